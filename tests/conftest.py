@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    """The folder of real data sets."""
+    if not os.environ.get("TMK_MIRROR"):
+        pytest.skip("needs the real data: set TMK_MIRROR to a folder that holds it")
+    return Path(os.environ["TMK_MIRROR"]).resolve()

@@ -1,0 +1,1 @@
+"""Where the papers' data sets come from, and how text becomes counts."""

@@ -1,0 +1,1 @@
+"""Kernels: a pairwise part computed once, and a cheap function of it."""

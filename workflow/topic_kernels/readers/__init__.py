@@ -1,0 +1,1 @@
+"""Reading a user's own files, however they were saved."""

@@ -1,0 +1,1 @@
+"""Topic models under one contract: fit, transform, topics."""
