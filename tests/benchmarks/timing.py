@@ -1,0 +1,25 @@
+"""What the benchmarks share: a row of the table, and a fair clock."""
+
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """Seconds for us and for a peer on one task, and the least peer/ours ratio that we promise."""
+
+    task: str
+    peer: str
+    ours: float
+    theirs: float
+    target: float | None = None
+
+
+def best_of(work, repeats=3):
+    """The shortest wall time of `work()`. Warm it up first."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
