@@ -1,0 +1,135 @@
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from topic_kernels import storage
+from topic_kernels.corpus import Corpus
+from topic_kernels.data.stop_words import LANGUAGES, language_stop_words
+from topic_kernels.data.text import (
+    Tokenizer,
+    count_corpus,
+    count_words,
+    frequent_columns,
+    word_counter,
+)
+from topic_kernels.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("The CATS, and (dogs)!", "cats dogs"),
+        ("I don't know; they WON’T say, we'd've asked", "know say asked"),
+        ("the cat's 'toy' o'clock don&#39;t", "cat toy o'clock"),
+        ("l'homme qu'elle dell'anno", "homme elle anno"),
+        ("3.14 1,000 2nd mp3 ٣٤٥", "mp3"),
+        (
+            "[guide](https://example.org/a_b?c=d) www.example.org/page &amp;gt;quoted",
+            "guide quoted",
+        ),
+        ("ﬁsh ＦＩＳＨ cafe\u0301 café hy\u00adphen", "fish fish café café hyphen"),
+        ("snake_case well-known ❤️ İzmir", "snake case known izmir"),
+        ("हिन्दी भाषा। كَتَبَ", "हिन्दी भाषा كَتَبَ"),
+        ("한국어 문장", "한국어 문장"),
+        ("iPhone手机很好。猫", "iphone 手机 机很 很好 猫"),
+        ("コーヒー น้ำดื่ม๑๒", "コー ーヒ ヒー น้ํา าดื่ ดื่ม"),
+    ],
+)
+def test_tokens(text, tokens):
+    assert Tokenizer().tokens(text) == tokens.split()
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "tokens"),
+    [
+        ({"stop_words": "none"}, "I don't mind the rain", "don't mind the rain"),
+        ({"stop_words": None, "min_length": 1}, "a cat", "a cat"),
+        ({"stop_words": "German"}, "der Hund und die Katze", "hund katze"),
+        ({"stop_words": "fr"}, "le chat et l'oiseau", "chat oiseau"),
+        ({"stop_words": ["Cat"]}, "the cat", "the"),
+        ({"lowercase": False}, "The Cat cat", "Cat cat"),
+        ({"character_ngrams": False}, "東京都 cats", "東京都 cats"),
+        ({"character_ngrams": True}, "東京都 cats", "東京 京都 _cat cats ats_"),
+    ],
+)
+def test_options(options, text, tokens):
+    assert Tokenizer(**options).tokens(text) == tokens.split()
+
+
+def test_every_named_language_has_stop_words():
+    assert all(language_stop_words(name) for name in LANGUAGES)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_stored_tokenizer_outlives_its_stop_word_file(tmp_path, encoding):
+    file = tmp_path / "stop.txt"
+    file.write_text("café, tea  # not milk\r\nJuice\r\n", encoding=encoding)
+    storage.save(tmp_path / "t.npz", "model", Tokenizer(str(file)))
+    file.unlink()
+    assert storage.load(tmp_path / "t.npz", "model").tokens("café tea juice milk") == ["milk"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"stop_words": "englsh"}, "Did you mean 'english'"),
+        ({"stop_words": "missing.txt"}, "missing.txt: no such file"),
+        ({"min_length": 0}, "min_length"),
+        ({"character_ngrams": "yes"}, "character_ngrams"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        Tokenizer(**options)
+
+
+@given(st.lists(st.text(), max_size=5))
+def test_counts_are_the_tokens_of_each_text(texts):
+    tokenizer = Tokenizer("none")
+    counts, vocabulary = count_words(texts, tokenizer)
+    assert counts.dtype == np.int32
+    assert vocabulary == sorted(vocabulary)
+    for text, row in zip(texts, counts.toarray(), strict=True):
+        assert Counter(dict(zip(vocabulary, row, strict=True))) == Counter(tokenizer.tokens(text))
+
+
+def test_bigrams():
+    assert count_words(["red hot sun"], Tokenizer(), ngrams=2)[1] == [
+        *("hot", "hot sun", "red", "red hot", "sun")
+    ]
+
+
+def test_a_fixed_vocabulary_keeps_its_order_and_ignores_new_words():
+    count = word_counter(Tokenizer(), ["sun", "red sun", "hot"], ngrams=2)
+    assert count(["red sun sun", "", "moon"]).toarray().tolist() == [[2, 1, 0], [0] * 3, [0] * 3]
+    assert count(["hot"]).toarray().tolist() == [[0, 0, 1]]
+    assert count_words(["hot"], Tokenizer(), vocabulary=[])[0].shape == (1, 0)
+
+
+def test_counting_a_corpus_keeps_empty_rows_in_place():
+    corpus = Corpus(["a", "b", "c"], np.array(["x", "y", "z"]), texts=["sun", "the", "moon"])
+    counted = count_corpus(corpus, Tokenizer())
+    assert counted.vocabulary == ["moon", "sun"]
+    assert counted.values.toarray().tolist() == [[0, 1], [0, 0], [1, 0]]
+    features = Corpus(["a"], np.array(["x"]), np.ones((1, 2)))
+    assert count_corpus(features, Tokenizer()) is features
+
+
+def test_pruning():
+    counts = sparse.csr_array([[9, 1, 1, 1, 1], [0, 1, 1, 1, 1], [0, 0, 1, 1, 0], [0, 0, 0, 1, 0]])
+    limits = {"min_documents": 2, "max_share": 0.75}
+    assert frequent_columns(counts, **limits).tolist() == [1, 2, 4]
+    assert frequent_columns(counts, **limits, max_words=2).tolist() == [1, 2]
+
+
+def test_making_a_tokenizer_does_not_load_scikit_learn():
+    code = (
+        "import sys, topic_kernels.data.text as t; t.Tokenizer(); print('sklearn' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

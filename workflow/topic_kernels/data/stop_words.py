@@ -1,0 +1,57 @@
+"""Stop words, by language or from a file."""
+
+import codecs
+from pathlib import Path
+
+from topic_kernels.errors import InputError, unknown
+
+_NAMES_AND_CODES = """
+    afrikaans af  arabic ar  armenian hy  basque eu  bengali bn  breton br  bulgarian bg
+    catalan ca  chinese zh  croatian hr  czech cs  danish da  dutch nl  english en  esperanto eo
+    estonian et  finnish fi  french fr  galician gl  german de  greek el  gujarati gu  hausa ha
+    hebrew he  hindi hi  hungarian hu  indonesian id  irish ga  italian it  japanese ja  korean ko
+    kurdish ku  latin la  latvian lv  lithuanian lt  malay ms  marathi mr  norwegian no  persian fa
+    polish pl  portuguese pt  romanian ro  russian ru  slovak sk  slovenian sl  somali so  sotho st
+    spanish es  swahili sw  swedish sv  tagalog tl  thai th  turkish tr  ukrainian uk  urdu ur
+    vietnamese vi  yoruba yo  zulu zu
+"""
+LANGUAGES = dict(zip(_NAMES_AND_CODES.split()[::2], _NAMES_AND_CODES.split()[1::2], strict=True))
+
+# What comes before "n't": scikit-learn's list lacks these contractions.
+_NEGATED = "ai are ca could did do does had has have is might must sha should was were wo would"
+
+
+def is_language(name: str) -> bool:
+    """Whether `name` is a language's name or code, or "none", and so not the path of a file."""
+    return name.lower() in {"none", *LANGUAGES, *LANGUAGES.values()}
+
+
+def language_stop_words(name: str) -> frozenset[str]:
+    """scikit-learn's list for English, and that of Stopwords ISO for any other language."""
+    code = LANGUAGES.get(name.lower(), name.lower())
+    if code == "none":
+        return frozenset()
+    if code == "en":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        return frozenset([*ENGLISH_STOP_WORDS, *(f"{verb}n't" for verb in _NEGATED.split())])
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(code))
+
+
+def read_stop_words(path: str | Path) -> tuple[str, ...]:
+    """The words of a file, set apart by spaces, commas or lines. A `#` starts a comment."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        if file.suffix or len(file.parts) > 1:
+            raise InputError(f"{path}: no such file of stop words. Check --stop-words.")
+        raise unknown("stop-word language or file", str(path), ["none", *LANGUAGES])
+    data = file.read_bytes()
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    lines = (line.partition("#")[0].replace(",", " ") for line in text.splitlines())
+    return tuple(sorted({word for line in lines for word in line.split()}))
