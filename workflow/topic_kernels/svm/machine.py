@@ -1,0 +1,138 @@
+"""A fitted multiclass SVM as plain arrays, and its exact fit by LibSVM."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal, TypeAlias
+
+import numpy as np
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+
+from topic_kernels.arrays import Floats, Indices
+from topic_kernels.storage import storable
+
+Multiclass: TypeAlias = Literal["ovo", "ovr"]
+
+
+@storable
+@dataclass
+class Machine:
+    """Binary problems that share their support rows.
+
+    Two classes make one problem, in which positive means class 1. Otherwise "ovr" has a problem
+    for each class, and "ovo" one for each pair (0, 1), (0, 2), ..., (1, 2), ..., in which positive
+    means the first of the pair.
+
+    Attributes:
+        support: positions among the training rows.
+        coefficients: (n_support, n_problems), the dual variables times their signs.
+        intercepts: (n_problems,).
+        converged: False if any problem stopped at the cap on iterations.
+    """
+
+    support: Indices
+    coefficients: Floats
+    intercepts: Floats
+    multiclass: Multiclass
+    n_classes: int
+    converged: bool
+
+    def decisions(self, gram: Floats) -> Floats:
+        """Each problem's value, from the kernel between new rows and the support rows."""
+        return gram @ self.coefficients + self.intercepts
+
+    def predict(self, gram: Floats) -> Indices:
+        """Class numbers."""
+        return elect(self.decisions(gram).T, self.multiclass, self.n_classes)
+
+    def scores(self, gram: Floats) -> Floats:
+        """One value a row for two classes; else one a class, the predicted class's the largest."""
+        decisions = self.decisions(gram)
+        if self.n_classes == 2:
+            return decisions[:, 0]
+        if self.multiclass == "ovr":
+            return decisions
+        margins = np.zeros((self.n_classes, len(gram)))
+        for (first, second), values in zip(pairs(self.n_classes), decisions.T, strict=True):
+            margins[first] += values
+            margins[second] -= values
+        # Votes come first, then the tie rule; the margin orders rows within a class's column.
+        confidence = 0.5 + margins.T / (3 * (np.abs(margins.T) + 1))
+        precedence = np.arange(self.n_classes)[::-1]
+        return _votes(decisions.T, self.n_classes).T + (precedence + confidence) / self.n_classes
+
+
+def pairs(n_classes: int) -> list[tuple[int, int]]:
+    """The one-vs-one problems, in LibSVM's order."""
+    return list(combinations(range(n_classes), 2))
+
+
+def elect(decisions: Iterable[Floats], multiclass: Multiclass, n_classes: int) -> Indices:
+    """Class numbers from one array of values for each problem, by LibSVM's rules.
+
+    A value of zero votes for the second of a pair, and a tie in votes goes to the first class.
+    """
+    if n_classes == 2:
+        (values,) = decisions
+        return (values >= 0).astype(np.intp)
+    if multiclass == "ovr":
+        return np.argmax(list(decisions), axis=0)
+    return _votes(decisions, n_classes).argmax(axis=0)
+
+
+def _votes(decisions: Iterable[Floats], n_classes: int) -> Indices:
+    votes: list = [0] * n_classes
+    for (first, second), values in zip(pairs(n_classes), decisions, strict=True):
+        won = values > 0
+        votes[first] += won
+        votes[second] += ~won
+    return np.array(votes)
+
+
+def fit_machine(
+    gram: Floats,
+    codes: Indices,
+    *,
+    C: float,
+    multiclass: Multiclass = "ovo",
+    class_weights: Floats | None = None,
+    max_iter: int = -1,
+) -> Machine:
+    """Fit by LibSVM. `codes` number the classes from 0, and every class has a row.
+
+    A row's penalty is C times its own class's weight, in every problem that it is part of.
+    """
+    n_classes = int(codes.max()) + 1
+    weights = None if class_weights is None else np.asarray(class_weights)[codes]
+    one_fit = multiclass == "ovo" or n_classes == 2
+    targets = [codes] if one_fit else [codes != code for code in range(n_classes)]
+    with warnings.catch_warnings(), config_context(assume_finite=True):
+        warnings.simplefilter("ignore", ConvergenceWarning)  # recorded below
+        fits = [
+            SVC(kernel="precomputed", C=C, max_iter=max_iter).fit(gram, target, weights)
+            for target in targets
+        ]
+    converged = not any(fit.fit_status_ for fit in fits)
+    intercepts = np.concatenate([fit.intercept_ for fit in fits])
+    if one_fit:
+        support = fits[0].support_.astype(np.intp)
+        coefficients = _by_pair(fits[0].dual_coef_, codes[support], n_classes)
+        return Machine(support, coefficients, intercepts, multiclass, n_classes, converged)
+    support = np.unique(np.concatenate([fit.support_ for fit in fits])).astype(np.intp)
+    coefficients = np.zeros((len(support), n_classes))
+    for code, fit in enumerate(fits):  # each fit's positive side was "the rest"
+        coefficients[np.searchsorted(support, fit.support_), code] = -fit.dual_coef_[0]
+    return Machine(support, coefficients, -intercepts, multiclass, n_classes, converged)
+
+
+def _by_pair(packed: Floats, codes: Indices, n_classes: int) -> Floats:
+    """Unpack LibSVM's layout, which gives a support row one entry for each other class."""
+    coefficients = np.zeros((len(codes), len(pairs(n_classes))))
+    members = [np.flatnonzero(codes == code) for code in range(n_classes)]
+    for problem, (first, second) in enumerate(pairs(n_classes)):
+        coefficients[members[first], problem] = packed[second - 1, members[first]]
+        coefficients[members[second], problem] = packed[first, members[second]]
+    return coefficients
