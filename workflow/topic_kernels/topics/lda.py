@@ -1,0 +1,117 @@
+"""Latent Dirichlet allocation, by tomotopy's Gibbs sampler or gensim's variational Bayes."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Floats, Sparse
+from topic_kernels.errors import unknown
+from topic_kernels.progress import progress
+from topic_kernels.storage import storable
+from topic_kernels.topics.base import TopicModel
+from topic_kernels.topics.checks import (
+    check_concentration,
+    check_has_words,
+    check_topic_count,
+    check_whole,
+)
+from topic_kernels.topics.gibbs import Chain, normalised
+from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
+
+TRACED_DOCUMENTS = 200
+
+
+@storable
+class LDA(TopicModel):
+    """Latent Dirichlet allocation (Blei, Ng and Jordan 2003), with proportions by fold-in.
+
+    A document draws theta ~ Dirichlet(alpha), and each token a topic z ~ theta and then a word
+    from beta_z, where beta_k ~ Dirichlet(eta).
+
+    Args:
+        n_topics: the number of topics, K.
+        backend: "tomotopy" (collapsed Gibbs sampling) or "gensim" (online variational Bayes).
+        sweeps: Gibbs sweeps, for tomotopy.
+        passes: passes over the corpus, for gensim.
+        alpha: the prior weight of each topic in a document. It is not re-estimated.
+        eta: the prior weight of each word in a topic.
+        random_state: the seed.
+
+    Examples:
+        >>> counts = [[9, 8, 0, 0], [0, 0, 7, 9], [8, 9, 0, 0], [0, 0, 9, 9]]
+        >>> LDA(2, sweeps=50).fit_transform(counts).max(axis=1).round(1)
+        array([1., 1., 1., 1.])
+    """
+
+    def __init__(
+        self,
+        n_topics: int = 20,
+        *,
+        backend: str = "tomotopy",
+        sweeps: int = 1000,
+        passes: int = 20,
+        alpha: float = 0.1,
+        eta: float = 0.01,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_topics = n_topics
+        self.backend = backend
+        self.sweeps = sweeps
+        self.passes = passes
+        self.alpha = alpha
+        self.eta = eta
+        self.random_state = random_state
+
+    def _fit(self, counts: Sparse) -> None:
+        backends = {"tomotopy": self._sample, "gensim": self._optimise}
+        if self.backend not in list(backends):
+            raise unknown("LDA back end", self.backend, backends)
+        backends[self.backend](
+            counts,
+            check_topic_count("n_topics", self.n_topics, counts),
+            check_concentration("alpha", self.alpha),
+            check_concentration("eta", self.eta),
+        )
+
+    def _proportions(self, counts: Sparse) -> Floats:
+        return fold_in(counts, self.components_, self.prior_)
+
+    def _sample(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
+        sweeps = check_whole("sweeps", self.sweeps)
+        chain = Chain("LDA", counts, k=n_topics, alpha=alpha, eta=eta, seed=self._seed())
+        self.trace_ = chain.run(sweeps)
+        self.components_ = normalised(chain.word_counts(range(n_topics)) + eta)
+        self.prior_ = np.full(n_topics, alpha)
+        self.sample_proportions_ = normalised(chain.topic_counts(n_topics) + alpha)
+
+    def _optimise(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
+        from gensim.models import LdaModel
+
+        passes = check_whole("passes", self.passes)
+        check_has_words(counts)
+        filled = counts[np.diff(counts.indptr) > 0]
+        entries = list(zip(filled.indices.tolist(), filled.data.tolist(), strict=True))
+        corpus = [entries[start:stop] for start, stop in pairwise(filled.indptr)]
+        traced = filled[:: max(1, len(corpus) // TRACED_DOCUMENTS)]
+        prior = np.full(n_topics, alpha)
+        model = LdaModel(
+            num_topics=n_topics,
+            id2word={column: str(column) for column in range(counts.shape[1])},
+            alpha=prior.copy(),
+            eta=eta,
+            eval_every=None,
+            random_state=self._seed(),
+            dtype=np.float64,
+        )
+        trace = []
+        with progress("Fitting LDA", passes) as advance:
+            for done in range(1, passes + 1):
+                model.state.numdocs = 0  # or gensim would take each pass for new documents
+                model.update(corpus)
+                topics = model.get_topics()
+                bound = lower_bound(traced, topics, prior, mean_field(traced, topics, prior))
+                trace.append((done, bound.sum() / traced.sum()))
+                advance(1)
+        self.trace_, self.components_, self.prior_ = np.array(trace), topics, prior
+        self.sample_proportions_ = normalised(mean_field(counts, topics, prior))
