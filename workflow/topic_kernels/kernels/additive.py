@@ -1,0 +1,240 @@
+"""Distances that add up coordinate by coordinate, for dense and sparse rows alike.
+
+Each is written through an overlap O(x, y) = sum_k o(x_k, y_k), whose term is zero unless both
+coordinates are non-zero:
+
+    D(x, y) = (O(x, x) + O(y, y)) / 2 - O(x, y).
+
+A tile of the second matrix is laid out by column, small enough to stay in cache. Each non-zero
+entry of the first matrix then meets one column of the tile in a vectorised loop. Terms are always
+added in column order and zeros add exactly nothing, so a pair's distance is the same to the last
+bit whatever the batch, the storage, the order of the two rows or the number of threads.
+"""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Array, Floats, Matrix
+from topic_kernels.compiled import jit
+from topic_kernels.errors import InputError
+from topic_kernels.kernels.logarithm import log
+
+JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = range(4)
+
+_LANES = 8  # columns of a tile are padded with zeros to whole vectors
+_TILE_ENTRIES = 40_000
+_TASK_ROWS = 4096
+_CANCELLATION = 1e-8  # below this share of the overlap, a divergence has lost half its digits
+_THREADED_WORK = 2_000_000
+
+_Compressed = tuple[Array, Array, Floats]  # row starts, columns, values
+
+
+def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
+    """The distance of this `kind` between checked rows of X and of Y, or within X."""
+    if Y is not None and X.shape[1] != Y.shape[1]:
+        raise InputError(
+            f"X has {X.shape[1]} columns and Y has {Y.shape[1]}. Give both the same features."
+        )
+    symmetric = Y is None
+    x = _compress(X)
+    y = x if symmetric else _compress(Y)
+    x_own = _own_overlaps(kind, x)
+    y_own = x_own if symmetric else _own_overlaps(kind, y)
+    n, m = len(x_own), len(y_own)
+    out = np.empty((n, m))
+    row_entries = 1 + len(y[2]) // max(m, 1)
+    width = 64 * min(max(_TILE_ENTRIES // (64 * row_entries), 1), 4)
+
+    def fill(corner: tuple[int, int]) -> None:
+        top, left = corner
+        block = (top, min(top + _TASK_ROWS, n), left, min(left + width, m))
+        tile = _lay_out(y, left, block[3], X.shape[1])
+        _fill_block(kind, x, y, x_own, y_own, tile, block, symmetric, out)
+
+    corners = [
+        (top, left)
+        for left in range(0, m, width)
+        for top in range(left if symmetric else 0, n, _TASK_ROWS)
+    ]
+    threads = min(_thread_count(), len(corners)) if n * m * row_entries > _THREADED_WORK else 1
+    if threads == 1:
+        for corner in corners:
+            fill(corner)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(fill, corners))
+    return out
+
+
+def _thread_count() -> int:
+    """Numba's setting, read without starting its thread pool, which does not survive a fork."""
+    try:
+        numba.threading_layer()
+    except ValueError:  # not started, so `numba.set_num_threads` has not been called
+        return vars(numba.config)["NUMBA_NUM_THREADS"]
+    return numba.get_num_threads()
+
+
+def _compress(rows: Matrix) -> _Compressed:
+    rows = sparse.csr_array(rows, dtype=np.float64)
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    # One set of types, so that there is one version to compile.
+    return (
+        rows.indptr.astype(np.int64),
+        np.require(rows.indices, np.int32, "CW"),
+        np.require(rows.data, np.float64, "CW"),
+    )
+
+
+@jit(forceinline=True)
+def _overlap(kind: int, p: float, p_log_p: float, q: float, q_log_q: float) -> float:
+    if kind == JENSEN_SHANNON:
+        return (p + q) * log(p + q) - (p_log_p + q_log_q)  # twice the term; halved at the end
+    if kind == CHI_SQUARED:
+        return 2 * (p * q) / (p + q)
+    if kind == MANHATTAN:
+        return abs(p) + abs(q) - abs(p - q)
+    low = p if p < q else q
+    return log(1 + p * q * (1 + 0.5 * low) - low * low * low * (1 / 6))
+
+
+@jit
+def _own_overlaps(kind: int, rows: _Compressed) -> Floats:
+    starts, _, values = rows
+    own = np.empty(len(starts) - 1)
+    for i in range(len(own)):
+        total = 0.0
+        for entry in range(starts[i], starts[i + 1]):
+            p = values[entry]
+            total += _overlap(kind, p, p * log(p), p, p * log(p))
+        own[i] = total
+    return own
+
+
+def _lay_out(rows: _Compressed, first: int, last: int, dimension: int) -> tuple[Array, ...]:
+    """Rows `first` to `last` by column: column starts, row of each entry, q, and q ln q.
+
+    A column that is mostly non-zero is stored whole, which spares its loop the indirection.
+    """
+    starts, columns, _ = rows
+    whole = _LANES * math.ceil((last - first) / _LANES)
+    sizes = np.bincount(columns[starts[first] : starts[last]], minlength=dimension)
+    sizes = (sizes + _LANES - 1) // _LANES * _LANES
+    sizes[2 * sizes > whole] = whole
+    column_starts = np.concatenate([[0], np.cumsum(sizes)])
+    size = column_starts[-1]
+    tile = (column_starts, np.full(size, whole, np.uint16), np.zeros(size), np.zeros(size))
+    _transpose(rows, first, last, whole, column_starts[:-1].copy(), tile)
+    return tile
+
+
+@jit
+def _transpose(
+    rows: _Compressed, first: int, last: int, whole: int, free: Array, tile: tuple[Array, ...]
+) -> None:
+    starts, columns, values = rows
+    column_starts, owners, q, q_log_q = tile
+    for j in range(first, last):
+        for entry in range(starts[j], starts[j + 1]):
+            k = columns[entry]
+            is_whole = column_starts[k + 1] - column_starts[k] == whole
+            place = column_starts[k] + j - first if is_whole else free[k]
+            free[k] += 1
+            owners[place] = j - first
+            q[place] = values[entry]
+            q_log_q[place] = values[entry] * log(values[entry])
+
+
+@jit(forceinline=True)
+def _add_terms(kind: int, p: float, q: Floats, q_log_q: Floats, sums: Floats) -> None:
+    """One loop for each kind, since a branch inside the loop would stop its vectorisation."""
+    if kind == JENSEN_SHANNON:
+        p_log_p = p * log(p)
+        for j in range(len(q)):
+            sums[j] += _overlap(JENSEN_SHANNON, p, p_log_p, q[j], q_log_q[j])
+    elif kind == CHI_SQUARED:
+        for j in range(len(q)):
+            sums[j] += _overlap(CHI_SQUARED, p, 0.0, q[j], 0.0)
+    elif kind == MANHATTAN:
+        for j in range(len(q)):
+            sums[j] += _overlap(MANHATTAN, p, 0.0, q[j], 0.0)
+    else:
+        for j in range(len(q)):
+            sums[j] += _overlap(LOG_SPLINE, p, 0.0, q[j], 0.0)
+
+
+@jit
+def _fill_block(
+    kind: int,
+    x: _Compressed,
+    y: _Compressed,
+    x_own: Floats,
+    y_own: Floats,
+    tile: tuple[Array, ...],
+    block: tuple[int, int, int, int],
+    symmetric: bool,
+    out: Floats,
+) -> None:
+    starts, columns, values = x
+    column_starts, owners, q, q_log_q = tile
+    top, bottom, left, right = block
+    whole = (right - left + _LANES - 1) // _LANES * _LANES
+    sums = np.empty(whole + 1)  # padding is owned by the last place
+    terms = np.empty(whole + 1)
+    terms[:] = 0.0
+    factor = 0.5 if kind == JENSEN_SHANNON else 1.0
+    for i in range(top, bottom):
+        wanted = min(right, i + 1) - left if symmetric else right - left
+        padded = (wanted + _LANES - 1) // _LANES * _LANES
+        sums[:] = 0.0
+        for entry in range(starts[i], starts[i + 1]):
+            first = column_starts[columns[entry]]
+            size = column_starts[columns[entry] + 1] - first
+            last = first + min(size, padded)
+            target = sums if size == whole else terms
+            _add_terms(kind, values[entry], q[first:last], q_log_q[first:last], target)
+            if size != whole:
+                owner = owners[first:last]
+                for j in range(len(owner)):
+                    sums[owner[j]] += terms[j]
+                    terms[j] = 0.0
+        for j in range(wanted):
+            own = 0.5 * (x_own[i] + y_own[left + j])
+            distance = factor * max(own - sums[j], 0.0)
+            if kind == JENSEN_SHANNON and distance <= _CANCELLATION * own:
+                distance = _close_divergence(x, i, y, left + j)
+            out[i, left + j] = distance
+            if symmetric:
+                out[left + j, i] = distance
+
+
+@jit
+def _close_divergence(x: _Compressed, i: int, y: _Compressed, j: int) -> float:
+    """JS between two nearly equal rows, as a sum of non-negative terms, so nothing cancels."""
+    (x_starts, x_columns, x_values), (y_starts, y_columns, y_values) = x, y
+    a, b = x_starts[i], y_starts[j]
+    total = 0.0
+    while a < x_starts[i + 1] or b < y_starts[j + 1]:
+        x_column = x_columns[a] if a < x_starts[i + 1] else 2**31
+        y_column = y_columns[b] if b < y_starts[j + 1] else 2**31
+        p = q = 0.0
+        if x_column <= y_column:
+            p, a = x_values[a], a + 1
+        if y_column <= x_column:
+            q, b = y_values[b], b + 1
+        gap = abs(p - q) / (p + q)
+        if gap > 1 - 1e-15:
+            total += (p + q) * math.log(2)
+        elif gap > 0.5:
+            total += (p + q) * ((1 + gap) * math.log1p(gap) + (1 - gap) * math.log1p(-gap)) / 2
+        elif gap > 0:
+            total += (p + q) * (gap * math.atanh(gap) + math.log1p(-gap * gap) / 2)
+    return total / 2

@@ -1,0 +1,80 @@
+"""The parameter-free pairwise parts that come from matrix products."""
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Floats, Matrix
+from topic_kernels.kernels.checks import dense, entries, row_sums
+
+KL_SMOOTHING = 1e-3
+
+_DENSE_ENOUGH = 0.1  # from this share of non-zeros, BLAS is faster and the copy is small
+_BLOCK_ROWS = 512
+_ROUNDING = 1e-14
+
+
+def dot_products(X: Matrix, Y: Matrix | None = None) -> Floats:
+    first = _for_products(X)
+    second = (first if Y is None else _for_products(Y)).T
+    if not (sparse.issparse(first) and sparse.issparse(second)):
+        return np.ascontiguousarray(first @ second)
+    second = second.tocsr()
+    products = np.empty((first.shape[0], second.shape[1]))
+    for block in _blocks(products):
+        products[block] = (first[block] @ second).toarray()
+    return products
+
+
+def squared_euclidean(X: Matrix, Y: Matrix | None = None) -> Floats:
+    x_own = row_sums(X * X)
+    y_own = x_own if Y is None else row_sums(Y * Y)
+    products = dot_products(X, Y)
+    products *= 2
+    return _subtract_from_own(products, x_own, y_own)
+
+
+def squared_hellinger(X: Matrix, Y: Matrix | None = None) -> Floats:
+    """1 - sum sqrt(p q), for rows that sum to 1."""
+    return squared_euclidean((X / 2) ** 0.5, None if Y is None else (Y / 2) ** 0.5)
+
+
+def symmetric_kl(X: Matrix, Y: Matrix | None = None) -> Floats:
+    """KL(p || q) + KL(q || p), each row being mixed with a little of the uniform distribution."""
+    x_logs = _smoothed_logs(X)
+    x_own = y_own = row_sums(X * x_logs)
+    if Y is None:
+        cross = dot_products(X, x_logs)
+        cross = cross + cross.T
+    else:
+        y_logs = _smoothed_logs(Y)
+        y_own = row_sums(Y * y_logs)
+        cross = dot_products(X, y_logs)
+        cross += dot_products(x_logs, Y)
+    return _subtract_from_own(cross, x_own, y_own)
+
+
+def _smoothed_logs(rows: Matrix) -> Matrix:
+    """Logarithms less that of a smoothed zero, which cancels, so that sparse rows stay sparse."""
+    kept = 1 - KL_SMOOTHING
+    logs = rows.copy()
+    entries(logs)[...] = kept * np.log1p(entries(rows) * (kept * rows.shape[1] / KL_SMOOTHING))
+    return logs
+
+
+def _subtract_from_own(cross: Floats, x_own: Floats, y_own: Floats) -> Floats:
+    """x_own + y_own - cross, in place. Mere rounding becomes 0, or a root would magnify it."""
+    for block in _blocks(cross):
+        own = x_own[block, None] + y_own
+        distances = np.subtract(own, cross[block], out=cross[block])
+        own *= _ROUNDING
+        distances[distances < own] = 0
+    return cross
+
+
+def _for_products(rows: Matrix) -> Matrix:
+    is_full = entries(rows).size >= _DENSE_ENOUGH * rows.shape[0] * rows.shape[1]
+    return dense(rows) if is_full else rows
+
+
+def _blocks(matrix: Floats) -> list[slice]:
+    return [slice(top, top + _BLOCK_ROWS) for top in range(0, len(matrix), _BLOCK_ROWS)]

@@ -1,0 +1,145 @@
+"""How rows are checked and rescaled before a kernel sees them. Only training rows are learned."""
+
+import logging
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Floats, Matrix
+from topic_kernels.errors import InputError
+from topic_kernels.kernels import checks
+from topic_kernels.storage import storable
+
+MAX_DENSIFIED_COLUMNS = 2048
+MAX_DENSIFIED_CELLS = 2**27
+
+logger = logging.getLogger(__name__)
+
+
+class _Columns:
+    """Remembers how many columns the training rows had."""
+
+    def fit(self, rows: Matrix) -> Self:
+        rows = self._check(rows)
+        if rows.shape[0] == 0:
+            raise InputError("There are no training rows. Give at least one document.")
+        self.n_columns_ = rows.shape[1]
+        self._learn(rows)
+        return self
+
+    def transform(self, rows: Matrix) -> Matrix:
+        rows = self._check(rows)
+        if rows.shape[1] != self.n_columns_:
+            raise InputError(
+                f"The data has {rows.shape[1]} columns, but the training rows had "
+                f"{self.n_columns_}. Give the same features, in the same order."
+            )
+        return self._rescale(rows)
+
+    def _check(self, rows: Matrix) -> Matrix:
+        return checks.finite_rows(rows)
+
+    def _learn(self, rows: Matrix) -> None:
+        pass
+
+    def _rescale(self, rows: Matrix) -> Matrix:
+        return rows
+
+
+@storable
+class UnscaledVectors(_Columns):
+    """Any finite rows, as they are."""
+
+
+@storable
+class UnscaledMeasures(_Columns):
+    """Non-negative rows, as they are."""
+
+    def _check(self, rows: Matrix) -> Matrix:
+        return checks.measures(rows)
+
+
+@storable
+class UnitSum(_Columns):
+    """Non-negative rows, each rescaled to sum 1."""
+
+    def _check(self, rows: Matrix) -> Matrix:
+        return checks.distributions(rows)
+
+
+@storable
+class RangeScaling(_Columns):
+    """Maps each column's training range to [-1, 1], and a constant column to 0, like `svm-scale`.
+
+    Shifting would fill in a sparse matrix, so a large one is only divided by each column's
+    largest magnitude.
+    """
+
+    def _learn(self, rows: Matrix) -> None:
+        low, high = (checks.dense(end).ravel() for end in (rows.min(axis=0), rows.max(axis=0)))
+        n, dimension = rows.shape
+        self.keeps_zeros_ = sparse.issparse(rows) and (
+            dimension > MAX_DENSIFIED_COLUMNS or n * dimension > MAX_DENSIFIED_CELLS
+        )
+        if self.keeps_zeros_:
+            logger.info(
+                "The %d x %d sparse matrix is scaled by each column's largest magnitude, "
+                "not shifted to [-1, 1], so that it stays sparse.",
+                *rows.shape,
+            )
+            high = np.maximum(high, -low)
+            low = -high
+        self.centres_ = low / 2 + high / 2
+        radii = high / 2 - low / 2
+        varies = radii > np.finfo(float).tiny
+        self.factors_ = np.divide(1, radii, out=np.zeros(dimension), where=varies)
+
+    def _rescale(self, rows: Matrix) -> Matrix:
+        if self.keeps_zeros_:
+            return _weigh_columns(rows, self.factors_)
+        scaled = checks.dense(rows) - self.centres_
+        scaled *= self.factors_
+        return scaled
+
+
+@storable
+class UnitRangeScaling(RangeScaling):
+    """Maps each column's training range to [0, 1], and clips below: the spline kernel's domain."""
+
+    def _rescale(self, rows: Matrix) -> Matrix:
+        scaled = super()._rescale(rows)
+        if self.keeps_zeros_:
+            return scaled.maximum(0)
+        scaled += self.factors_ > 0
+        scaled /= 2
+        return np.maximum(scaled, 0, out=scaled)
+
+
+@storable
+class TfidfWeighting(_Columns):
+    """Sparse rows of (1 + ln count) x idf with unit length. Words unseen in training weigh 0."""
+
+    def _check(self, rows: Matrix) -> Matrix:
+        return sparse.csr_array(checks.measures(rows))
+
+    def _learn(self, rows: Matrix) -> None:
+        documents = np.bincount(rows.indices[rows.data > 0], minlength=rows.shape[1])
+        self.idf_ = np.where(documents > 0, 1 + np.log((1 + rows.shape[0]) / (1 + documents)), 0)
+
+    def _rescale(self, rows: Matrix) -> Matrix:
+        damped = rows.copy()
+        # A fractional count is kept as it is: its logarithm would turn the weight negative.
+        repeated = damped.data > 1
+        damped.data[repeated] = 1 + np.log(damped.data[repeated])
+        weighted = _weigh_columns(damped, self.idf_)
+        lengths = np.sqrt(checks.row_sums(weighted * weighted))
+        weighted.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(weighted.indptr))
+        return weighted
+
+
+def _weigh_columns(rows: Matrix, weights: Floats) -> Matrix:
+    weighted = sparse.csr_array(rows, copy=True)
+    weighted.data *= weights[weighted.indices]
+    weighted.eliminate_zeros()
+    return weighted

@@ -1,0 +1,223 @@
+"""The kernels on plain rows: LibSVM's four, functions of a distance, and TF-IDF."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from topic_kernels.arrays import Floats, Matrix
+from topic_kernels.errors import InputError
+from topic_kernels.kernels import additive, distances, preparations
+from topic_kernels.kernels.additive import additive_distances
+from topic_kernels.kernels.base import Grid, Kernel, Params, Preparation
+
+# Multiples of the median distance. The steps lengthen where the kernel nears its linear limit.
+WIDTHS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 8, 32)
+MEDIAN_ROWS = 2048
+
+_Needs = Literal["distributions", "vectors", "counts"]
+_Pairwise = Callable[[Matrix, Matrix | None], Floats]
+
+
+def median_distance(pairwise: Floats) -> float:
+    """The median over distinct pairs of training rows, evenly thinned if many; always positive."""
+    step = -(-len(pairwise) // MEDIAN_ROWS)
+    sample = pairwise[::step, ::step]
+    pairs = sample[~np.tri(len(sample), dtype=bool)]
+    if not pairs.any():
+        return 1.0
+    return float(np.median(pairs) or np.median(pairs[pairs > 0]))
+
+
+def _widths(pairwise: Floats) -> list[float]:
+    median = median_distance(pairwise)
+    return [median * multiple for multiple in WIDTHS]
+
+
+def _mean_squared_length(products: Floats) -> float:
+    return float(products.diagonal().mean()) or 1.0
+
+
+def _decay(distance: Floats, sigma2: float) -> Floats:
+    gram = distance / -sigma2
+    return np.exp(gram, out=gram)
+
+
+def _gaussian(squared: Floats, gamma: float) -> Floats:
+    gram = squared * -gamma
+    return np.exp(gram, out=gram)
+
+
+def _cauchy(squared: Floats, sigma2: float) -> Floats:
+    gram = squared + sigma2
+    return np.divide(sigma2, gram, out=gram)
+
+
+def _inverse_multiquadric(squared: Floats, sigma2: float) -> Floats:
+    gram = _cauchy(squared, sigma2)
+    return np.sqrt(gram, out=gram)
+
+
+def _power(squared: Floats, sigma2: float, degree: float) -> Floats:
+    gram = squared / sigma2
+    gram **= degree / 2
+    return np.negative(gram, out=gram)
+
+
+def _polynomial(products: Floats, gamma: float, degree: float, coef0: float) -> Floats:
+    if degree < 1 or degree != int(degree):
+        raise InputError(f"The polynomial's degree must be 1, 2, 3 and so on, not {degree!r}.")
+    base = products * gamma
+    base += coef0
+    gram = base.copy()
+    for _ in range(int(degree) - 1):  # several times faster than a general power
+        gram *= base
+    return gram
+
+
+def _sigmoid(products: Floats, gamma: float, coef0: float) -> Floats:
+    gram = products * gamma
+    gram += coef0
+    return np.tanh(gram, out=gram)
+
+
+def _polynomial_grid(products: Floats, _dimension: int) -> Grid:
+    """A typical row's base is 0.75 or 1.25, so no degree takes the kernel far from 1."""
+    gamma = 0.75 / _mean_squared_length(products)
+    return {"gamma": [gamma], "degree": [2, 3, 5, 8], "coef0": [0.0, 0.5]}
+
+
+def _sigmoid_grid(products: Floats, _dimension: int) -> Grid:
+    """Negative offsets bring the products back from where tanh is flat."""
+    unit = 1 / _mean_squared_length(products)
+    return {"gamma": [unit / 2, unit, 2 * unit], "coef0": [-2.0, -1.0, 0.0]}
+
+
+def _root(pairwise: _Pairwise) -> _Pairwise:
+    def rooted(X: Matrix, Y: Matrix | None = None) -> Floats:
+        squared = pairwise(X, Y)
+        return np.sqrt(squared, out=squared)
+
+    return rooted
+
+
+def _vectors(scale: bool) -> Preparation:
+    return preparations.RangeScaling() if scale else preparations.UnscaledVectors()
+
+
+def _unit_sum(_scale: bool) -> Preparation:
+    return preparations.UnitSum()
+
+
+def _measures(_scale: bool) -> Preparation:
+    return preparations.UnscaledMeasures()
+
+
+def _median_width(pairwise: Floats, _dimension: int) -> Params:
+    return {"sigma2": median_distance(pairwise)}
+
+
+def _with_width(
+    name: str,
+    needs: _Needs,
+    pairwise: _Pairwise,
+    function: Callable[..., Floats] = _decay,
+    *,
+    preparation: Callable[[bool], Preparation] | None = None,
+    definite: bool = True,
+) -> Kernel:
+    return Kernel(
+        name,
+        needs,
+        preparation or (_vectors if needs == "vectors" else _unit_sum),
+        pairwise,
+        function,
+        defaults=_median_width,
+        grid=lambda training, _: {"sigma2": _widths(training)},
+        definite=definite,
+    )
+
+
+def _without_parameters(
+    name: str,
+    needs: _Needs,
+    preparation: Callable[[bool], Preparation],
+    pairwise: _Pairwise,
+    function: Callable[[Floats], Floats] = np.copy,
+) -> Kernel:
+    return Kernel(name, needs, preparation, pairwise, function, lambda *_: {}, lambda *_: {})
+
+
+_jensen_shannon = partial(additive_distances, additive.JENSEN_SHANNON)
+_manhattan = partial(additive_distances, additive.MANHATTAN)
+
+_ENTRIES = (
+    _with_width("tmk", "distributions", _jensen_shannon),
+    _with_width("tmk-sqrt", "distributions", _root(_jensen_shannon)),
+    _with_width("tmk-unscaled", "distributions", _jensen_shannon, preparation=_measures),
+    Kernel(
+        "rbf",
+        "vectors",
+        _vectors,
+        distances.squared_euclidean,
+        _gaussian,
+        defaults=lambda _, dimension: {"gamma": 1 / dimension},
+        grid=lambda training, _: {"gamma": [1 / width for width in reversed(_widths(training))]},
+    ),
+    _without_parameters("linear", "vectors", _vectors, distances.dot_products),
+    Kernel(
+        "poly",
+        "vectors",
+        _vectors,
+        distances.dot_products,
+        _polynomial,
+        defaults=lambda _, dimension: {"gamma": 1 / dimension, "degree": 3, "coef0": 0.0},
+        grid=_polynomial_grid,
+    ),
+    Kernel(
+        "sigmoid",
+        "vectors",
+        _vectors,
+        distances.dot_products,
+        _sigmoid,
+        defaults=lambda _, dimension: {"gamma": 1 / dimension, "coef0": 0.0},
+        grid=_sigmoid_grid,
+        definite=False,
+    ),
+    _with_width(
+        "inverse-multiquadric", "vectors", distances.squared_euclidean, _inverse_multiquadric
+    ),
+    Kernel(
+        "power",
+        "vectors",
+        _vectors,
+        distances.squared_euclidean,
+        _power,
+        defaults=lambda training, _: {"sigma2": median_distance(training), "degree": 1.0},
+        grid=lambda training, _: {
+            "sigma2": [median_distance(training)],
+            "degree": [0.125, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0],
+        },
+    ),
+    _without_parameters(
+        "spline",
+        "vectors",
+        lambda scale: preparations.UnitRangeScaling() if scale else _measures(scale),
+        partial(additive_distances, additive.LOG_SPLINE),
+        lambda distance: _decay(distance, 1.0),
+    ),
+    _with_width("cauchy", "vectors", distances.squared_euclidean, _cauchy),
+    _with_width("laplacian", "vectors", _manhattan),
+    _with_width("exponential", "vectors", _root(distances.squared_euclidean)),
+    _with_width("symmetric-kl", "distributions", distances.symmetric_kl, definite=False),
+    _with_width("hellinger", "distributions", distances.squared_hellinger),
+    _with_width("chi2", "distributions", partial(additive_distances, additive.CHI_SQUARED)),
+    _without_parameters(
+        "intersection", "distributions", _unit_sum, _manhattan, lambda distance: 1 - distance / 2
+    ),
+    _without_parameters(
+        "tfidf", "counts", lambda _: preparations.TfidfWeighting(), distances.dot_products
+    ),
+)
+KERNELS = {kernel.name: kernel for kernel in _ENTRIES}
