@@ -42,8 +42,12 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def transform(self, X: Matrix) -> Floats:
         """Each document's topic proportions."""
+        return self._proportions(self.checked_counts(X))
+
+    def checked_counts(self, X: Matrix) -> Sparse:
+        """`X` as a sparse matrix, once it is known to be counts of the fitted model's words."""
         check_is_fitted(self)
-        return self._proportions(self._counts(X, reset=False))
+        return self._counts(X, reset=False)
 
     @property
     def n_topics_(self) -> int:

@@ -61,7 +61,7 @@ class Chain:
         return counts
 
     def topic_counts(self, n_topics: int) -> Floats:
-        """The tokens of each topic (in hLDA, of each level) in each row of the input."""
+        """The tokens of each topic, live or dead, in each row of the input."""
         counts = np.zeros((len(self.lengths), n_topics))
         for row, document in zip(self.filled, self.model.docs, strict=True):
             counts[row] = np.bincount(document.topics, minlength=n_topics)

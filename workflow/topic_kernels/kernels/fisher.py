@@ -1,0 +1,216 @@
+"""Fisher kernels of topic models, derived in docs/fisher-kernels.md.
+
+Each has two parts: the scores in how topics are mixed, and the scores in the topics' words.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Floats, Sparse
+from topic_kernels.errors import InputError
+from topic_kernels.kernels.base import Kernel
+from topic_kernels.kernels.fisher_gram import factored_gram
+from topic_kernels.storage import storable
+
+DEFAULT_WEIGHT = 0.25
+WEIGHTS = [2.0**power for power in (-8, -6, -4, -3, -2, 0, 2)]
+
+# For each family of models: the class that users fit, and its kernel.
+_FAMILIES = {
+    "lda": ("LDA", "fisher"),
+    "hlda": ("HLDA", "fisher-hlda"),
+    "plsi": ("PLSI", "fisher-plsi"),
+}
+_LEAST_SPREAD = 1e-9
+
+
+@storable
+@dataclass(eq=False)
+class FisherRows:
+    """Documents' Fisher scores, without the documents x K x V array that they would fill.
+
+    Attributes:
+        family: "lda" (any model with a Dirichlet over its topics), "hlda" or "plsi".
+        mixing: documents x K. The alpha score, the nodes on the path, or the proportions.
+        topic_factors: documents x K. With `word_factors`, documents x V and sparse, the score in
+            beta_kw is `topic_factors[d, k] * word_factors[d, w]`.
+        topics: the model's K x V beta, shared by all rows.
+    """
+
+    family: str
+    mixing: Floats
+    topic_factors: Floats
+    word_factors: Sparse
+    topics: Floats
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Documents and topics."""
+        return len(self), self.mixing.shape[1]
+
+    def __len__(self) -> int:
+        return len(self.mixing)
+
+    def __getitem__(self, key: Any) -> Self:
+        rows = np.atleast_1d(np.arange(len(self))[key])
+        return replace(
+            self,
+            mixing=self.mixing[rows],
+            topic_factors=self.topic_factors[rows],
+            word_factors=self.word_factors[rows],
+        )
+
+
+@storable
+class FisherMetric:
+    """Rescales scores, so that the kernel's parts are plain inner products of prepared rows.
+
+    In prepared rows, `topics` holds the weight of each (topic, word) in the inner product.
+    """
+
+    def __init__(self, family: str, information: bool, cosine: bool) -> None:
+        self.family = family
+        self.information = information
+        self.cosine = cosine
+
+    def fit(self, rows: FisherRows) -> Self:
+        self._check(rows)
+        self.topics_ = rows.topics
+        n_topics = len(rows.topics)
+        self.centre_, self.mixing_scale_ = np.zeros(n_topics), np.ones(n_topics)
+        self.topic_scale_ = np.ones(n_topics)
+        if self.information:
+            self._estimate_information(rows)
+        if not self.cosine:  # a mean squared length of 1 keeps the parts, and C, on one scale
+            mixing, words = (s.mean() for s in _squared_lengths(self._whitened(rows)))
+            self.mixing_scale_ /= np.sqrt(mixing or 1.0)
+            self.topic_scale_ /= np.sqrt(words or 1.0)
+        return self
+
+    def transform(self, rows: FisherRows) -> FisherRows:
+        self._check(rows)
+        if rows.topics is not self.topics_ and not np.array_equal(rows.topics, self.topics_):
+            raise InputError(
+                "These Fisher rows come from another topic model than the training rows did. "
+                "Make both with one fitted model."
+            )
+        prepared = self._whitened(rows)
+        if self.cosine:
+            mixing, words = (np.sqrt(np.where(s > 0, s, 1)) for s in _squared_lengths(prepared))
+            prepared.mixing /= mixing[:, None]
+            prepared.topic_factors /= words[:, None]
+        return prepared
+
+    def _estimate_information(self, rows: FisherRows) -> None:
+        """One imagined token, or document, keeps a topic that no training row uses finite."""
+        tokens = (rows.topic_factors * (rows.word_factors @ rows.topics.T)).sum(axis=0)
+        self.topic_scale_ = np.sqrt(len(rows) / (tokens + 1))
+        if self.family == "lda":
+            self.centre_, spread = rows.mixing.mean(axis=0), rows.mixing.std(axis=0)
+            self.mixing_scale_ = 1 / np.where(spread > _LEAST_SPREAD, spread, 1)
+        else:
+            self.mixing_scale_ = np.sqrt((len(rows) + 1) / (rows.mixing.sum(axis=0) + 1))
+
+    def _whitened(self, rows: FisherRows) -> FisherRows:
+        return replace(
+            rows,
+            mixing=(rows.mixing - self.centre_) * self.mixing_scale_,
+            topic_factors=rows.topic_factors * self.topic_scale_,
+            topics=rows.topics if self.information else np.ones_like(rows.topics),
+        )
+
+    def _check(self, rows: object) -> None:
+        model, _ = _FAMILIES[self.family]
+        remedy = f"Make them from word counts with FisherScores({model}(), output='rows')"
+        if not isinstance(rows, FisherRows):
+            raise InputError(
+                f"A Fisher kernel takes a topic model's Fisher rows, not {type(rows).__name__}. "
+                f"{remedy}, or fisher_rows(fitted_model, counts)."
+            )
+        if rows.family != self.family:
+            found, kernel = _FAMILIES[rows.family]
+            raise InputError(
+                f"This kernel takes Fisher rows of {model}, but these are of {found}. "
+                f"{remedy}, or use kernel={kernel!r}."
+            )
+
+
+def fisher_kernel(
+    name: str,
+    family: Literal["lda", "hlda", "plsi"] = "lda",
+    *,
+    information: bool = True,
+    cosine: bool = True,
+) -> Kernel:
+    """The kernel (weight * mixing part + word part) / (weight + 1).
+
+    Args:
+        name: the kernel's name in the registry.
+        family: the kind of topic model whose rows it takes.
+        information: whether the metric is the diagonal information, or else the identity.
+        cosine: whether each part of each document is scaled to unit length.
+    """
+    return Kernel(
+        name=name,
+        needs="fisher",
+        preparation=lambda scale: FisherMetric(family, information, cosine),
+        pairwise=_parts,
+        function=_blend,
+        defaults=lambda parts, dimension: {"weight": DEFAULT_WEIGHT},
+        grid=lambda parts, dimension: {"weight": list(WEIGHTS)},
+    )
+
+
+def _squared_lengths(rows: FisherRows) -> tuple[Floats, Floats]:
+    words = rows.topic_factors**2 * (rows.word_factors.power(2) @ rows.topics.T)
+    return (rows.mixing**2).sum(axis=1), words.sum(axis=1)
+
+
+def _parts(rows: FisherRows, others: FisherRows | None = None) -> tuple[Floats, Floats]:
+    mixing = rows.mixing @ (rows if others is None else others).mixing.T
+    if rows.family == "hlda":
+        factors, coupling = _by_node_and_word, rows.topics.reshape(1, -1)
+    else:
+        factors, coupling = _by_word, rows.topics
+    right = None if others is None else factors(others)
+    return mixing, factored_gram(factors(rows), right, coupling)
+
+
+def _by_word(rows: FisherRows) -> tuple[Floats, Sparse]:
+    return rows.topic_factors, rows.word_factors
+
+
+def _by_node_and_word(rows: FisherRows) -> tuple[Floats, Sparse]:
+    """A path holds few of the nodes, so its scores are written out, as one topic's words."""
+    documents, nodes = np.nonzero(rows.topic_factors)
+    scores = rows.word_factors[documents].tocoo()
+    documents, nodes = documents[scores.row], nodes[scores.row]
+    values = scores.data * rows.topic_factors[documents, nodes]
+    columns = nodes * rows.topics.shape[1] + scores.col
+    shape = len(rows), rows.topics.size
+    return np.ones((len(rows), 1)), sparse.csr_array((values, (documents, columns)), shape=shape)
+
+
+def _blend(parts: tuple[Floats, Floats], weight: float) -> Floats:
+    if not 0 <= weight < np.inf:
+        raise InputError(f"weight is {weight!r}. Give 0 or more; the default is {DEFAULT_WEIGHT}.")
+    mixing, words = parts
+    gram = weight * mixing
+    gram += words
+    gram /= weight + 1
+    return gram
+
+
+KERNELS: dict[str, Kernel] = {
+    kernel.name: kernel
+    for kernel in (
+        fisher_kernel("fisher"),
+        fisher_kernel("fisher-identity", information=False),
+        fisher_kernel("fisher-information", cosine=False),
+        fisher_kernel("fisher-hlda", "hlda"),
+        fisher_kernel("fisher-plsi", "plsi"),
+    )
+}

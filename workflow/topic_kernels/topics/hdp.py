@@ -1,0 +1,94 @@
+"""The hierarchical Dirichlet process, by tomotopy's Chinese restaurant franchise sampler."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Floats, Sparse
+from topic_kernels.storage import storable
+from topic_kernels.topics.base import DegenerateFitWarning, TopicModel
+from topic_kernels.topics.checks import check_concentration, check_topic_count, check_whole
+from topic_kernels.topics.gibbs import Chain, normalised
+from topic_kernels.topics.inference import fold_in
+
+FEWEST_USEFUL_TOPICS = 3
+COLLAPSED_CONCENTRATION = 1e-3
+
+
+@storable
+class HDP(TopicModel):
+    """The hierarchical Dirichlet process (Teh et al. 2006): LDA that infers its number of topics.
+
+    The corpus draws G0 ~ DP(gamma, Dirichlet(eta)), and each document G ~ DP(alpha, G0).
+    `components_` are the live topics, the largest first, and `prior_` is alpha times each one's
+    share of the tokens. Proportions are by fold-in.
+
+    Args:
+        sweeps: Gibbs sweeps.
+        alpha: the documents' concentration. Re-estimating it collapses it on short documents,
+            so it is fixed.
+        gamma: the corpus's concentration; a larger one gives more topics.
+        eta: the prior weight of each word in a topic; a smaller one gives more topics.
+        initial_topics: how many topics the sampler starts from.
+        random_state: the seed.
+
+    Examples:
+        >>> counts = np.kron(np.eye(4), np.full((10, 5), 4))
+        >>> model = HDP(sweeps=100).fit(counts)
+        >>> model.transform(counts).shape == (40, model.n_topics_)
+        True
+    """
+
+    def __init__(
+        self,
+        *,
+        sweeps: int = 500,
+        alpha: float = 1.0,
+        gamma: float = 1.0,
+        eta: float = 0.01,
+        initial_topics: int = 20,
+        random_state: Any = 0,
+    ) -> None:
+        self.sweeps = sweeps
+        self.alpha = alpha
+        self.gamma = gamma
+        self.eta = eta
+        self.initial_topics = initial_topics
+        self.random_state = random_state
+
+    def _fit(self, counts: Sparse) -> None:
+        sweeps = check_whole("sweeps", self.sweeps)
+        alpha, eta = check_concentration("alpha", self.alpha), check_concentration("eta", self.eta)
+        chain = Chain(
+            "HDP",
+            counts,
+            initial_k=check_topic_count("initial_topics", self.initial_topics, counts),
+            alpha=alpha,
+            gamma=check_concentration("gamma", self.gamma),
+            eta=eta,
+            seed=self._seed(),
+        )
+        self.trace_ = chain.run(sweeps)
+        assigned = chain.topic_counts(chain.model.k)
+        sizes = assigned.sum(axis=0)
+        live = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+        self.components_ = normalised(chain.word_counts(live.tolist()) + eta)
+        self.prior_ = alpha * sizes[live] / sizes.sum()
+        self.sample_proportions_ = normalised(assigned[:, live] + self.prior_)
+        self._warn_if_degenerate()
+
+    def _proportions(self, counts: Sparse) -> Floats:
+        return fold_in(counts, self.components_, self.prior_)
+
+    def _warn_if_degenerate(self) -> None:
+        if self.n_topics_ < FEWEST_USEFUL_TOPICS:
+            problem = (
+                f"HDP ended with only {self.n_topics_} topic(s), too few to tell documents apart. "
+                "Raise gamma or initial_topics, lower eta, or fix the number with LDA."
+            )
+        elif self.alpha < COLLAPSED_CONCENTRATION:
+            problem = f"HDP with alpha={self.alpha:g} gives a document one topic. Raise it to 1."
+        else:
+            return
+        warnings.warn(problem, DegenerateFitWarning, stacklevel=4)
