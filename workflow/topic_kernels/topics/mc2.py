@@ -1,0 +1,192 @@
+"""Multilevel clustering with context: clusters of documents and topics of words, learnt jointly."""
+
+import math
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_array
+from threadpoolctl import threadpool_limits
+
+from topic_kernels.arrays import Array, Floats, Matrix, Sparse
+from topic_kernels.errors import InputError
+from topic_kernels.storage import storable
+from topic_kernels.topics.checks import check_whole
+from topic_kernels.topics.mc2_base import DirectAssignmentModel
+from topic_kernels.topics.mc2_inference import ClusterPosterior, topic_shares
+from topic_kernels.topics.mc2_sampler import Sampler
+
+MAX_TAGS = 100_000_000
+
+
+@storable
+class MC2(DirectAssignmentModel):
+    """Multilevel clustering with context (Nguyen et al., ICML 2014), by collapsed Gibbs sampling.
+
+    Document j joins a cluster z_j ~ CRP(alpha). Cluster k has tag probabilities
+    phi_k ~ Dirichlet(tag_prior) and topic weights tau_k ~ DP(v, eps), where eps ~ GEM(eta). Each
+    token draws a topic from its cluster's weights, and a word from that topic's
+    psi ~ Dirichlet(word_prior). The numbers of clusters and topics, and the concentrations, are
+    inferred. A document's feature is the share of its tokens in each topic.
+
+    `context` is always a documents x tags matrix of counts, in which an empty row means missing.
+
+    Args:
+        sweeps: Gibbs sweeps. The first third learn topics with each document alone.
+        initial_topics: how many topics the sampler starts from. It is not a limit.
+        initial_clusters: how many clusters it starts from; by default the square root of the
+            number of documents. It is not a limit.
+        word_prior: the prior weight of each word in a topic; a smaller one gives more topics.
+        tag_prior: the prior weight of each tag in a cluster.
+        concentration_shape, concentration_rate: the Gamma prior of alpha, v and eta.
+        random_state: the seed.
+
+    Attributes:
+        clusters_: each fitted document's cluster in the last state; 0 is the largest.
+        posterior_: the clusters' sizes, topic counts and tag counts, with their priors.
+        alpha_, v_, eta_: the concentrations in the last state. `prior_` is v times eps.
+        history_: a row a sweep of (sweep, clusters, topics).
+
+    Examples:
+        >>> counts = np.kron(np.eye(3), np.full((10, 5), 4))
+        >>> tags = np.kron(np.eye(3), np.ones((10, 2)))
+        >>> model = MC2(sweeps=60).fit(counts, context=tags)
+        >>> len(set(model.predict_cluster(counts[::10], context=tags[::10])))
+        3
+    """
+
+    def __init__(
+        self,
+        *,
+        sweeps: int = 300,
+        initial_topics: int = 20,
+        initial_clusters: int | None = None,
+        word_prior: float = 0.01,
+        tag_prior: float = 0.1,
+        concentration_shape: float = 1.0,
+        concentration_rate: float = 1.0,
+        random_state: Any = 0,
+    ) -> None:
+        self.sweeps = sweeps
+        self.initial_topics = initial_topics
+        self.initial_clusters = initial_clusters
+        self.word_prior = word_prior
+        self.tag_prior = tag_prior
+        self.concentration_shape = concentration_shape
+        self.concentration_rate = concentration_rate
+        self.random_state = random_state
+
+    def fit(self, X: Matrix, y: object = None, context: Matrix = None) -> Self:
+        """Learn clusters and topics from word counts and, if given, tag counts. `y` is ignored."""
+        self._fit(self._counts(X, reset=True), context)
+        return self
+
+    def transform(self, X: Matrix, context: Matrix = None) -> Floats:
+        """The expected share of each document's tokens in each topic, averaged over clusters."""
+        return self._infer(self.checked_counts(X), context)[1]
+
+    def fit_transform(self, X: Matrix, y: object = None, context: Matrix = None) -> Floats:
+        """`fit`, then `transform`, both with the context."""
+        return self.fit(X, context=context).transform(X, context=context)
+
+    def predict_cluster(self, X: Matrix, context: Matrix = None) -> Array:
+        """The likeliest of the fitted clusters for each document."""
+        return self._infer(self.checked_counts(X), context)[0]
+
+    @property
+    def n_clusters_(self) -> int:
+        return len(self.posterior_.popularity) - 1
+
+    def _fit(self, counts: Sparse, context: Matrix = None) -> None:
+        sweeps = check_whole("sweeps", self.sweeps)
+        n_clusters = math.isqrt(counts.shape[0])
+        if self.initial_clusters is not None:
+            n_clusters = check_whole("initial_clusters", self.initial_clusters)
+        tags = _checked_context(context, counts.shape[0], 0)
+        sampler = self._start(counts, tags, self.tag_prior)
+
+        def first_full_sweep() -> None:
+            _group_documents(sampler, tags, n_clusters)
+            sampler.sweep()
+
+        alone = sweeps // 3
+        later = sweeps - alone - 1
+        self._run(
+            sampler, [sampler.sweep_topics] * alone + [first_full_sweep] + [sampler.sweep] * later
+        )
+        self._read_clusters(sampler, tags, self._read_topics(sampler))
+        self._warn_if_degenerate()
+
+    def _read_clusters(self, sampler: Sampler, tags: Sparse, topic_order: Array) -> None:
+        by_size = np.argsort(-np.bincount(sampler.clusters), kind="stable")
+        self.clusters_ = np.argsort(by_size)[sampler.clusters]
+        self.alpha_ = sampler.alpha
+        rows = np.arange(sampler.n_documents)
+        members = sparse.csr_array(
+            (np.ones(len(rows)), (self.clusters_, rows)), shape=(len(by_size) + 1, len(rows))
+        )
+        topic_counts = sampler.document_topic()[:, topic_order]
+        self.posterior_ = ClusterPosterior(
+            popularity=np.append(np.bincount(self.clusters_), self.alpha_),
+            topic_priors=members @ topic_counts + self.prior_,
+            tag_priors=(members @ tags).toarray() + sampler.priors.tag,
+        )
+        self.sample_proportions_ = topic_shares(
+            topic_counts, self.posterior_.topic_priors[self.clusters_]
+        )
+
+    def _proportions(self, counts: Sparse) -> Floats:
+        return self._infer(counts, None)[1]
+
+    def _infer(self, counts: Sparse, context: Matrix) -> tuple[Array, Floats]:
+        n_tags = self.posterior_.tag_priors.shape[1]
+        tags = _checked_context(context, counts.shape[0], n_tags)
+        if tags.shape[1] != n_tags:
+            raise InputError(
+                f"The context has {tags.shape[1]} tags, but the model was fitted with {n_tags}. "
+                "Count the same tags as in the fit, or leave the context out."
+            )
+        return self.posterior_.infer(counts, tags, self.components_)
+
+
+def _checked_context(context: Matrix, n_documents: int, width_if_missing: int) -> Sparse:
+    if context is None:
+        return sparse.csr_array((n_documents, width_if_missing))
+    remedy = "Give a documents x tags matrix of counts, with a row of zeros where it is missing."
+    try:
+        checked = check_array(context, accept_sparse="csr", dtype=np.float64, ensure_min_features=0)
+    except (TypeError, ValueError) as error:
+        problem = str(error).splitlines()[0].rstrip(".:")
+        raise InputError(f"The context cannot be read ({problem}). {remedy}") from error
+    tags = sparse.csr_array(checked, copy=True)
+    tags.sum_duplicates()
+    tags.eliminate_zeros()
+    if tags.shape[0] != n_documents:
+        raise InputError(
+            f"The context has {tags.shape[0]:,} rows for {n_documents:,} documents. {remedy}"
+        )
+    wrong = np.flatnonzero((tags.data < 0) | (tags.data != np.rint(tags.data)))
+    if len(wrong):
+        row = np.searchsorted(tags.indptr, wrong[0], side="right") - 1
+        raise InputError(f"Row {row} (from 0) of the context has {tags.data[wrong[0]]}. {remedy}")
+    if tags.sum() > MAX_TAGS:
+        raise InputError(f"The context sums to over {MAX_TAGS:,}, the limit. {remedy}")
+    return tags
+
+
+def _group_documents(sampler: Sampler, tags: Sparse, n_clusters: int) -> None:
+    """Start from k-means on topics and tags: the chain splits clusters faster than it merges."""
+    blocks = sparse.csr_array(sampler.document_topic()), tags
+    points = sparse.hstack([normalize(block.sqrt()) for block in blocks if block.nnz], format="csr")
+    points.indices, points.indptr = points.indices.astype(np.int32), points.indptr.astype(np.int32)
+    seed = int(sampler.rng.integers(2**31))
+    k_means = KMeans(min(n_clusters, sampler.n_documents), random_state=seed)
+    # One thread, so that the order of sums, and so the chain, is the same on any number of cores.
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # repeated documents: fewer clusters
+        groups = k_means.fit_predict(points)
+    sampler.clusters = np.unique(groups, return_inverse=True)[1].astype(np.int32)

@@ -1,0 +1,223 @@
+"""The Markov chain of MC2 (Nguyen et al., ICML 2014), in that paper's notation.
+
+The state is a topic for each token, a cluster for each document, the global topic weights and
+three concentrations. Each step tallies the counts that it needs, in tables with spare room that
+are made again, larger, when they fill: neither topics nor clusters have a limit.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln
+
+from topic_kernels.arrays import Array, Floats, Sparse
+from topic_kernels.topics.mc2_clusters import (
+    Evidence,
+    cluster_counts,
+    draw_clusters,
+    join_rows,
+    jump_clusters,
+    log_gamma_table,
+)
+from topic_kernels.topics.mc2_tokens import draw_tables, draw_topics, tally
+
+SPARE = 16  # empty columns in a fresh table of topics or clusters
+FLOOR = 1e-100  # a gamma draw of small shape underflows to 0, which has no logarithm
+
+
+@dataclass(frozen=True)
+class Priors:
+    """Dirichlet parameters of words and tags; Gamma shape and rate of the concentrations."""
+
+    word: float
+    tag: float
+    shape: float
+    rate: float
+
+
+class Sampler:
+    """A chain over integer counts. It starts with random topics and each document alone.
+
+    Attributes:
+        topics: each token's topic.
+        clusters: each document's cluster.
+        weights: epsilon: the live topics' global weights, then the sum of all the others'.
+        alpha, v, eta: the concentrations of the clusters, a cluster's topics, and the weights.
+    """
+
+    def __init__(
+        self, counts: Sparse, context: Sparse, priors: Priors, n_topics: int, seed: int
+    ) -> None:
+        self.priors = priors
+        self.rng = np.random.default_rng(seed)
+        self.n_documents, self.n_words = counts.shape
+        self.lengths = counts.sum(axis=1).astype(np.int64)
+        self.token_starts = np.append(0, np.cumsum(self.lengths))
+        self.words = np.repeat(counts.indices, counts.data.astype(np.int64)).astype(np.int32)
+        self.clusters = np.arange(self.n_documents, dtype=np.int32)
+        self.documents = np.repeat(self.clusters, self.lengths)
+        self.tag_rows = (
+            context.indptr.astype(np.int64),
+            context.indices.astype(np.int32),
+            context.data.astype(np.int32),
+        )
+        self.tags_per_document = context.sum(axis=1).astype(np.int64)
+        self.tag_totals = context.sum(axis=0).astype(np.int64)
+
+        n_topics = min(n_topics, len(self.words))
+        self.topics = self.rng.permutation(len(self.words)).astype(np.int32) % n_topics
+        self.weights = np.full(n_topics + 1, 1 / (n_topics + 1))
+        self.alpha = self.v = self.eta = priors.shape / priors.rate
+
+    @property
+    def n_topics(self) -> int:
+        return len(self.weights) - 1
+
+    @property
+    def n_clusters(self) -> int:
+        return int(self.clusters.max()) + 1
+
+    def word_topic(self, spare: int = 0) -> Array:
+        return tally(self.words, self.topics, self.n_words, self.n_topics + spare)
+
+    def document_topic(self) -> Array:
+        return tally(self.documents, self.topics, self.n_documents, self.n_topics)
+
+    def cluster_topic(self) -> Array:
+        return tally(self._token_clusters(), self.topics, self.n_clusters, self.n_topics)
+
+    def sweep(self) -> None:
+        """Redraw every variable."""
+        self.sweep_topics()
+        self.sweep_clusters()
+        self.jump()
+        self.alpha = self._concentration(self.alpha, [self.n_documents], self.n_clusters)
+
+    def sweep_topics(self) -> None:
+        """Redraw all but the clusters. While each document is alone, this samples an HDP."""
+        token_clusters = self._token_clusters()
+        position = 0
+        while position < len(self.words):
+            capacity = self.n_topics + SPARE
+            word_topic = self.word_topic(SPARE)
+            cluster_topic = tally(token_clusters, self.topics, self.n_clusters, capacity)
+            sizes = word_topic.sum(axis=0)
+            weights = np.append(self.weights, np.zeros(SPARE))
+            position, n_topics = draw_topics(
+                position,
+                self.words,
+                token_clusters,
+                self.topics,
+                word_topic,
+                cluster_topic,
+                sizes,
+                weights,
+                self.n_topics,
+                self.v,
+                self.eta,
+                self.priors.word,
+                self.rng,
+            )
+            self.weights = weights[: n_topics + 1]
+        live = np.flatnonzero(sizes)
+        if len(live) < self.n_topics:
+            self.topics = (np.cumsum(sizes > 0, dtype=np.int32) - 1).take(self.topics)
+        self._draw_weights(cluster_topic.take(live, axis=1), self.weights[live])
+
+    def sweep_clusters(self) -> None:
+        """Redraw each document's cluster given its topic counts. Clusters open and close here."""
+        evidence = self._evidence(with_topics=True)
+        position, n_clusters = 0, self.n_clusters
+        while position < self.n_documents:
+            counts = cluster_counts(evidence, self.clusters, n_clusters + SPARE)
+            position, n_clusters = draw_clusters(
+                position, evidence, self.clusters, counts, n_clusters, self.rng
+            )
+
+    def jump(self) -> None:
+        """Redraw each document's cluster and topics together.
+
+        A long document's topics were drawn to suit its cluster, and so hold it there.
+        """
+        word_topic = self.word_topic()
+        psi = self._dirichlet(word_topic.T + self.priors.word)
+        tau = np.tile(self.v * self.weights, (self.n_clusters, 1))
+        tau[:, :-1] += self.cluster_topic()
+        tau = np.ascontiguousarray(self._dirichlet(tau)[:, :-1])
+        evidence = self._evidence(with_topics=False)
+        jump_clusters(
+            evidence,
+            self.clusters,
+            cluster_counts(evidence, self.clusters, self.n_clusters),
+            self.token_starts,
+            self.words,
+            self.topics,
+            word_topic.sum(axis=0),
+            tau,
+            np.ascontiguousarray(psi.T),
+            np.log(psi.T @ tau.T),
+            self.rng,
+        )
+
+    def log_likelihood(self) -> float:
+        """Per token, the log probability of the words and their topics, given the rest."""
+        words = _log_marginal(
+            self.word_topic().T,
+            np.full(self.n_words, self.priors.word),
+            self.n_words * self.priors.word,
+        )
+        topics = _log_marginal(self.cluster_topic(), self.v * self.weights[:-1], self.v)
+        return (words + topics) / len(self.words)
+
+    def _token_clusters(self) -> Array:
+        return np.repeat(self.clusters, self.lengths)
+
+    def _draw_weights(self, cluster_topic: Array, weights: Floats) -> None:
+        tables = draw_tables(cluster_topic, self.v * weights, self.rng)
+        self.v = self._concentration(self.v, cluster_topic.sum(axis=1), tables.sum())
+        # Eta's update has the weights summed out, so they must be drawn after it.
+        self.eta = self._concentration(self.eta, [tables.sum()], len(tables))
+        self.weights = self._dirichlet(np.append(tables, self.eta))
+
+    def _concentration(self, value: float, customers: Array | list, tables: float) -> float:
+        """The auxiliary-variable update of Teh et al. (2006), for restaurants of given sizes."""
+        sizes = np.asarray(customers, dtype=np.float64)
+        sizes = sizes[sizes > 0]
+        flips = self.rng.random(len(sizes)) * (sizes + value) < sizes
+        shape = self.priors.shape + tables - flips.sum()
+        rate = self.priors.rate - np.log(self.rng.beta(value + 1, sizes)).sum()
+        return max(float(self.rng.standard_gamma(shape) / rate), FLOOR)
+
+    def _dirichlet(self, parameters: Floats) -> Floats:
+        draws = self.rng.standard_gamma(parameters) + FLOOR
+        return draws / draws.sum(axis=-1, keepdims=True)
+
+    def _evidence(self, *, with_topics: bool) -> Evidence:
+        # Each block: the documents' counts, their priors, and the power of their factor.
+        n_tags = len(self.tag_totals)
+        blocks = [
+            (np.ones(self.n_documents), [0.0], 1.0),
+            (self.tags_per_document, [max(n_tags, 1) * self.priors.tag], -1.0),
+        ]
+        if with_topics:
+            blocks.append((self.lengths, [self.v], -1.0))
+            blocks.append((self.document_topic(), list(self.v * self.weights[:-1]), 1.0))
+        dense = np.column_stack([block[0] for block in blocks]).astype(np.int32, order="C")
+        priors = [prior for _, values, _ in blocks for prior in values]
+        powers = [power for _, values, power in blocks for _ in values]
+        offsets = np.append(0, np.cumsum(np.append(dense.sum(axis=0), self.tag_totals) + 1))
+        table = log_gamma_table(
+            offsets,
+            np.append(priors, np.full(n_tags, self.priors.tag)),
+            np.append(powers, np.ones(n_tags)),
+            self.alpha,
+        )
+        starts, columns, amounts = join_rows(dense, *self.tag_rows)
+        return Evidence(starts, columns, amounts, offsets, table)
+
+
+def _log_marginal(counts: Array, prior: Floats, mass: float) -> float:
+    """The Dirichlet-multinomial log probability of sequences with these rows of counts."""
+    rows, columns = np.nonzero(counts)
+    cells = gammaln(counts[rows, columns] + prior[columns]) - gammaln(prior[columns])
+    return float(cells.sum() - (gammaln(counts.sum(axis=1) + mass) - gammaln(mass)).sum())
