@@ -1,0 +1,182 @@
+# What the two works claim, each with the test that decides it. docs/methods.md explains the tests.
+#
+# `a` is compared with `b`, split by split, within `where`. A list in `where` or `b` makes one
+# comparison for each value: the claim is supported if all hold, and contradicted if any one fails.
+# Margins are in the measure's units, so 0.01 is one point of accuracy.
+claims:
+  best-default-livejournal: &best-default
+    statement: TMK is best at default parameters on LiveJournal
+    source: Paper, section 4.1.1
+    where: {experiment: table1, dataset: livejournal, tuning: default}
+    test: greater
+    a: {kernel: tmk}
+    b: {kernel: [rbf, linear, poly, sigmoid]}
+  best-tuned-livejournal:
+    <<: *best-default
+    statement: TMK is best when tuned on LiveJournal
+    where: {experiment: table1, dataset: livejournal, tuning: tuned}
+  best-default-reddit:
+    <<: *best-default
+    statement: TMK is best at default parameters on LiveJournal-like text
+    where: {experiment: table1, dataset: reddit, tuning: default}
+  best-tuned-reddit:
+    <<: *best-default
+    statement: TMK is best when tuned on LiveJournal-like text
+    where: {experiment: table1, dataset: reddit, tuning: tuned}
+  rises-with-topics:
+    statement: Accuracy rises with the number of topics
+    source: Paper, section 4.1.1
+    where: {experiment: figure5a, dataset: reddit, kernel: tmk, tuning: tuned}
+    test: rises
+    along: {features: [lda6, lda10, lda20, lda50]}
+  rises-with-training:
+    statement: Accuracy rises with the training size
+    source: Paper, section 4.1.1
+    where: {experiment: figure5b, dataset: reddit, kernel: tmk, tuning: tuned}
+    test: rises
+    along: {train_per_class: [10, 25, 50, 100, 200, 400]}
+  best-default-reuters:
+    <<: *best-default
+    statement: TMK is best at default parameters on Reuters
+    source: Paper, section 4.1.2
+    where: {experiment: table1, dataset: reuters, tuning: default}
+  best-tuned-reuters:
+    <<: *best-default
+    statement: TMK is best when tuned on Reuters
+    source: Paper, section 4.1.2
+    where: {experiment: table1, dataset: reuters, tuning: tuned}
+  linear-best-default-labelme:
+    statement: The linear kernel is best at default parameters on LabelMe
+    source: Paper, section 4.1.3
+    where: {experiment: table2, dataset: labelme, tuning: default}
+    test: greater
+    a: {kernel: linear}
+    b: {kernel: [tmk, rbf, poly, sigmoid]}
+  best-tuned-labelme:
+    <<: *best-default
+    statement: TMK is best when tuned on LabelMe
+    source: Paper, section 4.1.3
+    where: {experiment: table2, dataset: labelme, tuning: tuned}
+  best-default-nuswide:
+    <<: *best-default
+    statement: TMK is best at default parameters on MC2's features
+    source: Paper, section 4.2
+    where: {experiment: figure8, dataset: nuswide, features: [mc2, mc2-tags], tuning: default}
+  best-tuned-nuswide:
+    <<: *best-default
+    statement: TMK is best when tuned on MC2's features
+    source: Paper, section 4.2
+    where: {experiment: figure8, dataset: nuswide, features: [mc2, mc2-tags], tuning: tuned}
+  context-helps:
+    statement: Context improves MC2's features
+    source: Paper, section 4.2
+    where: {experiment: figure8, dataset: nuswide, kernel: tmk, tuning: tuned}
+    test: greater
+    a: {features: mc2-tags}
+    b: {features: mc2}
+  comparable-mnist:
+    statement: Tuned TMK is within two points of tuned RBF on MNIST's pixels
+    source: Paper, abstract and section 4.3
+    where: {experiment: table3, dataset: mnist, tuning: tuned}
+    test: equivalent
+    margin: 0.02
+    a: {kernel: tmk}
+    b: {kernel: rbf}
+  best-tuned-mnist:
+    <<: *best-default
+    statement: TMK is best when tuned on MNIST
+    source: Paper, section 4.3
+    where: {experiment: table3, dataset: mnist, tuning: tuned}
+  robust-average:
+    <<: *best-default
+    statement: TMK has the highest average accuracy over the authors' grid on LabelMe
+    source: Paper, section 4.4
+    where: {experiment: table4, dataset: labelme, tuning: tuned}
+    measure: grid_average
+  robust-deviation:
+    <<: *best-default
+    statement: TMK's accuracy varies least over the authors' grid on LabelMe
+    source: Paper, section 4.4
+    where: {experiment: table4, dataset: labelme, tuning: tuned}
+    measure: grid_deviation
+    test: less
+  raw-plus-hdp:
+    statement: Raw and HDP features together beat either
+    source: Paper, section 4.5
+    where: &table5 {experiment: table5, dataset: nuswide, kernel: tmk, tuning: tuned}
+    test: greater
+    a: {features: raw+hdp}
+    b: {features: [raw, hdp]}
+  raw-plus-mc2:
+    statement: Raw and MC2 features (with tags) together beat either
+    source: Paper, section 4.5
+    where: *table5
+    test: greater
+    a: {features: raw+mc2-tags}
+    b: {features: [raw, mc2-tags]}
+  positive-definite:
+    statement: TMK is positive definite (no Gram matrix has a negative eigenvalue beyond rounding)
+    source: Paper, section 3.3
+    where: {experiment: [table1, table2, table3], kernel: tmk}
+    measure: min_eigenvalue
+    test: never-below
+    threshold: -1.0e-10
+
+  # The slides' own "Fisher LDA" is the gamma score under a linear kernel, at default parameters.
+  slides-never-less-accurate: &slides
+    statement: The slides' Fisher LDA is never less accurate than LDA (by over half a point)
+    source: Slides, "Results"
+    where: &slides-cells
+      experiment: fisher
+      dataset: &tasks [reuters-earn, reuters-grain, reuters-usa]
+      train_size: [400, 800, 1200, 1600, 2000]
+      tuning: default
+    test: not-less
+    margin: 0.005
+    a: {features: gamma-score, kernel: linear}
+    b: {features: dirichlet, kernel: linear}
+  slides-fewer-evaluations: &slides-cost
+    statement: The slides' Fisher LDA needs fewer kernel evaluations than LDA
+    source: Slides, "Results"
+    where: {<<: *slides-cells, train_size: 2000}
+    measure: kernel_evaluations
+    ratio: true
+    test: less
+    a: {features: gamma-score, kernel: linear}
+    b: {features: dirichlet, kernel: linear}
+  slides-less-time:
+    <<: *slides-cost
+    statement: The slides' Fisher LDA trains in less time than LDA
+    measure: train_cpu_seconds
+  slides-lower-vc:
+    <<: *slides-cost
+    statement: The slides' Fisher LDA has a lower VC estimate than LDA
+    measure: vc_estimate
+
+  # The same four for the Fisher kernel proper, from the scores in alpha and beta, with both tuned.
+  fisher-never-less-accurate:
+    <<: *slides
+    statement: The Fisher kernel is never less accurate than LDA (by over half a point)
+    where: {<<: *slides-cells, tuning: tuned}
+    a: &fisher {features: lda50, kernel: fisher}
+  fisher-fewer-evaluations: &fisher-cost
+    <<: *slides-cost
+    statement: The Fisher kernel needs fewer kernel evaluations than LDA
+    where: &largest {experiment: fisher, dataset: *tasks, train_size: 2000, tuning: tuned}
+    a: *fisher
+  fisher-less-time:
+    <<: *fisher-cost
+    statement: The Fisher kernel trains in less time than LDA
+    measure: train_cpu_seconds
+  fisher-lower-vc:
+    <<: *fisher-cost
+    statement: The Fisher kernel has a lower VC estimate than LDA
+    measure: vc_estimate
+  lda-equals-plsi:
+    statement: The Fisher kernels of LDA and pLSI are within one point of each other
+    source: Slides, "Fisher Kernel for LDA"
+    where: *largest
+    test: equivalent
+    margin: 0.01
+    a: *fisher
+    b: {features: plsi, kernel: fisher-plsi}

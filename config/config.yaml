@@ -1,0 +1,274 @@
+# Both papers. config/README.md explains every key.
+title: Topic-model kernels, reproduced
+results: results/paper
+seed: 2015
+headline: table1
+published: config/published.csv
+include: [config/tables.yaml, config/figures.yaml, config/claims.yaml, config/report.yaml]
+
+text: {stop_words: english, min_length: 2}
+
+datasets:
+  livejournal:
+    loader: livejournal
+    title: LiveJournal
+    note: The authors' own LDA features, but only 2,000 of their 8,758 posts, and no text.
+  reddit:
+    loader: reddit
+    options: {communities: config/reddit-communities.csv, per_community: 88, min_words: 50}
+    pruning: &words {min_documents: 5, max_share: 0.5}
+    title: Reddit
+    standing: stand-in
+    note: Stands in for the unpublished LiveJournal text, with as many communities and categories.
+  reuters:
+    loader: reuters
+    options: {classes: 10}
+    pruning: *words
+    title: Reuters
+    note: The ten largest single-topic classes. The paper does not say which ten it used.
+  labelme:
+    loader: labelme
+    options: {tags: 30}
+    repeats: false  # two photographs with the same few tags are still two photographs
+    title: LabelMe
+    note: The paper's images, with the SIFT Flow label set in place of free tags.
+  nuswide:
+    loader: nuswide
+    options: {per_class: 205}
+    title: NUS-WIDE
+    standing: stand-in
+    note: >-
+      Ten concepts stand in for the paper's 13 animals. Labels are inferred from the files' layout,
+      and the tags very probably include the concept's own name.
+  mnist:
+    loader: mnist
+    title: MNIST
+  reuters-8000:
+    loader: reuters-first
+    options: {documents: 8000, tasks: [earn, grain, usa]}
+    pruning: *words
+    title: Reuters, first 8,000
+    note: The slides do not say which 8,000 documents they used.
+  reuters-earn: {of: reuters-8000, task: earn, title: Reuters earn}
+  reuters-grain: {of: reuters-8000, task: grain, title: Reuters grain}
+  reuters-usa: {of: reuters-8000, task: usa, title: Reuters usa}
+
+features:
+  lda6: {model: lda, options: {n_topics: 6, sweeps: 1000}, title: LDA 6}
+  lda10: {model: lda, options: {n_topics: 10, sweeps: 1000}, title: LDA 10}
+  lda20: &lda20 {model: lda, options: {n_topics: 20, sweeps: 1000}, title: LDA 20}
+  lda50: {model: lda, options: {n_topics: 50, sweeps: 1000}, title: LDA 50}
+  hdp: {model: [hdp, direct-hdp], options: {sweeps: 500}, title: HDP}
+  mc2: &mc2 {model: mc2, title: MC2 without tags}
+  mc2-tags: &mc2-tags {model: mc2, context: true, title: MC2 with tags}
+  raw+hdp: {blocks: {raw: 1, hdp: 1}, title: Raw + HDP}
+  raw+mc2: {blocks: {raw: 1, mc2: 1}, title: Raw + MC2 without tags}
+  raw+mc2-tags: {blocks: {raw: 1, mc2-tags: 1}, title: Raw + MC2 with tags}
+  dirichlet: {of: lda50, take: dirichlet, title: Posterior Dirichlet}
+  gamma-score: {of: lda50, take: gamma-score, options: {steps: 2}, title: Gamma score}
+  hlda: {model: hlda, title: hLDA}
+  plsi: {model: plsi, options: {n_topics: 50}, title: pLSI 50}
+  # For the extra studies. A seed derives from the name, so a copy is the model under a new seed.
+  lda20-sample: {of: lda20, take: sample, title: "LDA 20, one sample"}
+  lda50-sample: {of: lda50, take: sample, title: "LDA 50, one sample"}
+  hdp-sample: {of: hdp, take: sample, title: "HDP, one sample"}
+  mc2-tags-sample: {of: mc2-tags, take: sample, title: "MC2 with tags, one sample"}
+  lda20-gensim: {model: lda, options: {n_topics: 20, backend: gensim}, title: "LDA 20, gensim"}
+  hdp-tomotopy: {model: hdp, options: {sweeps: 500}, title: "HDP, tomotopy"}
+  hdp-direct: {model: direct-hdp, options: {sweeps: 500}, title: "HDP, direct assignment"}
+  lda20-seed2: {<<: *lda20, title: "LDA 20, seed 2"}
+  lda20-seed3: {<<: *lda20, title: "LDA 20, seed 3"}
+  lda20-seed4: {<<: *lda20, title: "LDA 20, seed 4"}
+  lda20-seed5: {<<: *lda20, title: "LDA 20, seed 5"}
+  mc2-seed2: {<<: *mc2, title: "MC2 without tags, seed 2"}
+  mc2-seed3: {<<: *mc2, title: "MC2 without tags, seed 3"}
+  mc2-tags-seed2: {<<: *mc2-tags, title: "MC2 with tags, seed 2"}
+  mc2-tags-seed3: {<<: *mc2-tags, title: "MC2 with tags, seed 3"}
+
+protocol:
+  kernels: [tmk, rbf, linear, poly, sigmoid]
+  sampling: per-class
+  train: 100
+  test: 100
+  splits: 10
+  folds: 3
+  multiclass: ovo
+  default_width: dimension
+  topics_see_test: true
+
+experiments:
+  # The Topic Model Kernel paper
+  table1:
+    spectrum: [tmk]
+    kernels: [tmk, rbf, linear, poly, sigmoid, fisher]
+    runs:
+      - {dataset: livejournal, features: raw, kernels: [tmk, rbf, linear, poly, sigmoid]}
+      - {dataset: reddit, features: lda50}
+      - {dataset: reuters, features: lda20, test: 10}
+  figure5a:
+    kernels: [tmk, rbf, linear]
+    runs: [{dataset: reddit, features: [lda6, lda10, lda20, lda50]}]
+  figure5b:
+    kernels: [tmk, rbf, linear]
+    train: [10, 25, 50, 100, 200, 400]
+    runs: [{dataset: reddit, features: lda50}]
+  table2:
+    spectrum: [tmk]
+    runs: [{dataset: labelme, features: hdp}]
+  figure8:
+    test: 50
+    runs: [{dataset: nuswide, features: [mc2, mc2-tags]}]
+  table3:
+    kernels: [tmk, tmk-unscaled, rbf, linear, poly, sigmoid]
+    spectrum: [tmk, tmk-unscaled]
+    runs: [{dataset: mnist, features: raw}]
+  table4:
+    # The authors' grid; table2 and table3 search ours. They give no grid for the baselines, which
+    # get the same C, and as many values of gamma at the same spacing around LibSVM's default.
+    tunings: [tuned]
+    runs:
+      - dataset: labelme
+        features: hdp
+        grid:
+          tmk: &authors-tmk
+            C: &C [0.000244140625, 0.0009765625, 0.00390625, 0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024]
+            sigma2: [1, 4, 16, 64, 256]
+          linear: {C: *C}
+          rbf: &labelme {C: *C, gamma: [0.001953125, 0.0078125, 0.03125, 0.125, 0.5]}
+          poly: {<<: *labelme, degree: [3], coef0: [0]}
+          sigmoid: {<<: *labelme, coef0: [0]}
+      - dataset: mnist
+        features: raw
+        grid:
+          tmk: *authors-tmk
+          linear: {C: *C}
+          rbf: &mnist {C: *C, gamma: [0.00006103515625, 0.000244140625, 0.0009765625, 0.00390625, 0.015625]}
+          poly: {<<: *mnist, degree: [3], coef0: [0]}
+          sigmoid: {<<: *mnist, coef0: [0]}
+  table5:
+    test: 50
+    runs:
+      - dataset: nuswide
+        features: [raw, hdp, mc2, mc2-tags, raw+hdp, raw+mc2, raw+mc2-tags, context]
+
+  # The slides on Fisher kernels
+  fisher:
+    sampling: total
+    train: [400, 800, 1200, 1600, 2000]
+    diagnostics: true
+    default_width: median
+    ngrams: 2
+    runs:
+      - dataset: &tasks [reuters-earn, reuters-grain, reuters-usa]
+        features: [dirichlet, gamma-score]
+        kernels: [linear]
+      - {dataset: *tasks, features: lda50, kernels: [fisher, tmk, fisher+tfidf, tmk+tfidf]}
+      - {dataset: *tasks, features: hlda, kernels: [fisher-hlda]}
+      - {dataset: *tasks, features: plsi, kernels: [fisher-plsi]}
+      - {dataset: *tasks, features: raw, kernels: [tfidf, majority]}
+
+  # What the papers did not ask. Splits are those above, so every comparison is paired.
+  rivals:
+    extra: true
+    tunings: [tuned]
+    kernels: [tmk-sqrt, hellinger, chi2, intersection, symmetric-kl, tfidf, tmk+tfidf]
+    runs:
+      - dataset: livejournal
+        features: raw
+        kernels: &no-counts [tmk-sqrt, hellinger, chi2, intersection, symmetric-kl]
+      - &reddit {dataset: reddit, features: lda50}
+      - &reuters {dataset: reuters, features: lda20, test: 10}
+      - &labelme-hdp {dataset: labelme, features: hdp}
+      - &nuswide {dataset: nuswide, features: mc2-tags, test: 50}
+      - {dataset: mnist, features: raw, kernels: *no-counts}
+  other-kernels:
+    extra: true
+    tunings: [tuned]
+    kernels: [inverse-multiquadric, power, spline, cauchy, laplacian, exponential]
+    runs: &topic-features [{dataset: livejournal, features: raw}, *reddit, *reuters, *labelme-hdp, *nuswide]
+  fisher-sums:
+    extra: true
+    tunings: [tuned]
+    kernels: [fisher+tfidf]
+    runs: [*reddit, *reuters]
+  released-kernel:
+    extra: true
+    tunings: [default]
+    kernels: [tmk-sqrt]
+    runs: *topic-features
+  one-vs-rest:
+    extra: true
+    multiclass: ovr
+    kernels: [tmk, rbf]
+    runs: *topic-features
+  median-width:
+    extra: true
+    tunings: [default]
+    kernels: [tmk]
+    default_width: median
+    runs: *topic-features
+  unscaled:
+    extra: true
+    tunings: [default]
+    kernels: [rbf, linear, poly, sigmoid]
+    scale: false
+    runs: *topic-features
+  unseen-test:
+    extra: true
+    tunings: [tuned]
+    kernels: [tmk]
+    topics_see_test: false
+    runs: [*reuters, {dataset: labelme, features: hdp-direct}]
+  single-sample:
+    extra: true
+    tunings: [tuned]
+    kernels: [tmk]
+    runs:
+      - {dataset: reddit, features: lda50-sample}
+      - {dataset: reuters, features: lda20-sample, test: 10}
+      - {dataset: labelme, features: hdp-sample}
+      - {dataset: nuswide, features: mc2-tags-sample, test: 50}
+  back-ends:
+    extra: true
+    tunings: [tuned]
+    kernels: [tmk]
+    runs:
+      - {dataset: reuters, features: lda20-gensim, test: 10}
+      - {dataset: labelme, features: [hdp-tomotopy, hdp-direct]}
+      - {dataset: nuswide, features: [hdp-tomotopy, hdp-direct], test: 50}
+  topic-seeds:
+    extra: true
+    tunings: [tuned]
+    kernels: [tmk]
+    runs:
+      - {dataset: reuters, features: [lda20, lda20-seed2, lda20-seed3, lda20-seed4, lda20-seed5], test: 10}
+      - {dataset: nuswide, features: [mc2-tags, mc2-tags-seed2, mc2-tags-seed3], test: 50}
+  fisher-metrics:
+    extra: true
+    tunings: [tuned]
+    sampling: total
+    train: 2000
+    kernels: [fisher-identity, fisher-information]
+    runs: [{dataset: *tasks, features: lda50}]
+  landmarks:
+    extra: true
+    tunings: [default]
+    kernels: [tmk]
+    default_width: median
+    train: 700
+    splits: 3
+    approximate: true
+    runs:
+      - {<<: *reddit, variant: "100", landmarks: 100}
+      - {<<: *reddit, variant: "300", landmarks: 300}
+      - {<<: *reddit, variant: "1000", landmarks: 1000}
+      - {<<: *reddit, variant: "3000", landmarks: 3000}
+      - {<<: *reddit, variant: exact, approximate: false}
+  mnist-full:
+    extra: true
+    tunings: [tuned]
+    sampling: given
+    search_rows: 3000
+    runs:
+      - {dataset: mnist, features: raw, kernels: [tmk]}
+      - {dataset: mnist, features: raw, kernels: [rbf], variant: baseline}

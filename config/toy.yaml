@@ -1,0 +1,93 @@
+# Every stage of the pipeline on built-in data, with no download.
+title: Toy run
+notice: >-
+  This is no reproduction. It runs every stage on synthetic corpora with planted topics and on
+  small digits, so its numbers and verdicts say nothing about the papers.
+results: results/toy
+seed: 1
+headline: table1
+include: [config/toy/tables.yaml, config/toy/figures.yaml, config/toy/claims.yaml, config/toy/report.yaml]
+
+datasets:
+  planted:
+    loader: planted
+    options: {classes: 4, per_class: 80, topics: 8, length: 40, separation: 1.5}
+    title: Planted texts
+    standing: synthetic
+  planted-one: {of: planted, task: class1, title: "Planted texts, one class", standing: synthetic}
+  tagged:
+    loader: planted
+    options: {classes: 4, per_class: 80, topics: 8, words: 60, length: 25, separation: 1.5, tags: 3}
+    title: Planted texts with tags
+    standing: synthetic
+  digits:
+    loader: digits
+    title: 8 × 8 digits
+    standing: stand-in
+    note: scikit-learn's bundled digits stand in for MNIST.
+
+features:
+  lda3: {model: lda, options: {n_topics: 3, backend: gensim, passes: 5}, title: LDA 3}
+  lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: LDA 8}
+  hdp: {model: [hdp, direct-hdp], options: {sweeps: 100}, title: HDP}
+  mc2: {model: mc2, options: {sweeps: 100}, title: MC2 without tags}
+  mc2-tags: {model: mc2, context: true, options: {sweeps: 100}, title: MC2 with tags}
+  raw+hdp: {blocks: {raw: 1, hdp: 1}, title: Raw + HDP}
+  dirichlet: {of: lda8, take: dirichlet, title: Posterior Dirichlet}
+  gamma-score: {of: lda8, take: gamma-score, options: {steps: 2}, title: Gamma score}
+  hlda: {model: hlda, options: {sweeps: 100}, title: hLDA}
+  plsi: {model: plsi, options: {n_topics: 8}, title: pLSI 8}
+
+protocol:
+  kernels: [tmk, rbf, linear, poly, sigmoid]
+  sampling: per-class
+  train: 20
+  test: 30
+  splits: 3
+  default_width: dimension
+  topics_see_test: true
+
+experiments:
+  table1:
+    kernels: [tmk, rbf, linear, poly, sigmoid, fisher]
+    spectrum: [tmk]
+    runs: [{dataset: planted, features: lda8}]
+  figure5a:
+    kernels: [tmk, rbf]
+    runs: [{dataset: planted, features: [lda3, lda8]}]
+  figure5b:
+    kernels: [tmk, rbf]
+    train: [5, 15, 45]
+    runs: [{dataset: planted, features: lda8}]
+  table2:
+    runs: [{dataset: tagged, features: hdp}]
+  figure8:
+    runs: [{dataset: tagged, features: [mc2, mc2-tags]}]
+  table3:
+    kernels: [tmk, tmk-unscaled, rbf, linear, poly, sigmoid]
+    runs: [{dataset: digits, features: raw}]
+  table5:
+    runs: [{dataset: tagged, features: [raw, raw+hdp, context]}]
+  fisher:
+    sampling: total
+    train: [60, 120]
+    diagnostics: true
+    default_width: median
+    ngrams: 2
+    runs:
+      - {dataset: planted-one, features: [dirichlet, gamma-score], kernels: [linear]}
+      - {dataset: planted-one, features: lda8, kernels: [fisher, tmk, fisher+tfidf, tfidf, majority]}
+      - {dataset: planted-one, features: hlda, kernels: [fisher-hlda]}
+      - {dataset: planted-one, features: plsi, kernels: [fisher-plsi]}
+  rivals:
+    tunings: [tuned]
+    kernels: [tmk-sqrt, hellinger, chi2, intersection, tfidf, tmk+tfidf]
+    runs: [{dataset: planted, features: lda8}, {dataset: tagged, features: hdp}]
+  landmarks:
+    tunings: [default]
+    kernels: [tmk]
+    default_width: median
+    train: 100
+    runs:
+      - {dataset: digits, features: raw, variant: "100", approximate: true, landmarks: 100}
+      - {dataset: digits, features: raw, variant: exact}

@@ -1,0 +1,2 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
