@@ -92,6 +92,11 @@ def _votes(decisions: Iterable[Floats], n_classes: int) -> Indices:
     return np.array(votes)
 
 
+def step_limit(max_iter: int | None, n_rows: int) -> int:
+    """The cap on one binary problem's steps in a final fit."""
+    return max(100_000, 100 * n_rows) if max_iter is None else int(max_iter)
+
+
 def fit_machine(
     gram: Floats,
     codes: Indices,

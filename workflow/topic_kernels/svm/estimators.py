@@ -1,0 +1,317 @@
+"""Support vector classifiers over any registered kernel, at given or at searched parameters."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.kernels.base import Params
+from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.progress import progress
+from topic_kernels.storage import storable
+from topic_kernels.svm import grid
+from topic_kernels.svm.diagnostics import measure_fit
+from topic_kernels.svm.folds import Folds, make_folds
+from topic_kernels.svm.machine import Multiclass, fit_machine, step_limit
+from topic_kernels.svm.search import SCORINGS, Search
+from topic_kernels.svm.training import GIGABYTE, Training, checked_rows
+
+CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows
+AUTOMATIC_SEARCH_ROWS = 5000
+NAMED_PARAMETERS = ("sigma2", "gamma", "degree", "coef0")
+
+
+class _KernelClassifier(ClassifierMixin, BaseEstimator):
+    kernel: str
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.positive_only = get_kernel(self.kernel).needs in ("distributions", "counts")
+        return tags
+
+
+@storable
+class KernelSVC(_KernelClassifier):
+    """A support vector classifier, `sign(sum_i y_i alpha_i K(x_i, x) + b)`, fitted by LibSVM.
+
+    The default kernel is `exp(-JS(p, q) / sigma2)`, from Nguyen, Phung and Venkatesh (2015).
+
+    Args:
+        kernel: a name in the registry.
+        C: the penalty on errors.
+        sigma2, gamma, degree, coef0: None is the kernel's default. `sigma2` may be "median" (of
+            the training divergences) or "dimension" (the paper's default).
+        kernel_params: the kernel's other parameters, by name.
+        multiclass: "ovo" (one-vs-one) or "ovr" (one-vs-rest).
+        class_weight: "balanced", or what each label multiplies C by.
+        scale: whether kernels on plain vectors scale each feature to [-1, 1].
+        max_iter: steps for each binary problem; None is 100 a row, and at least 100,000.
+        approximate: True, False, or "auto" for only when an exact fit would exceed `memory_gb`.
+        landmarks: how many rows an approximation rests on; None lets the budget decide.
+        diagnostics: whether to fill `diagnostics_` with costs and bounds (two classes only).
+        random_state: seeds an approximation. An exact fit draws nothing.
+
+    Attributes:
+        classes_: the labels, sorted.
+        params_: C and the kernel's parameters, as used.
+        machine_: the coefficients, over the prepared rows `support_rows_`.
+        converged_: False if a problem stopped at `max_iter`.
+        approximate_: whether the kernel was approximated.
+
+    >>> X = [[0.9, 0.1], [0.8, 0.2], [0.2, 0.8], [0.1, 0.9]]
+    >>> KernelSVC().fit(X, ["arts", "arts", "sport", "sport"]).predict([[0.3, 0.7]]).tolist()
+    ['sport']
+    """
+
+    def __init__(
+        self,
+        kernel: str = "tmk",
+        *,
+        C: float = 1.0,
+        sigma2: float | str | None = None,
+        gamma: float | None = None,
+        degree: float | None = None,
+        coef0: float | None = None,
+        kernel_params: Params | None = None,
+        multiclass: Multiclass = "ovo",
+        class_weight: str | dict[Any, float] | None = None,
+        scale: bool = True,
+        max_iter: int | None = None,
+        approximate: bool | Literal["auto"] = "auto",
+        landmarks: int | None = None,
+        memory_gb: float = 2.0,
+        diagnostics: bool = False,
+        random_state: int | None = 0,
+    ) -> None:
+        self.kernel = kernel
+        self.C = C
+        self.sigma2 = sigma2
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.kernel_params = kernel_params
+        self.multiclass = multiclass
+        self.class_weight = class_weight
+        self.scale = scale
+        self.max_iter = max_iter
+        self.approximate = approximate
+        self.landmarks = landmarks
+        self.memory_gb = memory_gb
+        self.diagnostics = diagnostics
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        return self._fit(Training.of(self, X, y))
+
+    def predict(self, X: Any) -> Array:
+        check_is_fitted(self, "machine_")
+        return self.classes_[self._in_chunks(self.machine_.predict, X)]
+
+    def decision_function(self, X: Any) -> Floats:
+        """One value a row for two classes, positive for `classes_[1]`; else one for each class."""
+        check_is_fitted(self, "machine_")
+        return self._in_chunks(self.machine_.scores, X)
+
+    def _fit(self, training: Training) -> Self:
+        C, codes = training.value("C", self.C), training.codes
+        given = {name: training.value(name, value) for name, value in self._given().items()}
+        weights = training.class_weights(self.class_weight, codes)
+        params = training.parameters(given)
+        if training.exact:
+            gram, limit = (
+                training.gram(training.pairwise, params),
+                step_limit(self.max_iter, len(codes)),
+            )
+            machine = fit_machine(
+                gram, codes, C=C, multiclass=self.multiclass, class_weights=weights, max_iter=limit
+            )
+            if self.diagnostics:
+                self.diagnostics_ = measure_fit(training.kernel, gram, codes, C, weights, limit)
+        else:
+            from topic_kernels.svm.approximate import fit_approximate
+
+            machine = fit_approximate(
+                training.kernel,
+                training.rows,
+                codes,
+                params,
+                C=C,
+                class_weights=weights,
+                landmarks=self.landmarks,
+                memory_bytes=training.memory_bytes,
+                seed=training.seed,
+            )
+        self.classes_, self.params_ = training.classes, {"C": C, **params}
+        self.preparation_, self.support_rows_ = training.preparation, training.rows[machine.support]
+        self.machine_, self.converged_ = machine, machine.converged
+        self.approximate_ = not training.exact
+        if not self.converged_:
+            message = f"The solver stopped early at {self.params_}. Raise max_iter, or lower C."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        return self
+
+    def _given(self) -> dict[str, Any]:
+        named = {name: getattr(self, name) for name in NAMED_PARAMETERS}
+        given = {name: value for name, value in named.items() if value is not None}
+        if twice := {"C", *given} & set(self.kernel_params or {}):
+            raise InputError(f"{min(twice)} is an argument already. Take it out of kernel_params.")
+        return given | (self.kernel_params or {})
+
+    def _in_chunks(self, answer: Callable[[Floats], Array], X: Any) -> Array:
+        kernel = get_kernel(self.kernel)
+        rows = self.preparation_.transform(checked_rows(self, kernel, X, reset=False))
+        params = {name: value for name, value in self.params_.items() if name != "C"}
+        chunk_bytes = min(CHUNK_BYTES, int(self.memory_gb * GIGABYTE) // 8)
+        n, size = rows.shape[0], max(1, chunk_bytes // (8 * max(self.machine_.coefficients.shape)))
+        answers = []
+        with progress("Predicting", n) as advance:
+            for start in range(0, n, size):
+                chunk = rows[np.arange(start, min(start + size, n))]
+                pairwise = kernel.pairwise(chunk, self.support_rows_)
+                answers.append(answer(kernel.function(pairwise, **params)))
+                advance(chunk.shape[0])
+        return np.concatenate(answers) if n else answer(np.empty((0, len(self.machine_.support))))
+
+
+@storable
+class KernelSVCCV(_KernelClassifier):
+    """`KernelSVC` at the C and kernel parameters that score best in cross-validation.
+
+    The pairwise part is computed once. Each fold is solved along C from the last solution, by the
+    method of Fan, Chen and Lin (2005); the final fit is LibSVM's. Ties go to the simpler model.
+
+    Args:
+        param_grid: values by name, each replacing that one axis of the default grid.
+        cv: a number of shuffled, stratified folds, a splitter, or (train, test) index pairs.
+        scoring: "accuracy", "balanced_accuracy" or "f1_macro".
+        solver: "smo" or "libsvm", for the search.
+        search_rows: search on a stratified sample of at most this many rows.
+        kernel_params: kernel parameters to hold fixed. The other arguments are `KernelSVC`'s.
+
+    Attributes:
+        best_params_, best_score_, best_index_, best_estimator_: as in `GridSearchCV`.
+        cv_results_: as in `GridSearchCV`, without times and with `converged`.
+        param_grid_: the grid as searched.
+        edges_: the parameters whose best value may lie beyond the grid.
+
+    >>> X = [[9, 1], [8, 2], [7, 3], [3, 7], [2, 8], [1, 9]]
+    >>> search = KernelSVCCV(param_grid={"C": [1, 10], "sigma2": [0.5]})
+    >>> search.fit(X, [0, 0, 0, 1, 1, 1]).best_params_
+    {'C': 1.0, 'sigma2': 0.5}
+    """
+
+    def __init__(
+        self,
+        kernel: str = "tmk",
+        *,
+        param_grid: dict[str, Any] | None = None,
+        cv: Any = 3,
+        scoring: str = "accuracy",
+        solver: Literal["smo", "libsvm"] = "smo",
+        search_rows: int | None = None,
+        kernel_params: Params | None = None,
+        multiclass: Multiclass = "ovo",
+        class_weight: str | dict[Any, float] | None = None,
+        scale: bool = True,
+        max_iter: int | None = None,
+        approximate: bool | Literal["auto"] = "auto",
+        landmarks: int | None = None,
+        memory_gb: float = 2.0,
+        diagnostics: bool = False,
+        random_state: int | None = 0,
+    ) -> None:
+        self.kernel = kernel
+        self.param_grid = param_grid
+        self.cv = cv
+        self.scoring = scoring
+        self.solver = solver
+        self.search_rows = search_rows
+        self.kernel_params = kernel_params
+        self.multiclass = multiclass
+        self.class_weight = class_weight
+        self.scale = scale
+        self.max_iter = max_iter
+        self.approximate = approximate
+        self.landmarks = landmarks
+        self.memory_gb = memory_gb
+        self.diagnostics = diagnostics
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Search, then fit on all rows. Rows of one group stay in one fold."""
+        if self.scoring not in SCORINGS:
+            raise unknown("scoring", self.scoring, SCORINGS)
+        if self.solver not in ("smo", "libsvm"):
+            raise unknown("solver", self.solver, ["smo", "libsvm"])
+        training = Training.of(self, X, y)
+        size = self.search_rows or (
+            len(training.codes) if training.exact else AUTOMATIC_SEARCH_ROWS
+        )
+        size = min(size, training.rows_in_budget)
+        sample, folds = make_folds(
+            self.cv, training.classes, training.codes, groups, training.seed, size
+        )
+        self.param_grid_ = grid.resolve(training, self.param_grid, self.kernel_params)
+        self.cv_results_ = self._search(training, sample, folds)
+        self.best_index_ = grid.choose(self.cv_results_)
+        self.best_params_ = dict(self.cv_results_["params"][self.best_index_])
+        self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
+        self.edges_ = grid.edges(self.param_grid_, self.cv_results_)
+        self.best_estimator_ = best = self._unfitted_best()._fit(training)
+        for name in {"n_features_in_", "feature_names_in_"} & set(vars(self)):
+            setattr(best, name, getattr(self, name))
+        self.classes_, self.params_ = best.classes_, best.params_
+        self.converged_, self.approximate_ = best.converged_, best.approximate_
+        if self.diagnostics:
+            self.diagnostics_ = best.diagnostics_
+        return self
+
+    def predict(self, X: Any) -> Array:
+        check_is_fitted(self, "best_estimator_")
+        return self.best_estimator_.predict(X)
+
+    def decision_function(self, X: Any) -> Floats:
+        check_is_fitted(self, "best_estimator_")
+        return self.best_estimator_.decision_function(X)
+
+    def _search(self, training: Training, sample: Indices, folds: Folds) -> dict[str, Any]:
+        codes, axes = training.codes[sample], dict(self.param_grid_)
+        search = Search(
+            codes,
+            Cs=np.array(axes.pop("C")),
+            class_weights=training.class_weights(self.class_weight, codes),
+            multiclass=self.multiclass,
+            scoring=self.scoring,
+            solver=self.solver,
+            max_iter=self.max_iter,
+            convex=training.kernel.definite,
+        )
+        pairwise = training.pairwise_among(sample)
+        points = grid.points(axes)
+        scores = np.empty((len(search.Cs), len(points), len(folds)))
+        converged = np.empty(scores.shape, dtype=bool)
+        with progress(f"Searching {self.kernel}", len(points) * len(folds)) as advance:
+            for p, point in enumerate(points):
+                gram = training.gram(pairwise, training.parameters(point))
+                for f, (train, test) in enumerate(folds):
+                    scores[:, p, f], converged[:, p, f] = search.score(gram, train, test)
+                    advance(1)
+                del gram  # before the next is made: the budget counts one
+        shape = (-1, len(folds))
+        return grid.tabulate(self.param_grid_, scores.reshape(shape), converged.reshape(shape))
+
+    def _unfitted_best(self) -> KernelSVC:
+        best, others = KernelSVC(), dict(self.best_params_)
+        named = {name: others.pop(name) for name in ("C", *NAMED_PARAMETERS) if name in others}
+        shared = {
+            name: value for name, value in self.get_params(deep=False).items() if name in vars(best)
+        }
+        return best.set_params(**shared | named | {"kernel_params": others or None})

@@ -1,0 +1,218 @@
+"""What a fit starts from: checked input, prepared rows, and the pairwise part that fits memory."""
+
+import math
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.kernels.base import Kernel, Pairwise, Params, Preparation, Rows
+from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.svm.folds import stratified_sample
+
+GIGABYTE = 2**30
+PROBE_ROWS = 16  # enough to learn a kernel's parts and the names of its parameters
+DEFAULTS_ROWS = 2000  # enough for a median, when all rows are too many
+WORKING_MATRICES = 2  # beside the pairwise parts: the Gram matrix, and a temporary or the cache
+
+
+class ApproximationNotice(UserWarning):
+    """An exact fit would not stay within the memory budget, so the kernel is approximated."""
+
+
+@dataclass
+class Training:
+    """The training set of one `fit`, shared by the search and the final fit."""
+
+    kernel: Kernel
+    preparation: Preparation
+    rows: Rows
+    classes: Array
+    codes: Indices
+    seed: int
+    memory_bytes: int
+    exact: bool = True
+
+    @classmethod
+    def of(cls, estimator: Any, X: Any, y: Any) -> Self:
+        """Check the estimator's options and input, and decide whether the fit can be exact."""
+        _check_options(estimator)
+        kernel = get_kernel(estimator.kernel)
+        X = checked_rows(estimator, kernel, X, reset=True)
+        classes, codes = _encode(X, y)
+        preparation = kernel.preparation(estimator.scale).fit(X)
+        seed = estimator.random_state
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(2**31)
+        budget = int(estimator.memory_gb * GIGABYTE)
+        self = cls(kernel, preparation, preparation.transform(X), classes, codes, int(seed), budget)
+        self.exact = self._may_be_exact(estimator.approximate)
+        if estimator.diagnostics and (len(classes) != 2 or not self.exact):
+            raise InputError("diagnostics=True needs two classes and an exact fit. Turn it off.")
+        return self
+
+    @property
+    def dimension(self) -> int:
+        return self.rows.shape[1]
+
+    @property
+    def rows_in_budget(self) -> int:
+        """The most rows that an exact fit can take."""
+        return math.isqrt(self.memory_bytes // self._bytes_per_pair)
+
+    @cached_property
+    def pairwise(self) -> Pairwise:
+        """Among all rows if the fit is exact; otherwise among a sample, to take defaults from."""
+        if self.exact:
+            return self.kernel.pairwise(self.rows, None)
+        size = max(PROBE_ROWS, min(DEFAULTS_ROWS, self.rows_in_budget))
+        return self.kernel.pairwise(self.rows[stratified_sample(self.codes, size, self.seed)], None)
+
+    @cached_property
+    def defaults(self) -> Params:
+        return self.kernel.defaults(self.pairwise, self.dimension)
+
+    def pairwise_among(self, sample: Indices) -> Pairwise:
+        if not self.exact:
+            return self.kernel.pairwise(self.rows[sample], None)
+        return self.pairwise if len(sample) == len(self.codes) else _cut(self.pairwise, sample)
+
+    def value(self, name: str, given: Any) -> float:
+        """The number that a user's value for C or a kernel parameter stands for."""
+        if name != "C" and name not in self._parameter_names:
+            has = ", ".join(self._parameter_names) or "none"
+            raise InputError(
+                f"Kernel {self.kernel.name!r} has no parameter {name!r} (it has: {has}). "
+                "Leave it out, or choose another kernel."
+            )
+        if name == "sigma2" and isinstance(given, str):
+            if given not in ("median", "dimension"):
+                raise unknown("sigma2", given, ["median", "dimension"])
+            return self.defaults[name] if given == "median" else float(self.dimension)
+        return _number(name, given, positive=name in ("C", "sigma2", "gamma", "degree"))
+
+    def parameters(self, given: Params) -> Params:
+        """All of the kernel's parameters: those given, and defaults for the rest."""
+        return given if set(given) == set(self._parameter_names) else self.defaults | given
+
+    def class_weights(self, class_weight: Any, codes: Indices) -> Floats:
+        """What each class multiplies C by, among the rows with these codes."""
+        if class_weight is None:
+            return np.ones(len(self.classes))
+        if class_weight == "balanced":
+            return len(codes) / (len(self.classes) * np.bincount(codes))
+        if not isinstance(class_weight, Mapping):
+            raise InputError('class_weight must be None, "balanced", or {label: weight}.')
+        labels = self.classes.tolist()
+        # A weight for a class that this fold happens to lack is harmless; a misspelt one is not.
+        if (strays := set(class_weight) - set(labels)) and set(labels) - set(class_weight):
+            raise unknown("class in class_weight", min(strays, key=str), map(str, labels))
+        return np.array([_number("class_weight", class_weight.get(label, 1)) for label in labels])
+
+    def gram(self, pairwise: Pairwise, params: Params) -> Floats:
+        gram = np.ascontiguousarray(self.kernel.function(pairwise, **params), dtype=np.float64)
+        # The solvers keep kernel values in single precision.
+        if not max(gram.max(), -gram.min()) < float(np.finfo(np.float32).max):
+            raise InputError(
+                f"Kernel {self.kernel.name!r} overflows or is undefined at {params}. "
+                "Scale the features, or choose milder parameters."
+            )
+        return gram
+
+    @cached_property
+    def _probe(self) -> Pairwise:
+        return self.kernel.pairwise(self.rows[np.arange(min(PROBE_ROWS, len(self.codes)))], None)
+
+    @cached_property
+    def _parameter_names(self) -> list[str]:
+        return list(self.kernel.defaults(self._probe, self.dimension))
+
+    @property
+    def _bytes_per_pair(self) -> int:
+        return 8 * (_count_parts(self._probe) + WORKING_MATRICES)
+
+    def _may_be_exact(self, approximate: bool | str) -> bool:
+        if approximate != "auto" and approximate:
+            return False
+        n = len(self.codes)
+        if n <= self.rows_in_budget:
+            return True
+        need = (
+            f"An exact fit of {n:,} rows needs about {n * n * self._bytes_per_pair / GIGABYTE:.3g} "
+            f"GB, over memory_gb={self.memory_bytes / GIGABYTE:.3g}."
+        )
+        if not approximate:
+            raise InputError(f'{need} Raise memory_gb, or set approximate="auto".')
+        notice = f"{need} The kernel is approximated instead; raise memory_gb for an exact fit."
+        warnings.warn(notice, ApproximationNotice, stacklevel=4)
+        return False
+
+
+def checked_rows(estimator: Any, kernel: Kernel, X: Any, *, reset: bool) -> Rows:
+    """A matrix of floats, or a rows object as it came. The kernel checks the values."""
+    if kernel.needs in ("fisher", "views"):
+        return X
+    try:
+        return validate_data(
+            estimator, X, reset=reset, accept_sparse="csr", dtype=float, ensure_all_finite=False
+        )
+    except ValueError as error:
+        raise InputError(str(error)) from error
+
+
+def _encode(X: Rows, y: Any) -> tuple[Array, Indices]:
+    try:
+        y = column_or_1d(y, warn=True)
+        check_consistent_length(X, y)
+        check_classification_targets(y)
+        classes, codes = np.unique(y, return_inverse=True)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    except TypeError as error:
+        raise InputError(
+            f"Labels must be all text or all numbers, none missing ({error})."
+        ) from error
+    if len(classes) < 2:
+        raise InputError("The labels name only one class. A classifier needs two or more.")
+    return classes, codes
+
+
+def _check_options(estimator: Any) -> None:
+    if estimator.multiclass not in ("ovo", "ovr"):
+        raise unknown("multiclass scheme", estimator.multiclass, ["ovo", "ovr"])
+    if estimator.approximate not in ("auto", True, False):
+        raise InputError(
+            f'approximate must be "auto", True or False, not {estimator.approximate!r}.'
+        )
+    _number("memory_gb", estimator.memory_gb)
+    for name in ("max_iter", "landmarks", "search_rows"):
+        count = getattr(estimator, name, None)
+        if count is not None and not (isinstance(count, Integral) and 0 < int(count) < 2**31):
+            raise InputError(f"{name} must be a positive whole number or None, not {count!r}.")
+
+
+def _number(name: str, given: Any, *, positive: bool = True) -> float:
+    if not isinstance(given, Real) or not math.isfinite(given) or (positive and given <= 0):
+        raise InputError(
+            f"{name} must be a {'positive' if positive else 'finite'} number, not {given!r}."
+        )
+    return int(float(given)) if name == "degree" and given % 1 == 0 else float(given)
+
+
+def _count_parts(pairwise: Pairwise) -> int:
+    return sum(map(_count_parts, pairwise)) if isinstance(pairwise, tuple) else 1
+
+
+def _cut(pairwise: Pairwise, sample: Indices) -> Pairwise:
+    if isinstance(pairwise, tuple):
+        return tuple(_cut(part, sample) for part in pairwise)
+    return pairwise[np.ix_(sample, sample)]
