@@ -56,14 +56,21 @@ def measures(rows: Any, name: str = "data") -> Matrix:
     return matrix
 
 
+def non_empty_rows(rows: Any, name: str = "data") -> Matrix:
+    """Non-negative rows that can be rescaled to sum 1."""
+    matrix = non_negative_rows(rows, name)
+    with np.errstate(over="ignore"):
+        empty = np.flatnonzero(row_sums(matrix) == 0)
+    _refuse(empty, "Only zeros", name, "An empty document has no distribution: remove it.")
+    return matrix
+
+
 def distributions(rows: Any, name: str = "data") -> Matrix:
     """A copy of non-negative rows, each rescaled to sum 1."""
-    matrix = non_negative_rows(rows, name)
+    matrix = non_empty_rows(rows, name)
     if matrix.shape[0] == 0:
         return matrix
     peaks = dense(matrix.max(axis=1)).ravel()
-    remedy = "An empty document has no distribution: remove it."
-    _refuse(np.flatnonzero(peaks == 0), "Only zeros", name, remedy)
     matrix = matrix.copy()
     values = entries(matrix)
     # Dividing first by a power of two near the peak is exact, and keeps the sum from overflowing.

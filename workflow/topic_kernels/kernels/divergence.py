@@ -48,11 +48,15 @@ def topic_model_kernel(X: Any, Y: Any = None, sigma2: float = 0.5) -> Floats:
     array([[1. , 0.5],
            [0.5, 1. ]])
     """
+    return kernel_from_divergence(js_divergence(X, Y), sigma2)
+
+
+def kernel_from_divergence(divergences: Floats, sigma2: float) -> Floats:
+    """exp(-divergences / sigma2), in place."""
     if not (isinstance(sigma2, Real) and 0 < sigma2 < math.inf):
         raise InputError(f"sigma2 must be a positive number, not {sigma2!r}. Try 0.5.")
-    gram = js_divergence(X, Y)
-    gram /= -sigma2
-    return np.exp(gram, out=gram)
+    divergences /= -sigma2
+    return np.exp(divergences, out=divergences)
 
 
 def _checked(rows: Any, name: str, normalize: bool) -> Matrix:

@@ -1,11 +1,11 @@
 """Every kernel, by the name that configs and estimators use."""
 
 from topic_kernels.errors import unknown
-from topic_kernels.kernels import standard
+from topic_kernels.kernels import fisher, standard
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.kernels.sums import weighted_sum
 
-_KERNELS = {**standard.KERNELS}
+_KERNELS = {**standard.KERNELS, **fisher.KERNELS}
 
 
 def kernel_names() -> list[str]:

@@ -1,0 +1,212 @@
+"""An SVM for more rows than a Gram matrix allows: a linear one on Nystroem features.
+
+The objective is the exact SVM's, |w|^2 / 2 + C sum_i loss(y_i f(x_i)), with w confined to the span
+of some landmark rows and the hinge's corner rounded off, so C keeps its meaning.
+"""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO
+
+import numpy as np
+from scipy.optimize import minimize
+
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.errors import InputError
+from topic_kernels.kernels.base import Kernel, Params, Rows
+from topic_kernels.kernels.nystroem import whitening
+from topic_kernels.progress import progress
+from topic_kernels.svm.machine import Machine
+
+ROUNDING = 0.5  # the loss is quadratic for margins within half of this of 1
+MAX_STEPS = 400
+TOLERANCE = 1e-5  # the relative gain of a step at which the fit ends
+
+_CHUNK_CELLS = 2**22
+_CACHED_CELLS = 2**19  # a block that is read twice, for values and gradient, stays in cache
+_BYTES_PER_CHUNK_CELL = 32
+_BYTES_PER_LANDMARK_PAIR = 24  # the matrix and LAPACK's workspace; later, the whitening
+_FEWEST_LANDMARKS = 256
+_CURVED_SHARE = 0.02  # a guess at the share of rows near the margin; it affects only speed
+
+logger = logging.getLogger(__name__)
+
+
+def choose_landmarks(n_rows: int, dimension: int, memory_bytes: float) -> int:
+    """As many as keep all features in memory, up to a cap that does not grow with the rows.
+
+    Time is proportional to rows x landmarks^2, so the cap keeps it linear in the rows.
+    """
+    cap = min(max(10 * dimension, 2000), 8000, _most_landmarks(memory_bytes), n_rows)
+    counts = np.arange(1, cap + 1)
+    fitting = np.count_nonzero(4 * n_rows * counts <= _room_for_features(counts, memory_bytes))
+    return int(min(max(fitting, _FEWEST_LANDMARKS), cap))
+
+
+def fit_approximate(
+    kernel: Kernel,
+    rows: Rows,
+    codes: Indices,
+    params: Params,
+    *,
+    C: float,
+    class_weights: Floats | None,
+    landmarks: int | None,
+    memory_bytes: float,
+    seed: int | None,
+) -> Machine:
+    """Fit one-vs-rest on prepared `rows`, using about `memory_bytes` beyond the rows themselves.
+
+    Features that do not fit in the budget wait in a temporary file.
+    """
+    if not kernel.definite:
+        raise InputError(
+            f"The kernel {kernel.name!r} is indefinite, so it has no features to approximate. "
+            "Choose another kernel, or fit exactly on fewer rows."
+        )
+    n, n_classes = len(codes), int(codes.max()) + 1
+    count = choose_landmarks(n, rows.shape[1], memory_bytes) if landmarks is None else landmarks
+    count = min(count, n)
+    if not 2 <= count <= _most_landmarks(memory_bytes):
+        raise InputError(
+            f"Cannot use {count} landmarks: it takes at least 2, and {memory_bytes / 2**30:.3g} GB "
+            f"holds {_most_landmarks(memory_bytes)}. Change landmarks, or raise memory_gb."
+        )
+    support = _draw_landmarks(codes, count, seed)
+    anchors = rows[support]
+    centre, basis = _centred_basis(kernel.function(kernel.pairwise(anchors, None), **params))
+
+    with ExitStack() as cleanup:
+        features = _Features(_room_for_features(count, memory_bytes), cleanup)
+        step = max(_chunk_cells(memory_bytes) // count, 1)
+        with progress(f"Comparing {n:,} rows with {count:,} landmarks", n) as advance:
+            for top in range(0, n, step):
+                gram = kernel.function(kernel.pairwise(rows[top : top + step], anchors), **params)
+                gram = gram - centre
+                gram -= gram.mean(axis=1, keepdims=True)
+                features.append(gram.astype(np.float32) @ basis)
+                advance(len(gram))
+        positives = np.arange(n_classes) if n_classes > 2 else np.array([1])
+        penalties = C * (np.ones(n_classes) if class_weights is None else class_weights)
+        weights, intercepts, converged = _minimise(features, codes, positives, penalties)
+
+    coefficients = np.array([row @ weights for row in basis])  # in double precision, with no copy
+    coefficients -= coefficients.mean(axis=0)
+    intercepts = intercepts - centre @ coefficients
+    return Machine(support, coefficients, intercepts, "ovr", n_classes, converged)
+
+
+def _most_landmarks(memory_bytes: float) -> int:
+    return int((memory_bytes / _BYTES_PER_LANDMARK_PAIR) ** 0.5)
+
+
+def _chunk_cells(memory_bytes: float) -> int:
+    return int(min(_CHUNK_CELLS, memory_bytes / (8 * _BYTES_PER_CHUNK_CELL)))
+
+
+def _room_for_features(landmarks: Array | int, memory_bytes: float) -> Array | float:
+    return memory_bytes - 4 * landmarks**2 - _BYTES_PER_CHUNK_CELL * _chunk_cells(memory_bytes)
+
+
+def _draw_landmarks(codes: Indices, count: int, seed: int | None) -> Indices:
+    """Rows of a small class are likelier, so that it is not left without landmarks."""
+    odds = np.bincount(codes)[codes] ** -0.5
+    drawn = np.random.default_rng(seed).choice(len(codes), count, False, odds / odds.sum())
+    return np.sort(drawn).astype(np.intp)
+
+
+def _centred_basis(gram: Floats) -> tuple[Floats, Array]:
+    """The landmarks' mean kernel values, and the whitening of their centred matrix.
+
+    An SVM's intercept absorbs the centring. It makes a conditionally definite kernel (power)
+    definite, and leaves single precision enough for a nearly constant one.
+    """
+    centre = gram.mean(axis=0)
+    gram -= centre
+    gram -= gram.mean(axis=1, keepdims=True)
+    basis = whitening(gram)
+    rank = np.count_nonzero(basis.any(axis=0))
+    return centre, basis[:, : max(rank, 1)].astype(np.float32, order="C")
+
+
+class _Features:
+    """Chunks of single-precision rows: in memory while there is room, then in a temporary file."""
+
+    def __init__(self, room: Array | float, cleanup: ExitStack) -> None:
+        self._room = room
+        self._cleanup = cleanup
+        self._kept: list[Array] = []
+        self._spilled: list[tuple[int, ...]] = []
+        self._file: IO[bytes] | None = None
+        self.sums_of_squares: Floats = np.zeros(1)
+
+    def append(self, chunk: Array) -> None:
+        self.sums_of_squares = self.sums_of_squares + np.einsum("ij,ij->j", chunk, chunk)
+        self._room -= chunk.nbytes
+        if self._room >= 0:
+            self._kept.append(chunk)
+            return
+        if self._file is None:
+            logger.info("The features exceed the memory budget; the rest go to a temporary file.")
+            self._file = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._file.write(chunk.data)
+        self._spilled.append(chunk.shape)
+
+    def blocks(self) -> Iterator[tuple[slice, Array]]:
+        """All rows in order, each block with its place."""
+        top = 0
+        for chunk in self._chunks():
+            for block in np.array_split(chunk, -(-chunk.size // _CACHED_CELLS)):
+                yield slice(top, top + len(block)), block
+                top += len(block)
+
+    def _chunks(self) -> Iterator[Array]:
+        yield from self._kept
+        if self._file is not None:
+            self._file.seek(0)
+            for n, width in self._spilled:
+                yield np.frombuffer(self._file.read(4 * n * width), np.float32).reshape(n, width)
+
+
+def _minimise(
+    features: _Features, codes: Indices, positives: Indices, penalties: Floats
+) -> tuple[Floats, Floats, bool]:
+    """L-BFGS on all problems at once. Returns weights, intercepts and whether it converged."""
+    # Eigenvector features are nearly uncorrelated, so scaling each by a guess at the objective's
+    # curvature along it leaves a well-conditioned problem. The last row is the intercepts'.
+    curvature = _CURVED_SHARE * penalties[codes].mean() / ROUNDING
+    scales = np.append(1 + curvature * features.sums_of_squares, curvature * len(codes)) ** -0.5
+    scales = scales[:, None]
+    signs_by_class = np.where(np.arange(len(penalties))[:, None] == positives, 1.0, -1.0)
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        solution = point.reshape(len(scales), -1) * scales
+        weights = solution[:-1].astype(np.float32)
+        value = 0.5 * np.sum(solution[:-1] ** 2)
+        gradient = solution.copy()
+        gradient[-1] = 0
+        for place, block in features.blocks():
+            signs, penalty = signs_by_class[codes[place]], penalties[codes[place], None]
+            shortfall = 1 + ROUNDING / 2 - signs * (block @ weights + solution[-1])
+            slope = np.clip(shortfall / ROUNDING, 0, 1)
+            pull = penalty * slope
+            value += np.vdot(pull, shortfall - ROUNDING / 2 * slope)
+            pull *= signs
+            gradient[:-1] -= (pull.T.astype(np.float32) @ block).T
+            gradient[-1] -= pull.sum(axis=0)
+        return value / unit, (gradient * scales).ravel() / unit
+
+    unit = min(penalties.min(), 1.0)  # L-BFGS's test is absolute for values below 1
+    with progress("Fitting the linear classifier", None) as advance:
+        result = minimize(
+            objective,
+            np.zeros(len(scales) * len(positives)),
+            jac=True,
+            method="L-BFGS-B",
+            callback=lambda _: advance(1),
+            options={"maxiter": MAX_STEPS, "ftol": TOLERANCE, "gtol": 0},
+        )
+    solution = result.x.reshape(len(scales), -1) * scales
+    return solution[:-1], solution[-1], result.status != 1
