@@ -1,0 +1,93 @@
+"""How to read a corpus, for the cases that the reader cannot tell by itself."""
+
+import codecs
+from dataclasses import dataclass
+
+from topic_kernels.errors import InputError, unknown
+
+FORMATS = (
+    *("csv", "tsv", "xlsx", "jsonl", "json", "parquet", "lines", "folder", "archive"),
+    *("ldac", "uci", "mtx", "libsvm", "npz", "mat", "mallet"),
+)
+CHOICES = {
+    "format": FORMATS,
+    "content": ("text", "counts", "features"),
+    "decimal": (".", ","),
+    "quotes": ("standard", "none"),
+    "label_case": ("keep", "merge"),
+}
+_DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each field is a config key and a `--flag` of the same name. None leaves it to the reader.
+
+    Columns and sheets are given by name or by 1-based position.
+
+    Attributes:
+        text_column: the column of texts, or several, which are joined.
+        label_column: the column of classes; in NPZ and MAT files, the variable.
+        id_column: the column that names each row; in NPZ and MAT files, the variable.
+        context_column: a column of tags, for MC2.
+        labels: a file of labels: one a line, or a table of ids and labels.
+        vocabulary: a file that names the columns of counts or features, one a line.
+        format: one of `FORMATS`.
+        content: whether a table or matrix holds "text", "counts" or "features".
+        encoding: any encoding that Python knows.
+        delimiter: one character, or tab, comma, semicolon, pipe or space.
+        quotes: "standard" holds a file to CSV's rules; "none" reads quotes as ordinary characters.
+        sheet: the sheet of a workbook.
+        header: whether the table's first row names its columns.
+        decimal: the decimal mark, "." or ",".
+        label_case: "keep" or "merge" labels that differ only in case.
+        variable: the matrix to take from an NPZ or MAT file.
+        transpose: a matrix file has a column, not a row, for each document.
+        first_index: the number, 0 or 1, of the first word in an LDA-C or LibSVM file.
+    """
+
+    text_column: tuple[str | int, ...] = ()
+    label_column: str | int | None = None
+    id_column: str | int | None = None
+    context_column: str | int | None = None
+    labels: str | None = None
+    vocabulary: str | None = None
+    format: str | None = None
+    content: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    quotes: str | None = None
+    sheet: str | int | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    label_case: str | None = None
+    variable: str | None = None
+    transpose: bool = False
+    first_index: int | None = None
+
+    def __post_init__(self) -> None:
+        given = self.text_column
+        columns = (given,) if isinstance(given, str | int) else tuple(given or ())
+        object.__setattr__(self, "text_column", columns)
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in (None, *choices):
+                raise unknown(f"--{name.replace('_', '-')}", getattr(self, name), choices)
+        if self.first_index not in (None, 0, 1):
+            raise InputError(f"--first-index is {self.first_index!r}. Give 0 or 1.")
+        if self.delimiter is not None:
+            delimiter = _DELIMITERS.get(self.delimiter.lower(), self.delimiter)
+            if len(delimiter) != 1 or delimiter in '"\r\n':
+                raise InputError(
+                    f"--delimiter is {self.delimiter!r}. Give one character other than a quote, "
+                    "or tab, comma, semicolon, pipe or space."
+                )
+            object.__setattr__(self, "delimiter", delimiter)
+        if self.encoding is not None:
+            try:
+                " ".encode(self.encoding)
+            except LookupError:
+                raise InputError(
+                    f"Unknown --encoding {self.encoding!r}. Try utf-8, utf-16, cp1252, cp1251, "
+                    "shift_jis or gb18030."
+                ) from None
+            object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)

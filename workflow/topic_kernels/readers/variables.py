@@ -1,0 +1,140 @@
+"""Files of named arrays: NumPy's NPZ and NPY, and MATLAB's MAT."""
+
+import io
+import math
+import zipfile
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.readers import limits, names
+from topic_kernels.readers.labels import label_array, unique_ids
+from topic_kernels.readers.matrices import matrix_corpus
+from topic_kernels.readers.notes import Notes, listed
+from topic_kernels.readers.options import ReadOptions
+from topic_kernels.readers.sources import Source, check_zip, parsing
+from topic_kernels.readers.table import as_cell
+
+_MATRICES = frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])
+_LABELS = names.LABELS[0] | names.LABELS[1] | {"gnd"}
+_VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
+
+
+def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus:
+    with parsing(source.name):
+        variables = _load_mat(source) if notes.format == "mat" else _load_numpy(source)
+    notes.columns = list(variables)
+    values = variables[_matrix_name(source.name, variables, options.variable)]
+    corpus = matrix_corpus(source.name, values.T if options.transpose else values, options.content)
+    vectors = {name: _as_strings(value) for name, value in variables.items() if _is_vector(value)}
+
+    def choose(wanted: object, known: frozenset[str], flag: str, length: int) -> str | None:
+        if wanted is not None and str(wanted) not in vectors:
+            raise unknown(f"{flag} of {source.name}:", wanted, vectors)
+        named = (name for name in vectors if names.plain(name) in known)
+        name = next(named, None) if wanted is None else str(wanted)
+        if name is not None and len(vectors[name]) != length:
+            raise InputError(
+                f"{source.name}: {name!r} has {len(vectors[name]):,} entries, but the matrix needs "
+                f"{length:,}. Check {flag} or, if documents are its columns, give --transpose."
+            )
+        return name
+
+    notes.id_column = choose(options.id_column, names.IDS[0], "--id-column", len(corpus))
+    if notes.id_column:
+        corpus = replace(corpus, ids=unique_ids(vectors[notes.id_column], notes))
+    if options.labels is None:
+        notes.label_column = choose(options.label_column, _LABELS, "--label-column", len(corpus))
+        fitting = [name for name, v in vectors.items() if len(set(v)) < len(v) == len(corpus)]
+        if notes.label_column is None and len(fitting) == 1 and fitting != [notes.id_column]:
+            notes.label_column = fitting[0]
+    if notes.label_column:
+        corpus = replace(corpus, labels=label_array(source.name, vectors[notes.label_column]))
+    for name, words in vectors.items():
+        if names.plain(name) in _VOCABULARIES and len(words) == len(corpus.vocabulary):
+            corpus = replace(corpus, vocabulary=words)
+    return corpus
+
+
+def _load_numpy(source: Source) -> dict[str, Any]:
+    with source.open_seekable() as stream:
+        if source.head().startswith(b"\x93NUMPY"):
+            return {"array": _read_array(source, stream, "the array")}
+        with zipfile.ZipFile(stream) as archive:
+            check_zip(source, archive)
+            arrays = {
+                name.removesuffix(".npy"): _read_array(source, archive.open(name), repr(name))
+                for name in archive.namelist()
+            }
+        if {"format", "shape", "data"} <= arrays.keys():  # written by scipy.sparse.save_npz
+            limits.check_shape(source.name, *arrays["shape"].tolist())
+            stream.seek(0)
+            return {"matrix": _checked(sparse.load_npz(stream))}
+    return arrays
+
+
+def _read_array(source: Source, stream: Any, name: str) -> Any:
+    npy = np.lib.format
+    old = npy.read_magic(stream) == (1, 0)
+    shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
+    if dtype.hasobject:
+        raise InputError(
+            f"{source.name}: {name} holds Python objects, which are not safe to load. "
+            "Save it again as numbers or strings, for example with .astype(str)."
+        )
+    limits.check_size(source.name, math.prod(shape) * dtype.itemsize, source.size)
+    stream.seek(0)
+    return npy.read_array(stream, allow_pickle=False)
+
+
+def _load_mat(source: Source) -> dict[str, Any]:
+    from scipy.io import loadmat, whosmat
+
+    if source.head().startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise InputError(
+            f"{source.name} is in MATLAB's HDF5 format or Octave's own. Save it with -v7."
+        )
+    with source.open() as stream:
+        data = io.BytesIO(stream.read())
+    cells = sum(math.prod(shape) for _, shape, kind in whosmat(data) if kind != "sparse")
+    limits.check_size(source.name, cells, source.size)
+    variables = loadmat(data, spmatrix=False)
+    return {name: _checked(v) for name, v in variables.items() if not name.startswith("__")}
+
+
+def _checked(value: Any) -> Any:
+    if hasattr(value, "check_format"):
+        value.check_format()  # compiled code trusts a sparse matrix's indices
+    return value
+
+
+def _is_vector(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim > 0 and max(value.shape) == value.size
+
+
+def _as_strings(vector: Any) -> list[str]:
+    """MATLAB's cell arrays hold each string in an array of its own."""
+    items = vector.ravel().tolist()
+    return [as_cell(i.ravel().tolist() if isinstance(i, np.ndarray) else i) for i in items]
+
+
+def _matrix_name(file: str, variables: dict[str, Any], wanted: str | None) -> str:
+    tables = [name for name, v in variables.items() if v.ndim == 2 and v.dtype.kind in "biuf"]
+    if wanted is not None:
+        if wanted not in tables:
+            raise unknown(f"--variable of {file}:", wanted, tables)
+        return wanted
+    found = (
+        [name for name in tables if names.plain(name) in _MATRICES]
+        or [name for name in tables if not _is_vector(variables[name])]
+        or tables
+    )
+    if not found:
+        raise InputError(f"{file} holds no matrix of numbers. Save one with a row a document.")
+    if len(found) > 1:
+        raise InputError(f"{file} holds the matrices {listed(found)}. Choose with --variable.")
+    return found[0]
