@@ -16,7 +16,7 @@ from topic_kernels.kernels.fisher_gram import factored_gram
 from topic_kernels.storage import storable
 
 DEFAULT_WEIGHT = 0.25
-WEIGHTS = [2.0**power for power in (-8, -6, -4, -3, -2, 0, 2)]
+WEIGHTS = [4.0**power for power in range(-4, 3)]
 
 # For each family of models: the class that users fit, and its kernel.
 _FAMILIES = {

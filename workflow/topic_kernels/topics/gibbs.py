@@ -13,7 +13,7 @@ import numpy as np
 from topic_kernels.arrays import Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.progress import progress
-from topic_kernels.topics.checks import check_has_words
+from topic_kernels.topics.checks import MAX_TOPICS, check_has_words
 
 MAX_TOKENS = 500_000_000
 MAX_DOCUMENT_TOKENS = 10_000_000
@@ -49,6 +49,11 @@ class Chain:
                     self.model.train(batch, workers=1)
                     done += batch
                     advance(batch)
+                    if self.model.k > MAX_TOPICS:
+                        raise InputError(
+                            f"{self.name} has grown past {MAX_TOPICS:,} topics. "
+                            "Lower gamma, or raise eta."
+                        )
                 trace.append((done, self.model.ll_per_word))
         return np.array(trace, dtype=np.float64)
 

@@ -5,9 +5,15 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.arrays import Floats, Indices, Matrix, Sparse
+from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
 from topic_kernels.topics.base import TopicModel
-from topic_kernels.topics.checks import check_concentration, check_whole
+from topic_kernels.topics.checks import (
+    MAX_TOPICS,
+    check_concentration,
+    check_has_words,
+    check_whole,
+)
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
 
@@ -28,7 +34,7 @@ class HLDA(TopicModel):
         sweeps: Gibbs sweeps.
         alpha: the prior weight of each level in a document.
         gamma: the weight of a new branch; a larger one gives a wider tree.
-        eta: the prior weight of each word in a topic; a smaller one gives a much wider tree.
+        eta: the prior weight of each word in a topic; a smaller one gives sharper topics.
         random_state: the seed.
 
     Attributes:
@@ -41,18 +47,19 @@ class HLDA(TopicModel):
 
     Examples:
         >>> counts = np.kron(np.eye(2), np.full((10, 5), 4))
-        >>> HLDA(depth=2, sweeps=50).fit(counts).parents_.tolist()
-        [-1, 0, 0]
+        >>> model = HLDA(depth=2, sweeps=50).fit(counts)
+        >>> model.levels_[model.paths(counts[:1])].tolist()
+        [[0, 1]]
     """
 
     def __init__(
         self,
         *,
         depth: int = 3,
-        sweeps: int = 300,
-        alpha: float = 10.0,
-        gamma: float = 0.1,
-        eta: float = 0.5,
+        sweeps: int = 200,
+        alpha: float = 1.0,
+        gamma: float = 1.0,
+        eta: float = 0.1,
         random_state: Any = 0,
     ) -> None:
         self.depth = depth
@@ -71,6 +78,7 @@ class HLDA(TopicModel):
         depth = check_whole("depth", self.depth, 2, MAX_DEPTH)
         alpha, eta = check_concentration("alpha", self.alpha), check_concentration("eta", self.eta)
         gamma = check_concentration("gamma", self.gamma)
+        _check_tree(counts, depth, gamma)
         chain = Chain(
             "HLDA", counts, depth=depth, alpha=alpha, gamma=gamma, eta=eta, seed=self._seed()
         )
@@ -131,6 +139,23 @@ class HLDA(TopicModel):
             problem = counts[rows], self.components_[routes[leaf]], self.level_prior_
             scores[rows, leaf] = log_shares[leaf] + lower_bound(*problem, mean_field(*problem))
         return routes[scores.argmax(axis=1)]
+
+
+def _check_tree(counts: Sparse, depth: int, gamma: float) -> None:
+    """tomotopy crashes on a lone document, and numbers its nodes in 16 bits."""
+    check_has_words(counts)
+    documents = np.count_nonzero(np.diff(counts.indptr))
+    if documents == 1:
+        raise InputError("hLDA cannot grow a tree from 1 sample. Give two or more with words.")
+    widths = [1.0]
+    for _ in range(depth - 1):  # a restaurant with n customers has about this many tables
+        tables = 1 + gamma * np.log1p((documents / widths[-1] - 1) / gamma)
+        widths.append(min(documents, widths[-1] * tables))
+    if sum(widths) > MAX_TOPICS:
+        raise InputError(
+            f"depth={depth} and gamma={gamma:g} would grow about {sum(widths):,.0f} nodes, and "
+            f"the limit is {MAX_TOPICS:,}. Lower one of them."
+        )
 
 
 def rows_by_path(paths: Indices) -> list[tuple[Indices, Indices]]:
