@@ -26,7 +26,7 @@ from topic_kernels.kernels.logarithm import log
 JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = range(4)
 
 _LANES = 8  # columns of a tile are padded with zeros to whole vectors
-_TILE_ENTRIES = 40_000
+_TILE_ENTRIES = 2**17
 _TASK_ROWS = 4096
 _CANCELLATION = 1e-8  # below this share of the overlap, a divergence has lost half its digits
 _THREADED_WORK = 2_000_000
@@ -54,7 +54,9 @@ def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
         top, left = corner
         block = (top, min(top + _TASK_ROWS, n), left, min(left + width, m))
         tile = _lay_out(y, left, block[3], X.shape[1])
-        _fill_block(kind, x, y, x_own, y_own, tile, block, symmetric, out)
+        _fill_block(
+            kind, x, y, x_own, y_own, tile, block, symmetric, np.zeros((2, width + _LANES)), out
+        )
 
     corners = [
         (top, left)
@@ -153,7 +155,7 @@ def _transpose(
             q_log_q[place] = values[entry] * log(values[entry])
 
 
-@jit(forceinline=True)
+@jit(forceinline=True, _nrt=False)
 def _add_terms(kind: int, p: float, q: Floats, q_log_q: Floats, sums: Floats) -> None:
     """One loop for each kind, since a branch inside the loop would stop its vectorisation."""
     if kind == JENSEN_SHANNON:
@@ -171,7 +173,7 @@ def _add_terms(kind: int, p: float, q: Floats, q_log_q: Floats, sums: Floats) ->
             sums[j] += _overlap(LOG_SPLINE, p, 0.0, q[j], 0.0)
 
 
-@jit
+@jit(_nrt=False)  # counting references to the slices would take as long as the logarithms
 def _fill_block(
     kind: int,
     x: _Compressed,
@@ -181,15 +183,14 @@ def _fill_block(
     tile: tuple[Array, ...],
     block: tuple[int, int, int, int],
     symmetric: bool,
+    scratch: Floats,
     out: Floats,
 ) -> None:
     starts, columns, values = x
     column_starts, owners, q, q_log_q = tile
     top, bottom, left, right = block
     whole = (right - left + _LANES - 1) // _LANES * _LANES
-    sums = np.empty(whole + 1)  # padding is owned by the last place
-    terms = np.empty(whole + 1)
-    terms[:] = 0.0
+    sums, terms = scratch[0, : whole + 1], scratch[1]  # padding is owned by the last sum
     factor = 0.5 if kind == JENSEN_SHANNON else 1.0
     for i in range(top, bottom):
         wanted = min(right, i + 1) - left if symmetric else right - left
@@ -216,7 +217,7 @@ def _fill_block(
                 out[left + j, i] = distance
 
 
-@jit
+@jit(_nrt=False)
 def _close_divergence(x: _Compressed, i: int, y: _Compressed, j: int) -> float:
     """JS between two nearly equal rows, as a sum of non-negative terms, so nothing cancels."""
     (x_starts, x_columns, x_values), (y_starts, y_columns, y_values) = x, y

@@ -104,15 +104,28 @@ class RangeScaling(_Columns):
 
 
 @storable
-class UnitRangeScaling(RangeScaling):
-    """Maps each column's training range to [0, 1], and clips below: the spline kernel's domain."""
+class SplineScaling(RangeScaling):
+    """Maps each column's training range to [0, r], and clips below: the spline kernel's domain.
+
+    r gives the rows unit total variance. With r = 1, a product over hundreds of columns would
+    leave every row similar to itself alone.
+    """
+
+    def _learn(self, rows: Matrix) -> None:
+        super()._learn(rows)
+        shifted = self._from_zero(rows)
+        means = shifted.mean(axis=0)
+        variance = float((shifted * shifted).sum() / rows.shape[0] - means @ means)
+        self.spread_ = variance**0.5 if variance > 1e-12 else 1.0
 
     def _rescale(self, rows: Matrix) -> Matrix:
+        return self._from_zero(rows) / self.spread_
+
+    def _from_zero(self, rows: Matrix) -> Matrix:
         scaled = super()._rescale(rows)
         if self.keeps_zeros_:
             return scaled.maximum(0)
         scaled += self.factors_ > 0
-        scaled /= 2
         return np.maximum(scaled, 0, out=scaled)
 
 

@@ -14,6 +14,8 @@ from topic_kernels.kernels.base import Grid, Kernel, Params, Preparation
 
 # Multiples of the median distance. The steps lengthen where the kernel nears its linear limit.
 WIDTHS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 8, 32)
+# A metric varies less about its median than its square does, and wants a wider kernel.
+METRIC_WIDTHS = (1 / 4, 1 / 2, 1, 2, 4, 16, 64)
 MEDIAN_ROWS = 2048
 
 _Needs = Literal["distributions", "vectors", "counts"]
@@ -30,9 +32,9 @@ def median_distance(pairwise: Floats) -> float:
     return float(np.median(pairs) or np.median(pairs[pairs > 0]))
 
 
-def _widths(pairwise: Floats) -> list[float]:
+def _widths(pairwise: Floats, multiples: tuple[float, ...] = WIDTHS) -> list[float]:
     median = median_distance(pairwise)
-    return [median * multiple for multiple in WIDTHS]
+    return [median * multiple for multiple in multiples]
 
 
 def _mean_squared_length(products: Floats) -> float:
@@ -125,6 +127,7 @@ def _with_width(
     function: Callable[..., Floats] = _decay,
     *,
     preparation: Callable[[bool], Preparation] | None = None,
+    multiples: tuple[float, ...] = WIDTHS,
     definite: bool = True,
 ) -> Kernel:
     return Kernel(
@@ -134,7 +137,7 @@ def _with_width(
         pairwise,
         function,
         defaults=_median_width,
-        grid=lambda training, _: {"sigma2": _widths(training)},
+        grid=lambda training, _: {"sigma2": _widths(training, multiples)},
         definite=definite,
     )
 
@@ -154,7 +157,7 @@ _manhattan = partial(additive_distances, additive.MANHATTAN)
 
 _ENTRIES = (
     _with_width("tmk", "distributions", _jensen_shannon),
-    _with_width("tmk-sqrt", "distributions", _root(_jensen_shannon)),
+    _with_width("tmk-sqrt", "distributions", _root(_jensen_shannon), multiples=METRIC_WIDTHS),
     _with_width("tmk-unscaled", "distributions", _jensen_shannon, preparation=_measures),
     Kernel(
         "rbf",
@@ -203,13 +206,15 @@ _ENTRIES = (
     _without_parameters(
         "spline",
         "vectors",
-        lambda scale: preparations.UnitRangeScaling() if scale else _measures(scale),
+        lambda scale: preparations.SplineScaling() if scale else _measures(scale),
         partial(additive_distances, additive.LOG_SPLINE),
         lambda distance: _decay(distance, 1.0),
     ),
     _with_width("cauchy", "vectors", distances.squared_euclidean, _cauchy),
-    _with_width("laplacian", "vectors", _manhattan),
-    _with_width("exponential", "vectors", _root(distances.squared_euclidean)),
+    _with_width("laplacian", "vectors", _manhattan, multiples=METRIC_WIDTHS),
+    _with_width(
+        "exponential", "vectors", _root(distances.squared_euclidean), multiples=METRIC_WIDTHS
+    ),
     _with_width("symmetric-kl", "distributions", distances.symmetric_kl, definite=False),
     _with_width("hellinger", "distributions", distances.squared_hellinger),
     _with_width("chi2", "distributions", partial(additive_distances, additive.CHI_SQUARED)),
