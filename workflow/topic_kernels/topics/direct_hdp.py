@@ -43,7 +43,7 @@ class DirectHDP(DirectAssignmentModel):
         *,
         sweeps: int = 500,
         initial_topics: int = 20,
-        word_prior: float = 0.01,
+        word_prior: float = 0.1,
         concentration_shape: float = 1.0,
         concentration_rate: float = 1.0,
         random_state: Any = 0,

@@ -65,7 +65,7 @@ class MC2(DirectAssignmentModel):
         sweeps: int = 300,
         initial_topics: int = 20,
         initial_clusters: int | None = None,
-        word_prior: float = 0.01,
+        word_prior: float = 0.1,
         tag_prior: float = 0.1,
         concentration_shape: float = 1.0,
         concentration_rate: float = 1.0,
@@ -103,14 +103,13 @@ class MC2(DirectAssignmentModel):
 
     def _fit(self, counts: Sparse, context: Matrix = None) -> None:
         sweeps = check_whole("sweeps", self.sweeps)
-        n_clusters = math.isqrt(counts.shape[0])
         if self.initial_clusters is not None:
-            n_clusters = check_whole("initial_clusters", self.initial_clusters)
+            check_whole("initial_clusters", self.initial_clusters)
         tags = _checked_context(context, counts.shape[0], 0)
         sampler = self._start(counts, tags, self.tag_prior)
 
         def first_full_sweep() -> None:
-            _group_documents(sampler, tags, n_clusters)
+            group_documents(sampler, tags, self.initial_clusters)
             sampler.sweep()
 
         alone = sweeps // 3
@@ -178,13 +177,14 @@ def _checked_context(context: Matrix, n_documents: int, width_if_missing: int) -
     return tags
 
 
-def _group_documents(sampler: Sampler, tags: Sparse, n_clusters: int) -> None:
+def group_documents(sampler: Sampler, tags: Sparse, n_clusters: int | None = None) -> None:
     """Start from k-means on topics and tags: the chain splits clusters faster than it merges."""
     blocks = sparse.csr_array(sampler.document_topic()), tags
     points = sparse.hstack([normalize(block.sqrt()) for block in blocks if block.nnz], format="csr")
     points.indices, points.indptr = points.indices.astype(np.int32), points.indptr.astype(np.int32)
     seed = int(sampler.rng.integers(2**31))
-    k_means = KMeans(min(n_clusters, sampler.n_documents), random_state=seed)
+    n_clusters = min(n_clusters or math.isqrt(sampler.n_documents), sampler.n_documents)
+    k_means = KMeans(n_clusters, random_state=seed)
     # One thread, so that the order of sums, and so the chain, is the same on any number of cores.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # repeated documents: fewer clusters

@@ -68,4 +68,4 @@ class DirectAssignmentModel(TopicModel):
             )
         else:
             return
-        warnings.warn(problem, DegenerateFitWarning, stacklevel=3)
+        warnings.warn(problem, DegenerateFitWarning, stacklevel=4)

@@ -144,6 +144,7 @@ class Sampler:
         tau = np.tile(self.v * self.weights, (self.n_clusters, 1))
         tau[:, :-1] += self.cluster_topic()
         tau = np.ascontiguousarray(self._dirichlet(tau)[:, :-1])
+        word_cluster = psi.T @ tau.T
         evidence = self._evidence(with_topics=False)
         jump_clusters(
             evidence,
@@ -155,7 +156,7 @@ class Sampler:
             word_topic.sum(axis=0),
             tau,
             np.ascontiguousarray(psi.T),
-            np.log(psi.T @ tau.T),
+            np.log(word_cluster, out=word_cluster),
             self.rng,
         )
 
