@@ -34,7 +34,9 @@ class _KernelClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.positive_only = get_kernel(self.kernel).needs in ("distributions", "counts")
+        # Such kernels discard a row's length, which scikit-learn's test blobs depend on.
+        proportions = get_kernel(self.kernel).needs in ("distributions", "counts")
+        tags.input_tags.positive_only = tags.classifier_tags.poor_score = proportions
         return tags
 
 
@@ -63,7 +65,7 @@ class KernelSVC(_KernelClassifier):
         classes_: the labels, sorted.
         params_: C and the kernel's parameters, as used.
         machine_: the coefficients, over the prepared rows `support_rows_`.
-        converged_: False if a problem stopped at `max_iter`.
+        converged_: False if a problem stopped at `max_iter`; `n_iter_` is the most steps taken.
         approximate_: whether the kernel was approximated.
 
     >>> X = [[0.9, 0.1], [0.8, 0.2], [0.2, 0.8], [0.1, 0.9]]
@@ -152,7 +154,7 @@ class KernelSVC(_KernelClassifier):
         self.classes_, self.params_ = training.classes, {"C": C, **params}
         self.preparation_, self.support_rows_ = training.preparation, training.rows[machine.support]
         self.machine_, self.converged_ = machine, machine.converged
-        self.approximate_ = not training.exact
+        self.approximate_, self.n_iter_ = not training.exact, machine.steps
         if not self.converged_:
             message = f"The solver stopped early at {self.params_}. Raise max_iter, or lower C."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
@@ -268,7 +270,7 @@ class KernelSVCCV(_KernelClassifier):
         self.best_estimator_ = best = self._unfitted_best()._fit(training)
         for name in {"n_features_in_", "feature_names_in_"} & set(vars(self)):
             setattr(best, name, getattr(self, name))
-        self.classes_, self.params_ = best.classes_, best.params_
+        self.classes_, self.params_, self.n_iter_ = best.classes_, best.params_, best.n_iter_
         self.converged_, self.approximate_ = best.converged_, best.approximate_
         if self.diagnostics:
             self.diagnostics_ = best.diagnostics_
@@ -283,10 +285,10 @@ class KernelSVCCV(_KernelClassifier):
         return self.best_estimator_.decision_function(X)
 
     def _search(self, training: Training, sample: Indices, folds: Folds) -> dict[str, Any]:
-        codes, axes = training.codes[sample], dict(self.param_grid_)
+        codes = training.codes[sample]
         search = Search(
             codes,
-            Cs=np.array(axes.pop("C")),
+            Cs=np.array(self.param_grid_["C"]),
             class_weights=training.class_weights(self.class_weight, codes),
             multiclass=self.multiclass,
             scoring=self.scoring,
@@ -294,19 +296,7 @@ class KernelSVCCV(_KernelClassifier):
             max_iter=self.max_iter,
             convex=training.kernel.definite,
         )
-        pairwise = training.pairwise_among(sample)
-        points = grid.points(axes)
-        scores = np.empty((len(search.Cs), len(points), len(folds)))
-        converged = np.empty(scores.shape, dtype=bool)
-        with progress(f"Searching {self.kernel}", len(points) * len(folds)) as advance:
-            for p, point in enumerate(points):
-                gram = training.gram(pairwise, training.parameters(point))
-                for f, (train, test) in enumerate(folds):
-                    scores[:, p, f], converged[:, p, f] = search.score(gram, train, test)
-                    advance(1)
-                del gram  # before the next is made: the budget counts one
-        shape = (-1, len(folds))
-        return grid.tabulate(self.param_grid_, scores.reshape(shape), converged.reshape(shape))
+        return grid.explore(training, sample, folds, self.param_grid_, search)
 
     def _unfitted_best(self) -> KernelSVC:
         best, others = KernelSVC(), dict(self.best_params_)

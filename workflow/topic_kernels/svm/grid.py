@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Floats
+from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Params
+from topic_kernels.progress import progress
+from topic_kernels.svm.folds import Folds
+from topic_kernels.svm.search import Search
 from topic_kernels.svm.training import Training
 
 DEFAULT_CS = [2.0**power for power in range(-7, 10, 2)]
@@ -36,6 +39,24 @@ def resolve(training: Training, param_grid: Any, fixed: Params | None) -> Grid:
 def points(grid: Mapping[str, list[float]]) -> list[Params]:
     """Every combination, with the first axis changing slowest."""
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+
+def explore(
+    training: Training, sample: Indices, folds: Folds, grid: Grid, search: Search
+) -> dict[str, Any]:
+    """Score the whole grid: one Gram matrix for each kernel point, shared by every fold and C."""
+    pairwise = training.pairwise_among(sample)
+    kernel_points = points({name: axis for name, axis in grid.items() if name != "C"})
+    scores = np.empty((len(grid["C"]), len(kernel_points), len(folds)))
+    converged = np.empty(scores.shape, dtype=bool)
+    with progress(f"Searching {training.kernel.name}", scores[0].size) as advance:
+        for p, point in enumerate(kernel_points):
+            gram = training.gram(pairwise, training.parameters(point))
+            for f, (train, test) in enumerate(folds):
+                scores[:, p, f], converged[:, p, f] = search.score(gram, train, test)
+                advance(1)
+            del gram  # before the next is made: the memory budget counts one
+    return tabulate(grid, scores.reshape(-1, len(folds)), converged.reshape(-1, len(folds)))
 
 
 def tabulate(grid: Grid, scores: Floats, converged: Array) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Machine:
         coefficients: (n_support, n_problems), the dual variables times their signs.
         intercepts: (n_problems,).
         converged: False if any problem stopped at the cap on iterations.
+        steps: the most that any problem took in LibSVM; 0 from another solver.
     """
 
     support: Indices
@@ -39,6 +40,7 @@ class Machine:
     multiclass: Multiclass
     n_classes: int
     converged: bool
+    steps: int = 0
 
     def decisions(self, gram: Floats) -> Floats:
         """Each problem's value, from the kernel between new rows and the support rows."""
@@ -121,16 +123,17 @@ def fit_machine(
             for target in targets
         ]
     converged = not any(fit.fit_status_ for fit in fits)
+    steps = max(int(fit.n_iter_.max()) for fit in fits)
     intercepts = np.concatenate([fit.intercept_ for fit in fits])
     if one_fit:
         support = fits[0].support_.astype(np.intp)
         coefficients = _by_pair(fits[0].dual_coef_, codes[support], n_classes)
-        return Machine(support, coefficients, intercepts, multiclass, n_classes, converged)
+        return Machine(support, coefficients, intercepts, multiclass, n_classes, converged, steps)
     support = np.unique(np.concatenate([fit.support_ for fit in fits])).astype(np.intp)
     coefficients = np.zeros((len(support), n_classes))
     for code, fit in enumerate(fits):  # each fit's positive side was "the rest"
         coefficients[np.searchsorted(support, fit.support_), code] = -fit.dual_coef_[0]
-    return Machine(support, coefficients, -intercepts, multiclass, n_classes, converged)
+    return Machine(support, coefficients, -intercepts, multiclass, n_classes, converged, steps)
 
 
 def _by_pair(packed: Floats, codes: Indices, n_classes: int) -> Floats:

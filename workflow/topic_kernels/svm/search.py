@@ -1,4 +1,4 @@
-"""Cross-validated scores over a grid of C and kernel parameters, from one pairwise part."""
+"""Held-out scores along a path of C, by the warm-started solver or by LibSVM."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.svm.machine import Multiclass, elect, fit_machine, pairs, step_limit
 from topic_kernels.svm.smo import solve_path
 
-STEPS_PER_ROW = 100
+STEPS_PER_ROW = 100  # the default cap for one C; it binds on linear kernels at large C
 
 
 def _accuracy(confusion: Array) -> Floats:

@@ -28,8 +28,6 @@ LANES = 32  # vectors are padded to a multiple of this, with variables fixed at 
 INDEX_MASK = 2**20 - 1  # more rows than any Gram matrix in memory has
 BETA, F, LOWER, UPPER, DIAGONAL = range(5)  # the rows of a `state`
 SHRUNK_STEPS = 20  # for each active variable, before the settled ones are looked at again
-R0 = 2.0
-R2 = 4.0
 
 
 class Path(NamedTuple):
@@ -122,12 +120,13 @@ def _iterate(rows: _Rows, state: Floats, limit: int) -> int:
     """Take steps until the optimum or the limit, and return how many."""
     beta, f, diagonal = state[BETA], state[F], state[DIAGONAL]
     lower, upper = state[LOWER], state[UPPER]
-    best = lowest = _key(-np.inf, len(f) * 0)
+    last = len(rows.members) - 1  # after an overflow, padding could win an argmax
+    best = lowest = _key(-np.inf, np.intp(0))
     for t in range(len(f)):
         best = max(best, _key(f[t] if beta[t] < upper[t] else -np.inf, t))
     for steps in range(limit):
         # i attains m; j, in I_low, gains most with it: b^2 / a, for slope b and curvature a.
-        i = best & INDEX_MASK
+        i = min(best & INDEX_MASK, last)
         K_i, m, K_ii = _row(rows, i), f[i], diagonal[i]
         best, violations = lowest, 0
         for t in range(len(f)):
@@ -138,7 +137,7 @@ def _iterate(rows: _Rows, state: Floats, limit: int) -> int:
             violations += b >= EPSILON
         if not violations:
             return steps
-        j = best & INDEX_MASK
+        j = min(best & INDEX_MASK, last)
         K_j = _row(rows, j)
         a = K_ii + diagonal[j] - 2.0 * K_i[j]
         room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
@@ -168,7 +167,7 @@ def _iterate_shrunk(rows: _Rows, state: Floats, spare: Array, limit: int) -> Non
     """Iterate in rounds, each on only the variables that are in some violating pair."""
     n = len(rows.members)
     active, members = np.empty(n, np.intp), np.empty(n, np.uintp)
-    limit -= _iterate(rows, state, min(limit, int(R0 * n)))
+    limit -= _iterate(rows, state, min(limit, n // 2))
     while limit > 0:
         m, M = _extremes(state)
         if not m - M >= EPSILON:
@@ -217,10 +216,10 @@ def _follow_path(
     for k in range(len(Cs)):
         # Once no variable is held by its bound, a larger C has the same solution.
         if k == 0 or bounded or not gaps[k - 1] < EPSILON:
-            # Variables at the bound tend to stay there, and free ones to stay where they are.
+            # Bounded variables tend to grow with C: scale the solution unless nearly all are free.
             ratio = 0.0
             if warm and k > 0:
-                ratio = Cs[k] / Cs[k - 1] if R2 * bounded > free else 1.0
+                ratio = Cs[k] / Cs[k - 1] if 4 * bounded > free else 1.0
             for t in range(len(y)):
                 bound = y[t] * weights[t] * Cs[k]
                 follows = ratio > 1 and beta[t] == lower[t] + upper[t]

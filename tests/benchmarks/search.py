@@ -1,0 +1,71 @@
+"""KernelSVCCV against GridSearchCV: 5 widths x 9 values of C x 3 folds, on one thread.
+
+Our time is the whole of `fit`: the pairwise part, the Gram matrices and the final fit. The peer
+on precomputed kernels gets its matrices for free, and neither peer makes a final fit.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy.io import loadmat
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.svm import SVC
+from tests.benchmarks.timing import Row, best_of
+from threadpoolctl import threadpool_limits
+
+from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.svm.estimators import KernelSVCCV
+from topic_kernels.svm.grid import DEFAULT_CS
+
+WIDTHS = np.array([0.25, 0.5, 1, 2, 4])  # times the median distance
+FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
+
+
+def measure() -> Iterator[Row]:
+    path = Path(os.environ.get("TMK_MIRROR", "")) / "livejournal" / "LiveJournalData.mat"
+    with threadpool_limits(1):
+        if path.is_file():
+            data = loadmat(path)
+            X, y = data["xxTrain"], data["yyTrain"].ravel()
+            yield from _compare("the authors' 1,000 rows", X, y, repeats=2, targets=(5, 10))
+        else:
+            yield from _compare("1,000 synthetic rows", *_synthetic(1000), repeats=2)
+        yield from _compare("4,000 synthetic rows", *_synthetic(4000), repeats=1)
+
+
+def _synthetic(n):
+    """Proportions of 50 topics, in ten overlapping classes that each favour five."""
+    y = np.arange(n) % 10
+    rows = np.random.default_rng(0).gamma(0.3 + 0.7 * (np.arange(50) % 10 == y[:, None]))
+    return rows / rows.sum(axis=1, keepdims=True), y
+
+
+def _compare(name, X, y, repeats, targets=(None, None)):
+    def ours(kernel, **axes):
+        search = KernelSVCCV(kernel, param_grid=axes, cv=FOLDS, scale=False)
+        search.fit(X[::10], np.arange(len(X[::10])) % 2)  # warms up
+        return best_of(lambda: search.fit(X, y), repeats + 1)
+
+    def theirs(kernel, rows, **axes):
+        search = GridSearchCV(SVC(kernel=kernel), {"C": DEFAULT_CS, **axes}, cv=FOLDS, refit=False)
+        return best_of(lambda: search.fit(rows, y), repeats)
+
+    divergences = get_kernel("tmk").pairwise(X, None)
+    widths = np.median(divergences) * WIDTHS
+    yield Row(
+        f"TMK search, {name}",
+        "GridSearchCV, precomputed",
+        ours("tmk", sigma2=widths),
+        sum(theirs("precomputed", np.exp(-divergences / width)) for width in widths),
+        targets[0],
+    )
+    gammas = 1 / (np.median(get_kernel("rbf").pairwise(X, None)) * WIDTHS)
+    yield Row(
+        f"RBF search, {name}",
+        "GridSearchCV, SVC(rbf)",
+        ours("rbf", gamma=gammas),
+        theirs("rbf", X, gamma=gammas),
+        targets[1],
+    )
