@@ -77,7 +77,7 @@ def _element(story: str, tag: str) -> str:
 
 
 def _codes(story: str, tag: str) -> list[str]:
-    return re.findall(r"<D>(.*?)</D>", _element(story, tag))
+    return list(dict.fromkeys(re.findall(r"<D>(.*?)</D>", _element(story, tag))))
 
 
 def _text(story: str) -> str:

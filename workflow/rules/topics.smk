@@ -1,0 +1,24 @@
+rule topics:
+    """Fit a topic model, and fold in every document."""
+    input:
+        lambda wildcards: LAYOUT.topic_code(wildcards.fit),
+        corpus=lambda wildcards: f"{RUN}/work/corpora/{PLAN.topics[wildcards.fit]['corpus']}.npz",
+        checked=lambda wildcards: ancient(f"{RUN}/work/classes/{PLAN.topics[wildcards.fit]['corpus']}.json"),
+    output:
+        fit=f"{RUN}/work/topics/{{fit}}.npz",
+        summary=f"{RUN}/topics/{{fit}}.json",
+    log:
+        f"{RUN}/logs/topics/{{fit}}.log",
+    benchmark:
+        f"{RUN}/benchmarks/topics/{{fit}}.tsv"
+    conda:
+        "../../envs/environment.yaml"
+    priority: 1  # the longest chains start here
+    threads: 1  # the samplers repeat exactly only on one
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        job=lambda wildcards: PLAN.topics[wildcards.fit],
+    script:
+        "../scripts/topics.py"

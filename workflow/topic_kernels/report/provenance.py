@@ -1,0 +1,85 @@
+"""What produced a run: versions, commit, config, data hashes, seeds, and the cost of each job."""
+
+import csv
+import os
+import platform
+import subprocess
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from topic_kernels import __version__
+from topic_kernels.files import read_json
+from topic_kernels.study.config import PROJECT
+from topic_kernels.study.job import PEAK_MEMORY
+
+RUN_FORMAT_VERSION = 1
+LIBRARIES = (
+    "snakemake",
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "numba",
+    "tomotopy",
+    "gensim",
+    "pandas",
+    "matplotlib",
+)
+_LOCAL_KEYS = ("mirror", "downloads")  # they say where files were, and change no result
+
+
+def provenance(config: dict[str, Any], results: dict[str, Any], jobs: list[str]) -> dict[str, Any]:
+    """`jobs` are named "stage/key", as their logs and benchmark files are."""
+    run = Path(config["results"])
+    return {
+        "format_version": RUN_FORMAT_VERSION,
+        "versions": {"topic-kernels": __version__, "python": platform.python_version()}
+        | {name: _version(name) for name in LIBRARIES},
+        "commit": _commit(),
+        "machine": {
+            "processor": _processor(),
+            "cores": os.cpu_count(),
+            "system": platform.system(),
+        },
+        "seeds": {"master": config["seed"]}
+        | {name: read_json(path)["seed"] for name, path in results["topic_files"].items()},
+        "data": {name: read_json(path)["files"] for name, path in results["dataset_files"].items()},
+        "jobs": [cost for job in jobs if (cost := _cost(run, job))],
+        "config": {key: value for key, value in config.items() if key not in _LOCAL_KEYS},
+    }
+
+
+def _cost(run: Path, job: str) -> dict[str, Any] | None:
+    benchmark, log = run / "benchmarks" / f"{job}.tsv", run / "logs" / f"{job}.log"
+    if not (benchmark.is_file() and log.is_file()):
+        return None
+    with benchmark.open(encoding="utf-8", newline="") as stream:
+        seconds = float(next(csv.DictReader(stream, delimiter="\t"))["s"])
+    peak = log.read_text(encoding="utf-8", errors="replace").partition(PEAK_MEMORY)[2].split()
+    stage, _, name = job.partition("/")
+    memory = int(peak[0]) if peak else None
+    return {"stage": stage, "job": name, "seconds": round(seconds, 1), "memory_mb": memory}
+
+
+def _version(name: str) -> str | None:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _commit() -> str | None:
+    if not (PROJECT / ".git").exists():
+        return None
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
+    try:
+        return subprocess.check_output(command, cwd=PROJECT, text=True).strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def _processor() -> str:
+    details = Path("/proc/cpuinfo")
+    lines = details.read_text().splitlines() if details.is_file() else []
+    models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(models, platform.machine())

@@ -1,0 +1,71 @@
+"""The stored results that a table, a figure or a verdict is made from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.files import read_json
+from topic_kernels.study.records import KEY, read_records
+
+
+@dataclass
+class Results:
+    """Files are read on first use.
+
+    Attributes:
+        folders: each holds the tidy tables of one job, or of a whole run.
+        dataset_files: each data set's summary, by name.
+        topic_files: each topic model's summary, by "data set/features".
+        names: the `title`, `standing` and `note` of "datasets", and the `title` of "features".
+        published_file: the papers' own figures, if this run has any to compare with.
+    """
+
+    folders: list[str]
+    dataset_files: dict[str, str]
+    topic_files: dict[str, str]
+    names: dict[str, dict[str, dict[str, str]]]
+    published_file: str | None = None
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row for each fit, with its costs."""
+        scores, costs = (read_records(self.folders, name) for name in ("scores", "costs"))
+        return scores.merge(costs, on=KEY, how="left", validate="one_to_one")
+
+    @cached_property
+    def surfaces(self) -> pd.DataFrame:
+        return read_records(self.folders, "surfaces")
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        return read_records(self.folders, "predictions")
+
+    def dataset(self, name: str) -> dict[str, Any]:
+        return read_json(self.dataset_files[name])
+
+    def topics(self, key: str) -> dict[str, Any]:
+        return read_json(self.topic_files[key])
+
+    def dataset_title(self, name: str) -> str:
+        """The title, which always says when the data is a stand-in or synthetic."""
+        entry = self.names["datasets"][name]
+        standing = entry["standing"]
+        return entry["title"] if standing == "real" else f"{entry['title']} ({standing})"
+
+    def features_title(self, name: str) -> str:
+        return self.names["features"].get(name, {}).get("title", name)
+
+
+def select(table: pd.DataFrame, where: dict[str, Any]) -> pd.DataFrame:
+    """The rows whose columns have the given value, or one of a given list. There must be some."""
+    rows = table
+    for column, wanted in where.items():
+        if column not in table:
+            raise unknown("column of the results:", column, table.columns)
+        rows = rows[rows[column].isin(wanted if isinstance(wanted, list) else [wanted])]
+    if rows.empty:
+        raise InputError(f"No results match {where}. Check it against the experiment's runs.")
+    return rows

@@ -1,0 +1,34 @@
+"""Joining several kinds of features of the same documents into one row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from topic_kernels.arrays import Matrix
+from topic_kernels.errors import InputError
+
+
+def combine_features(blocks: Sequence[Matrix], weights: Sequence[float] | None = None) -> Matrix:
+    """Blocks side by side, each row of each rescaled to its block's share of the weights.
+
+    Joined distributions are a distribution, and their Jensen-Shannon divergence is the weighted
+    mean of the blocks'. The result is sparse if any block is.
+
+    >>> combine_features([[[2, 2]], [[0, 5]]], weights=[1, 3])
+    array([[0.125, 0.125, 0.   , 0.75 ]])
+    """
+    shares = np.ones(len(blocks)) if weights is None else np.asarray(weights, dtype=float)
+    if shares.shape != (len(blocks),) or not (shares >= 0).all() or not 0 < shares.sum() < np.inf:
+        raise InputError(f"Give {len(blocks)} weights, none negative and not all 0, not {weights}.")
+    parts = [
+        normalize(block, norm="l1") * share
+        for block, share in zip(blocks, shares / shares.sum(), strict=True)
+    ]
+    heights = [part.shape[0] for part in parts]
+    if len(set(heights)) > 1:
+        raise InputError(f"The blocks have {heights} rows. Give each a row for every document.")
+    if any(map(sparse.issparse, parts)):
+        return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
+    return np.hstack(parts)

@@ -1,0 +1,155 @@
+"""Seeded, stratified splits in which no document, or repeat of it, is on both sides."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Array, Indices
+from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.seeds import derive_seed
+
+UNUSED, TRAIN, TEST = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Split:
+    """`size` is the training size as the config gives it, and `number` counts from 0."""
+
+    size: int | None
+    number: int
+    train: Indices
+    test: Indices
+
+
+@dataclass(frozen=True)
+class Task:
+    """A labelling of a corpus, and what splitting it needs to know.
+
+    Attributes:
+        usable: a mask of the rows that are labelled and not empty.
+        groups: equal for the rows that repeat one document.
+        given_test: a mask of the test rows, where the data set comes with its own split.
+    """
+
+    name: str
+    labels: Array
+    usable: Array
+    groups: Indices
+    given_test: Array | None = None
+
+    @classmethod
+    def of(cls, corpus: Corpus, name: str, task: str | None = None, repeats: bool = True) -> "Task":
+        if task is not None and task not in corpus.tasks:
+            raise unknown(f"task of {name}:", task, corpus.tasks)
+        labels = corpus.labels if task is None else corpus.tasks[task]
+        return cls(
+            name,
+            labels,
+            usable=(labels != UNLABELLED) & ~corpus.empty(),
+            groups=corpus.copies() if repeats else np.arange(len(corpus)),
+            given_test=corpus.tasks["part"] == "test" if "part" in corpus.tasks else None,
+        )
+
+    def class_sizes(self) -> dict[str, int]:
+        names, counts = np.unique(self.labels[self.usable], return_counts=True)
+        return dict(zip(names.tolist(), counts.tolist(), strict=True))
+
+
+def make_splits(task: Task, sampling: dict[str, Any], seed: int) -> Iterator[Split]:
+    """Every split of a protocol. They depend on the data set, never on features or kernels."""
+    check_sizes(task, sampling)
+    for size in sampling["train"]:
+        for number in range(sampling["splits"]):
+            sides = _sides(task, sampling, size, number, seed)
+            yield Split(size, number, np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST))
+
+
+def check_sizes(task: Task, sampling: dict[str, Any]) -> None:
+    """Refuse, by name and count, the classes that are too small for the protocol."""
+    sizes = task.class_sizes()
+    if len(sizes) < 2:
+        found = f"only one class, {next(iter(sizes))!r}" if sizes else "no labelled documents"
+        raise InputError(f"{task.name} has {found}. Classifying needs at least two classes.")
+    kind, total = sampling["sampling"], sum(sizes.values())
+    if kind == "given":
+        if task.given_test is None:
+            raise InputError(f"{task.name} has no split of its own. Choose another `sampling`.")
+        return
+    if kind == "total" and max(sampling["train"]) >= total:
+        raise InputError(
+            f"{task.name} has {total} usable documents, which leaves none to test after "
+            f"{max(sampling['train'])} for training. Lower `train`."
+        )
+    if kind == "per-class":
+        needed, remedy = max(sampling["train"]) + sampling["test"], "lower `train` or `test`"
+    elif kind == "total":
+        needed, remedy = -(-total // min(sampling["train"])), "raise `train`"
+    else:
+        needed, remedy = sampling["splits"], "lower `splits`"
+    small = [f"{name!r} has {count}" for name, count in sizes.items() if count < needed]
+    if small:
+        more = f" and {len(small) - 10} more" if len(small) > 10 else ""
+        raise InputError(
+            f"{task.name}: each class needs {needed} usable documents for this split, but "
+            f"{', '.join(small[:10])}{more}. Merge or remove those classes, or {remedy}."
+        )
+
+
+def _sides(task: Task, sampling: dict[str, Any], size: Any, number: int, seed: int) -> Array:
+    kind = sampling["sampling"]
+    if kind == "given":
+        assert task.given_test is not None
+        sides = np.where(task.given_test, TEST, TRAIN) * task.usable
+        sides[(sides == TEST) & np.isin(task.groups, task.groups[sides == TRAIN])] = UNUSED
+        return sides
+    # Folds partition one shuffle; other splits each have their own.
+    random = np.random.default_rng(
+        derive_seed(seed, "split", task.name, 0 if kind == "folds" else number)
+    )
+    order = random.permutation(np.flatnonzero(task.usable))
+    if kind == "folds":
+        return _fold_sides(task, order, number, sampling["splits"])
+    sides = np.full(len(task.labels), UNUSED)
+    sizes = task.class_sizes()
+    for (name, count), share in zip(sizes.items(), _apportion(sizes, size), strict=True):
+        rows = order[task.labels[order] == name]
+        train, test = (size, sampling["test"]) if kind == "per-class" else (share, count - share)
+        # Taken from opposite ends, so that a larger training set extends a smaller one.
+        sides[rows[:train]] = TRAIN
+        sides[rows[count - test :]] = TEST
+    _reunite_repeats(task, sides, order)
+    return sides
+
+
+def _apportion(sizes: dict[str, int], total: int) -> Indices:
+    """`total` shared in proportion to the class sizes, by largest remainder."""
+    counts = np.array(list(sizes.values()))
+    shares, remainders = np.divmod(counts * total, counts.sum())
+    shares[np.argsort(-remainders, kind="stable")[: total - shares.sum()]] += 1
+    return shares
+
+
+def _fold_sides(task: Task, order: Indices, number: int, folds: int) -> Array:
+    leaders = order[np.sort(np.unique(task.groups[order], return_index=True)[1])]
+    leaders = leaders[np.argsort(task.labels[leaders], kind="stable")]
+    held_out = np.isin(task.groups, task.groups[leaders[number::folds]])
+    return np.where(held_out, TEST, TRAIN) * task.usable
+
+
+def _reunite_repeats(task: Task, sides: Array, order: Indices) -> None:
+    """Swap each repeat that strays from its document with an unrepeated row of its class."""
+    unrepeated = order[np.bincount(task.groups)[task.groups[order]] == 1]
+    for group in np.intersect1d(task.groups[sides == TRAIN], task.groups[sides == TEST]):
+        rows = order[(task.groups[order] == group) & (sides[order] != UNUSED)]
+        home = sides[rows[0]]
+        for stray in rows[sides[rows] != home]:
+            classmates = unrepeated[task.labels[unrepeated] == task.labels[stray]]
+            spare = [*classmates[sides[classmates] == UNUSED][:1]]
+            partners = spare or [*classmates[sides[classmates] == home][:1]]
+            if partners:
+                sides[[stray, partners[0]]] = sides[[partners[0], stray]]
+            else:
+                sides[stray] = home
