@@ -150,7 +150,7 @@ def _check_tree(counts: Sparse, depth: int, gamma: float) -> None:
     widths = [1.0]
     for _ in range(depth - 1):  # a restaurant with n customers has about this many tables
         tables = 1 + gamma * np.log1p((documents / widths[-1] - 1) / gamma)
-        widths.append(min(documents, widths[-1] * tables))
+        widths.append(min(float(documents), widths[-1] * tables))
     if sum(widths) > MAX_TOPICS:
         raise InputError(
             f"depth={depth} and gamma={gamma:g} would grow about {sum(widths):,.0f} nodes, and "
