@@ -156,7 +156,7 @@ class Sampler:
             word_topic.sum(axis=0),
             tau,
             np.ascontiguousarray(psi.T),
-            np.log(word_cluster, out=word_cluster),
+            np.log(word_cluster, out=word_cluster).astype(np.float32),  # half the memory to read
             self.rng,
         )
 
