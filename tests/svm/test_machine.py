@@ -40,7 +40,7 @@ def test_one_vs_rest_is_a_machine_for_each_class(grams):
     machine = fit_machine(gram, y, C=5, multiclass="ovr")
     peer = OneVsRestClassifier(SVC(kernel="precomputed", C=5)).fit(gram, y)
     scores = machine.scores(new[:, machine.support])
-    np.testing.assert_allclose(scores, peer.decision_function(new), atol=5e-3)
+    np.testing.assert_allclose(scores, peer.decision_function(new), atol=1e-9)
 
 
 def test_tied_votes_go_to_the_first_class_whatever_the_margins():

@@ -115,7 +115,7 @@ def fit_machine(
     n_classes = int(codes.max()) + 1
     weights = None if class_weights is None else np.asarray(class_weights)[codes]
     one_fit = multiclass == "ovo" or n_classes == 2
-    targets = [codes] if one_fit else [codes != code for code in range(n_classes)]
+    targets = [codes] if one_fit else [codes == code for code in range(n_classes)]
     with warnings.catch_warnings(), config_context(assume_finite=True):
         warnings.simplefilter("ignore", ConvergenceWarning)  # recorded below
         fits = [
@@ -131,9 +131,9 @@ def fit_machine(
         return Machine(support, coefficients, intercepts, multiclass, n_classes, converged, steps)
     support = np.unique(np.concatenate([fit.support_ for fit in fits])).astype(np.intp)
     coefficients = np.zeros((len(support), n_classes))
-    for code, fit in enumerate(fits):  # each fit's positive side was "the rest"
-        coefficients[np.searchsorted(support, fit.support_), code] = -fit.dual_coef_[0]
-    return Machine(support, coefficients, -intercepts, multiclass, n_classes, converged, steps)
+    for code, fit in enumerate(fits):
+        coefficients[np.searchsorted(support, fit.support_), code] = fit.dual_coef_[0]
+    return Machine(support, coefficients, intercepts, multiclass, n_classes, converged, steps)
 
 
 def _by_pair(packed: Floats, codes: Indices, n_classes: int) -> Floats:

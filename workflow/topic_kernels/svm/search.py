@@ -88,6 +88,7 @@ class Search:
         n_classes = len(self.class_weights)
         across, weights = gram.take(test, axis=1), self.class_weights[self.codes]
         converged = np.ones(len(self.Cs), dtype=bool)
+        sign = 1 if self.multiclass == "ovo" and n_classes > 2 else -1  # as in `Machine`
 
         def decisions() -> Iterator[Floats]:
             for positive, negative in self._problems(train):
@@ -100,7 +101,7 @@ class Search:
                 )
                 converged[:] &= path.converged
                 values = path.betas @ across[members] + path.intercepts[:, None]
-                yield -values if n_classes == 2 else values
+                yield sign * values
 
         return elect(decisions(), self.multiclass, n_classes), converged
 
@@ -110,4 +111,4 @@ class Search:
         members = [train[codes == code] for code in range(n_classes)]
         if self.multiclass == "ovo" or n_classes == 2:
             return ((members[first], members[second]) for first, second in pairs(n_classes))
-        return ((members[code], train[codes != code]) for code in range(n_classes))
+        return ((train[codes != code], members[code]) for code in range(n_classes))
