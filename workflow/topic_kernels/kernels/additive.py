@@ -18,7 +18,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array, Floats, Matrix
+from topic_kernels.arrays import Array, Floats, Matrix, Sparse
 from topic_kernels.compiled import jit
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.logarithm import log
@@ -41,8 +41,8 @@ def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
             f"X has {X.shape[1]} columns and Y has {Y.shape[1]}. Give both the same features."
         )
     symmetric = Y is None
-    x = _compress(X)
-    y = x if symmetric else _compress(Y)
+    compressed, dimension = _compress([X] if symmetric else [X, Y])
+    x, y = compressed[0], compressed[-1]
     x_own = _own_overlaps(kind, x)
     y_own = x_own if symmetric else _own_overlaps(kind, y)
     n, m = len(x_own), len(y_own)
@@ -53,7 +53,7 @@ def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
     def fill(corner: tuple[int, int]) -> None:
         top, left = corner
         block = (top, min(top + _TASK_ROWS, n), left, min(left + width, m))
-        tile = _lay_out(y, left, block[3], X.shape[1])
+        tile = _lay_out(y, left, block[3], dimension)
         _fill_block(
             kind, x, y, x_own, y_own, tile, block, symmetric, np.zeros((2, width + _LANES)), out
         )
@@ -82,18 +82,31 @@ def _thread_count() -> int:
     return numba.get_num_threads()
 
 
-def _compress(rows: Matrix) -> _Compressed:
-    rows = sparse.csr_array(rows, dtype=np.float64)
+def _compress(matrices: list[Matrix]) -> tuple[list[_Compressed], int]:
+    """The non-zeros of each, in one set of types so that one version is compiled; and the width."""
+    matrices = [_non_zeros(matrix) for matrix in matrices]
+    columns, dimension = [matrix.indices for matrix in matrices], matrices[0].shape[1]
+    if dimension > sum(map(len, columns)):  # number only the columns in use
+        used = np.unique(np.concatenate(columns))
+        columns, dimension = [np.searchsorted(used, some) for some in columns], len(used)
+    compressed = [
+        (
+            matrix.indptr.astype(np.int64),
+            np.require(some, np.int32, ["C", "W"]),
+            np.require(matrix.data, np.float64, ["C", "W"]),
+        )
+        for matrix, some in zip(matrices, columns, strict=True)
+    ]
+    return compressed, dimension
+
+
+def _non_zeros(matrix: Matrix) -> Sparse:
+    rows = sparse.csr_array(matrix, dtype=np.float64)
     if not (rows.has_canonical_format and rows.data.all()):
         rows = rows.copy()
         rows.sum_duplicates()
         rows.eliminate_zeros()
-    # One set of types, so that there is one version to compile.
-    return (
-        rows.indptr.astype(np.int64),
-        np.require(rows.indices, np.int32, "CW"),
-        np.require(rows.data, np.float64, "CW"),
-    )
+    return rows
 
 
 @jit(forceinline=True)

@@ -46,6 +46,11 @@ class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     ((300, 100), True)
     """
 
+    landmarks_: Matrix
+    sigma2_: float
+    whitening_: Floats
+    _n_features_out: int
+
     def __init__(
         self,
         sigma2: float | None = None,
@@ -88,8 +93,8 @@ class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     def _checked(self, X: Any, *, reset: bool) -> Matrix:
         """Checks all rows at once, so that a message counts them from the start of X."""
         X = validate_data(self, X, reset=reset, accept_sparse="csr", ensure_all_finite=False)
-        rows = checks.finite_rows(X, "X")
-        (checks.non_empty_rows if self.normalize else checks.measures)(rows, "X")
+        rows = checks.finite_rows(X)
+        (checks.non_empty_rows if self.normalize else checks.measures)(rows)
         return rows
 
     def __sklearn_tags__(self) -> Tags:

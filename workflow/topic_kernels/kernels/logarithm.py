@@ -33,8 +33,7 @@ _INTEGER_FRAME = np.float64(2**52).view(np.uint64)
 _FRAME_AND_BIAS = float(2**52 + 1023)
 
 
-@intrinsic
-def _fma(_context: Any, _a: Any, _b: Any, _c: Any) -> Any:
+def _type_fma(_context: Any, _a: Any, _b: Any, _c: Any) -> Any:
     """a * b + c, in one instruction where the processor has it."""
 
     def emit(_target: Any, builder: Any, _signature: Any, operands: Any) -> Any:
@@ -44,6 +43,9 @@ def _fma(_context: Any, _a: Any, _b: Any, _c: Any) -> Any:
         return builder.call(fused, operands)
 
     return float64(float64, float64, float64), emit
+
+
+_fma: Any = intrinsic(_type_fma)
 
 
 @jit(forceinline=True)

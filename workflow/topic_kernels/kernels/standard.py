@@ -62,6 +62,10 @@ def _inverse_multiquadric(squared: Floats, sigma2: float) -> Floats:
 
 
 def _power(squared: Floats, sigma2: float, degree: float) -> Floats:
+    if not 0 < degree <= 2:
+        raise InputError(
+            f"The power kernel's degree must be above 0 and at most 2, not {degree!r}."
+        )
     gram = squared / sigma2
     gram **= degree / 2
     return np.negative(gram, out=gram)

@@ -8,7 +8,6 @@ import logging
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import IO
 
 import numpy as np
 from scipy.optimize import minimize
@@ -29,6 +28,7 @@ _CACHED_CELLS = 2**19  # a block that is read twice, for values and gradient, st
 _BYTES_PER_CHUNK_CELL = 32
 _BYTES_PER_LANDMARK_PAIR = 24  # the matrix and LAPACK's workspace; later, the whitening
 _FEWEST_LANDMARKS = 256
+_LARGEST_VALUE = 1e30  # sums of these still fit in single precision
 _CURVED_SHARE = 0.02  # a guess at the share of rows near the margin; it affects only speed
 
 logger = logging.getLogger(__name__)
@@ -39,10 +39,11 @@ def choose_landmarks(n_rows: int, dimension: int, memory_bytes: float) -> int:
 
     Time is proportional to rows x landmarks^2, so the cap keeps it linear in the rows.
     """
-    cap = min(max(10 * dimension, 2000), 8000, _most_landmarks(memory_bytes), n_rows)
-    counts = np.arange(1, cap + 1)
-    fitting = np.count_nonzero(4 * n_rows * counts <= _room_for_features(counts, memory_bytes))
-    return int(min(max(fitting, _FEWEST_LANDMARKS), cap))
+    cap = min(max(10 * dimension, 2000), 7000, _most_landmarks(memory_bytes), n_rows)
+    for count in range(cap, _FEWEST_LANDMARKS, -1):
+        if 4 * n_rows * count <= _room_for_features(count, memory_bytes):
+            return count
+    return min(cap, _FEWEST_LANDMARKS)
 
 
 def fit_approximate(
@@ -76,15 +77,25 @@ def fit_approximate(
         )
     support = _draw_landmarks(codes, count, seed)
     anchors = rows[support]
-    centre, basis = _centred_basis(kernel.function(kernel.pairwise(anchors, None), **params))
+
+    def compare(some: Rows, others: Rows | None) -> Floats:
+        gram = kernel.function(kernel.pairwise(some, others), **params)
+        if not max(gram.max(), -gram.min()) < _LARGEST_VALUE:
+            raise InputError(
+                f"The kernel {kernel.name!r} is too large to approximate at {params}. "
+                "Scale the features, or choose milder parameters."
+            )
+        return gram
+
+    centre, basis = _centred_basis(compare(anchors, None))
 
     with ExitStack() as cleanup:
-        features = _Features(_room_for_features(count, memory_bytes), cleanup)
+        features = _Features(n, basis.shape[1], _room_for_features(count, memory_bytes), cleanup)
         step = max(_chunk_cells(memory_bytes) // count, 1)
         with progress(f"Comparing {n:,} rows with {count:,} landmarks", n) as advance:
             for top in range(0, n, step):
-                gram = kernel.function(kernel.pairwise(rows[top : top + step], anchors), **params)
-                gram = gram - centre
+                gram = compare(rows[top : top + step], anchors)
+                gram -= centre
                 gram -= gram.mean(axis=1, keepdims=True)
                 features.append(gram.astype(np.float32) @ basis)
                 advance(len(gram))
@@ -106,7 +117,7 @@ def _chunk_cells(memory_bytes: float) -> int:
     return int(min(_CHUNK_CELLS, memory_bytes / (8 * _BYTES_PER_CHUNK_CELL)))
 
 
-def _room_for_features(landmarks: Array | int, memory_bytes: float) -> Array | float:
+def _room_for_features(landmarks: int, memory_bytes: float) -> float:
     return memory_bytes - 4 * landmarks**2 - _BYTES_PER_CHUNK_CELL * _chunk_cells(memory_bytes)
 
 
@@ -132,42 +143,36 @@ def _centred_basis(gram: Floats) -> tuple[Floats, Array]:
 
 
 class _Features:
-    """Chunks of single-precision rows: in memory while there is room, then in a temporary file."""
+    """Single-precision rows: in memory while there is room, and then in a temporary file."""
 
-    def __init__(self, room: Array | float, cleanup: ExitStack) -> None:
-        self._room = room
-        self._cleanup = cleanup
-        self._kept: list[Array] = []
-        self._spilled: list[tuple[int, ...]] = []
-        self._file: IO[bytes] | None = None
-        self.sums_of_squares: Floats = np.zeros(1)
+    def __init__(self, n: int, width: int, room: float, cleanup: ExitStack) -> None:
+        self._kept = np.empty((min(n, int(max(room, 0)) // (4 * width)), width), np.float32)
+        self._count = 0
+        self._longest = 1  # no block outgrows the chunks, which were sized to the budget
+        self.sums_of_squares = np.zeros(width)
+        if len(self._kept) < n:
+            logger.info("The features exceed the memory budget; the rest go to a temporary file.")
+            self._file = cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
 
     def append(self, chunk: Array) -> None:
-        self.sums_of_squares = self.sums_of_squares + np.einsum("ij,ij->j", chunk, chunk)
-        self._room -= chunk.nbytes
-        if self._room >= 0:
-            self._kept.append(chunk)
-            return
-        if self._file is None:
-            logger.info("The features exceed the memory budget; the rest go to a temporary file.")
-            self._file = self._cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        self._file.write(chunk.data)
-        self._spilled.append(chunk.shape)
+        self.sums_of_squares += np.einsum("ij,ij->j", chunk, chunk)
+        free = self._kept[self._count : self._count + len(chunk)]
+        free[:] = chunk[: len(free)]
+        if len(free) < len(chunk):
+            self._file.write(chunk[len(free) :].data)
+        self._count += len(chunk)
+        self._longest = max(self._longest, len(chunk))
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:
         """All rows in order, each block with its place."""
-        top = 0
-        for chunk in self._chunks():
-            for block in np.array_split(chunk, -(-chunk.size // _CACHED_CELLS)):
-                yield slice(top, top + len(block)), block
-                top += len(block)
-
-    def _chunks(self) -> Iterator[Array]:
-        yield from self._kept
-        if self._file is not None:
-            self._file.seek(0)
-            for n, width in self._spilled:
-                yield np.frombuffer(self._file.read(4 * n * width), np.float32).reshape(n, width)
+        kept, width = self._kept.shape
+        step = min(-(-_CACHED_CELLS // width), self._longest)
+        for top in range(0, kept, step):
+            yield slice(top, min(top + step, kept)), self._kept[top : top + step]
+        for top in range(kept, self._count, step):
+            self._file.seek(4 * width * (top - kept))
+            block = np.frombuffer(self._file.read(4 * width * step), np.float32)
+            yield slice(top, top + step), block.reshape(-1, width)
 
 
 def _minimise(
@@ -180,6 +185,7 @@ def _minimise(
     scales = np.append(1 + curvature * features.sums_of_squares, curvature * len(codes)) ** -0.5
     scales = scales[:, None]
     signs_by_class = np.where(np.arange(len(penalties))[:, None] == positives, 1.0, -1.0)
+    unit = min(penalties.min(), 1.0)  # L-BFGS's test is absolute for values below 1
 
     def objective(point: Floats) -> tuple[float, Floats]:
         solution = point.reshape(len(scales), -1) * scales
@@ -198,7 +204,6 @@ def _minimise(
             gradient[-1] -= pull.sum(axis=0)
         return value / unit, (gradient * scales).ravel() / unit
 
-    unit = min(penalties.min(), 1.0)  # L-BFGS's test is absolute for values below 1
     with progress("Fitting the linear classifier", None) as advance:
         result = minimize(
             objective,
@@ -209,4 +214,5 @@ def _minimise(
             options={"maxiter": MAX_STEPS, "ftol": TOLERANCE, "gtol": 0},
         )
     solution = result.x.reshape(len(scales), -1) * scales
+    # Status 1 is the cap on steps; 2 is a line search that has reached single precision.
     return solution[:-1], solution[-1], result.status != 1
