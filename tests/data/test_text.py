@@ -27,6 +27,7 @@ from topic_kernels.errors import InputError
         ("The CATS, and (dogs)!", "cats dogs"),
         ("I don't know; they WON’T say, we'd've asked", "know say asked"),
         ("the cat's 'toy' o'clock don&#39;t", "cat toy o'clock"),
+        ("good<br /><br>film <em>indeed</em> <IBM>", "good film ibm"),
         ("l'homme qu'elle dell'anno", "homme elle anno"),
         ("3.14 1,000 2nd mp3 ٣٤٥", "mp3"),
         (

@@ -26,8 +26,9 @@ _SPACED = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED_SCRIPTS}]]"
 _WORD = regex.compile(
     rf"(?P<unspaced>(?:{_UNSPACED_LETTER}\p{{M}}*)+)|{_SPACED}(?:'?{_SPACED}|\p{{M}})*", regex.V1
 )
-_ADDRESS_OR_ENTITY = regex.compile(
-    r"(?:(?:https?|ftp)://|\bwww\.)[!-~]*|&(?:amp;)*(?:amp|lt|gt|quot|nbsp|#\d+|#x[0-9a-f]+);",
+_ADDRESS_OR_MARKUP = regex.compile(
+    r"(?:(?:https?|ftp)://|\bwww\.)[!-~]*|&(?:amp;)*(?:amp|lt|gt|quot|nbsp|#\d+|#x[0-9a-f]+);"
+    r"|</?(?:br|div|span|li|ul|ol|em|strong)\b|\bhref=",
     regex.IGNORECASE,
 )
 _APOSTROPHE = regex.compile(r"[\u2019\u02bc\u00b4]|&#0?39;|&#x27;|&apos;")
@@ -104,7 +105,7 @@ class _Pieces(dict[str, tuple[str, ...]]):
 
     def _analyse(self, piece: str) -> Iterator[str]:
         tokenizer = self.tokenizer
-        piece = _ADDRESS_OR_ENTITY.sub(" ", _normalise(piece))
+        piece = _ADDRESS_OR_MARKUP.sub(" ", _normalise(piece))
         for match in _WORD.finditer(_lower(piece) if tokenizer.lowercase else piece):
             word = match[0]
             if match["unspaced"] and tokenizer.character_ngrams:

@@ -175,13 +175,18 @@ def _label_rank(column: _Column) -> int | None:
 
 def _labels_by_name(columns: list[_Column]) -> list[_Column]:
     """Columns named like labels. Any but the surest names must have cells to match."""
-    return [
-        column
-        for column in columns
-        if (rank := _label_rank(column)) is not None
-        and (rank == 0 or column.classes or (0 < column.filled <= 20 and not column.prose))
-        and (column.whole or not column.numeric or column.variety < 0.5)
-    ]
+    found = []
+    for column in columns:
+        rank = _label_rank(column)
+        measured = column.numeric and not column.whole and column.variety >= 0.5
+        if rank == 0:
+            if not (measured and names.plain(column.name) == "y"):
+                found.append(column)
+        elif rank is not None and not measured:
+            too_few_to_repeat = 0 < column.filled <= 20 and not column.prose
+            if column.classes or too_few_to_repeat:
+                found.append(column)
+    return [column for column in found if column.filled] or found
 
 
 def _labels_by_content(columns: list[_Column], roles: Roles) -> list[_Column]:

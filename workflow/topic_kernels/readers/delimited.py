@@ -91,15 +91,20 @@ def _find_delimiter(
         rows = _split(sample, delimiter, quotes)
         width = _width(rows, expected)
         regular = [row for row in rows if len(row) == width > 1]
+        if not rows:  # nothing but delimiters
+            return delimiter
         if not regular:
             continue
-        share = len(regular) / len(rows)
-        if _header(rows, expected) and (len(rows[0]) > 1 or share > 0.5):
+        titles = rows.index(regular[0])
+        share = len(regular) / (len(rows) - (titles if titles < len(regular) / 4 else 0))
+        punctuation = _is_punctuation(delimiter, sample, regular)
+        known = sum(names_columns([cell], expected) for cell in _header(rows, expected) or ())
+        if known > punctuation and (len(rows[0]) > 1 or share > 0.5):
             score = 1 + share
-        elif top in names.TEXTS or top in expected or share < least_share:
+        elif punctuation or top in names.TEXTS or top in expected or share < least_share:
             continue
         else:
-            score = 0 if _is_punctuation(delimiter, sample, regular) else share
+            score = share
         if score > best_score:
             best, best_score = delimiter, score
     spaced = [line.split() for line in sample if line.strip()][-20:]

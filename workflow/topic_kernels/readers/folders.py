@@ -3,8 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
 
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
@@ -57,7 +56,8 @@ def _may_be_text(member: Member) -> bool:
 def _depths(members: Members, notes: Notes) -> tuple[int, int]:
     """How many folders wrap everything, and how many lie above the classes."""
     folders = {m.parts[:-1] for m in members() if is_content(m) and _may_be_text(m)}
-    wrappers = len(commonprefix(list(folders)))
+    levels = zip(*folders, strict=False)
+    wrappers = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
     inner = [folder[wrappers:] for folder in folders if folder[wrappers:]]
     if inner and all(_SPLIT.fullmatch(f[0]) for f in inner) and any(len(f) > 1 for f in inner):
         notes.warn(

@@ -12,7 +12,7 @@ _HEAD_BYTES = 2**18
 _MAGIC = {b"PAR1": "parquet", b"\x93NUMPY": "npz"}
 _MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file|# Created by Octave")
 _SUFFIXES = {
-    **{".jsonl": "jsonl", ".ndjson": "jsonl", ".ldac": "ldac", ".lda-c": "ldac", ".uci": "uci"},
+    **{".ldac": "ldac", ".lda-c": "ldac", ".uci": "uci"},
     **{".svm": "libsvm", ".libsvm": "libsvm", ".svmlight": "libsvm", ".mtx": "mtx", ".mm": "mtx"},
 }
 _PAIR = re.compile(r"(\d+|qid):[-+.\deE]+")
@@ -48,6 +48,8 @@ def detect_format(source: Source) -> str:
         lines.pop()  # cut short
     if not lines:
         raise InputError(f"{source.name} is empty. Check the path, or save the data again.")
+    if source.suffix in (".jsonl", ".ndjson"):
+        return "json" if re.match(r"\[\s*\{", "".join(lines[:2])) else "jsonl"
     return _SUFFIXES.get(source.suffix) or _text_format(lines[:200], source.suffix)
 
 

@@ -1,5 +1,6 @@
 """Labels and ids: kept as typed, and checked for the slips that would change a result."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -31,24 +32,34 @@ class Spellings:
     def __init__(self, label_case: str | None, notes: Notes) -> None:
         self.label_case, self.notes = label_case, notes
         self.spellings: dict[str, list[str]] = defaultdict(list)
+        self.look_alikes: dict[str, str] = {}
 
     def settle(self, labels: Array) -> Array:
         """If asked, merge them into the spelling that was commonest when they were first met."""
-        if self.label_case == "keep":
-            return labels
         for label, _ in Counter(labels.tolist()).most_common():
             known = self.spellings[label.casefold()]
             if label not in known:
                 known.append(label)
+                if len(known) == 1:
+                    self._check_look(label)
                 if len(known) > 1 and self.label_case is None:
                     self.notes.warn(
                         "Labels that differ only in case were kept apart: {}. "
                         "Give --label-case merge or --label-case keep.",
                         f"{known[0]} / {label}",
                     )
-        if self.label_case is None:
+        if self.label_case != "merge":
             return labels
         return np.array([self.spellings[label.casefold()][0] for label in labels], dtype=str)
+
+    def _check_look(self, label: str) -> None:
+        look = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", label).casefold())
+        if (earlier := self.look_alikes.setdefault(look, label)) != label:
+            self.notes.warn(
+                "Labels that look alike were kept apart: {}. If they are one class, "
+                "spell them the same in the file.",
+                f"{earlier} / {label}",
+            )
 
 
 def unique_ids(ids: Sequence[str], notes: Notes) -> list[str]:

@@ -119,13 +119,10 @@ class Splitter:
         if not (self._is_row(line) and self._is_row(taken[-1][1])):
             return True
         rows = [self._alone(line) for _, line in taken if line.strip()]
-        familiar = all(len(row) == self.width for row in rows) and (
+        familiar = all(len(row) == self.width > 1 for row in rows) and (
             len(cells) != self.width
-            or (self.delimiter == "\t" and self.width > 1)
-            or any(
-                all(row[n] in seen or row[n].isdigit() for row in rows)
-                for n, seen in enumerate(self._seen)
-            )
+            or (self.delimiter == "\t" and len(rows) > 3)
+            or any(map(_are_keys, zip(*rows, strict=True), self._seen))
         )
         if familiar and not self._quotes_well:
             notes.warn(_KEPT_APART, number)
@@ -136,6 +133,12 @@ class Splitter:
 
     def _is_row(self, line: str) -> bool:
         return line.count(self.delimiter) >= self.width - 1 and len(self._alone(line)) == self.width
+
+
+def _are_keys(cells: Sequence[str], seen: set[str]) -> bool:
+    """Whether cells are labels or ids. One may be so anyway: that of the row with the long text."""
+    repeated = _repeated(cells)
+    return sum(cell in seen or cell in repeated or cell.isdigit() for cell in cells) > 1
 
 
 def _repeated(column: Iterable[str]) -> set[str]:

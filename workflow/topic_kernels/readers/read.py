@@ -53,6 +53,8 @@ def read_corpus(
     corpus = _whole(Path(path), options, notes, need_labels, ())
     if need_labels and (corpus.labels == UNLABELLED).all():
         raise InputError(f"{path} has no labels. {_how_to_label(notes)}")
+    if corpus.texts is not None and not any(corpus.texts):
+        notes.warn("Every text is empty." + " Check --text-column." * bool(notes.columns))
     labels = Spellings(options.label_case, notes).settle(corpus.labels)
     return replace(corpus, labels=labels, notes=notes.as_json())
 

@@ -94,7 +94,12 @@ def _from_table(
     named = [n for group in names.LABELS for n, name in columns if names.plain(name) in group]
     if wanted is not None:
         named = [position_of(table, wanted, "--label-column")]
-    if not keys and named[:1] != [0] and not set(ids).isdisjoint(row[0] for row in rows):
+    row_numbers = bool(named) and table.columns[0] == "column 1" and rows[:1] and rows[0][0] == "0"
+    if (
+        not (keys or row_numbers)
+        and named[:1] != [0]
+        and not set(ids).isdisjoint(row[0] for row in rows)
+    ):
         keys = [0]
     if not keys:
         if not named and len(rows) > 1 and all(row[0].isdigit() for row in rows):

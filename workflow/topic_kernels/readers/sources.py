@@ -155,7 +155,7 @@ class TextFile:
                     if len(line) > longest:
                         raise limits.too_long(f"{self.name}, line {number}")
                     # Joined files have byte-order marks inside; DOS programs end with Ctrl-Z.
-                    yield line.lstrip("\ufeff").rstrip("\x1a")
+                    yield line.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
             except UnicodeError as error:
                 raise self._undecodable() from error
 
@@ -202,7 +202,11 @@ def unicode_encoding(head: bytes) -> str | None:
 def is_binary(head: bytes) -> bool:
     if head.startswith((b"%PDF-", b"{\\rtf")):
         return True
-    return head.count(0) > len(head) / 500 and unicode_encoding(head) is None
+    if head.startswith(tuple(_MARKS)) or b"\0" not in head:
+        return False
+    # Zeros alone prove little: fixed-width exports pad their texts with them.
+    controls = len(re.findall(rb"[\x01-\x08\x0e-\x19]", head))
+    return controls > len(head) / (5 if unicode_encoding(head) else 100) or not head.strip(b"\0")
 
 
 def _detect_encoding(source: Source, notes: Notes) -> str:

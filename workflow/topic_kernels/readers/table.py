@@ -75,6 +75,12 @@ def find_table(
     for number, _ in filled[:start]:
         notes.warn(f"A title above the table was left out ({unit} {{}}).", number)
     width = max(map(_used_width, cells[start:]))
+    if not has_header and width > 1 and sum(map(bool, cells[start])) == 1:
+        notes.warn(
+            f"The first row has one filled cell, and was read as a document ({unit} {{}}). "
+            "If it is a title, delete it or put a header under it.",
+            filled[start][0],
+        )
     if has_header and (unit == "line" or width < len(cells[start])):
         width = min(width, len(cells[start]))
     top = (cells[start] if has_header else [])[:width]
@@ -107,7 +113,7 @@ def _find_start(
         if wide and len(known) > (n > start) and _is_named(row, rows[n + 1 :], expected):
             return n, True
     if header or _stands_apart(rows[start], rows[start + 1 :]):
-        if not header:
+        if not header and sum(map(is_number, rows[-1])) <= sum(map(is_number, rows[start])):
             notes.warn(
                 f"The row that starts with {excerpt(next(filter(None, rows[start])))} was taken "
                 "as the header. If it is a document, give --no-header."

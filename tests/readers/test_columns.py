@@ -1,0 +1,132 @@
+import csv
+
+import pytest
+
+from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, as_csv, pairs, warned
+from topic_kernels.errors import InputError
+from topic_kernels.readers.read import read_corpus
+
+CELLS = {
+    "T": TEXTS,
+    "U": TEXTS[::-1],
+    "L": LABELS,
+    "G": ["north", "north", "south", "south"] * 2,
+    "I": [f"k{n}x" for n in range(8)],
+    "N": [str(n) for n in range(8)],
+    "B": ["0", "1"] * 4,
+    "D": ["2024-01-01", "2024-01-02"] * 4,
+}
+
+
+def table(header, kinds):
+    rows = list(zip(*(CELLS[kind] for kind in kinds), strict=True))
+    return as_csv([header.split(","), *rows] if header else rows)
+
+
+@pytest.mark.parametrize(
+    ("header", "kinds", "texts", "label", "id_"),
+    [
+        ("id,title,selftext,subreddit,category", "IUTGL", ["title", "selftext"], "category", "id"),
+        ("category,text", "LT", ["text"], "category", None),
+        (",text,label", "NTB", ["text"], "label", "column 1"),
+        ("text,label,label_text", "TBL", ["text"], "label", None),
+        ("review_id,reviewText,sentiment", "ITL", ["reviewText"], "sentiment", "review_id"),
+        ("when,complaint,desk", "DTL", ["complaint"], "desk", None),
+        ("topic,body,desk", "UTL", ["body"], "desk", None),
+        ("subject,text", "LT", ["text"], "subject", None),
+        ("headline,story_txt,class", "UTB", ["headline", "story_txt"], "class", None),
+        ("Class Index,Title,Description", "BUT", ["Title", "Description"], "Class Index", None),
+        ("", "ITL", ["column 2"], "column 3", "column 1"),
+        ("", "BT", ["column 2"], "column 1", None),
+    ],
+)
+def test_ordinary_exports_need_no_options(read, header, kinds, texts, label, id_):
+    notes = read(table(header, kinds)).notes
+    assert (notes["text_columns"], notes["label_column"], notes["id_column"]) == (texts, label, id_)
+
+
+@pytest.mark.parametrize(
+    ("header", "kinds", "options", "message"),
+    [
+        ("first,second,label", "TUL", {}, "'first', 'second'. Choose with --text-column"),
+        ("text,text,label", "TUL", {}, "--text-column 1 --text-column 2"),
+        ("text,desk,region", "TLG", {}, "'desk', 'region'. Choose with --label-column"),
+        ("text,label,class", "TLG", {}, "--label-column"),
+        ("id,text", "IT", {}, "no labels.*--label-column"),
+        ("text,label", "TL", {"text_column": "txt"}, "no column 'txt'.*'text', 'label'"),
+        ("text,label", "TL", {"label_column": 3}, "position from 1 to 2"),
+        ("text,label", "TL", {"text_column": 2, "label_column": 2}, "give the answer away"),
+    ],
+)
+def test_real_doubt_names_the_option(read, header, kinds, options, message):
+    with pytest.raises(InputError, match=message):
+        read(table(header, kinds), **options)
+
+
+def test_a_plausible_rival_is_mentioned(read):
+    corpus = read(table("text,notes,label,topic", "TULG"))
+    assert pairs(corpus) == ROWS
+    assert warned(corpus, "not 'notes'. Choose with --text-column")
+    assert warned(corpus, "not 'topic'. Choose with --label-column")
+
+
+def test_columns_by_name_in_any_case_or_by_position(read):
+    corpus = read(table("One,Two,Desk,Area", "TULG"), text_column=["two", "1"], label_column=4)
+    assert corpus.texts[0] == f"{TEXTS[-1]}\n{TEXTS[0]}"
+    assert corpus.labels.tolist() == CELLS["G"]
+
+
+def test_labels_stay_as_typed_and_unlabelled_rows_stay(read):
+    labels = ["NA", "None", "01", "1", "null", "", "1.50", "nan"]
+    corpus = read(as_csv([TABLE[0], *zip(TEXTS, labels, strict=True)]))
+    assert corpus.labels.tolist() == labels
+
+
+def test_labels_that_differ_in_case(read):
+    content = as_csv([TABLE[0], [TEXTS[0], "Food"], *ROWS[1:]])
+    assert warned(read(content), "--label-case")
+    assert read(content).labels[0] == "Food"
+    assert read(content, label_case="keep").notes["warnings"] == []
+    assert read(content, label_case="merge").labels.tolist() == LABELS
+
+
+def test_labels_that_look_alike_are_reported(read):
+    assert warned(read(as_csv([*TABLE, ["one more text", "food."]])), "food / food.")
+
+
+def test_repeated_ids_lose_no_rows(read):
+    ids = ["a", "b", "a", "a#2", "", "c", "d", "e"]
+    corpus = read(as_csv([*row, name] for row, name in zip(TABLE, ["ID", *ids], strict=True)))
+    assert corpus.ids == ["a", "b", "a#3", "a#2", "row 5", "c", "d", "e"]
+    assert pairs(corpus) == ROWS
+    assert warned(corpus, "ids repeat")
+
+
+@pytest.mark.parametrize(
+    ("tags", "words"),
+    [
+        (["Sea; new york", "", "sea"], ["new york", "sea"]),
+        (["sea sand", "", "sea"], ["sand", "sea"]),
+    ],
+)
+def test_context_tags(read, tags, words):
+    rows = ([*row, cell] for row, cell in zip(TABLE, ["tags", *tags], strict=False))
+    corpus = read(as_csv(rows), context_column="tags")
+    assert corpus.context_vocabulary == words
+    assert corpus.context.toarray().tolist() == [[1, 1], [0, 0], [0, 1]]
+
+
+def test_a_table_sorted_by_class(read):
+    rows = [[f"a text of several words, number {n}", "ab"[n >= 1100]] for n in range(1200)]
+    assert pairs(read(as_csv(rows))) == rows
+
+
+def test_real_posts_are_read_as_the_csv_module_reads_them(mirror):
+    for path in sorted((mirror / "reddit").glob("*.csv"))[:5]:
+        corpus = read_corpus(path, need_labels=False)
+        with path.open(encoding="utf-8") as stream:
+            posts = list(csv.DictReader(stream))
+        assert corpus.ids == [post["id"] for post in posts]
+        assert [text.split() for text in corpus.texts] == [
+            f"{post['title']} {post['selftext']}".split() for post in posts
+        ]
