@@ -1,7 +1,8 @@
 """KernelSVCCV against GridSearchCV: 5 widths x 9 values of C x 3 folds, on one thread.
 
 Our time is the whole of `fit`: the pairwise part, the Gram matrices and the final fit. The peer
-on precomputed kernels gets its matrices for free, and neither peer makes a final fit.
+on precomputed kernels gets its matrices for free, and neither peer makes a final fit. At 4,000
+rows there are two widths, to keep the peers under a minute.
 """
 
 import os
@@ -32,7 +33,9 @@ def measure() -> Iterator[Row]:
             yield from _compare("the authors' 1,000 rows", X, y, repeats=2, targets=(5, 10))
         else:
             yield from _compare("1,000 synthetic rows", *_synthetic(1000), repeats=2)
-        yield from _compare("4,000 synthetic rows", *_synthetic(4000), repeats=1)
+        yield from _compare(
+            "4,000 synthetic rows, 2 widths", *_synthetic(4000), repeats=1, multiples=WIDTHS[1::2]
+        )
 
 
 def _synthetic(n):
@@ -42,7 +45,7 @@ def _synthetic(n):
     return rows / rows.sum(axis=1, keepdims=True), y
 
 
-def _compare(name, X, y, repeats, targets=(None, None)):
+def _compare(name, X, y, repeats, targets=(None, None), multiples=WIDTHS):
     def ours(kernel, **axes):
         search = KernelSVCCV(kernel, param_grid=axes, cv=FOLDS, scale=False)
         search.fit(X[::10], np.arange(len(X[::10])) % 2)  # warms up
@@ -53,7 +56,7 @@ def _compare(name, X, y, repeats, targets=(None, None)):
         return best_of(lambda: search.fit(rows, y), repeats)
 
     divergences = get_kernel("tmk").pairwise(X, None)
-    widths = np.median(divergences) * WIDTHS
+    widths = np.median(divergences) * multiples
     yield Row(
         f"TMK search, {name}",
         "GridSearchCV, precomputed",
@@ -61,7 +64,7 @@ def _compare(name, X, y, repeats, targets=(None, None)):
         sum(theirs("precomputed", np.exp(-divergences / width)) for width in widths),
         targets[0],
     )
-    gammas = 1 / (np.median(get_kernel("rbf").pairwise(X, None)) * WIDTHS)
+    gammas = 1 / (np.median(get_kernel("rbf").pairwise(X, None)) * multiples)
     yield Row(
         f"RBF search, {name}",
         "GridSearchCV, SVC(rbf)",

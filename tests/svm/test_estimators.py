@@ -129,6 +129,14 @@ def test_over_the_budget_it_approximates_or_refuses(proportions, estimator):
     assert model.score(*test) > exact.score(*test) - 0.03
 
 
+def test_the_budget_counts_the_coefficients_of_many_classes():
+    X, y = np.random.default_rng(0).random((200, 3)), np.arange(200) // 2
+    model = KernelSVC(memory_gb=0.004, approximate=False)
+    with pytest.raises(InputError, match="memory_gb"):
+        model.fit(X, y)
+    assert not model.set_params(multiclass="ovr").fit(X, y).approximate_
+
+
 def test_non_convergence_is_recorded_and_announced(proportions):
     with pytest.warns(ConvergenceWarning, match="max_iter"):
         model = KernelSVC(max_iter=2).fit(*proportions(20, 20))
@@ -161,6 +169,7 @@ def test_bad_options_are_refused_by_name(proportions, options, message):
         KernelSVC(**options).fit(*proportions(10, 10))
 
 
+@pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
 @pytest.mark.parametrize(
     ("labels", "message"),
     [

@@ -55,7 +55,7 @@ class Training:
             seed = check_random_state(seed).randint(2**31)
         budget = int(estimator.memory_gb * GIGABYTE)
         self = cls(kernel, preparation, preparation.transform(X), classes, codes, int(seed), budget)
-        self.exact = self._may_be_exact(estimator.approximate)
+        self.exact = self._may_be_exact(estimator.approximate, estimator.multiclass)
         if estimator.diagnostics and (len(classes) != 2 or not self.exact):
             raise InputError("diagnostics=True needs two classes and an exact fit. Turn it off.")
         return self
@@ -66,7 +66,7 @@ class Training:
 
     @property
     def rows_in_budget(self) -> int:
-        """The most rows that an exact fit can take."""
+        """The most rows whose pairwise and Gram matrices fit the budget."""
         return math.isqrt(self.memory_bytes // self._bytes_per_pair)
 
     @cached_property
@@ -140,15 +140,17 @@ class Training:
     def _bytes_per_pair(self) -> int:
         return 8 * (_count_parts(self._probe) + WORKING_MATRICES)
 
-    def _may_be_exact(self, approximate: bool | str) -> bool:
+    def _may_be_exact(self, approximate: bool | str, multiclass: str) -> bool:
         if approximate != "auto" and approximate:
             return False
-        n = len(self.codes)
-        if n <= self.rows_in_budget:
+        n, n_classes = len(self.codes), len(self.classes)
+        n_problems = math.comb(n_classes, 2) if multiclass == "ovo" else n_classes
+        n_bytes = n * n * self._bytes_per_pair + 8 * n * n_problems  # the last, coefficients
+        if n_bytes <= self.memory_bytes:
             return True
         need = (
-            f"An exact fit of {n:,} rows needs about {n * n * self._bytes_per_pair / GIGABYTE:.3g} "
-            f"GB, over memory_gb={self.memory_bytes / GIGABYTE:.3g}."
+            f"An exact fit of {n:,} rows needs about {n_bytes / GIGABYTE:.3g} GB, "
+            f"over memory_gb={self.memory_bytes / GIGABYTE:.3g}."
         )
         if not approximate:
             raise InputError(f'{need} Raise memory_gb, or set approximate="auto".')
