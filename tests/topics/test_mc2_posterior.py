@@ -149,7 +149,7 @@ MUTATIONS = {
     "cluster: tag total": (mc2_sampler, "Sampler", ".tag], -1.0", ".tag], 0.0"),
     "cluster: topics": (mc2_sampler, "Sampler", "[:-1]), 1.0", "[:-1]), 0.0"),
     "cluster: token total": (mc2_sampler, "Sampler", "[self.v], -1.0", "[self.v], 0.0"),
-    "jump: words": (mc2_clusters, "jump_clusters", "repeats * log_chances[k]", "0"),
+    "jump: words": (mc2_clusters, "jump_clusters", "= _word_scores", "= 0 * _word_scores"),
     "jump: a token's word": (mc2_clusters, "jump_clusters", " * word_topic[words[i], m]", ""),
     "concentration: flips": (mc2_sampler, "Sampler", " - flips.sum()", ""),
 }
@@ -179,3 +179,12 @@ def test_trace_is_the_probability_of_drawing_the_tokens_one_by_one():
         total += math.log(topic * given)
         seen.update([("in", k, m), ("in", k), ("of", m, word), ("of", m)])
     assert sampler.log_likelihood() == pytest.approx(total / len(WORDS))
+
+
+@pytest.mark.parametrize("n_words", range(10))
+def test_word_scores_are_sums_over_tokens(n_words):
+    rng = np.random.default_rng(n_words)
+    table = np.log(rng.random((12, 37))).astype(np.float32)
+    words = np.repeat(rng.permutation(12)[:n_words], rng.integers(1, 4, n_words)).astype(np.int32)
+    scores = mc2_clusters._word_scores(words, table)
+    np.testing.assert_allclose(scores, table[words].sum(axis=0, dtype=np.float64), rtol=1e-6)

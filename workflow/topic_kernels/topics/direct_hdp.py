@@ -32,7 +32,7 @@ class DirectHDP(DirectAssignmentModel):
 
     Examples:
         >>> import numpy as np
-        >>> counts = np.kron(np.eye(4), np.full((10, 5), 4))
+        >>> counts = np.random.default_rng(0).poisson(np.kron(np.eye(4), np.full((10, 5), 4)) + 0.3)
         >>> model = DirectHDP(sweeps=100).fit(counts)
         >>> model.transform(counts).shape == (40, model.n_topics_)
         True

@@ -166,22 +166,14 @@ def jump_clusters(
     no topics. The move is a Gibbs step among the states that have the present clusters and topics,
     so one that would empty either is refused.
     """
-    n_clusters, n_topics = cluster_topic.shape
+    n_topics = len(topic_sizes)
     cumulative = np.empty(n_topics)
     for j in range(len(clusters)):
         old = np.int64(clusters[j])
         if counts[SIZE, old] == 1:
             continue
         first, last = token_starts[j], token_starts[j + 1]
-        scores = np.zeros(n_clusters)
-        repeats = 0.0
-        for i in range(first, last):
-            repeats += 1
-            if i + 1 == last or words[i + 1] != words[i]:
-                log_chances = log_word_cluster[words[i]]
-                for k in range(n_clusters):
-                    scores[k] += repeats * log_chances[k]
-                repeats = 0.0
+        scores = _word_scores(words[first:last], log_word_cluster)
         _add(evidence, j, counts, old, np.int64(-1))
         new = _choose(evidence, j, counts, scores, rng.random())
         if new != old:
@@ -195,6 +187,26 @@ def jump_clusters(
             if _replace_topics(topics[first:last], proposed, topic_sizes):
                 clusters[j] = new
         _add(evidence, j, counts, np.int64(clusters[j]), np.int64(1))
+
+
+@jit
+def _word_scores(words: Array, log_word_cluster: Array) -> Floats:
+    """The log likelihood of a document's tokens in each cluster. Equal words are adjacent."""
+    distinct = np.zeros(len(words) + 3, dtype=np.int32)
+    repeats = np.zeros(len(words) + 3, dtype=np.float32)
+    last = -1
+    for i in range(len(words)):
+        last += i == 0 or words[i] != words[i - 1]
+        distinct[last] = words[i]
+        repeats[last] += 1
+    scores = np.zeros(log_word_cluster.shape[1])
+    for i in range(0, last + 1, 4):  # four words for each pass over the scores
+        a, b = log_word_cluster[distinct[i]], log_word_cluster[distinct[i + 1]]
+        c, d = log_word_cluster[distinct[i + 2]], log_word_cluster[distinct[i + 3]]
+        n_a, n_b, n_c, n_d = repeats[i], repeats[i + 1], repeats[i + 2], repeats[i + 3]
+        for k in range(len(scores)):
+            scores[k] += n_a * a[k] + n_b * b[k] + n_c * c[k] + n_d * d[k]
+    return scores
 
 
 @jit
