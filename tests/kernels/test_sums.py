@@ -6,6 +6,8 @@ from scipy import sparse
 from topic_kernels import InputError, KernelSVC, KernelSVCCV
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.kernels.sums import Views
+from topic_kernels.topics.fisher import fisher_rows
+from topic_kernels.topics.plsi import PLSI
 
 
 @pytest.fixture
@@ -61,6 +63,15 @@ def test_a_sum_can_be_approximated(views):
     labels = views.views[2][:, 0] > 0
     model = KernelSVC(kernel="tmk+tfidf+rbf", approximate=True, random_state=0)
     assert model.fit(views[:70], labels[:70]).score(views[70:], labels[70:]) >= 0.8
+
+
+@pytest.mark.parametrize("approximate", [False, True])
+def test_a_fisher_kernel_can_be_a_term(approximate):
+    labels = np.arange(80) % 2
+    counts = np.random.default_rng(0).poisson(0.3 + 2 * np.eye(2).repeat(10, axis=1)[labels])
+    rows = Views([fisher_rows(PLSI(2, random_state=0).fit(counts[:60]), counts), counts])
+    model = KernelSVC("fisher-plsi+tfidf", kernel_params={"weight": 1}, approximate=approximate)
+    assert model.fit(rows[:60], labels[:60]).score(rows[60:], labels[60:]) == 1
 
 
 def test_mistakes_are_named(views):

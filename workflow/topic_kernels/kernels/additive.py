@@ -16,18 +16,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
-from scipy import sparse
 
-from topic_kernels.arrays import Array, Floats, Matrix, Sparse
+from topic_kernels.arrays import Array, Floats, Matrix
 from topic_kernels.compiled import jit
 from topic_kernels.errors import InputError
+from topic_kernels.kernels.checks import non_zeros
 from topic_kernels.kernels.logarithm import log
 
 JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = range(4)
 
 _LANES = 8  # columns of a tile are padded with zeros to whole vectors
 _TILE_ENTRIES = 2**17
-_TASK_ROWS = 4096
+_TASK_ROWS = 1024
 _CANCELLATION = 1e-8  # below this share of the overlap, a divergence has lost half its digits
 _THREADED_WORK = 2_000_000
 
@@ -84,7 +84,7 @@ def _thread_count() -> int:
 
 def _compress(matrices: list[Matrix]) -> tuple[list[_Compressed], int]:
     """The non-zeros of each, in one set of types so that one version is compiled; and the width."""
-    matrices = [_non_zeros(matrix) for matrix in matrices]
+    matrices = [non_zeros(matrix) for matrix in matrices]
     columns, dimension = [matrix.indices for matrix in matrices], matrices[0].shape[1]
     if dimension > sum(map(len, columns)):  # number only the columns in use
         used = np.unique(np.concatenate(columns))
@@ -98,15 +98,6 @@ def _compress(matrices: list[Matrix]) -> tuple[list[_Compressed], int]:
         for matrix, some in zip(matrices, columns, strict=True)
     ]
     return compressed, dimension
-
-
-def _non_zeros(matrix: Matrix) -> Sparse:
-    rows = sparse.csr_array(matrix, dtype=np.float64)
-    if not (rows.has_canonical_format and rows.data.all()):
-        rows = rows.copy()
-        rows.sum_duplicates()
-        rows.eliminate_zeros()
-    return rows
 
 
 @jit(forceinline=True)

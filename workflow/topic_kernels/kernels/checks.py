@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array, Floats, Matrix
+from topic_kernels.arrays import Array, Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
 
 LARGEST_UNSCALED = 1e100
@@ -82,6 +82,22 @@ def distributions(rows: Any, name: str = "data") -> Matrix:
 def entries(matrix: Matrix) -> Floats:
     """The stored values, as a view."""
     return matrix.data if sparse.issparse(matrix) else matrix
+
+
+def non_zeros(matrix: Matrix) -> Sparse:
+    """Canonical CSR rows with no stored zero. They may share memory with `matrix`."""
+    if not sparse.issparse(matrix):  # several times faster than SciPy's conversion
+        kept = matrix != 0
+        index = np.int32 if matrix.size < 2**31 else np.int64
+        columns = np.broadcast_to(np.arange(matrix.shape[1], dtype=index), matrix.shape)[kept]
+        starts = np.append(0, np.count_nonzero(kept, axis=1).cumsum()).astype(index)
+        return sparse.csr_array((matrix[kept], columns, starts), matrix.shape, dtype=np.float64)
+    rows = sparse.csr_array(matrix, dtype=np.float64)
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    return rows
 
 
 def dense(matrix: Matrix) -> Floats:

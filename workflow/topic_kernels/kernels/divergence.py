@@ -5,7 +5,6 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from topic_kernels.arrays import Floats, Matrix
 from topic_kernels.errors import InputError
@@ -63,6 +62,4 @@ def _checked(rows: Any, name: str, normalize: bool) -> Matrix:
     if not normalize:
         return checks.measures(rows, name)
     # Sums run over the non-zeros alone, so that dense and sparse rows round alike.
-    compressed = sparse.csr_array(checks.finite_rows(rows, name), copy=True)
-    compressed.eliminate_zeros()
-    return checks.distributions(compressed, name)
+    return checks.distributions(checks.non_zeros(checks.finite_rows(rows, name)), name)
