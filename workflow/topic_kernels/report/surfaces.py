@@ -55,7 +55,9 @@ def mean_surface(results: Results, where: dict[str, Any]) -> Surface:
     """The mean over splits of the one search that `where` picks from the stored surfaces."""
     rows = select(results.surfaces, where)
     for column in KEY:
-        if column != "split" and rows[column].nunique() > 1:
+        # The folds of one cross-validation differ a little in size.
+        searches = rows.groupby("split") if column == "train_size" else rows
+        if column != "split" and np.max(searches[column].nunique()) > 1:
             choices = ", ".join(map(str, rows[column].unique()))
             raise InputError(f"{where} matches several searches. Name one {column} of: {choices}.")
     grids = rows.drop_duplicates(["split", "setting"])

@@ -1,0 +1,1 @@
+"""Figures, each a function of a config entry and of stored results."""

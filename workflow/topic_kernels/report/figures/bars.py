@@ -1,0 +1,103 @@
+"""Methods side by side: as bars with deviations, or ranked with intervals."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from topic_kernels.report.figures.canvas import INK, MUTED, Entry, heading, lettered, panels
+from topic_kernels.report.figures.scores import (
+    MEASURES,
+    Method,
+    at_largest_size,
+    by_panel,
+    chosen,
+    common_title,
+    methods,
+    percent,
+    ranked,
+)
+from topic_kernels.report.results import Results
+from topic_kernels.report.statistics import corrected_interval
+from topic_kernels.report.style import kernel_colour, kernel_title
+
+_HATCHES = ("", "/////", ".....", "xxxxx", "-----", "\\\\\\\\\\", "|||||", "ooo")
+
+
+def bars(entry: Entry, results: Results) -> Figure:
+    """A group of bars for each kernel, in its colour, with a filling for each of its features."""
+    measure, split_by = entry["measure"], entry["panels"]
+    rows = at_largest_size(chosen(entry, results.scores, [measure]))
+    found = methods(rows, results, but=[split_by])
+    kernels = list(rows["kernel"].unique())
+    details = list(dict.fromkeys(method.detail for method in found))
+    width = 0.84 / len(details)
+    count = rows[split_by].nunique()
+    figure, axes = panels(count, 2 if len(found) <= 12 else 1, 2.5, 0.55, sharey=True)
+    for number, (title, part) in enumerate(by_panel(figure, rows, results, split_by)):
+        panel = axes[number]
+        for method in found:
+            own = method.rows[method.rows.index.isin(part.index)]
+            if len(own):
+                slot = details.index(method.detail)
+                x = kernels.index(method.kernel) + (slot - (len(details) - 1) / 2) * width
+                filling = _filling(kernel_colour(method.kernel), len(details) - 1 - slot)
+                _bar(panel, x, 0.9 * width, *percent(own, measure), filling)
+        panel.set_xticks(range(len(kernels)), map(kernel_title, kernels))
+        if len(kernels) > 6:
+            panel.tick_params("x", labelrotation=30, labelrotation_mode="xtick")
+        panel.tick_params("x", length=0)
+        panel.set_title(lettered(title, number, count))
+        panel.grid(axis="y")
+        panel.margins(x=0.02, y=0.1)
+    axes[0].set_ylabel(MEASURES[measure])
+    if len(details) > 1:
+        keys = [Patch(**_filling(MUTED, slot)) for slot in reversed(range(len(details)))]
+        figure.legend(keys, details, loc="outside lower center", ncols=min(len(details), 4))
+    return figure
+
+
+def _filling(colour: str, number: int) -> dict:
+    hatch = _HATCHES[number % len(_HATCHES)]
+    face = "white" if hatch else colour
+    return {"facecolor": face, "edgecolor": colour, "hatch": hatch, "linewidth": 0.8}
+
+
+def _bar(panel: Axes, x: float, width: float, mean: float, deviation: float, filling: dict) -> None:
+    whisker = {"ecolor": INK, "elinewidth": 0.7, "capthick": 0.7}
+    panel.bar(x, mean, width, yerr=deviation, capsize=1.5, error_kw=whisker, **filling)
+    above = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
+    panel.annotate(f"{mean:.1f}", (x, mean + deviation), fontsize=6, **above)
+
+
+def leaderboard(entry: Entry, results: Results) -> Figure:
+    """Every method's mean and 95% interval, the best at the top."""
+    measure = entry["measure"]
+    board = ranked(entry, results)
+    figure, [panel] = panels(1, 1, 0.21 * len(board), 0.85)
+    summaries = []
+    for place, method in enumerate(board):
+        mean, _ = percent(method.rows, measure)
+        low, high = _interval(method, measure)
+        panel.plot([low, high], [place, place], color=method.style["color"])
+        panel.plot(mean, place, **method.style | {"markersize": 5})
+        summaries.append(f"{mean:.1f}" + f"  ({low:.1f} to {high:.1f})" * bool(np.isfinite(low)))
+    panel.set_yticks(range(len(board)), [method.title for method in board], fontsize=7.5)
+    panel.set_ylim(len(board) - 0.4, -0.6)
+    numbers = panel.secondary_yaxis("right")
+    numbers.set_yticks(range(len(board)), summaries)
+    for side in (panel, numbers):
+        side.tick_params("y", length=0)
+        side.spines[["left", "right"]].set_visible(False)
+    panel.grid()
+    panel.set_xlabel(f"{MEASURES[measure]}, with its 95% interval")
+    heading(figure, common_title(chosen(entry, results.scores), results, ["dataset", "tuning"]))
+    return figure
+
+
+def _interval(method: Method, measure: str) -> tuple[float, float]:
+    """In percent, and no further than a score can go."""
+    rows = method.rows
+    test_share = rows["test_size"].mean() / rows["train_size"].mean()
+    low, high = 100 * np.clip(corrected_interval(rows[measure], test_share), 0, 1)
+    return low, high

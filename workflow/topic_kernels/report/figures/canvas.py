@@ -1,0 +1,111 @@
+"""The page that every figure is drawn on: one style, one width, and panels or a blank sheet."""
+
+from string import ascii_lowercase
+from typing import Any, TypeAlias
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from topic_kernels.report.figures.lettering import FONT, shortened
+from topic_kernels.report.results import Results
+
+Entry: TypeAlias = dict[str, Any]
+
+WIDTH = 7.2  # inches: a journal's two columns
+INK, MUTED, FAINT = "#222222", "#666666", "#E4E4E4"
+# Whatever belongs to no kernel, such as a topic.
+ACCENT, WASH = "#2B5C8A", "#D5E3F0"
+
+STYLE: dict[Any, Any] = {
+    "font.family": FONT,
+    "font.size": 8,
+    "text.parse_math": False,  # a "$" in a label is a dollar
+    "text.color": INK,
+    "text.hinting": "no_hinting",  # text is then as wide in the PNG as in the PDF
+    "pdf.fonttype": 42,
+    "savefig.dpi": 200,
+    "axes.titlesize": 8.5,
+    "axes.titlelocation": "left",
+    "axes.labelcolor": INK,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.5,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "hatch.linewidth": 0.6,
+    "legend.frameon": False,
+    "legend.fontsize": 7.5,
+    "legend.handlelength": 2.6,
+    "figure.titlesize": 8.5,
+    "figure.labelsize": 8,
+    **{
+        f"{tick}.{key}": value
+        for tick in ("xtick", "ytick")
+        for key, value in {
+            "color": MUTED,
+            "labelcolor": INK,
+            "labelsize": 7,
+            "major.size": 2.5,
+            "major.width": 0.6,
+            "minor.size": 1.5,
+            "minor.width": 0.4,
+        }.items()
+    },
+}
+
+
+def panels(
+    count: int, columns: int, height: float, extra: float = 0.0, **options: Any
+) -> tuple[Figure, list[Axes]]:
+    """`count` panels in rows `height` inches tall, with `extra` inches for a legend or heading."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = Figure((WIDTH, rows * height + extra), layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    for spare in axes[count:]:
+        spare.remove()
+    return figure, axes[:count]
+
+
+def sheet(height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
+    """A blank page whose coordinates are inches from its top left corner."""
+    figure = Figure((width, height))
+    page = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+    page.set_axis_off()
+    return figure, page
+
+
+def lettered(title: str, number: int, count: int) -> str:
+    """A panel's title, with its letter if it is one of several."""
+    return f"({ascii_lowercase[number]}) {title}" if 1 < count <= len(ascii_lowercase) else title
+
+
+def heading(figure: Figure, text: str) -> None:
+    """One line above all the panels, naming the data."""
+    figure.suptitle(text, x=0.008, ha="left", fontweight="bold")
+
+
+def data_title(results: Results, dataset: str, features: str | None = None) -> str:
+    """A long title loses its middle, since its end says if the data is a stand-in."""
+    title = shortened(results.dataset_title(dataset), 48)
+    return title if features is None else f"{title}, {features_title(results, features)}"
+
+
+def features_title(results: Results, features: str) -> str:
+    built_in = {"raw": "raw features", "context": "context alone"}
+    return shortened(results.features_title(built_in.get(features, features)), 32)
+
+
+def plain_log_ticks(axis: Axis, decades: float) -> None:
+    """Label a logarithmic axis 0.1, 1, 10, and in between where it is short."""
+    steps = (1,) if decades > 3 else (1, 3) if decades > 1.6 else (1, 2, 5)
+    axis.set_major_locator(LogLocator(subs=steps))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_formatter(NullFormatter())

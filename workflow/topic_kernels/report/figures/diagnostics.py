@@ -1,0 +1,125 @@
+"""What a classifier promises and what it costs: bounds on its error, and CPU time."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from topic_kernels.report.figures.canvas import (
+    FAINT,
+    INK,
+    MUTED,
+    Entry,
+    heading,
+    lettered,
+    panels,
+    plain_log_ticks,
+)
+from topic_kernels.report.figures.scores import (
+    MEASURES,
+    Method,
+    at_largest_size,
+    by_panel,
+    chosen,
+    common_title,
+    methods,
+    percent,
+)
+from topic_kernels.report.results import Results
+from topic_kernels.report.style import kernel_colour
+
+_ERRORS: dict[str, tuple[str, dict[str, Any]]] = {
+    "error": ("Test error", {"marker": "o", "markersize": 5}),
+    "loo_bound": ("Leave-one-out bound", {"marker": "s", "markerfacecolor": "white"}),
+    "radius_margin_bound": ("Radius-margin bound", {"marker": "x", "markersize": 5}),
+}
+_LEAST_PERCENT = 0.01  # a logarithmic axis has no zero
+_TIMES = {"fit_seconds": "Training", "test_seconds": "Prediction"}
+
+
+def bounds(entry: Entry, results: Results) -> Figure:
+    """For each data set and method, the mean test error beside the means of its two bounds."""
+    rows = at_largest_size(chosen(entry, results.scores, ["loo_bound"]))
+    rows = rows.assign(error=1 - rows["accuracy"])
+    found = methods(rows, results, but=["dataset"])
+    count = rows["dataset"].nunique()
+    figure, axes = panels(count, 3, 0.24 * len(found) + 0.6, 0.55, sharex=True, sharey=True)
+    for number, (title, part) in enumerate(by_panel(figure, rows, results, "dataset")):
+        panel = axes[number]
+        panel.axvline(100, color=MUTED, linewidth=0.7, linestyle=":")
+        for place, method in enumerate(found):
+            own = method.rows[method.rows.index.isin(part.index)]
+            means = (100 * own[list(_ERRORS)].mean()).clip(lower=_LEAST_PERCENT)
+            panel.plot([means.min(), means.max()], [place] * 2, color=FAINT, linewidth=2.5)
+            for column, (_, mark) in _ERRORS.items():
+                panel.plot(means[column], place, color=kernel_colour(method.kernel), **mark)
+        panel.set(xscale="log", xlabel="Error (%)", title=lettered(title, number, count))
+        panel.tick_params("y", length=0)
+        panel.grid(axis="x")
+    plain_log_ticks(axes[0].xaxis, _decades(axes[0]) + 1)
+    axes[0].set_yticks(range(len(found)), [method.title for method in found])
+    axes[0].set_ylim(len(found) - 0.5, -0.5)
+    shared = [figure.get_suptitle(), f"{rows['train_size'].max():,} training documents"]
+    heading(figure, ", ".join(filter(None, shared)))
+    keys = [Line2D([], [], color=INK, linestyle="", label=t, **m) for t, m in _ERRORS.values()]
+    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
+    return figure
+
+
+def time(entry: Entry, results: Results) -> Figure:
+    """A measure against the time to train and to predict, with a point for each variant.
+
+    Times are medians, because the first split also pays for loading compiled code.
+    """
+    rows = at_largest_size(chosen(entry, results.scores, [entry["measure"], *_TIMES]))
+    found = methods(rows, results, but=["variant"])
+    figure, axes = panels(len(_TIMES), len(_TIMES), 2.6, 0.5, sharey=True)
+    for number, (panel, column) in enumerate(zip(axes, _TIMES, strict=True)):
+        for method in found:
+            _variants(panel, method, column, entry)
+        documents = rows["train_size" if column == "fit_seconds" else "test_size"].max()
+        title = lettered(f"{_TIMES[column]}, {documents:,} documents", number, len(axes))
+        panel.set(xscale="log", xlabel="CPU time (s)", title=title)
+        panel.margins(x=0.2, y=0.12)
+        if _decades(panel) < 1:  # or no round number may fall on the axis
+            panel.set_xlim(np.sqrt(np.prod(panel.get_xlim()) * np.array([0.1, 10])))
+        plain_log_ticks(panel.xaxis, _decades(panel))
+        panel.grid()
+    axes[0].set_ylabel(MEASURES[entry["measure"]])
+    heading(figure, common_title(rows, results))
+    keys = dict(zip(*reversed(axes[0].get_legend_handles_labels()), strict=True))
+    figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)
+    return figure
+
+
+def _variants(panel: Axes, method: Method, column: str, entry: Entry) -> None:
+    """Approximate fits are hollow and joined. An exact one is solid, with a line at its level."""
+    for approximate, rows in method.rows.groupby("approximate", sort=False):
+        variants = dict(list(rows.groupby("variant", sort=False)))
+        seconds = [max(own[column].median(), 1e-4) for own in variants.values()]
+        means, deviations = np.array(
+            [percent(own, entry["measure"]) for own in variants.values()]
+        ).T
+        look = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
+        label = f"{method.title}, {'approximate' if approximate else 'exact'}"
+        style = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
+        panel.errorbar(seconds, means, deviations, **style)
+        for variant, x, mean, deviation in zip(variants, seconds, means, deviations, strict=True):
+            side = -1 if approximate else 1
+            panel.annotate(
+                entry["labels"].get(variant, variant),
+                (x, mean + side * deviation),
+                (0, 3 * side),
+                textcoords="offset points",
+                ha="center",
+                va="top" if approximate else "bottom",
+                fontsize=7,
+            )
+            if not approximate:
+                panel.axhline(mean, color=style["color"], linewidth=0.7, linestyle=":")
+
+
+def _decades(panel: Axes) -> float:
+    return float(np.ptp(np.log10(panel.get_xlim())))

@@ -1,0 +1,72 @@
+"""From a figure's entry in the config to its files."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from topic_kernels.errors import unknown
+from topic_kernels.files import atomic
+from topic_kernels.report.figures import (
+    bars,
+    confusion,
+    curves,
+    diagnostics,
+    fits,
+    images,
+    plates,
+    ranks,
+    searches,
+    tree,
+    words,
+)
+from topic_kernels.report.figures.canvas import STYLE, Entry
+from topic_kernels.report.figures.lettering import add_fallback_fonts
+from topic_kernels.report.results import Results
+
+KINDS: dict[str, Callable[[Entry, Results], Figure]] = {
+    "curves": curves.curves,
+    "bars": bars.bars,
+    "leaderboard": bars.leaderboard,
+    "confusion": confusion.confusion,
+    "bounds": diagnostics.bounds,
+    "time": diagnostics.time,
+    "critical-difference": ranks.critical_difference,
+    "surfaces": searches.surfaces,
+    "top-words": words.top_words,
+    "proportions": fits.proportions,
+    "tree": tree.tree,
+    "traces": fits.traces,
+    "images": images.images,
+    "plates": plates.plates,
+}
+# No date and no version, so that the same results give the same bytes.
+_UNSTAMPED = {
+    ".pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    ".png": {"Software": None},
+}
+
+
+def draw_figure(entry: Entry, results: Results, paths: Sequence[str | Path]) -> Figure:
+    """Draw an entry, whose defaults are filled in, and write it to every path or to none."""
+    if entry["kind"] not in KINDS:
+        raise unknown("kind of figure", entry["kind"], KINDS)
+    for path in map(Path, paths):
+        if path.suffix not in _UNSTAMPED:
+            raise unknown(f"ending of {path}:", path.suffix, _UNSTAMPED)
+    with mpl.rc_context(), warnings.catch_warnings(), ExitStack() as files:
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        mpl.rcdefaults()  # a user's own matplotlibrc must not change the files
+        mpl.rcParams.update(STYLE)
+        figure = KINDS[entry["kind"]](entry, results)
+        add_fallback_fonts(figure)
+        if layout := figure.get_layout_engine():  # once, so that every format gets the same
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        for path in map(Path, paths):
+            metadata = {"Title": entry["title"], **_UNSTAMPED[path.suffix]}
+            figure.savefig(files.enter_context(atomic(path)), metadata=metadata)
+    return figure

@@ -1,0 +1,94 @@
+"""A fitted topic model at work: single documents' proportions, and its likelihood by sweep."""
+
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from topic_kernels.errors import unknown
+from topic_kernels.report.figures.canvas import (
+    ACCENT,
+    INK,
+    Entry,
+    data_title,
+    features_title,
+    heading,
+    lettered,
+    panels,
+)
+from topic_kernels.report.figures.lettering import shortened
+from topic_kernels.report.results import Results
+
+_NAMED_TOPICS, _LEAST_NAMED = 3, 0.08
+_TRACES = ((ACCENT, "-"), (INK, "--"), ("#7FA9CF", "-."), ("#888888", ":"))
+
+
+def proportions(entry: Entry, results: Results) -> Figure:
+    """The first document of each of some classes, with its main topics named by their words."""
+    [key] = entry["topics"]
+    summary = results.topics(key)
+    examples = {example["label"]: example for example in summary["examples"]}
+    labels = entry["classes"] or list(examples)[: entry.get("most", 2)]
+    figure, axes = panels(len(labels), 2, 2.2, 0.25, sharey=True)
+    for number, (panel, label) in enumerate(zip(axes, labels, strict=True)):
+        if label not in examples:
+            raise unknown(f"class in the figure {entry['title']!r}:", label, examples)
+        shares = np.array(examples[label]["proportions"])
+        panel.bar(np.arange(len(shares)) + 1, shares, color=ACCENT)
+        main = [k for k in np.argsort(-shares)[:_NAMED_TOPICS] if shares[k] >= _LEAST_NAMED]
+        for k in main:
+            panel.annotate(str(k + 1), (k + 1, shares[k]), (0, 2), **_ABOVE)
+        key_lines = [f"{k + 1}: {_first_words(summary['topics'][k])}" for k in main]
+        panel.text(0.02, 0.99, "\n".join(key_lines), transform=panel.transAxes, va="top", size=7)
+        panel.set_title(lettered(f"Class “{shortened(label, 36)}”", number, len(axes)))
+        panel.set(xlabel="Topic", xlim=(0.2, len(shares) + 0.8))
+        panel.set_ylabel("Proportion" if number % 2 == 0 else "")
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    highest = max(max(examples[label]["proportions"]) for label in labels)
+    axes[0].set_yticks([tick for tick in MaxNLocator(5).tick_values(0, highest) if tick <= 1])
+    axes[0].set_ylim(0, 1.45 * highest)  # room for the words
+    heading(figure, data_title(results, *key.split("/")))
+    return figure
+
+
+_ABOVE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": 7}
+
+
+def _first_words(topic: dict[str, Any]) -> str:
+    """Up to four, without those that are far less likely than the first."""
+    pairs = zip(topic["words"][:4], topic["weights"], strict=False)
+    return shortened(", ".join(word for word, w in pairs if w >= topic["weights"][0] / 20), 48)
+
+
+def traces(entry: Entry, results: Results) -> Figure:
+    """The log likelihood per token. The first sweep, far below the rest, is off the scale."""
+    keys, together = entry["topics"], entry["together"]
+    groups = [keys[start : start + together] for start in range(0, len(keys), together)]
+    figure, axes = panels(len(groups), entry.get("columns", 3), 1.9 if together == 1 else 2.7)
+    for number, (panel, group) in enumerate(zip(axes, groups, strict=True)):
+        settled = []
+        for key, (colour, dashes) in zip(group, cycle(_TRACES)):
+            summary = results.topics(key)
+            sweeps, likelihood = np.array(summary["trace"]).T
+            label = f"{features_title(results, key.split('/')[1])}: {summary['n_topics']} topics"
+            if "clusters" in summary and together > 1:
+                label += f", NMI {summary['clusters']['nmi']:.3f}"
+            panel.plot(sweeps, likelihood, color=colour, linestyle=dashes, label=label)
+            settled.extend(likelihood[1:] if len(likelihood) > 2 else likelihood)
+        spread = np.ptp(settled) or 1.0
+        panel.set_ylim(min(settled) - 0.08 * spread, max(settled) + 0.08 * spread)
+        names = dict.fromkeys(data_title(results, key.split("/")[0]) for key in group)
+        title = lettered("; ".join(names), number, len(axes))
+        if len(group) == 1:
+            title += f"\n{label}"
+        else:
+            panel.legend(loc="lower right", fontsize=7)
+        panel.set_title(title, fontsize=8)
+        panel.set_xlim(left=0)
+        panel.locator_params(nbins=5)
+        panel.grid(axis="y")
+    figure.supxlabel("Sweep")
+    figure.supylabel("Log likelihood per token")
+    return figure

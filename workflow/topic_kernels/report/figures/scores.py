@@ -1,0 +1,135 @@
+"""Picking a figure's scores, and naming and styling the methods that they belong to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from topic_kernels.errors import InputError
+from topic_kernels.report.figures.canvas import Entry, data_title, features_title, heading
+from topic_kernels.report.figures.lettering import shortened
+from topic_kernels.report.results import Results, select
+from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
+from topic_kernels.study.names import BASELINES
+from topic_kernels.study.records import KEY
+
+MEASURES = {
+    "accuracy": "Accuracy (%)",
+    "balanced_accuracy": "Balanced accuracy (%)",
+    "macro_f1": "Macro F1 (%)",
+    "f1": "F1 (%)",
+    "average_precision": "Average precision (%)",
+}
+# What one score a split is a score of.
+METHOD = ["kernel", "features", "tuning", "variant", "experiment", "dataset"]
+_READ_WORDS = (*BASELINES, "tfidf")  # whatever the run's features are
+_SETTING = ("dataset", "features", "tuning")
+_DASHES = ("-", "--", "-.", ":")
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A kernel's rows. `detail` sets it apart from its twins, the methods with the same kernel."""
+
+    kernel: str
+    detail: str
+    twin: int
+    rows: pd.DataFrame
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [shortened(kernel_title(self.kernel), 40), self.detail]))
+
+    @property
+    def style(self) -> dict[str, Any]:
+        """Twins share the kernel's colour and marker, and differ in dashes and filling."""
+        colour = kernel_colour(self.kernel)
+        return {
+            "color": colour,
+            "marker": kernel_marker(self.kernel),
+            "markerfacecolor": "white" if self.twin % 2 else colour,
+            "markeredgewidth": 0.8,
+            "linestyle": _DASHES[self.twin % len(_DASHES)],
+        }
+
+
+def chosen(entry: Entry, table: pd.DataFrame, needs: Sequence[str] = ()) -> pd.DataFrame:
+    """The entry's rows that have the columns `needs`, in the order of the entry's lists."""
+    rows = select(select(table, {"experiment": entry["experiments"]}), entry["where"])
+    for column in needs:
+        if column not in rows or rows[column].isna().all():
+            raise InputError(
+                f"The figure {entry['title']!r} needs {column}, which was not recorded in "
+                f"{', '.join(entry['experiments'])}. Change the figure, or that protocol."
+            )
+    orders = {"experiment": entry["experiments"]} | entry["where"]
+    orders = {column: order for column, order in orders.items() if isinstance(order, list)}
+    return rows.dropna(subset=list(needs)).sort_values(
+        list(orders), key=lambda column: column.map(orders[str(column.name)].index), kind="stable"
+    )
+
+
+def at_largest_size(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of a method's several training sizes, the largest. Folds may differ in size, and stay."""
+    largest = rows.groupby([*METHOD, "split"])["train_size"].transform("max")
+    return rows[rows["train_size"] == largest]
+
+
+def methods(
+    rows: pd.DataFrame, results: Results, but: Sequence[str] = (), name_features: bool = False
+) -> list[Method]:
+    """The rows by method, whatever their columns `but`."""
+    columns = [column for column in METHOD[1:] if column not in but]
+    found = []
+    for kernel, family in rows.groupby("kernel", sort=False):
+        named = [column for column in columns if family[column].nunique() > 1]
+        if not family.duplicated([column for column in KEY if column != "experiment"]).any():
+            named = [column for column in named if column != "experiment"]
+        if name_features and "features" not in named and kernel not in _READ_WORDS:
+            named.insert(0, "features")
+        for twin, (_, own) in enumerate(family.groupby(["kernel", *named], sort=False)):
+            details = [value_title(results, column, own[column].iloc[0]) for column in named]
+            found.append(Method(str(kernel), ", ".join(filter(None, details)), twin, own))
+    return found
+
+
+def ranked(entry: Entry, results: Results) -> list[Method]:
+    """The entry's methods, the best mean first."""
+    rows = at_largest_size(chosen(entry, results.scores, [entry["measure"]]))
+    found = methods(rows, results, name_features=True)
+    return sorted(found, key=lambda method: -method.rows[entry["measure"]].mean())
+
+
+def value_title(results: Results, column: str, value: str) -> str:
+    if column == "dataset":
+        return data_title(results, value)
+    if column == "features":
+        return features_title(results, value)
+    return f"{value} parameters" if column == "tuning" else value
+
+
+def common_title(rows: pd.DataFrame, results: Results, columns: Sequence[str] = _SETTING) -> str:
+    """The data set, features and tuning, as far as all the rows share them."""
+    shared = [column for column in columns if rows[column].nunique() == 1]
+    title = ", ".join(value_title(results, column, rows[column].iloc[0]) for column in shared)
+    return title.capitalize() if shared == ["tuning"] else title
+
+
+def by_panel(
+    figure: Figure, rows: pd.DataFrame, results: Results, column: str
+) -> list[tuple[str, pd.DataFrame]]:
+    """Each panel's title and rows. What they all share becomes the figure's heading."""
+    parts = [part for _, part in rows.groupby(column, sort=False)]
+    if shared := common_title(rows, results):
+        heading(figure, shared)
+    if len(parts) == 1:
+        return [("", rows)]
+    return [(common_title(part, results, [column]), part) for part in parts]
+
+
+def percent(rows: pd.DataFrame, measure: str) -> tuple[float, float]:
+    """The mean over splits and their standard deviation, which is 0 for a single split."""
+    values = 100 * rows[measure]
+    return values.mean(), values.std() if len(values) > 1 else 0.0

@@ -1,0 +1,88 @@
+"""hLDA's hierarchy of topics, from its root on the left."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+
+from topic_kernels.errors import InputError
+from topic_kernels.report.figures.canvas import ACCENT, MUTED, WASH, WIDTH, Entry, data_title, sheet
+from topic_kernels.report.figures.lettering import extent, fitted
+from topic_kernels.report.results import Results
+
+_MARGIN, _HEADING, _GAP, _LINE, _SIZE = 0.08, 0.34, 0.35, 0.125, 7
+_CHILDREN = 4  # of an inner node, so that one large branch does not hide the others
+
+
+def tree(entry: Entry, results: Results) -> Figure:
+    """The paths that hold the most documents. A branch is as thick as the root of its share."""
+    [key] = entry["topics"]
+    summary = results.topics(key)
+    if "tree" not in summary:
+        raise InputError(
+            f"The figure {entry['title']!r} needs an hlda model, and {key} is not one."
+        )
+    parents, documents = summary["tree"]["parents"], summary["tree"]["documents"]
+    paths = main_paths(parents, documents, entry.get("most", 16))
+    depth = max(map(len, paths))
+    # The leaves have one row each, so they get twice the width.
+    unit = (WIDTH - 2 * _MARGIN - _GAP * (depth - 1)) / (depth + 1)
+    boxes = {
+        node: (_MARGIN + level * (unit + _GAP), unit * (2 if level == depth - 1 else 1))
+        for path in paths
+        for level, node in enumerate(path)
+    }
+    lines = {
+        node: _wrapped(summary["topics"][node]["words"][: entry.get("words", 6)], width - 0.5)
+        for node, (_, width) in boxes.items()
+    }
+    heights = {node: _LINE * len(lines[node]) + 0.07 for node in boxes}
+    # A row is tall enough for its share of every box on its path.
+    rows = {node: [n for n, path in enumerate(paths) if node in path] for node in boxes}
+    tall = [max((heights[node] + 0.07) / len(rows[node]) for node in path) for path in paths]
+    edges = _HEADING + np.cumsum([0, *tall])
+    middle = {node: (edges[own[0]] + edges[own[-1] + 1]) / 2 for node, own in rows.items()}
+
+    figure, page = sheet(edges[-1] + _MARGIN)
+    title = f"{data_title(results, *key.split('/'))}: {len(boxes)} of {len(parents)} topics"
+    page.text(_MARGIN, 0.17, f"{title}, each with its documents", size=8.5, weight="bold")
+    for node, (left, width) in boxes.items():
+        y, height = middle[node], heights[node]
+        corner = left, y - height / 2
+        page.add_patch(
+            FancyBboxPatch(corner, width, height, "round,pad=0,rounding_size=0.04", fc=WASH, lw=0)
+        )
+        page.text(left + 0.06, y, "\n".join(lines[node]), size=_SIZE, va="center", linespacing=1.2)
+        count = f"{documents[node]:,}"
+        page.text(left + width - 0.05, y, count, size=6.5, color=MUTED, ha="right", va="center")
+        if (parent := parents[node]) >= 0:
+            along = np.linspace(0, 1, 24)
+            rise = (y - middle[parent]) * along**2 * (3 - 2 * along)
+            thickness = 0.4 + 3 * np.sqrt(documents[node] / max(documents))
+            look: dict = {"color": ACCENT, "linewidth": thickness, "solid_capstyle": "butt"}
+            page.plot(left - _GAP + _GAP * along, middle[parent] + rise, zorder=0, **look)
+    return figure
+
+
+def main_paths(parents: list[int], documents: list[int], most: int) -> list[list[int]]:
+    """Paths from the root to the `most` largest leaves, in the order in which they are drawn."""
+    leaves = sorted(set(range(len(parents))) - set(parents), key=lambda n: (-documents[n], n))
+    siblings: dict[int, int] = {}
+    turn = {}
+    for leaf in leaves:
+        siblings[parents[leaf]] = siblings.get(parents[leaf], 0) + 1
+        turn[leaf] = siblings[parents[leaf]] > _CHILDREN
+    paths = [[leaf] for leaf in sorted(leaves, key=turn.__getitem__)[:most]]
+    for path in paths:
+        while parents[path[0]] >= 0:
+            path.insert(0, parents[path[0]])
+    return sorted(paths, key=lambda path: [(-documents[node], node) for node in path])
+
+
+def _wrapped(words: list[str], inches: float) -> list[str]:
+    lines: list[str] = []
+    for word in (fitted(word, _SIZE, inches) for word in words):
+        if lines and extent(f"{lines[-1]} {word}", _SIZE)[0] <= inches:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
