@@ -1,8 +1,8 @@
 import csv
 
 import pytest
-
 from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, as_csv, pairs, warned
+
 from topic_kernels.errors import InputError
 from topic_kernels.readers.read import read_corpus
 
@@ -130,3 +130,9 @@ def test_real_posts_are_read_as_the_csv_module_reads_them(mirror):
         assert [text.split() for text in corpus.texts] == [
             f"{post['title']} {post['selftext']}".split() for post in posts
         ]
+
+
+def test_long_class_names_under_a_known_name_are_labels(read):
+    desks = {label: f"letters about {label} and all that goes with it" for label in LABELS}
+    rows = [[text, desks[label]] for text, label in ROWS * 2]
+    assert pairs(read(as_csv([["complaint", "category"], *rows]))) == rows

@@ -7,8 +7,8 @@ import lzma
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-
 from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
+
 from topic_kernels.errors import InputError
 
 CLEAN = as_csv(TABLE)
@@ -165,6 +165,8 @@ def test_windows_1252_is_noticed_late_in_a_file(read):
         (",\n,\n", {}, "is empty"),
         ("text,label\n", {}, "no documents"),
         (CLEAN + "one, two, three,food\n", {}, "line 11: 4 cells"),
+        (as_csv(ROWS) + "one, two, three,food\n", {}, "line 10: 4 cells"),
+        ("text,label\na, b, c, d, e, f, g,x\nsome words,y\n", {}, "line 2: 8 cells"),
         (CLEAN + '"a "b" c\nd",food\n', {}, "line 11: a quote"),
         (CLEAN + '"open,food\n', {"quotes": "standard"}, "line 11: a quote"),
         (CLEAN.encode() + b"bad \xff byte,food\n", {}, "line 11: this is not utf-8"),
@@ -181,3 +183,15 @@ def test_windows_1252_is_noticed_late_in_a_file(read):
 def test_refusals(read, content, options, message):
     with pytest.raises(InputError, match=message):
         read(content, **options)
+
+
+def test_an_unquoted_carriage_return_does_not_split_a_row(read):
+    assert pairs(read(CLEAN + "first half\rsecond half,food\n"))[-1] == [
+        "first half second half",
+        "food",
+    ]
+
+
+def test_a_quoted_list_is_one_text_although_its_lines_have_two_cells(read):
+    rows = [["eggs,milk\n" * 3000 + "end", "long"], *ROWS]
+    assert pairs(read(as_csv([TABLE[0], *rows]))) == rows

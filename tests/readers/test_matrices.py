@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.io import savemat
-
 from tests.readers.samples import as_csv, warned
+
 from topic_kernels.errors import InputError
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import read_corpus
@@ -212,3 +212,20 @@ def test_the_authors_own_features(mirror):
     corpus = read_corpus(path, ReadOptions(variable="xxTrain", label_column="yyTrain"))
     assert (corpus.kind, corpus.values.shape) == ("proportions", (1000, 50))
     assert corpus.summary()["classes"] == {str(label): 100 for label in range(1, 11)}
+
+
+def test_a_year_beside_proportions_is_not_a_topic(read):
+    corpus = read(FRAME.assign(year=range(2001, 2009)).to_csv(index=False))
+    np.testing.assert_allclose(corpus.values, THETA)
+    assert warned(corpus, "left out: 'year'")
+
+
+def test_an_unused_topic_is_not_a_label(read):
+    assert read("0.5,0.5,0\n0.25,0.75,0\n0.1,0.9,0\n", need_labels=False).values.shape == (3, 3)
+
+
+def test_a_mat_file_that_crashes_its_parser_is_refused(read):
+    content = bytearray(COUNT_FILES["mat"])
+    content[content.index(b"fea\0") + 5] = 0x30  # no such type of element
+    with pytest.raises(InputError, match="damaged"):
+        read(bytes(content), "a.mat")

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 import pandas as pd
 import pytest
-
 from tests.readers.samples import LABELS, TABLE, TEXTS, as_csv, warned
+
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
 
@@ -26,6 +26,7 @@ SAVED = {
     "header.csv": ONE_COLUMN.to_csv(index=False),
     "no header.csv": ONE_COLUMN.to_csv(index=False, header=False),
     "unquoted.csv": "\n".join(["text", *LINES]),
+    "title.csv": "Export\n\n" + ONE_COLUMN.to_csv(index=False),
     "unquoted, no header.csv": "\n".join(LINES),
     "index.csv": ONE_COLUMN.to_csv(),
     "lines.txt": "\r\n".join(LINES) + "\r\n\r\n",

@@ -39,6 +39,7 @@ _CLITIC = regex.compile(
     r"(?:'(?:s|re|ve|ll|d|m))+$|^(?:[cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll)'", regex.IGNORECASE
 )
 _LETTER = regex.compile(r"\P{M}\p{M}*")
+_PUNCTUATION = '.,;:!?"()[]*'
 
 _REMEMBERED_PIECES = 200_000
 _LONGEST_REMEMBERED = 40
@@ -105,18 +106,25 @@ class _Pieces(dict[str, tuple[str, ...]]):
 
     def _analyse(self, piece: str) -> Iterator[str]:
         tokenizer = self.tokenizer
+        word = piece.strip(_PUNCTUATION)
+        if word.isascii() and word.isalpha():  # by far the commonest case, and it needs no pattern
+            yield from self._kept(word.lower() if tokenizer.lowercase else word)
+            return
         piece = _ADDRESS_OR_MARKUP.sub(" ", _normalise(piece))
         for match in _WORD.finditer(_lower(piece) if tokenizer.lowercase else piece):
             word = match[0]
             if match["unspaced"] and tokenizer.character_ngrams:
                 yield from (pair for pair in _ngrams(word, 2) if pair not in self.stop_words)
-                continue
-            if "'" in word and _lower(word) not in self.stop_words:
-                word = _CLITIC.sub("", word)
-            if len(word) < tokenizer.min_length or not word[0].isalpha():
-                continue
-            if _lower(word) not in self.stop_words:
-                yield from _ngrams(f"_{word}_", 4) if tokenizer.character_ngrams is True else [word]
+            elif "'" in word and _lower(word) not in self.stop_words:
+                yield from self._kept(_CLITIC.sub("", word))
+            else:
+                yield from self._kept(word)
+
+    def _kept(self, word: str) -> list[str]:
+        too_short = len(word) < self.tokenizer.min_length
+        if too_short or not word[0].isalpha() or _lower(word) in self.stop_words:
+            return []
+        return _ngrams(f"_{word}_", 4) if self.tokenizer.character_ngrams is True else [word]
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from topic_kernels.errors import InputError
 from topic_kernels.readers import names
 from topic_kernels.readers.notes import Notes, listed
-from topic_kernels.readers.numbers import is_number
+from topic_kernels.readers.numbers import is_number, to_number
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.table import Table
 
@@ -44,6 +44,8 @@ class _Column:
         numbers = [value for value in present if is_number(value)]
         self.numeric = len(numbers) > len(present) / 2
         self.whole = self.numeric and all(re.fullmatch(r"[-+]?\d+([.,]0)?", n) for n in numbers)
+        sizes = [to_number(v, "," if "," in v else ".") for v in values[:20] if self.numeric]
+        self.mean = sum(sizes) / max(1, len(sizes))
         self.counts_up = self.whole and any(
             values == [str(first + n) for n in range(len(cells))] for first in (0, 1)
         )
@@ -184,7 +186,7 @@ def _labels_by_name(columns: list[_Column]) -> list[_Column]:
                 found.append(column)
         elif rank is not None and not measured:
             too_few_to_repeat = 0 < column.filled <= 20 and not column.prose
-            if column.classes or too_few_to_repeat:
+            if column.classes or too_few_to_repeat or 0 < column.variety <= 0.2:
                 found.append(column)
     return [column for column in found if column.filled] or found
 
@@ -192,8 +194,10 @@ def _labels_by_name(columns: list[_Column]) -> list[_Column]:
 def _labels_by_content(columns: list[_Column], roles: Roles) -> list[_Column]:
     columns = [column for column in columns if column.filled]
     found = [column for column in columns if column.classes]
-    if not roles.texts and all(column.whole for column in columns if column.numeric):
-        found = [column for column in found if not column.numeric]  # counts repeat, too
+    if not roles.texts:  # features repeat too, so a label must be unlike them, and at an edge
+        numbers = [column for column in columns if column.numeric]
+        edges = [] if all(c.whole for c in numbers) else [numbers[0], numbers[-1]]
+        found = [c for c in found if not c.numeric or (c in edges and not c.constant)]
     if not found and roles.texts and len(columns) == 1 and columns[0].filled <= 20:
         return [c for c in columns if not (c.prose or c.dates or (c.numeric and not c.whole))]
     found = [column for column in found if not column.constant] or found
@@ -264,7 +268,12 @@ def _body_rank(column: _Column) -> int | None:
 
 
 def _features(table: Table, columns: list[_Column], notes: Notes) -> list[int]:
-    features = [column.position for column in columns if column.numeric]
+    features = [column for column in columns if column.numeric]
+    shares = [column for column in features if not (column.whole and column.mean > 1)]
+    if 1 < len(shares) < len(features) and abs(sum(c.mean for c in shares) - 1) < 0.01:
+        others = [column for column in features if column not in shares]
+        notes.warn(f"Whole numbers beside the proportions were left out: {_named(others)}.")
+        features = shares
     if len(features) < 2:
         raise InputError(
             f"{table.name} has neither a column of text nor several of numbers; its columns are "
@@ -272,7 +281,7 @@ def _features(table: Table, columns: list[_Column], notes: Notes) -> list[int]:
         )
     if rest := [column for column in columns if column.filled and not column.numeric]:
         notes.warn(f"Columns that do not hold numbers were left out: {_named(rest)}.")
-    return features
+    return [column.position for column in features]
 
 
 def _named(columns: list[_Column]) -> str:

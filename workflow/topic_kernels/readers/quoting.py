@@ -4,6 +4,8 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
@@ -34,6 +36,7 @@ class Splitter:
         csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT_CHARACTERS))
         self.delimiter, self.quotes, self.width = delimiter, quotes, width
         mark = re.escape(delimiter)
+        # A quoted cell has its inner quotes doubled; or has them bare; or nothing is quoted.
         self._readings = [
             re.compile(rf' *"(?P<quoted>{inside})" *(?={end}|$)|(?P<bare>[^{mark}]*)')
             for inside, end in [('(?:[^"]|"")*+', mark), (".*?", f"{mark}(?! )"), ("(?!)", mark)]
@@ -42,8 +45,13 @@ class Splitter:
             rf'(?:^|{mark})"[^"{mark}]*+(?:{mark}|"")(?:[^"]|"")*+"({mark}|$)'
         )
         self._quotes_well = any(map(needs_quotes.search, sample))
-        whole = [cells for line in sample if len(cells := self._alone(line)) == width]
-        self._seen = [_repeated(column) for column in zip(*whole, strict=True)]
+        self._spaced = delimiter == "\t" or any(map(self._is_spaced, sample[:1]))
+        self._seen: list[set[str]] = [set() for _ in range(width)]
+        with suppress(csv.Error):
+            for cells in csv.reader(sample, delimiter=delimiter):
+                if len(cells) == width:
+                    for seen, cell in zip(self._seen, cells, strict=True):
+                        seen.add(cell.strip())
 
     def rows(self, name: str, lines: Iterable[str], notes: Notes) -> Iterator[Row]:
         numbered = enumerate(lines, 1)
@@ -100,10 +108,10 @@ class Splitter:
         if '"' not in line:
             return self._bare(line)
         line = line.removesuffix("\n")
-        readings = (_cells(line, pattern) for pattern in self._readings)
-        first = next(readings)
+        first = list(_cells(line, self._readings[0]))
         if len(first) == self.width or not self.width:
             return first
+        readings = (list(islice(_cells(line, way), self.width + 1)) for way in self._readings[1:])
         return next((cells for cells in readings if len(cells) == self.width), first)
 
     def _believable(self, cells: list[str], taken: list[tuple[int, str]], notes: Notes) -> bool:
@@ -122,7 +130,7 @@ class Splitter:
         familiar = all(len(row) == self.width > 1 for row in rows) and (
             len(cells) != self.width
             or (self.delimiter == "\t" and len(rows) > 3)
-            or any(map(_are_keys, zip(*rows, strict=True), self._seen))
+            or any(map(_are_keys, cells, zip(*rows, strict=True), self._seen))
         )
         if familiar and not self._quotes_well:
             notes.warn(_KEPT_APART, number)
@@ -132,32 +140,28 @@ class Splitter:
         return True
 
     def _is_row(self, line: str) -> bool:
-        return line.count(self.delimiter) >= self.width - 1 and len(self._alone(line)) == self.width
+        if self._is_spaced(line) and not self._spaced:
+            return False
+        return len(self._alone(line)) == self.width
+
+    def _is_spaced(self, line: str) -> bool:
+        """Whether a space follows every delimiter, as it does in a sentence."""
+        return 0 < line.count(self.delimiter) == line.count(f"{self.delimiter} ")
 
 
-def _are_keys(cells: Sequence[str], seen: set[str]) -> bool:
-    """Whether cells are labels or ids. One may be so anyway: that of the row with the long text."""
-    repeated = _repeated(cells)
-    return sum(cell in seen or cell in repeated or cell.isdigit() for cell in cells) > 1
+def _are_keys(own: str, cells: Sequence[str], seen: set[str]) -> bool:
+    """Whether cells are labels or ids. One is so anyway: `own`, that of the record as a whole."""
+    own = own.strip()
+    alike = (cell in seen or cell == own or (cell + own).isdigit() for cell in cells if cell)
+    return sum(alike) > 1
 
 
-def _repeated(column: Iterable[str]) -> set[str]:
-    seen: set[str] = set()
-    repeated = set()
-    for cell in column:
-        if cell in seen and cell:
-            repeated.add(cell)
-        seen.add(cell)
-    return repeated
-
-
-def _cells(line: str, pattern: re.Pattern[str]) -> list[str]:
-    cells, position = [], 0
+def _cells(line: str, pattern: re.Pattern[str]) -> Iterator[str]:
+    position = 0
     while position <= len(line) and (match := pattern.match(line, position)):
         quoted = match["quoted"]
-        cells.append((match["bare"] if quoted is None else quoted.replace('""', '"')).strip())
+        yield (match["bare"] if quoted is None else quoted.replace('""', '"')).strip()
         position = match.end() + 1
-    return cells
 
 
 def _unclosed(name: str, number: int) -> InputError:

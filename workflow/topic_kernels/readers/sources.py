@@ -149,11 +149,17 @@ class TextFile:
     def lines(self) -> Iterator[str]:
         """Each line with its ending, which is a line feed whatever the file has."""
         longest = limits.MAX_DOCUMENT_CHARACTERS
-        with self._open("strict") as text:
+        # A lone carriage return ends a line only in a file that mostly has such endings.
+        # Python and pandas leave one inside a text unquoted.
+        start = self.source.head(2**16).replace(b"\0", b"")
+        returns = len(re.findall(rb"\r(?![\r\n])", start))
+        with self._open("strict", None if returns > start.count(b"\n") else "\n") as text:
             try:
                 for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
                     if len(line) > longest:
                         raise limits.too_long(f"{self.name}, line {number}")
+                    if "\r" in line:
+                        line = line.rstrip("\r\n").replace("\r", " ") + "\n"
                     # Joined files have byte-order marks inside; DOS programs end with Ctrl-Z.
                     yield line.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
             except UnicodeError as error:
@@ -167,8 +173,11 @@ class TextFile:
                 raise self._undecodable() from error
 
     @contextmanager
-    def _open(self, errors: str) -> Iterator[IO[str]]:
-        with self.source.open() as stream, io.TextIOWrapper(stream, self.encoding, errors) as text:
+    def _open(self, errors: str, newline: str | None = None) -> Iterator[IO[str]]:
+        with (
+            self.source.open() as stream,
+            io.TextIOWrapper(stream, self.encoding, errors, newline) as text,
+        ):
             yield text
 
     def _undecodable(self) -> InputError:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from statistics import median
+from statistics import median, median_high, median_low
 from typing import TypeAlias
 
 from topic_kernels.errors import InputError
@@ -83,6 +83,8 @@ def find_table(
         )
     if has_header and (unit == "line" or width < len(cells[start])):
         width = min(width, len(cells[start]))
+    elif unit == "line":
+        width = min(width, median_high(map(len, cells[start:])))
     top = (cells[start] if has_header else [])[:width]
     top += [""] * (width - len(top))
     columns = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(top, 1)]
@@ -104,7 +106,7 @@ def _find_start(
     if header is False:
         return 0, False
     sizes = [sum(map(bool, row)) for row in rows]
-    usual = median(sizes[len(sizes) // 2 :])
+    usual = median_low(sizes[len(sizes) // 2 :])
     start = next(n for n, size in enumerate(sizes) if size > usual / 2)
     for n, row in enumerate(rows[: _TITLE_ROWS if usual > 1 else 1]):
         wide = sizes[n] >= usual - 1 and (sizes[n] > 1 or usual < 2 or _lacks_corner(row))
@@ -112,6 +114,8 @@ def _find_start(
         known = [cell for cell in row if names_columns([cell], expected)]
         if wide and len(known) > (n > start) and _is_named(row, rows[n + 1 :], expected):
             return n, True
+    if usual == 1 and len(rows) > 2 and names.plain(rows[1][0]) in {*names.BODIES[0], *expected}:
+        return 1, True  # a title above a single column
     if header or _stands_apart(rows[start], rows[start + 1 :]):
         if not header and sum(map(is_number, rows[-1])) <= sum(map(is_number, rows[start])):
             notes.warn(

@@ -2,6 +2,8 @@
 
 import io
 import math
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from typing import Any
@@ -22,6 +24,7 @@ from topic_kernels.readers.table import as_cell
 _MATRICES = frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])
 _LABELS = names.LABELS[0] | names.LABELS[1] | {"gnd"}
 _VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
+_TRY_MAT = "import io, sys, scipy.io; scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()))"
 
 
 def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus:
@@ -102,6 +105,12 @@ def _load_mat(source: Source) -> dict[str, Any]:
         data = io.BytesIO(stream.read())
     cells = sum(math.prod(shape) for _, shape, kind in whosmat(data) if kind != "sparse")
     limits.check_size(source.name, cells, source.size)
+    # SciPy's parser can crash the interpreter on a damaged file, so another process tries first.
+    trial = subprocess.run(
+        [sys.executable, "-P", "-c", _TRY_MAT], input=data.getvalue(), capture_output=True
+    )
+    if trial.returncode not in (0, 1):
+        raise ValueError("its variables cannot be parsed")
     variables = loadmat(data, spmatrix=False)
     return {name: _checked(v) for name, v in variables.items() if not name.startswith("__")}
 
