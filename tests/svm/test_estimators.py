@@ -190,3 +190,22 @@ def test_a_bad_row_is_named_by_its_place_in_the_whole_input(proportions):
     X[47, 0] = np.nan
     with pytest.raises(InputError, match="row 47"):
         model.predict(X)
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+@pytest.mark.parametrize("sizes", [(20, 20), (15, 15, 15, 15)])
+def test_the_margin_is_the_winners_least_lead(proportions, multiclass, sizes):
+    X, y = proportions(*sizes)
+    model = KernelSVC("rbf", gamma=1.0, scale=False, multiclass=multiclass).fit(X, y)
+    labels, margins = model.predict_with_margin(X)
+    assert labels.tolist() == model.predict(X).tolist()
+    if multiclass == "ovr" and len(sizes) > 2:
+        ranked = np.sort(model.decision_function(X), axis=1)
+        assert margins == pytest.approx(ranked[:, -1] - ranked[:, -2])
+        return
+    for row, label, margin in list(zip(X, labels, margins, strict=True))[::7]:
+        leads = []
+        for rival in set(y) - {label}:
+            pair = np.isin(y, [label, rival])
+            leads.append(SVC(gamma=1.0).fit(X[pair], y[pair] == label).decision_function([row])[0])
+        assert margin == pytest.approx(min(leads), abs=0.01)

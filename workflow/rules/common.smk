@@ -30,6 +30,7 @@ config["mirror"] = config["mirror"] or os.environ.get("TMK_MIRROR") or None
 LAYOUT = Layout(config, PLAN)
 RUN = LAYOUT.run
 BEGAN = time.time()
+HELD = []
 
 # Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.
 shell.prefix("set -euo pipefail; export NUMBA_NUM_THREADS=$OMP_NUM_THREADS; ")
@@ -49,6 +50,10 @@ wildcard_constraints:
     evaluation=one_of(PLAN.evaluations),
     table=one_of(PLAN.tables),
     figure=one_of(PLAN.figures),
+
+
+onstart:
+    HELD.append(LAYOUT.lock())
 
 
 onsuccess:

@@ -77,6 +77,7 @@ $defs:
       tmk, tmk-sqrt, tmk-unscaled, rbf, linear, poly, sigmoid, inverse-multiquadric, power, spline,
       cauchy, laplacian, exponential, symmetric-kl, hellinger, chi2, intersection, tfidf, fisher,
       fisher-identity, fisher-information, fisher-hlda, fisher-plsi, majority, naive-bayes,
+      tfidf-linear,
     ]
 
   text:
@@ -131,6 +132,11 @@ $defs:
         default: real
         description: Anything but real is named wherever the data set's numbers appear.
       note: {type: string, default: "", description: How it differs from the paper's data.}
+      min_class_size:
+        type: integer
+        minimum: 1
+        default: 1
+        description: Documents of smaller classes are treated as unlabelled.
       repeats:
         type: boolean
         default: true

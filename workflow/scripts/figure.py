@@ -1,7 +1,6 @@
 from typing import Any
 
 from topic_kernels.report.figures.draw import draw_figure
-
 from topic_kernels.report.results import Results
 from topic_kernels.study.job import logged
 

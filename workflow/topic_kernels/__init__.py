@@ -8,6 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from topic_kernels.corpus import Corpus as Corpus
+    from topic_kernels.errors import InputError as InputError
+    from topic_kernels.kernels.approximation import TMKFeatures as TMKFeatures
+    from topic_kernels.kernels.divergence import js_divergence as js_divergence
+    from topic_kernels.kernels.divergence import topic_model_kernel as topic_model_kernel
+    from topic_kernels.kernels.sums import Views as Views
+    from topic_kernels.readers.options import ReadOptions as ReadOptions
+    from topic_kernels.readers.read import read_corpus as read_corpus
+    from topic_kernels.study.combine import combine_features as combine_features
+    from topic_kernels.svm.estimators import KernelSVC as KernelSVC
+    from topic_kernels.svm.estimators import KernelSVCCV as KernelSVCCV
+    from topic_kernels.topics.direct_hdp import DirectHDP as DirectHDP
+    from topic_kernels.topics.fisher import FisherScores as FisherScores
+    from topic_kernels.topics.hdp import HDP as HDP
+    from topic_kernels.topics.hlda import HLDA as HLDA
+    from topic_kernels.topics.lda import LDA as LDA
+    from topic_kernels.topics.mc2 import MC2 as MC2
+    from topic_kernels.topics.plsi import PLSI as PLSI
+    from topic_kernels.topics.ragged import from_gensim as from_gensim
 
 __version__ = "0.1.0"
 
@@ -18,6 +36,19 @@ _HOMES = {
     "topic_model_kernel": "kernels.divergence",
     "KernelSVC": "svm.estimators",
     "KernelSVCCV": "svm.estimators",
+    "TMKFeatures": "kernels.approximation",
+    "Views": "kernels.sums",
+    "LDA": "topics.lda",
+    "HDP": "topics.hdp",
+    "DirectHDP": "topics.direct_hdp",
+    "HLDA": "topics.hlda",
+    "PLSI": "topics.plsi",
+    "MC2": "topics.mc2",
+    "FisherScores": "topics.fisher",
+    "from_gensim": "topics.ragged",
+    "combine_features": "study.combine",
+    "read_corpus": "readers.read",
+    "ReadOptions": "readers.options",
 }
 __all__ = list(_HOMES)
 

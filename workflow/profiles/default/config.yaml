@@ -1,3 +1,4 @@
 keep-going: true  # one missing data set does not stop the others
 rerun-incomplete: true
+nolock: true  # the workflow takes a lock of its own, which a killed run does not leave behind
 scheduler: greedy  # the jobs are alike, and the default solver costs more than it saves

@@ -1,12 +1,14 @@
 """From a data set's entry in the config to its corpus and its summary."""
 
+from collections import Counter
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.seeds import derive_seed
@@ -14,19 +16,37 @@ from topic_kernels.seeds import derive_seed
 SAMPLE_IMAGES = 4
 
 
-def load_dataset(name: str, entry: dict[str, Any], files: list[Path], seed: int) -> Corpus:
+def load_dataset(
+    name: str, entry: dict[str, Any], files: list[Path], seed: int, *, need_labels: bool = True
+) -> Corpus:
     """The counted corpus. `files` are those of its `source`, if it has one."""
     options = dict(entry["options"])
     if "path" in entry:
+        # By name, so that the built-in data sets are not read again when a reader changes.
         readers = import_module("topic_kernels.readers.read")
-        corpus = readers.read_corpus(Path(entry["path"]), readers.ReadOptions(**options))
+        reading = readers.ReadOptions(**options)
+        corpus = readers.read_corpus(entry["path"], reading, need_labels=need_labels)
     else:
         loader = LOADERS[entry["loader"]]
         if loader.seeded:
             options.setdefault("seed", derive_seed(seed, "dataset", name))
         load = getattr(import_module(loader.module), loader.function)
         corpus = load(files, **options) if loader.source else load(**options)
-    return count_corpus(corpus, Tokenizer(**entry["text"]))
+    counted = count_corpus(corpus, Tokenizer(**entry["text"]))
+    return _without_small_classes(counted, entry["min_class_size"])
+
+
+def _without_small_classes(corpus: Corpus, least: int) -> Corpus:
+    """Unlabel the classes that have fewer than `least` distinct documents with words in them."""
+    if least == 1:
+        return corpus
+    distinct = ~corpus.empty() & (corpus.copies() == np.arange(len(corpus)))
+    sizes = Counter(corpus.labels[distinct].tolist())
+    small = sorted(
+        name for name in set(corpus.labels.tolist()) - {UNLABELLED} if sizes[name] < least
+    )
+    labels = np.where(np.isin(corpus.labels, small), UNLABELLED, corpus.labels)
+    return replace(corpus, labels=labels, notes=corpus.notes | {"classes_set_aside": small})
 
 
 def describe(corpus: Corpus) -> dict[str, Any]:

@@ -49,16 +49,16 @@ def read_manifest(manifest: Path, dataset: str) -> list[list[Source]]:
 
 def fetch(
     dataset: str,
-    manifest: Path,
-    downloads: Path,
-    mirror: Path | None = None,
+    manifest: str | Path,
+    downloads: str | Path,
+    mirror: str | Path | None = None,
     *,
     timeout: float = 30,
     attempts: int = 3,
 ) -> list[Path]:
     """The checked files of one edition of `dataset`, downloading those that are not at hand."""
-    folders = [folder / dataset for folder in (mirror, downloads) if folder]
-    editions = read_manifest(manifest, dataset)
+    folders = [Path(folder, dataset) for folder in (mirror, downloads) if folder]
+    editions = read_manifest(Path(manifest), dataset)
     found = [[_find(source, folders) for source in edition] for edition in editions]
     for paths in found:
         if all(paths):

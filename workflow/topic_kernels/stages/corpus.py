@@ -20,9 +20,7 @@ def run(
 ) -> None:
     files = []
     if job["source"]:
-        files = fetch(
-            job["source"], Path(manifest), Path(downloads), Path(mirror) if mirror else None
-        )
+        files = fetch(job["source"], manifest, downloads, mirror)
     elif "path" in job["entry"] and Path(job["entry"]["path"]).is_file():
         files = [Path(job["entry"]["path"])]
     corpus = load_dataset(name, job["entry"], files, job["seed"])

@@ -1,74 +1,107 @@
 """The classifiers that a kernel must beat to be worth its cost. Fitted, they are plain arrays."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy import sparse
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import MultinomialNB
+from sklearn.svm import LinearSVC
 
 from topic_kernels.arrays import Array, Floats, Matrix
+from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.storage import storable
 from topic_kernels.svm.folds import make_folds
 
 
-class _Scored:
+class _Baseline(ABC):
     classes_: Array
 
-    def log_probabilities(self, counts: Matrix) -> Floats:
-        raise NotImplementedError
-
-    def decision_function(self, counts: Matrix) -> Floats:
-        scores = self.log_probabilities(counts)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+    @abstractmethod
+    def scores(self, counts: Matrix) -> Floats:
+        """A column for each class. The highest wins."""
 
     def predict(self, counts: Matrix) -> Array:
-        return self.classes_[self.log_probabilities(counts).argmax(axis=1)]
+        return self.classes_[self.scores(counts).argmax(axis=1)]
+
+    def predict_with_margin(self, counts: Matrix) -> tuple[Array, Floats]:
+        scores = self.scores(counts)
+        second, first = np.sort(scores, axis=1)[:, -2:].T
+        return self.classes_[scores.argmax(axis=1)], first - second
 
 
 @storable
-class Majority(_Scored):
+class Majority(_Baseline):
     """Always the commonest training class."""
 
-    def fit(self, counts: Matrix, labels: Array) -> Self:
+    def fit(self, counts: Matrix, labels: Array, groups: Array | None = None) -> Self:
         self.classes_, sizes = np.unique(labels, return_counts=True)
-        self.log_shares_ = np.log(sizes / sizes.sum())
+        self.shares_ = sizes / sizes.sum()
         return self
 
-    def log_probabilities(self, counts: Matrix) -> Floats:
-        return np.tile(self.log_shares_, (counts.shape[0], 1))
+    def scores(self, counts: Matrix) -> Floats:
+        return np.tile(self.shares_, (counts.shape[0], 1))
 
 
-@storable
 @dataclass
-class NaiveBayes(_Scored):
-    """scikit-learn's multinomial naive Bayes over the training rows' words, smoothing searched."""
+class _LinearInWords(_Baseline):
+    """A scikit-learn model over the training rows' words. Without `folds`, it is not tuned."""
 
-    GRID: ClassVar = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
+    GRID: ClassVar[dict[str, list[float]]]
 
-    alphas: Sequence[float]
     balanced: bool
-    folds: int
+    folds: int | None
     scoring: str
     seed: int
 
-    def fit(self, counts: Matrix, labels: Array, groups: Array) -> Self:
-        self.columns_ = np.flatnonzero(counts.sum(axis=0))
+    def _fitted(self, model: Any, rows: Matrix, labels: Array, groups: Array | None) -> Any:
         self.classes_, codes = np.unique(labels, return_inverse=True)
-        seen = counts[:, self.columns_]
-        model = MultinomialNB(alpha=self.alphas[0], fit_prior=not self.balanced)
-        if len(self.alphas) > 1:
-            _, folds = make_folds(self.folds, self.classes_, codes, groups, self.seed, len(codes))
-            search = GridSearchCV(model, {"alpha": self.alphas}, scoring=self.scoring, cv=folds)
-            model = search.fit(seen, codes).best_estimator_
-            self.best_score_ = float(search.best_score_)
+        if self.folds is None:
+            model.fit(rows, codes)
         else:
-            model.fit(seen, codes)
-        self.params_ = {"alpha": model.alpha}
-        self.log_words_, self.log_shares_ = model.feature_log_prob_.T, model.class_log_prior_
+            _, folds = make_folds(self.folds, self.classes_, codes, groups, self.seed, len(codes))
+            search = GridSearchCV(model, self.GRID, scoring=self.scoring, cv=folds).fit(rows, codes)
+            model, self.best_score_ = search.best_estimator_, float(search.best_score_)
+        self.params_ = {name: getattr(model, name) for name in self.GRID}
+        return model
+
+
+@storable
+class NaiveBayes(_LinearInWords):
+    """Multinomial naive Bayes."""
+
+    GRID: ClassVar = {"alpha": [3, 1, 0.3, 0.1, 0.03, 0.01, 0.003]}
+
+    def fit(self, counts: Matrix, labels: Array, groups: Array | None = None) -> Self:
+        self.columns_ = np.flatnonzero(counts.sum(axis=0))
+        model = MultinomialNB(fit_prior=not self.balanced)
+        model = self._fitted(model, counts[:, self.columns_], labels, groups)
+        self.weights_, self.intercepts_ = model.feature_log_prob_.T, model.class_log_prior_
         return self
 
-    def log_probabilities(self, counts: Matrix) -> Floats:
-        return log_softmax(counts[:, self.columns_] @ self.log_words_ + self.log_shares_, axis=1)
+    def scores(self, counts: Matrix) -> Floats:
+        return counts[:, self.columns_] @ self.weights_ + self.intercepts_
+
+
+@storable
+class LinearTfidf(_LinearInWords):
+    """LIBLINEAR on the `tfidf` kernel's rows. With no Gram matrix, it is exact at any size."""
+
+    GRID: ClassVar = {"C": [1 / 16, 1 / 4, 1, 4]}
+
+    def fit(self, counts: Matrix, labels: Array, groups: Array | None = None) -> Self:
+        self.weighting_ = TfidfWeighting().fit(counts)
+        rows = self.weighting_.transform(counts)
+        rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows, np.int32)
+        weights = "balanced" if self.balanced else None
+        model = LinearSVC(class_weight=weights, dual=True, tol=1e-2, random_state=self.seed)
+        model = self._fitted(model, rows, labels, groups)
+        # Two classes have one hyperplane, which is shared out between them.
+        sides = np.array([[-0.5, 0.5]]) if len(self.classes_) == 2 else np.eye(len(self.classes_))
+        self.weights_, self.intercepts_ = model.coef_.T @ sides, model.intercept_ @ sides
+        return self
+
+    def scores(self, counts: Matrix) -> Floats:
+        return self.weighting_.transform(counts) @ self.weights_ + self.intercepts_

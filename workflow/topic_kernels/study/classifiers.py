@@ -6,24 +6,27 @@ import numpy as np
 from sklearn import metrics
 
 from topic_kernels.arrays import Array
-from topic_kernels.study.baselines import Majority, NaiveBayes
+from topic_kernels.study.baselines import LinearTfidf, Majority, NaiveBayes
+from topic_kernels.study.names import terms_of
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 
+_WORD_BASELINES = {"naive-bayes": NaiveBayes, "tfidf-linear": LinearTfidf}
 _SHARED = ("multiclass", "class_weight", "scale", "approximate", "landmarks", "memory_gb")
 
 
 def make_classifier(kernel: str, tuning: str, protocol: dict[str, Any], seed: int) -> Any:
     if kernel == "majority":
         return Majority()
-    if kernel == "naive-bayes":
-        alphas = NaiveBayes.GRID if tuning == "tuned" else (1.0,)
+    if kernel in _WORD_BASELINES:
         balanced = protocol["class_weight"] == "balanced"
-        return NaiveBayes(alphas, balanced, protocol["folds"], protocol["scoring"], seed)
-    shared = {key: protocol[key] for key in _SHARED} | {"random_state": seed}
-    shared["diagnostics"] = protocol["diagnostics"]
+        folds = protocol["folds"] if tuning == "tuned" else None
+        return _WORD_BASELINES[kernel](balanced, folds, protocol["scoring"], seed)
+    shared = {key: protocol[key] for key in _SHARED}
+    shared.update(diagnostics=protocol["diagnostics"], random_state=seed)
+    name = "+".join(term for term, _ in terms_of(kernel))
     if tuning == "tuned":
         return KernelSVCCV(
-            kernel,
+            name,
             param_grid=protocol["grid"].get(kernel),
             cv=protocol["folds"],
             scoring=protocol["scoring"],
@@ -31,15 +34,15 @@ def make_classifier(kernel: str, tuning: str, protocol: dict[str, Any], seed: in
             search_rows=protocol["search_rows"],
             **shared,
         )
-    is_tmk = kernel in ("tmk", "tmk-sqrt", "tmk-unscaled")
-    return KernelSVC(kernel, sigma2=protocol["default_width"] if is_tmk else None, **shared)
+    is_tmk = name in ("tmk", "tmk-sqrt", "tmk-unscaled")
+    return KernelSVC(name, sigma2=protocol["default_width"] if is_tmk else None, **shared)
 
 
 def fit_classifier(classifier: Any, rows: Any, labels: Array, groups: Array) -> Any:
     """Fit, keeping the repeats of a document in one fold of any search."""
-    if isinstance(classifier, KernelSVCCV | NaiveBayes):
-        return classifier.fit(rows, labels, groups=groups)
-    return classifier.fit(rows, labels)
+    if isinstance(classifier, KernelSVC):
+        return classifier.fit(rows, labels)
+    return classifier.fit(rows, labels, groups=groups)
 
 
 def accuracy_measures(truth: Array, predicted: Array) -> dict[str, float]:

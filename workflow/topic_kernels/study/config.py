@@ -11,14 +11,13 @@ from referencing import Registry, Resource
 
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.study.names import BUILT_IN_FEATURES, ingredients, parts_of, terms_of
+from topic_kernels.study.names import BUILT_IN_FEATURES, ingredients_of_run, parts_of, terms_of
 from topic_kernels.study.plan import listed, runs_of
 from topic_kernels.study.source import PACKAGE, parameters_of
 from topic_kernels.topics.catalog import MODELS
 
 # A wheel carries the workflow inside the package; a checkout has the package inside the workflow.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
-PAPERS = PROJECT / "config" / "config.yaml"
 SCHEMAS = PROJECT / "workflow" / "schemas"
 
 
@@ -38,7 +37,7 @@ def resolve(given: dict[str, Any]) -> dict[str, Any]:
     """The whole config. One that lists no `experiments` is a change to the papers' config."""
     config = copy.deepcopy(dict(given))
     if "experiments" not in config:
-        config = merged(read_yaml(PAPERS), config)
+        config = merged(read_yaml(locate("config/config.yaml")), config)
     for path in listed(config.pop("include", [])):
         config = merged(read_yaml(locate(path)), config)
     schemas = {path.name: read_yaml(path) for path in SCHEMAS.glob("*.schema.yaml")}
@@ -130,7 +129,7 @@ def _check_references(config: dict[str, Any], kernels: list[str]) -> None:
             _require(place, "features", [run["features"], *(v for _, v in terms if v)], features)
             _require(place, "kernel", [term for term, _ in terms], kernels)
             _require(f"{place}.grid", "kernel", run["grid"], {*kernels, *run["kernels"]})
-            used = ingredients(run["features"], config["features"]).values()
+            used = ingredients_of_run(run, config["features"]).values()
             if not run["topics_see_test"] and any(e.get("take") == "sample" for e in used):
                 raise InputError(
                     f"In the config at {place}: only fitted documents have a Gibbs sample. "

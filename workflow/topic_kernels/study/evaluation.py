@@ -114,15 +114,12 @@ def _splits_with_features(
 def _tested(
     classifier: Any, rows: Rows, truth: Array, run: dict[str, Any]
 ) -> tuple[Array, dict[str, float]]:
-    positive = run["task"]["task"]
-    if len(classifier.classes_) != 2 or positive not in classifier.classes_:
-        predicted = classifier.predict(rows)
-        return predicted, accuracy_measures(truth, predicted)
-    margins = classifier.decision_function(rows)
-    predicted = classifier.classes_[(margins > 0).astype(int)]
-    confidence = margins if classifier.classes_[1] == positive else -margins
-    detection = detection_measures(truth == positive, predicted == positive, confidence)
-    return predicted, accuracy_measures(truth, predicted) | detection
+    predicted, margins = classifier.predict_with_margin(rows)
+    measures = accuracy_measures(truth, predicted)
+    if (positive := run["task"]["task"]) in classifier.classes_.tolist():
+        found = predicted == positive
+        measures |= detection_measures(truth == positive, found, np.where(found, margins, -margins))
+    return predicted, measures
 
 
 def _fitted_facts(classifier: Any) -> dict[str, Any]:
@@ -142,7 +139,7 @@ def _fitted_facts(classifier: Any) -> dict[str, Any]:
 
 
 def _surface(results: dict[str, Any]) -> dict[str, Any]:
-    """Grids follow each split's scale, so `setting` numbers the kernel's parameters across splits."""
+    """Grids follow each split's scale, so `setting` is what matches points across splits."""
     settings = [
         _as_json({name: value for name, value in point.items() if name != "C"})
         for point in results["params"]

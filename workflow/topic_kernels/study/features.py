@@ -26,12 +26,14 @@ class FeatureSet:
         entries: the config's `features`.
         fits: the topic models among them, by name.
         words: the counts that TF-IDF and naive Bayes read, if not the corpus's own.
+        fill_empty: whether an empty row is read as uniform where a distribution is needed.
     """
 
     corpus: Corpus
     entries: dict[str, dict[str, Any]]
     fits: dict[str, TopicFit]
     words: Matrix | None = None
+    fill_empty: bool = False
     _made: dict[tuple[str, str], Rows] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -45,13 +47,15 @@ class FeatureSet:
         return views[0] if len(views) == 1 else Views(views)
 
     def _view(self, term: str, features: str) -> Rows:
-        needs = "counts" if term in BASELINES else get_kernel(term).needs
+        needs = _needs(term)
         if needs == "counts":
             return self.corpus.counted() if self.words is None else self.words
         key = ("fisher" if needs == "fisher" else "matrix", features)
         if key not in self._made:
             make = self._fisher_rows if needs == "fisher" else self._matrix
             self._made[key] = make(features)
+        if self.fill_empty and needs == "distributions":
+            return _uniform_where_empty(self._made[key])
         return self._made[key]
 
     def _fisher_rows(self, name: str) -> Rows:
@@ -86,3 +90,18 @@ class FeatureSet:
             raise InputError("The data set has no context. Name its context_column.")
         untagged = (self.corpus.context.sum(axis=1) == 0)[:, np.newaxis]
         return sparse.hstack([self.corpus.context, sparse.csr_array(untagged)], format="csr")
+
+
+def reads_words(kernel: str) -> bool:
+    return any(_needs(term) == "counts" for term, _ in terms_of(kernel))
+
+
+def _needs(term: str) -> str:
+    return "counts" if term in BASELINES else get_kernel(term).needs
+
+
+def _uniform_where_empty(rows: Matrix) -> Matrix:
+    empty = ((rows != 0).sum(axis=1) == 0)[:, np.newaxis]
+    if sparse.issparse(rows):
+        return rows + sparse.csr_array(empty) @ sparse.csr_array(np.ones((1, rows.shape[1])))
+    return rows + empty

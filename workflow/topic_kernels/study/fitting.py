@@ -123,7 +123,10 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
         labels = corpus.labels if rows is None else corpus.labels[rows]
         labelled = labels != UNLABELLED
         scores = cluster_scores(labels[labelled], model.clusters_[labelled])
-        summary["clusters"] = {"count": int(model.n_clusters_), **scores}
+        # Many small clusters score well by chance alone, which shuffling the labels measures.
+        shuffled = np.random.default_rng(0).permutation(labels[labelled])
+        chance = cluster_scores(shuffled, model.clusters_[labelled])["nmi"]
+        summary["clusters"] = {"count": int(model.n_clusters_), **scores, "nmi_by_chance": chance}
     return summary
 
 

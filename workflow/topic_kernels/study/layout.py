@@ -1,8 +1,10 @@
 """Where a run keeps its files, and which of them each job reads. The rules ask this module."""
 
+import fcntl
+import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.study.config import locate
@@ -110,6 +112,20 @@ class Layout:
             *(f"{self.run}/tables/{table}.csv" for table in called(self.plan.tables)),
             *(f"{self.run}/figures/{figure}.png" for figure in called(self.plan.figures)),
         ]
+
+    def lock(self) -> IO[str]:
+        """Keep other runs out of the folder. Unlike Snakemake's lock, this dies with its owner."""
+        Path(self.run, "logs").mkdir(parents=True, exist_ok=True)
+        handle = Path(self.run, "logs", "lock").open("w")  # noqa: SIM115
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            sys.exit(
+                f"Another run is writing to {self.run}. Wait for it, or choose other `results`."
+            )
+        except OSError:
+            print(f"{self.run} cannot be locked: start one run at a time.", file=sys.stderr)
+        return handle
 
     def farewell(self) -> str:
         """The headline table, and where the results are."""

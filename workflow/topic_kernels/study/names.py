@@ -3,7 +3,7 @@
 from typing import Any
 
 # Not kernels, but listed among them so that they meet the same splits.
-BASELINES = ("majority", "naive-bayes")
+BASELINES = ("majority", "naive-bayes", "tfidf-linear")
 BUILT_IN_FEATURES = ("raw", "context")
 RECORD_FILES = {
     "scores": "scores.csv",
@@ -29,6 +29,15 @@ def ingredients(name: str, entries: dict[str, Any]) -> dict[str, Any]:
     found = {name: entries[name]}
     for part in parts_of(entries[name]):
         found |= ingredients(part, entries)
+    return found
+
+
+def ingredients_of_run(run: dict[str, Any], entries: dict[str, Any]) -> dict[str, Any]:
+    """The entries behind a run's features, and behind the other views that its kernels name."""
+    views = [view for kernel in run["kernels"] for _, view in terms_of(kernel) if view]
+    found: dict[str, Any] = {}
+    for name in (run["features"], *views):
+        found |= ingredients(name, entries)
     return found
 
 

@@ -8,8 +8,9 @@ from itertools import product
 from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.names import ingredients, terms_of
+from topic_kernels.study.names import ingredients_of_run
 
+LOADING_KEYS = ("loader", "path", "options", "text", "min_class_size")
 SAMPLING_KEYS = ("sampling", "train", "test", "splits")
 Job = dict[str, Any]  # plain values: Snakemake compares them to decide what to rerun
 
@@ -104,7 +105,7 @@ def listed(value: Any) -> list[Any]:
 
 def _corpus_job(config: dict[str, Any], plan: Plan, corpus: str) -> Job:
     entry = config["datasets"][corpus]
-    loading = {key: entry[key] for key in ("loader", "path", "options", "text") if key in entry}
+    loading = {key: entry[key] for key in LOADING_KEYS if key in entry}
     return plan.corpora.setdefault(corpus, {"entry": loading, "seed": config["seed"]})
 
 
@@ -137,10 +138,7 @@ def _evaluation(config: dict[str, Any], plan: Plan, experiment: str, run: dict[s
     if splitting not in plan.splittings.setdefault(corpus, []):
         plan.splittings[corpus].append(splitting)
 
-    entries: dict[str, Any] = {}
-    views = [view for kernel in run["kernels"] for _, view in terms_of(kernel) if view]
-    for name in [run["features"], *views]:
-        entries |= ingredients(name, config["features"])
+    entries = ingredients_of_run(run, config["features"])
     models = [name for name, features in entries.items() if "model" in features]
     fits = []
     for size, number in product(run["train"], range(run["splits"])):

@@ -68,16 +68,11 @@ def make_splits(task: Task, sampling: dict[str, Any], seed: int) -> Iterator[Spl
 
 
 def check_sizes(task: Task, sampling: dict[str, Any]) -> None:
-    """Refuse, by name and count, the classes that are too small for the protocol."""
+    """Refuse a protocol that the task has too few documents for."""
     sizes = task.class_sizes()
-    if len(sizes) < 2:
-        found = f"only one class, {next(iter(sizes))!r}" if sizes else "no labelled documents"
-        raise InputError(f"{task.name} has {found}. Classifying needs at least two classes.")
     kind, total = sampling["sampling"], sum(sizes.values())
-    if kind == "given":
-        if task.given_test is None:
-            raise InputError(f"{task.name} has no split of its own. Choose another `sampling`.")
-        return
+    if kind == "given" and task.given_test is None:
+        raise InputError(f"{task.name} has no split of its own. Choose another `sampling`.")
     if kind == "total" and max(sampling["train"]) >= total:
         raise InputError(
             f"{task.name} has {total} usable documents, which leaves none to test after "
@@ -89,12 +84,22 @@ def check_sizes(task: Task, sampling: dict[str, Any]) -> None:
         needed, remedy = -(-total // min(sampling["train"])), "raise `train`"
     else:
         needed, remedy = sampling["splits"], "lower `splits`"
+    refuse_small_classes(task.name, sizes, needed, remedy)
+
+
+def refuse_small_classes(dataset: str, sizes: dict[str, int], needed: int, remedy: str) -> None:
+    if len(sizes) < 2:
+        found = f"only one class, {next(iter(sizes))!r}" if sizes else "no class with any words"
+        raise InputError(
+            f"{dataset} has {found}. Add documents of another class, or check which column holds "
+            "the labels (--label-column) and which the texts (--text-column)."
+        )
     small = [f"{name!r} has {count}" for name, count in sizes.items() if count < needed]
     if small:
         more = f" and {len(small) - 10} more" if len(small) > 10 else ""
         raise InputError(
-            f"{task.name}: each class needs {needed} usable documents for this split, but "
-            f"{', '.join(small[:10])}{more}. Merge or remove those classes, or {remedy}."
+            f"{dataset}: each class needs {needed} usable documents to be split, but "
+            f"{', '.join(small[:10])}{more}. Add documents, merge those classes, or {remedy}."
         )
 
 

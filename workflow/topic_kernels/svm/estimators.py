@@ -122,6 +122,12 @@ class KernelSVC(_KernelClassifier):
         check_is_fitted(self, "machine_")
         return self._in_chunks(self.machine_.scores, X)
 
+    def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
+        """The labels, and each one's least lead over another class. It is not a probability."""
+        check_is_fitted(self, "machine_")
+        codes, margins = self._in_chunks(self.machine_.predict_with_margin, X).T
+        return self.classes_[codes.astype(np.intp)], margins
+
     def _fit(self, training: Training) -> Self:
         C, codes = training.value("C", self.C), training.codes
         given = {name: training.value(name, value) for name, value in self._given().items()}
@@ -283,6 +289,10 @@ class KernelSVCCV(_KernelClassifier):
     def decision_function(self, X: Any) -> Floats:
         check_is_fitted(self, "best_estimator_")
         return self.best_estimator_.decision_function(X)
+
+    def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
+        check_is_fitted(self, "best_estimator_")
+        return self.best_estimator_.predict_with_margin(X)
 
     def _search(self, training: Training, sample: Indices, folds: Folds) -> dict[str, Any]:
         codes = training.codes[sample]

@@ -50,6 +50,20 @@ class Machine:
         """Class numbers."""
         return elect(self.decisions(gram).T, self.multiclass, self.n_classes)
 
+    def predict_with_margin(self, gram: Floats) -> Floats:
+        """Rows of (class number, its least lead over any other class in decision value)."""
+        decisions = self.decisions(gram)
+        winners = elect(decisions.T, self.multiclass, self.n_classes)
+        if self.n_classes == 2:
+            margins = np.abs(decisions[:, 0])
+        elif self.multiclass == "ovr":
+            margins = np.diff(np.sort(decisions, axis=1)[:, -2:], axis=1)[:, 0]
+        else:
+            first, second = np.array(pairs(self.n_classes)).T
+            leads = np.where(second == winners[:, None], -decisions, np.inf)
+            margins = np.where(first == winners[:, None], decisions, leads).min(axis=1)
+        return np.column_stack([winners, margins])
+
     def scores(self, gram: Floats) -> Floats:
         """One value a row for two classes; else one a class, the predicted class's the largest."""
         decisions = self.decisions(gram)

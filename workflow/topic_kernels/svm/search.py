@@ -63,7 +63,9 @@ class Search:
 
     def score(self, gram: Floats, train: Indices, test: Indices) -> tuple[Floats, Array]:
         """For each C, the score on `test`, and whether every problem converged."""
-        predict = self._predict_smo if self.solver == "smo" else self._predict_libsvm
+        # On one-vs-rest's large problems, rounding can lead the two to different local optima.
+        agree = self.convex or self.multiclass == "ovo"
+        predict = self._predict_smo if self.solver == "smo" and agree else self._predict_libsvm
         predicted, converged = predict(np.ascontiguousarray(gram, np.float64), train, test)
         n = len(self.class_weights)
         cells = [np.bincount(self.codes[test] * n + row, minlength=n * n) for row in predicted]

@@ -28,7 +28,7 @@ class Chain:
         import tomotopy
 
         self.name = name
-        self.tokens = _whole_counts(counts)
+        self.tokens = whole_counts(counts)
         self.lengths = self.tokens.sum(axis=1)
         self.filled = np.flatnonzero(self.lengths)
         self.model: Any = getattr(tomotopy, f"{name}Model")(**settings)
@@ -82,7 +82,7 @@ def normalised(rows: Floats) -> Floats:
     return rows / rows.sum(axis=1, keepdims=True)
 
 
-def _whole_counts(counts: Sparse) -> Matrix:
+def whole_counts(counts: Sparse) -> Matrix:
     check_has_words(counts)
     tokens = counts.copy()
     tokens.data = np.rint(counts.data).clip(1, MAX_TOKENS)

@@ -9,7 +9,7 @@ from topic_kernels.arrays import Indices, Sparse
 from topic_kernels.progress import progress
 from topic_kernels.topics.base import DegenerateFitWarning, TopicModel
 from topic_kernels.topics.checks import check_concentration, check_topic_count
-from topic_kernels.topics.gibbs import _whole_counts, checkpoints, normalised
+from topic_kernels.topics.gibbs import whole_counts, checkpoints, normalised
 from topic_kernels.topics.mc2_sampler import Priors, Sampler
 
 FEWEST_USEFUL_TOPICS = 3
@@ -32,7 +32,7 @@ class DirectAssignmentModel(TopicModel):
             rate=check_concentration("concentration_rate", self.concentration_rate),
         )
         n_topics = check_topic_count("initial_topics", self.initial_topics, counts)
-        return Sampler(_whole_counts(counts), context, priors, n_topics, self._seed())
+        return Sampler(whole_counts(counts), context, priors, n_topics, self._seed())
 
     def _run(self, sampler: Sampler, sweeps: Sequence[Callable[[], None]]) -> None:
         trace, history, traced = [], [], set(checkpoints(len(sweeps)))

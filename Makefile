@@ -1,0 +1,63 @@
+PYTHON ?= python3
+CORES ?= all
+RUN ?= results/paper
+BIN := .venv/bin
+SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --quiet rules host
+
+.PHONY: help install demo paper extras figures verify reference lint test bench pins
+
+help:  ## list the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+install: .venv/installed  ## create .venv from the pins
+
+demo: install  ## every stage on built-in data, with no download, into results/toy
+	$(SNAKEMAKE) --configfile config/toy.yaml
+
+paper: install  ## both papers, into results/paper
+	$(SNAKEMAKE)
+
+extras: install  ## both papers, the extra studies and full MNIST
+	$(SNAKEMAKE) --config extras=true
+
+figures: install  ## tables, figures and report from results/reference alone, into results/redrawn
+	$(SNAKEMAKE) --config extras=true redraw_from=results/reference results=results/redrawn
+
+verify: install  ## compare a finished run (RUN=results/paper) with the reference
+	$(BIN)/python -m topic_kernels.report.verify "$(RUN)" results/reference
+
+reference: extras  ## refresh results/reference, and the tables that the docs quote
+	$(BIN)/python -m topic_kernels.report.reference store results/paper results/reference
+	rm -rf results/redrawn
+	$(MAKE) figures
+	$(BIN)/python -m topic_kernels.report.reference publish results/redrawn results/reference
+
+lint: .venv/installed-dev  ## ruff, mypy, snakefmt and Snakemake's linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/python -m snakemake --lint
+
+test: lint  ## lint, types, tests and the toy run; real data too if TMK_MIRROR is set
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+
+bench: .venv/installed-dev  ## speed beside the peers, as a table
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks
+
+pins:  ## choose the pinned versions again (needs uv)
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra slurm -o envs/requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --all-extras -c envs/requirements.txt -o envs/requirements-dev.txt
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r envs/requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: envs/requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet -r envs/requirements-dev.txt
+	touch $@

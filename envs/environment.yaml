@@ -1,0 +1,32 @@
+# For `snakemake --sdm conda`, or `conda env create -f envs/environment.yaml`.
+# conda-forge has no tomotopy, and these are the same builds as in requirements.txt.
+name: topic-kernels
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - click==8.5.1
+      - gensim==4.4.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - llvmlite==0.50.0
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pandas==3.1.2
+      - pyarrow==27.0.0
+      - pygments==2.21.1
+      - pyyaml==6.0.5
+      - referencing==0.37.0
+      - regex==2026.12.23
+      - requests==2.34.2
+      - rich==15.0.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      - stopwordsiso==0.7.1
+      - threadpoolctl==3.8.0
+      - tomotopy==0.14.0
+      - wordcloud==1.9.6

@@ -1,0 +1,174 @@
+import csv
+import io
+import json
+import shlex
+import subprocess
+import sys
+import warnings
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from topic_kernels import __version__
+from topic_kernels.cli import comparing, predicting
+from topic_kernels.cli.main import main
+from topic_kernels.cli.options import as_typed
+from topic_kernels.data import builtin
+
+LABELS = {"class1": "NA", "class2": "01", "class3": "=1+1", "class4": "-1"}
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.fixture
+def tmk(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def tmk(line, *, fails=False):
+        monkeypatch.setattr(sys, "argv", ["tmk", *shlex.split(line)])
+        with warnings.catch_warnings(), pytest.raises(SystemExit) as ended:
+            main()
+        printed = capsys.readouterr()
+        assert bool(ended.value.code) == fails, (ended.value.code, printed.err)
+        return f"{printed.err}{ended.value.code}" if fails else printed.out
+
+    return tmk
+
+
+@pytest.fixture
+def posts(tmp_path):
+    corpus = builtin.planted(per_class=30, separation=4, tags=2)
+    tags = [
+        " ".join(np.array(corpus.context_vocabulary)[row > 0]) for row in corpus.context.toarray()
+    ]
+    table = pd.DataFrame({"text": corpus.texts, "label": pd.Series(corpus.labels).map(LABELS)})
+    table.assign(tags=tags).to_csv(tmp_path / "posts.csv", index=False)
+    return table
+
+
+def rows_of(printed):
+    return list(csv.DictReader(io.StringIO(printed)))
+
+
+def share_right(printed, labels):
+    return np.mean([row["predicted"] for row in rows_of(printed)] == np.asarray(labels))
+
+
+def test_help_and_version_load_nothing_heavy(tmk):
+    assert __version__ in tmk("--version")
+    for command in ("", "inspect", "compare", "train", "predict", "run"):
+        assert "Examples:" in tmk(f"{command} --help")
+    probe = "import sys, topic_kernels.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert not {"numpy", "pandas", "snakemake", "matplotlib"} & set(loaded)
+
+
+def test_inspect_counts_every_kind_of_row(tmk):
+    Path("few.csv").write_text("text,label\nred fox,NA\nred fox,NA\n,01\nblue jay,\nblue fox,01\n")
+    found = json.loads(tmk("inspect few.csv --json"))
+    assert (found["documents"], found["classes"]) == (5, {"01": 2, "NA": 2})
+    assert [found[key] for key in ("empty", "unlabelled", "repeated", "vocabulary")] == [1, 1, 1, 4]
+    assert "label column    label" in tmk("inspect few.csv")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--kernel fisher+tfidf",
+        "--kernel tfidf-linear",
+        "--kernel naive-bayes",
+        "--features raw --kernel hellinger",
+        "--features mc2 --context-column tags",
+    ],
+)
+def test_a_row_gets_one_answer_in_any_batch(tmk, posts, monkeypatch, options):
+    tmk(f"train posts.csv --out model {options}")
+    texts = pd.DataFrame({"id": range(122), "text": [*posts["text"], "", "wholly unheard"]})
+    texts.to_csv("new.csv", index=False)
+    together = tmk("predict model new.csv --verbatim")
+    monkeypatch.setattr(predicting, "BATCH_ROWS", 1)
+    texts.tail(9).to_csv("last.csv", index=False)
+    assert rows_of(tmk("predict model last.csv --verbatim")) == rows_of(together)[-9:]
+    assert [row["id"] for row in rows_of(together) if row["flag"]] == ["120", "121"]
+    assert share_right(together, [*posts["label"], "", ""]) > 0.85
+    with zipfile.ZipFile("model") as archive, np.load("model", allow_pickle=False) as arrays:
+        assert all(arrays[name[:-4]].dtype != object for name in archive.namelist())
+
+
+def test_labels_stay_as_typed_and_never_run_as_formulas(tmk, posts):
+    tmk("train posts.csv --out model --kernel naive-bayes")
+    tmk("predict model posts.csv --out out.csv")
+    predicted = {row["predicted"] for row in rows_of(Path("out.csv").read_text())}
+    assert predicted == {"NA", "01", "'=1+1", "-1"}
+
+
+def test_proportions_are_matched_by_column_name(tmk):
+    random = np.random.default_rng(0)
+    codes = np.arange(60) % 3
+    table = pd.DataFrame([random.dirichlet(1 + 9 * np.eye(3)[code]) for code in codes])
+    table = table.add_prefix("topic").assign(label=np.array(list("abc"))[codes])
+    table.to_csv("shares.csv", index=False)
+    table.iloc[:, ::-1].to_csv("reordered.csv", index=False)
+    table.drop(columns="topic2").to_csv("narrow.csv", index=False)
+    tmk("train shares.csv --out model")
+    assert share_right(tmk("predict model reordered.csv"), table["label"]) > 0.9
+    assert "trained on 3 columns" in tmk("predict model narrow.csv --out x.csv", fails=True)
+    assert not Path("x.csv").exists()
+
+
+def test_small_classes_are_refused_or_set_aside(tmk, posts):
+    rare = pd.DataFrame({"text": ["odd cat", "odd dog"], "label": "rare"})
+    pd.concat([posts, rare]).to_csv("rare.csv", index=False)
+    message = tmk("compare rare.csv --out study", fails=True)
+    assert "'rare' has 2" in message
+    assert "--min-class-size 4" in message
+    assert not Path("study").exists()
+    found = json.loads(tmk("inspect rare.csv --min-class-size 4 --json"))
+    assert (found["classes_set_aside"], found["unlabelled"]) == (["rare"], 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("inspect nowhere.csv", "nowhere.csv"),
+        ("train posts.csv --out posts.csv", "is not a model"),
+        ("train posts.csv --out model --kernel tkm", "Did you mean 'tmk'"),
+        ("train posts.csv --out model --features lda", "Unknown --features 'lda'"),
+        ("train posts.csv --out model --label-column kind", "kind"),
+        ("train posts.csv --out posts.csv/model --kernel majority", "posts.csv"),
+        ("train one.csv --out model", "only one class"),
+        ("predict posts.csv posts.csv", "posts.csv is damaged, or is not a topic-kernels model"),
+        ("predict model posts.csv --out posts.csv", "would be overwritten"),
+        ("compare posts.csv --out .", "holds something else"),
+    ],
+)
+def test_bad_input_gets_a_message_and_changes_nothing(tmk, posts, tmp_path, line, message):
+    posts.assign(label="same").to_csv("one.csv", index=False)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert message in tmk(line, fails=True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_edited_config_is_never_overwritten(tmp_path):
+    path = tmp_path / "config.yaml"
+    assert not comparing._write_config(path, {"seed": 1})
+    assert not comparing._write_config(path, {"seed": 2})
+    path.write_text(path.read_text() + "title: Mine\n")
+    assert comparing._write_config(path, {"seed": 2})
+    with pytest.raises(ValueError, match="was edited"):
+        comparing._write_config(path, {"seed": 3})
+    assert path.read_text().endswith("seed: 2}\ntitle: Mine\n")
+
+
+def test_the_printed_command_keeps_text_as_text():
+    typed = as_typed({"text_column": ("a b", "$(x)"), "header": False, "sheet": None})
+    assert shlex.split(typed) == ["--text-column", "a b", "--text-column", "$(x)", "--no-header"]
+
+
+@pytest.mark.parametrize("model", sorted(STORED.glob("*.tmk")), ids=lambda path: path.stem)
+def test_models_of_every_released_format_still_answer_alike(tmk, model):
+    now = pd.read_csv(io.StringIO(tmk(f"predict '{model}' '{STORED / 'texts.csv'}'")))
+    pd.testing.assert_frame_equal(now, pd.read_csv(model.with_suffix(".csv")), atol=2e-4)

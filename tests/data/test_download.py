@@ -1,0 +1,126 @@
+import hashlib
+import socket
+import threading
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from topic_kernels.data.download import fetch, read_manifest
+from topic_kernels.data.loaders import LOADERS
+from topic_kernels.errors import InputError
+from topic_kernels.study.config import PROJECT
+
+BODY = b"topic" * 1000
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        asked = self.server.asked
+        asked[self.path] += 1
+        if self.path == "/missing" or (self.path == "/busy" and asked[self.path] == 1):
+            self.send_error(404 if self.path == "/missing" else 503)
+            return
+        body = {"/wrong": BODY[::-1], "/huge": BODY * 100}.get(self.path, BODY)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body[:100] if self.path in ("/cut", "/stall") else body)
+        if self.path == "/stall":
+            self.server.finished.wait(10)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.asked, server.finished = Counter(), threading.Event()
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield server
+    server.finished.set()
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def get(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def get(*paths, port=server.server_port, more=""):
+        urls = " ".join(f"http://127.0.0.1:{port}{path}" for path in paths)
+        manifest = tmp_path / "sources.csv"
+        manifest.write_text(
+            "dataset,edition,file,bytes,sha256,urls\n"
+            f"toy,one,a.bin,{len(BODY)},{hashlib.sha256(BODY).hexdigest()},{urls}\n{more}"
+        )
+        return fetch("toy", manifest, tmp_path / "got", tmp_path / "mirror", timeout=0.3)
+
+    return get
+
+
+def put(path, content):
+    path.parent.mkdir(parents=True)
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize("first", ["/missing", "/cut", "/wrong", "/stall", "/huge"])
+def test_a_bad_address_gives_way_to_the_next(get, first):
+    [path] = get(first, "/good")
+    assert path.read_bytes() == BODY
+
+
+@pytest.mark.parametrize(
+    ("path", "reason", "attempts"),
+    [
+        ("/missing", "HTTP 404", 1),
+        ("/cut", "cut short", 3),
+        ("/wrong", "wrong SHA-256", 1),
+        ("/stall", "stalled", 3),
+    ],
+)
+def test_a_failure_is_named_and_leaves_nothing(get, server, tmp_path, path, reason, attempts):
+    with pytest.raises(InputError, match=rf"a\.bin.*{reason}.*got.toy.a\.bin by hand"):
+        get(path)
+    assert server.asked[path] == attempts
+    assert not [file for file in (tmp_path / "got").rglob("*") if file.is_file()]
+
+
+def test_a_busy_server_is_asked_again(get):
+    assert get("/busy")[0].read_bytes() == BODY
+
+
+@pytest.mark.parametrize("folder", ["mirror", "got"])
+def test_a_file_at_hand_is_not_downloaded(get, server, tmp_path, folder):
+    put(tmp_path / folder / "toy" / "a.bin", BODY)
+    assert get("/good") == [tmp_path / folder / "toy" / "a.bin"]
+    assert not server.asked
+
+
+def test_a_damaged_mirror_file_is_named_and_left_alone(get, tmp_path):
+    damaged = tmp_path / "mirror" / "toy" / "a.bin"
+    put(damaged, BODY[:10])
+    with pytest.raises(InputError, match=r"mirror.toy.a\.bin has the wrong SHA-256"):
+        get("/missing")
+    assert get("/good")[0].read_bytes() == BODY
+    assert damaged.read_bytes() == BODY[:10]
+
+
+def test_another_edition_at_hand_comes_before_any_download(get, server, tmp_path):
+    put(tmp_path / "mirror" / "toy" / "all.zip", b"any bytes")
+    assert [path.name for path in get("/good", more="toy,two,all.zip,,,\n")] == ["all.zip"]
+    assert not server.asked
+
+
+def test_no_connection_is_reported(get):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="no connection"):
+            get("/good", port=unheard.getsockname()[1])
+
+
+def test_every_loader_has_addresses_in_the_manifest():
+    for source in {loader.source for loader in LOADERS.values()} - {None}:
+        first_edition = read_manifest(PROJECT / "config" / "sources.csv", source)[0]
+        assert all(file.urls for file in first_edition)

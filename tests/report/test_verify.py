@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from topic_kernels.report.verify import main
+from topic_kernels.study.config import PROJECT
+from topic_kernels.study.records import read_records, write_records
+
+REFERENCE = PROJECT / "results" / "reference"
+
+
+@pytest.fixture
+def verdict(tmp_path, capsys):
+    def verdict(scores):
+        write_records(tmp_path, scores=[scores])
+        return main(str(tmp_path), str(REFERENCE)), capsys.readouterr().out
+
+    return verdict
+
+
+@pytest.fixture
+def scores():
+    return read_records([REFERENCE], "scores")
+
+
+def one_cell(scores):
+    return scores.eval("experiment == 'table2' and kernel == 'tmk' and tuning == 'tuned'")
+
+
+def test_noise_passes(verdict, scores):
+    scores["accuracy"] += np.random.default_rng(0).normal(0, 0.003, len(scores))
+    assert verdict(scores)[0] == 0
+
+
+def test_a_planted_error_fails_and_is_listed(verdict, scores):
+    scores.loc[one_cell(scores), "accuracy"] -= 0.05
+    status, printed = verdict(scores)
+    assert status == 1
+    assert printed.splitlines()[1].split()[:5] == ["table2", "labelme", "hdp", "tmk", "tuned"]
+    assert "\n1 of " in printed
+
+
+def test_a_missing_cell_fails_and_an_experiment_not_run_is_named(verdict, scores):
+    assert verdict(scores[~one_cell(scores)])[0] == 1
+    status, printed = verdict(scores[scores["experiment"] != "rivals"])
+    assert (status, "not checked: rivals" in printed) == (0, True)
+
+
+def test_a_run_that_is_not_there_fails(tmp_path):
+    assert main(str(tmp_path), str(REFERENCE)) == 2

@@ -1,0 +1,85 @@
+import re
+
+import pytest
+
+from topic_kernels.errors import InputError
+from topic_kernels.kernels.registry import kernel_names
+from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml, resolve
+from topic_kernels.study.names import BASELINES
+from topic_kernels.study.plan import make_plan
+from topic_kernels.study.source import code_used_by
+
+
+def experiment(**run):
+    return {
+        "datasets": {"toy": {"loader": "planted"}},
+        "experiments": {"one": {"runs": [{"dataset": "toy", "features": "raw"} | run]}},
+    }
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"sede": 1}, "'sede'. Did you mean 'seed'"),
+        ({"protocol": {"split": 3}}, "at protocol: 'split'. Did you mean 'splits'"),
+        ({"protocol": {"splits": "ten"}}, "at protocol.splits: 'ten'"),
+        ({"protocol": {"multiclass": "ova"}}, "'ova'.*ovo, ovr"),
+        ({"features": {"lda6": {"options": {"sweep": 5}}}}, "'sweep'. Did you mean 'sweeps'"),
+        ({"features": {"lda6": {"model": "ldaa"}}}, "Did you mean 'lda'"),
+        ({"features": {"loop": {"blocks": {"raw": 1, "loop": 1}}}}, "earlier features.*'loop'"),
+        ({"features": {"a/b": {"model": "lda"}}}, "file names"),
+        ({"datasets": {"nuswide": {"options": {"perclass": 5}}}}, "Did you mean 'per_class'"),
+        ({"datasets": {"x": {"path": "x", "options": {"shet": 1}}}}, "Did you mean 'sheet'"),
+        ({"datasets": {"x": {"pth": "x"}}}, "Did you mean 'path'"),
+        ({"tables": {"table1": {"titel": "x"}}}, "Did you mean 'title'"),
+        (experiment(kernel=["tmk"]), "runs.0: 'kernel'. Did you mean 'kernels'"),
+        (experiment(kernels=["tmk+tfdif"]), "Did you mean 'tfidf'"),
+        (experiment(dataset="tyo"), "Did you mean 'toy'"),
+        (experiment(features="lda"), "features.*'lda'"),
+    ],
+)
+def test_a_mistake_is_refused_by_name(config, message):
+    with pytest.raises(InputError, match=message):
+        resolve(config)
+
+
+def test_the_schema_lists_exactly_the_registered_kernels():
+    listed = read_yaml(SCHEMAS / "config.schema.yaml")["$defs"]["kernel"]["enum"]
+    assert sorted(listed) == sorted([*kernel_names(), *BASELINES])
+
+
+def test_the_papers_and_the_toy_run_have_the_same_main_experiments():
+    papers = {job["experiment"] for job in make_plan(resolve({})).evaluations.values()}
+    toy = resolve(read_yaml(PROJECT / "config" / "toy.yaml"))
+    assert papers - set(toy["experiments"]) <= {"table4"}  # its kind of table reads table2 there
+
+
+def test_extras_add_jobs_and_change_none():
+    plain, extended = make_plan(resolve({})), make_plan(resolve({"extras": True}))
+    for stage in ("corpora", "topics", "evaluations"):
+        jobs, more = getattr(plain, stage), getattr(extended, stage)
+        assert jobs == {key: more[key] for key in jobs}
+    assert len(extended.evaluations) > len(plain.evaluations)
+
+
+def test_a_resolved_config_resolves_to_itself():
+    config = resolve({})
+    assert resolve(config) == config
+
+
+def test_two_runs_that_would_share_a_folder_are_refused():
+    config = experiment()
+    config["experiments"]["one"]["runs"] *= 2
+    with pytest.raises(InputError, match="variant"):
+        make_plan(resolve(config))
+
+
+def test_imports_point_backwards_along_the_flow_of_data():
+    def packages(module):
+        files = code_used_by(f"topic_kernels.{module}")
+        return {match[1] for file in files if (match := re.search(r"kernels/(\w+)/\w+\.py$", file))}
+
+    assert not packages("stages.corpus") & {"topics", "kernels", "svm", "report"}
+    assert not packages("stages.topics") & {"svm", "report"}
+    assert "topics" in packages("stages.topics")
+    assert "report" not in packages("stages.evaluate")

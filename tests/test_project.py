@@ -1,0 +1,94 @@
+"""The files that describe the project agree with it."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+import click
+import pytest
+
+import topic_kernels
+from topic_kernels.cli.main import tmk
+from topic_kernels.report.reference import quoting_pages, with_current_quotations
+from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml
+
+REFERENCE = PROJECT / "results" / "reference"
+PAGES = [*quoting_pages(PROJECT), PROJECT / "config" / "README.md"]
+
+
+def canonical(requirement):
+    return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
+
+
+@pytest.fixture(scope="module")
+def declared():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    return set(map(canonical, project["dependencies"]))
+
+
+def test_every_import_is_a_declared_dependency(declared):
+    imported = set()
+    for path in (PROJECT / "workflow").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [node.module] if hasattr(node, "module") else [n.name for n in node.names]
+                imported |= {name.partition(".")[0] for name in names}
+    owners = packages_distributions()
+    outside = imported - {"topic_kernels", *sys.stdlib_module_names}
+    assert not [name for name in outside if not declared & set(map(canonical, owners[name]))]
+
+
+def test_the_conda_environment_has_the_same_pins(declared):
+    pins = (PROJECT / "envs" / "requirements.txt").read_text().splitlines()
+    conda = read_yaml(PROJECT / "envs" / "environment.yaml")["dependencies"][-1]["pip"]
+    assert conda == [pin for pin in pins if canonical(pin) in declared]
+    assert set(map(canonical, conda)) == declared
+
+
+def test_the_public_names_load_neither_snakemake_nor_matplotlib():
+    probe = "from topic_kernels import *; import sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert "sklearn" in loaded
+    assert not {"snakemake", "matplotlib"} & set(loaded)
+
+
+def test_the_numbers_in_the_docs_are_the_references():
+    assert "<!-- quote headline -->" in (PROJECT / "README.md").read_text()
+    for page in quoting_pages(PROJECT):
+        text = page.read_text()
+        assert text == with_current_quotations(text, REFERENCE), "run `make reference`"
+
+
+def test_an_altered_number_would_be_noticed():
+    altered = re.sub(r"(?<=\| )(\**)\d", r"\g<1>0", (PROJECT / "README.md").read_text())
+    assert altered != with_current_quotations(altered, REFERENCE)
+
+
+def test_the_reference_is_small_and_holds_no_sample_images():
+    files = [path for path in REFERENCE.rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) < 15e6
+    assert '"samples"' not in (REFERENCE / "datasets" / "mnist.json").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert not [target for target in targets if not (page.parent / target).exists()]
+
+
+def test_every_name_flag_and_key_is_in_the_manual():
+    def page(*paths):
+        return "".join((PROJECT / path).read_text() for path in paths)
+
+    api, commands = page("docs/api.md"), page("docs/commands.md", "docs/formats.md")
+    assert not [name for name in topic_kernels.__all__ if f"`{name}" not in api]
+    options = [option for command in tmk.commands.values() for option in command.params]
+    flags = {option.opts[0] for option in options if isinstance(option, click.Option)}
+    assert not [flag for flag in flags if flag not in commands]
+    schema = read_yaml(SCHEMAS / "config.schema.yaml")
+    rules = [schema, *schema["$defs"].values()]
+    keys = {key for rule in rules for key in rule.get("properties", ())}
+    assert not [key for key in keys if f"`{key}`" not in page("config/README.md")]

@@ -1,0 +1,14 @@
+# snakemake --profile workflow/profiles/slurm
+# Each rule states its own threads, memory and run time. Add your site's account and partition:
+#   --default-resources slurm_account=NAME slurm_partition=NAME
+executor: slurm
+jobs: 100
+latency-wait: 30
+# These jobs take seconds, so they are sent to the queue in bundles.
+groups:
+  corpus: prepare
+  check: prepare
+  table: draw
+  figure: draw
+group-components:
+  draw: 4

@@ -1,0 +1,3 @@
+from topic_kernels.cli.main import main
+
+main()

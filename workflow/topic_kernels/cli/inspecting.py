@@ -1,0 +1,82 @@
+"""Reading a user's corpus for a command, and saying what was understood."""
+
+import json
+from typing import Any
+
+import click
+
+from topic_kernels.corpus import Corpus
+from topic_kernels.data.catalog import load_dataset
+
+_CHOICES = (
+    "format",
+    "encoding",
+    "sheet",
+    "text_columns",
+    "label_column",
+    "id_column",
+    "context_column",
+)
+_COUNTS = ("documents", "vocabulary", "tokens", "empty", "unlabelled", "repeated", "blank_rows")
+SHOWN_CLASSES = 50
+
+
+def say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def say_choices(name: str, notes: dict[str, Any]) -> None:
+    chosen = [f"{_words(key)} {_shown(notes[key])}" for key in _CHOICES if notes.get(key)]
+    say(f"Reading {name}: {'; '.join(chosen)}.")
+
+
+def say_warnings(notes: dict[str, Any]) -> None:
+    for warning in notes.get("warnings", ()):
+        say(f"Note: {warning}")
+    if small := notes.get("classes_set_aside"):
+        say(f"Note: set aside as too small: {_shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
+
+
+def read_labelled(entry: dict[str, Any]) -> Corpus:
+    corpus = load_dataset(entry["title"], entry, [], seed=0)
+    summary = corpus.summary()
+    say_choices(entry["title"], summary)
+    say_warnings(summary)
+    say(f"{summary['documents']:,} documents in {len(summary['classes'])} classes.")
+    if summary["empty"] or summary["unlabelled"]:
+        say(
+            f"Note: {summary['empty']:,} empty and {summary['unlabelled']:,} unlabelled documents "
+            "are not used to train or test a classifier."
+        )
+    if summary["repeated"]:
+        say(f"Note: {summary['repeated']:,} repeats stay with their originals in any split.")
+    return corpus
+
+
+def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
+    summary = load_dataset(entry["title"], entry, [], seed=0, need_labels=False).summary()
+    say_warnings(summary)
+    if as_json:
+        click.echo(json.dumps(summary, indent=1))
+        return
+    facts = {key: summary[key] for key in (*_CHOICES, "delimiter", "columns") if summary.get(key)}
+    facts |= {key: summary[key] for key in ("kind", *_COUNTS) if summary.get(key) is not None}
+    for key, value in (facts | {"classes": len(summary["classes"])}).items():
+        click.echo(f"{_words(key):<16}{_shown(value)}")
+    classes = sorted(summary["classes"].items(), key=lambda pair: -pair[1])
+    for label, count in classes[:SHOWN_CLASSES]:
+        click.echo(f"{count:>14,}  {_shown(label)}")
+    if len(classes) > SHOWN_CLASSES:
+        click.echo(f"{'':16}and {len(classes) - SHOWN_CLASSES:,} more, which --json lists")
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value))
+    if isinstance(value, int):
+        return f"{value:,}"
+    return value if value.isprintable() and value.strip() else repr(value)

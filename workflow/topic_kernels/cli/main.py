@@ -1,0 +1,171 @@
+"""The commands and their help. Each imports its work only when run, so that --help is instant."""
+
+import os
+import sys
+import warnings
+from pathlib import Path
+from typing import Any
+
+import click
+
+from topic_kernels import __version__
+from topic_kernels.cli import options
+from topic_kernels.errors import InputError
+
+
+def _examples(*lines: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=_examples(
+        "tmk inspect posts.csv",
+        "tmk compare posts.csv --out study",
+        "tmk train posts.csv --out posts.tmk",
+        "tmk predict posts.tmk new.csv > labelled.csv",
+    ),
+)
+@click.version_option(__version__, prog_name="tmk")
+def tmk() -> None:
+    """Classify documents by their topic-model features, and learn which kernel suits them."""
+
+
+@tmk.command(
+    epilog=_examples("tmk inspect posts.xlsx", "tmk inspect counts.ldac --labels y.txt --json")
+)
+@options.data
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.reading
+@options.preparing
+def inspect(data: Path, as_json: bool, **flags: Any) -> None:
+    """Show what is understood of DATA."""
+    from topic_kernels.cli.inspecting import inspect_data
+
+    inspect_data(options.dataset_entry(data, flags), as_json)
+
+
+@tmk.command(
+    epilog=_examples(
+        "tmk compare posts.csv --out study",
+        "tmk compare posts.csv --out study --text-column title --text-column body --label-column 3",
+    )
+)
+@options.data
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The run's folder.")
+@options.seed
+@options.cores
+@options.reading
+@options.preparing
+def compare(data: Path, out: Path, seed: int, cores: int | None, **flags: Any) -> None:
+    """Rank features and kernels on DATA by cross-validation.
+
+    The folder gets a config.yaml. Run the command again to resume, or after editing that file.
+    """
+    from topic_kernels.cli.comparing import compare_methods
+
+    compare_methods(data, out, seed, cores, flags)
+
+
+@tmk.command(
+    epilog=_examples(
+        "tmk train posts.csv --out posts.tmk",
+        "tmk train posts.csv --out posts.tmk --features lda50 --kernel tmk+tfidf",
+    )
+)
+@options.data
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The model's file.")
+@click.option("--features", metavar="NAME", help="raw, ldaK, plsiK, hdp, hlda or mc2.")
+@click.option("--kernel", metavar="NAME", help="A kernel, a sum of them, or a baseline.")
+@click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")
+@options.seed
+@options.cores
+@options.reading
+@options.preparing
+def train(
+    data: Path,
+    out: Path,
+    features: str | None,
+    kernel: str | None,
+    config: Path | None,
+    seed: int,
+    cores: int | None,
+    **flags: Any,
+) -> None:
+    """Train a classifier on DATA.
+
+    By default it is the Topic Model Kernel on LDA's topics, with its parameters searched.
+    """
+    _limit_threads(cores)
+    from topic_kernels.cli.training import train_model
+
+    train_model(options.dataset_entry(data, flags), out, features, kernel, config, seed)
+
+
+@tmk.command(
+    epilog=_examples(
+        "tmk predict posts.tmk new.csv > labelled.csv",
+        "tmk predict posts.tmk new.xlsx --out labelled.csv",
+    )
+)
+@click.argument("model", type=click.Path(path_type=Path))
+@options.data
+@click.option("--out", type=click.Path(path_type=Path), help="Write here, whole or not at all.")
+@click.option("--verbatim", is_flag=True, help="Do not guard cells that look like formulas.")
+@options.cores
+@options.reading
+def predict(
+    model: Path, data: Path, out: Path | None, verbatim: bool, cores: int | None, **flags: Any
+) -> None:
+    """Label each row of DATA with a trained MODEL.
+
+    The CSV has id, predicted, score (the label's lead over the next class) and flag.
+    """
+    _limit_threads(cores)
+    from topic_kernels.cli.predicting import predict_rows
+
+    predict_rows(model, data, options.read_options(flags), out, verbatim)
+
+
+@tmk.command(
+    context_settings={"ignore_unknown_options": True},
+    epilog=_examples(
+        "tmk run",
+        "tmk run --configfile config/config.yaml --cores 8",
+        "tmk run table1 --configfile config/config.yaml",
+    ),
+)
+@click.option("--seed", type=int, help="Seeds every random choice.  [default: the config's]")
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def run(seed: int | None, arguments: tuple[str, ...]) -> None:
+    """Run the workflow in the current folder.
+
+    ARGUMENTS are Snakemake's.
+    Without --configfile it uses this folder's config/config.yaml, or else makes the toy run.
+    A config that is not in this folder is looked for among the packaged ones.
+    """
+    from topic_kernels.cli.workflow import run_here
+
+    sys.exit(run_here(list(arguments), seed))
+
+
+def _limit_threads(cores: int | None) -> None:
+    """The numerical libraries read these when they are first imported."""
+    if cores:
+        for name in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+            os.environ[f"{name}_NUM_THREADS"] = str(cores)
+
+
+def main() -> None:
+    warnings.showwarning = lambda message, *_, **__: click.echo(f"Note: {message}", err=True)
+    try:
+        tmk(prog_name="tmk")
+    except InputError as problem:
+        sys.exit(f"Error: {problem}")
+    except OSError as problem:
+        place = f"{problem.filename}: " if problem.filename else ""
+        sys.exit(
+            f"Error: {place}{problem.strerror or problem}. Check the path and its permissions."
+        )
+    except MemoryError:
+        sys.exit("Error: out of memory. Use fewer documents or topics, or a larger machine.")

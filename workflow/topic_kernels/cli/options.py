@@ -1,0 +1,110 @@
+"""The options that several commands share, and the data set entry that they add up to."""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from topic_kernels.readers.options import CHOICES, ReadOptions
+
+_READING: dict[str, dict[str, Any]] = {
+    "text_column": {
+        "multiple": True,
+        "metavar": "COLUMN",
+        "help": "The texts, by name or 1-based position. Repeat it to join columns.",
+    },
+    "label_column": {"metavar": "COLUMN", "help": "The classes."},
+    "id_column": {"metavar": "COLUMN", "help": "The name of each row."},
+    "context_column": {"metavar": "COLUMN", "help": "Tags, for MC2."},
+    "labels": {"metavar": "FILE", "help": "Labels: one a line, or a table of ids and labels."},
+    "vocabulary": {"metavar": "FILE", "help": "The names of a matrix's columns, one a line."},
+    "format": {"metavar": "NAME", "help": f"One of: {', '.join(CHOICES['format'])}."},
+    "content": {"help": "What the file holds."},
+    "encoding": {"metavar": "NAME", "help": "Such as utf-8, cp1252 or shift_jis."},
+    "delimiter": {"metavar": "CHAR", "help": "A character, or tab, comma, semicolon, pipe, space."},
+    "quotes": {"help": "Hold a file to CSV's rules, or read quotes as ordinary characters."},
+    "sheet": {"metavar": "SHEET", "help": "The sheet of a workbook."},
+    "header": {"flag": "--header/--no-header", "help": "Whether the first row names the columns."},
+    "decimal": {"help": "The decimal mark."},
+    "label_case": {"help": "What to do with labels that differ only in case."},
+    "variable": {"metavar": "NAME", "help": "The matrix in an NPZ or MAT file."},
+    "transpose": {"is_flag": True, "help": "The matrix has a column for each document."},
+    "first_index": {"type": int, "help": "The first word's number in LDA-C or LibSVM: 0 or 1."},
+}
+_FILES = ("labels", "vocabulary", "stop_words")
+
+Command = Callable[..., None]
+
+data = click.argument("data", type=click.Path(path_type=Path))
+seed = click.option("--seed", default=0, show_default=True, help="Seeds every random choice.")
+cores = click.option("--cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
+
+
+def reading(command: Command) -> Command:
+    """Add a flag for each field of `ReadOptions`."""
+    for field in reversed(fields(ReadOptions)):
+        settings = dict(_READING[field.name])
+        if field.name in CHOICES:
+            settings["type"] = click.Choice(CHOICES[field.name], case_sensitive=False)
+        name = settings.pop("flag", _flag(field.name))
+        command = click.option(name, default=None, **settings)(command)
+    return command
+
+
+def preparing(command: Command) -> Command:
+    """Add the flags that say how labelled rows are prepared for training."""
+    stop_words = 'A language, a file of words, or "none".  [default: english]'
+    ngrams = "Cut words into character n-grams.  [default: in scripts without spaces]"
+    for option in (
+        click.option("--character-ngrams/--no-character-ngrams", default=None, help=ngrams),
+        click.option("--stop-words", metavar="NAME", help=stop_words),
+        click.option("--min-class-size", type=click.IntRange(1), help="Set smaller classes aside."),
+    ):
+        command = option(command)
+    return command
+
+
+def read_options(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in _given(flags).items() if name in _READING}
+
+
+def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
+    """The config's entry for a corpus. Paths are absolute, since the run has its own folder."""
+    given = _given(flags)
+    for name in _FILES:
+        if name in given and Path(given[name]).is_file():
+            given[name] = str(Path(given[name]).resolve())
+    return {
+        "path": str(path.absolute()),
+        "title": path.absolute().name,
+        "options": read_options(given),
+        "text": {name: given[name] for name in ("stop_words", "character_ngrams") if name in given},
+        "min_class_size": given.get("min_class_size", 1),
+    }
+
+
+def as_typed(flags: dict[str, Any]) -> str:
+    """The flags that were given, quoted for a shell."""
+    words = []
+    for name, value in _given(flags).items():
+        if isinstance(value, bool):
+            words.append(_flag(name if value else f"no_{name}"))
+        else:
+            values = value if isinstance(value, list) else [value]
+            words += [f"{_flag(name)} {shlex.quote(str(one))}" for one in values]
+    return " ".join(words)
+
+
+def _given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in flags.items()
+        if value not in (None, ()) and (name, value) != ("transpose", False)
+    }
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"

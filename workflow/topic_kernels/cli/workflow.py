@@ -1,0 +1,65 @@
+"""Starting Snakemake on the packaged workflow."""
+
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from topic_kernels.errors import InputError
+from topic_kernels.progress import progress
+from topic_kernels.study.config import PROJECT, locate
+from topic_kernels.study.job import problems_in
+
+SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "workflow/Snakefile")]
+_STEP = re.compile(r"\d+ of (\d+) steps")
+
+
+def run_here(arguments: list[str], seed: int | None) -> int:
+    arguments = [part for word in arguments for part in _unjoined(word)]
+    if "--configfile" not in arguments and "--configfiles" not in arguments:
+        own = Path("config/config.yaml")
+        arguments += ["--configfile", str(own if own.is_file() else "config/toy.yaml")]
+    if not any(
+        re.match(r"--cores|--jobs|--profile|--workflow-profile|-[cj]", w) for w in arguments
+    ):
+        arguments += ["--cores", "all"]
+    if seed is not None:
+        # A second --config would replace the first.
+        arguments += [] if "--config" in arguments else ["--config"]
+        arguments.insert(arguments.index("--config") + 1, f"seed={seed}")
+    packaged = ("config/", "workflow/profiles/")
+    located = [str(locate(word)) if word.startswith(packaged) else word for word in arguments]
+    return subprocess.call([*SNAKEMAKE, *located])
+
+
+def _unjoined(word: str) -> list[str]:
+    return word.split("=", 1) if word.startswith("--configfile") else [word]
+
+
+def run_in(folder: Path, cores: int | None) -> None:
+    """Run a folder's config.yaml behind one progress bar. Snakemake's own words go to a log."""
+    log = folder / "logs" / "snakemake.txt"
+    log.parent.mkdir(exist_ok=True)
+    began = time.time()
+    command = [*SNAKEMAKE, "--configfile", "config.yaml", "--cores", str(cores or "all")]
+    with (
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as snakemake,
+        log.open("w", encoding="utf-8") as stream,
+        progress("Comparing", 1) as advance,
+    ):
+        for line in snakemake.stdout or ():
+            stream.write(line)
+            step = _STEP.match(line)
+            advance(1 / int(step[1]) if step else 0)
+    if snakemake.returncode:
+        problems = dict.fromkeys(problems_in(log.parent, began - 1).values())
+        last_words = log.read_text(encoding="utf-8").strip().splitlines()[-3:]
+        raise InputError("\n".join([*(problems or last_words), f"The whole log is {log}."]))

@@ -1,0 +1,111 @@
+"""The config that suits a user's corpus. `tmk compare` runs it, and `tmk train` follows it."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.study.splits import Task, refuse_small_classes
+
+NAME = "data"
+EXPERIMENT = "compare"
+MEASURE = "macro_f1"
+SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
+MOST_CLASSES = 200
+TOKEN_SWEEPS = 2e8  # the sampler's work on one fit, where the limits on sweeps allow
+DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
+
+
+def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str, Any]:
+    """Cross-validation that weighs classes alike, with an effort that follows the corpus's size."""
+    sizes = _distinct_sizes(corpus, dataset["title"])
+    documents = sum(sizes.values())
+    features, runs = _methods(corpus, documents)
+    return {
+        "title": f"Which kernel suits {dataset['title']}?",
+        "results": ".",
+        "seed": seed,
+        "headline": "leaderboard",
+        "datasets": {NAME: dataset},
+        "pruning": {
+            "min_documents": 1 if documents < 200 else 2 if documents < 2000 else 5,
+            "max_share": 1.0 if documents < 200 or corpus.texts is None else 0.5,
+            "max_words": 30_000,
+        },
+        "features": features,
+        "protocol": {
+            "sampling": "folds",
+            "splits": min(5 if documents < 20_000 else 3, *sizes.values()),
+            "topics_see_test": False,
+            "tunings": ["tuned"],
+            "scoring": "f1_macro",
+            "class_weight": "balanced",
+            "search_rows": max(1500, 20 * len(sizes)),
+        },
+        "experiments": {EXPERIMENT: {"runs": [{"dataset": NAME, **run} for run in runs]}},
+        **_outputs(list(features)),
+    }
+
+
+def named_features(name: str, corpus: Corpus) -> dict[str, Any]:
+    """The entry that a name such as lda50, plsi20, hdp, hlda or mc2 stands for."""
+    if sized := re.fullmatch(r"(lda|plsi)([1-9]\d*)", name):
+        model, topics = sized[1], int(sized[2])
+        sweeps = int(np.clip(round(TOKEN_SWEEPS / corpus.counted().sum(), -1), 200, 1000))
+        options = {"n_topics": topics} | ({"sweeps": sweeps} if model == "lda" else {})
+        title = f"{'LDA' if model == 'lda' else 'pLSI'} {topics}"
+        return {"model": model, "options": options, "title": title}
+    if name == "mc2":
+        return {"model": "mc2", "context": corpus.context is not None, "title": "MC2"}
+    if name in ("hdp", "hlda"):
+        return {"model": name, "title": "HDP" if name == "hdp" else "hLDA"}
+    raise unknown("--features", name, ["raw", "lda20", "lda50", "plsi50", "hdp", "hlda", "mc2"])
+
+
+def _distinct_sizes(corpus: Corpus, title: str) -> dict[str, int]:
+    task = Task.of(corpus, title)
+    labels, groups = task.labels[task.usable].tolist(), task.groups[task.usable].tolist()
+    sizes = Counter(label for label, _ in set(zip(labels, groups, strict=True)))
+    if len(sizes) > MOST_CLASSES:
+        raise InputError(
+            f"{title} has {len(sizes):,} classes, and the limit is {MOST_CLASSES}. Check "
+            "--label-column, or set the rare classes aside with --min-class-size."
+        )
+    remedy = f"set them aside with --min-class-size {SMALLEST_CLASS}"
+    refuse_small_classes(title, dict(sorted(sizes.items())), SMALLEST_CLASS, remedy)
+    return sizes
+
+
+def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The features, and the runs. The first run's first kernel is what `tmk train` defaults to."""
+    if corpus.kind != "counts":
+        signed = corpus.counted().min() < 0
+        kernels = ["rbf", "linear", "poly"] if signed else [*DISTRIBUTION_KERNELS, "chi2", "poly"]
+        return {}, [{"features": "raw", "kernels": [*kernels, "majority"]}]
+    topics = [10] if documents < 200 else [20, 10] if documents < 1000 else [50, 20]
+    names = [f"lda{count}" for count in topics] + ["mc2"] * (corpus.context is not None)
+    runs = [{"features": name, "kernels": list(DISTRIBUTION_KERNELS)} for name in names]
+    runs[0]["kernels"] = [*DISTRIBUTION_KERNELS, "fisher", "tmk+tfidf"]
+    runs.append({"features": "raw", "kernels": ["tfidf-linear", "naive-bayes", "majority"]})
+    return {name: named_features(name, corpus) for name in names}, runs
+
+
+def _outputs(models: list[str]) -> dict[str, Any]:
+    scored = {"experiments": [EXPERIMENT], "measure": MEASURE}
+    tables = {
+        "leaderboard": {"kind": "leaderboard", "title": "Leaderboard", **scored},
+        "per-class": {"kind": "per-class", "title": "The winner, class by class", **scored},
+        "corpus": {"kind": "datasets", "title": "The corpus", "datasets": [NAME]},
+    }
+    figures = {
+        "leaderboard": {"kind": "leaderboard", "title": "Scores with their intervals", **scored},
+        "confusion": {"kind": "confusion", "title": "The winner's confusion matrix", **scored},
+    }
+    if models:
+        topics = {"topics": [f"{NAME}/{models[0]}"], "caption": "Fitted without the first fold."}
+        tables["top-words"] = {"kind": "top-words", "title": "Top words", **topics}
+        figures["top-words"] = {"kind": "top-words", "title": "The largest topics", **topics}
+    return {"tables": tables, "figures": figures}
