@@ -150,7 +150,8 @@ figures:
     title: Likelihood traces of the topic models
     caption: >-
       Each sampler's log likelihood per token. The first sweep is off the scale. The models define
-      it differently, so compare the shapes and not the levels.
+      it differently, so compare the shapes and not the levels. MC2 keeps each document alone for
+      the first third of its sweeps, and then starts to cluster them.
     topics: [
       reddit/lda50, reuters/lda20, reuters-8000/lda50, reuters-8000/hlda, reuters-8000/plsi,
       labelme/hdp, nuswide/hdp, nuswide/mc2, nuswide/mc2-tags,

@@ -30,6 +30,7 @@ _LOOKS = {
     "fisher-hlda": Look("Fisher (hLDA)", "#56B4E9", "d"),
     "fisher-plsi": Look("Fisher (pLSI)", "#AA4499", "X"),
     "tfidf": Look("TF-IDF", "#999933", "*"),
+    "tfidf-linear": Look("TF-IDF (linear SVM)", "#6B6B1F", "*"),
     "symmetric-kl": Look("Symmetric KL", "#CC6677", "<"),
     "hellinger": Look("Hellinger", "#44AA99", ">"),
     "chi2": Look("Chi-squared", "#117733", "p"),

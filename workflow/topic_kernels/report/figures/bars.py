@@ -66,7 +66,7 @@ def _filling(colour: str, number: int) -> dict:
 def _bar(panel: Axes, x: float, width: float, mean: float, deviation: float, filling: dict) -> None:
     whisker = {"ecolor": INK, "elinewidth": 0.7, "capthick": 0.7}
     panel.bar(x, mean, width, yerr=deviation, capsize=1.5, error_kw=whisker, **filling)
-    above = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
+    above: dict = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
     panel.annotate(f"{mean:.1f}", (x, mean + deviation), fontsize=6, **above)
 
 
@@ -80,7 +80,7 @@ def leaderboard(entry: Entry, results: Results) -> Figure:
         mean, _ = percent(method.rows, measure)
         low, high = _interval(method, measure)
         panel.plot([low, high], [place, place], color=method.style["color"])
-        panel.plot(mean, place, **method.style | {"markersize": 5})
+        panel.plot(mean, place, markersize=5, **method.style)
         summaries.append(f"{mean:.1f}" + f"  ({low:.1f} to {high:.1f})" * bool(np.isfinite(low)))
     panel.set_yticks(range(len(board)), [method.title for method in board], fontsize=7.5)
     panel.set_ylim(len(board) - 0.4, -0.6)

@@ -1,5 +1,6 @@
 """The page that every figure is drawn on: one style, one width, and panels or a blank sheet."""
 
+from itertools import chain
 from string import ascii_lowercase
 from typing import Any, TypeAlias
 
@@ -8,7 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from topic_kernels.report.figures.lettering import FONT, shortened
+from topic_kernels.report.figures.lettering import FONT, extent, families_for, shortened, wrapped
 from topic_kernels.report.results import Results
 
 Entry: TypeAlias = dict[str, Any]
@@ -17,6 +18,8 @@ WIDTH = 7.2  # inches: a journal's two columns
 INK, MUTED, FAINT = "#222222", "#666666", "#E4E4E4"
 # Whatever belongs to no kernel, such as a topic.
 ACCENT, WASH = "#2B5C8A", "#D5E3F0"
+_TITLE_SIZE = 8
+_BOLD = 1.16  # how much wider bold type is
 
 STYLE: dict[Any, Any] = {
     "font.family": FONT,
@@ -26,7 +29,7 @@ STYLE: dict[Any, Any] = {
     "text.hinting": "no_hinting",  # text is then as wide in the PNG as in the PDF
     "pdf.fonttype": 42,
     "savefig.dpi": 200,
-    "axes.titlesize": 8.5,
+    "axes.titlesize": _TITLE_SIZE,
     "axes.titlelocation": "left",
     "axes.labelcolor": INK,
     "axes.edgecolor": MUTED,
@@ -43,7 +46,7 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 7.5,
     "legend.handlelength": 2.6,
-    "figure.titlesize": 8.5,
+    "legend.handletextpad": 0.5,
     "figure.labelsize": 8,
     **{
         f"{tick}.{key}": value
@@ -88,8 +91,30 @@ def lettered(title: str, number: int, count: int) -> str:
 
 
 def heading(figure: Figure, text: str) -> None:
-    """One line above all the panels, naming the data."""
-    figure.suptitle(text, x=0.008, ha="left", fontweight="bold")
+    """One line above all the panels, naming the data. A long one is set smaller."""
+    width, height = figure.get_size_inches()
+    size = min(8.5, 8.5 * (width - 0.12) / (_BOLD * extent(text, 8.5)[0]))
+    on_sheet: dict[str, Any] = {} if figure.get_layout_engine() else {"y": 1 - 0.06 / height}
+    figure.suptitle(text, x=0.06 / width, ha="left", weight="bold", size=size, **on_sheet)
+
+
+def settle(figure: Figure) -> None:
+    """Lay the panels out once for every format, wrapping titles that are wider than theirs."""
+    layout = figure.get_layout_engine()
+    if layout is None:
+        return
+    layout.execute(figure)
+    changed = False
+    for panel in figure.axes:
+        if title := panel.get_title("left"):
+            inches = panel.get_position(original=True).width * figure.get_figwidth()
+            lines = (wrapped(line.split(), _TITLE_SIZE, inches) for line in title.splitlines())
+            fitting = "\n".join(chain.from_iterable(lines))
+            panel.set_title(fitting, loc="left", family=families_for(fitting))
+            changed |= fitting != title
+    if changed:
+        layout.execute(figure)
+    figure.set_layout_engine(None)
 
 
 def data_title(results: Results, dataset: str, features: str | None = None) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from topic_kernels.report.figures.canvas import INK, WIDTH, Entry, data_title, heading
@@ -25,12 +26,15 @@ def confusion(entry: Entry, results: Results) -> Figure:
     cell = float(np.clip(4.8 / n, 0.085, 0.7))
     size = min(7.5, 0.85 * cell * POINTS)
     names = [fitted(name, size, 1.5) for name in counts.index]
+    if len(set(names)) < n:  # shortening has made two alike
+        names = [f"{number}. {name}" for number, name in enumerate(names, start=1)]
     longest = max(extent(name, size)[0] for name in names)
     upright = longest > 0.9 * cell
     width = max(0.7 * WIDTH, n * cell + longest + 1.7)
     figure = Figure((width, n * cell + longest * upright + 1.0), layout="compressed")
     panel = figure.subplots()
-    image = panel.imshow(shares, cmap="Blues", vmin=0, vmax=100, interpolation="none")
+    shades = PowerNorm(0.5, 0, 100)  # so that rare mistakes show
+    image = panel.imshow(shares, cmap="Blues", norm=shades, interpolation="none")
     panel.set_xticks(range(n), names, fontsize=size, rotation=90 * upright)
     sized = [f"{name} ({total:,})" for name, total in zip(names, totals, strict=True)]
     panel.set_yticks(range(n), sized, fontsize=size)
@@ -41,8 +45,8 @@ def confusion(entry: Entry, results: Results) -> Figure:
         for row, column in np.argwhere(shares > 0):
             share = shares[row, column]
             text = "<1" if share < 0.5 else f"{share:.0f}"
-            ink = {
-                "color": "white" if share > 55 else INK,
+            ink: dict = {
+                "color": "white" if share > 36 else INK,
                 "fontsize": min(9, 0.45 * cell * POINTS),
             }
             panel.text(column, row, text, ha="center", va="center", in_layout=False, **ink)
@@ -51,6 +55,7 @@ def confusion(entry: Entry, results: Results) -> Figure:
         for draw in (panel.hlines, panel.vlines):
             draw(edges, -0.5, n - 0.5, color="#CCCCCC", linewidth=0.3)
     scale = figure.colorbar(image, shrink=min(1, 3 / (n * cell)), aspect=min(25, 8 * n * cell))
+    scale.set_ticks([0, 5, 25, 50, 100])
     scale.set_label("Share of the true class (%)")
     heading(figure, f"{data_title(results, best.rows['dataset'].iloc[0])}: {best.title}")
     return figure

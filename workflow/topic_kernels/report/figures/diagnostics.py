@@ -102,9 +102,9 @@ def _variants(panel: Axes, method: Method, column: str, entry: Entry) -> None:
         means, deviations = np.array(
             [percent(own, entry["measure"]) for own in variants.values()]
         ).T
-        look = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
+        look: dict = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
         label = f"{method.title}, {'approximate' if approximate else 'exact'}"
-        style = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
+        style: dict = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
         panel.errorbar(seconds, means, deviations, **style)
         for variant, x, mean, deviation in zip(variants, seconds, means, deviations, strict=True):
             side = -1 if approximate else 1

@@ -23,7 +23,7 @@ from topic_kernels.report.figures import (
     tree,
     words,
 )
-from topic_kernels.report.figures.canvas import STYLE, Entry
+from topic_kernels.report.figures.canvas import STYLE, Entry, settle
 from topic_kernels.report.figures.lettering import add_fallback_fonts
 from topic_kernels.report.results import Results
 
@@ -63,9 +63,7 @@ def draw_figure(entry: Entry, results: Results, paths: Sequence[str | Path]) -> 
         mpl.rcParams.update(STYLE)
         figure = KINDS[entry["kind"]](entry, results)
         add_fallback_fonts(figure)
-        if layout := figure.get_layout_engine():  # once, so that every format gets the same
-            layout.execute(figure)
-            figure.set_layout_engine(None)
+        settle(figure)
         for path in map(Path, paths):
             metadata = {"Title": entry["title"], **_UNSTAMPED[path.suffix]}
             figure.savefig(files.enter_context(atomic(path)), metadata=metadata)

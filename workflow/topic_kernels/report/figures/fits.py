@@ -22,6 +22,7 @@ from topic_kernels.report.figures.lettering import shortened
 from topic_kernels.report.results import Results
 
 _NAMED_TOPICS, _LEAST_NAMED = 3, 0.08
+_ABOVE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": 7}
 _TRACES = ((ACCENT, "-"), (INK, "--"), ("#7FA9CF", "-."), ("#888888", ":"))
 
 
@@ -47,13 +48,11 @@ def proportions(entry: Entry, results: Results) -> Figure:
         panel.set_ylabel("Proportion" if number % 2 == 0 else "")
         panel.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     highest = max(max(examples[label]["proportions"]) for label in labels)
-    axes[0].set_yticks([tick for tick in MaxNLocator(5).tick_values(0, highest) if tick <= 1])
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, highest)
+    axes[0].set_yticks([tick for tick in ticks if tick <= 1])
     axes[0].set_ylim(0, 1.45 * highest)  # room for the words
     heading(figure, data_title(results, *key.split("/")))
     return figure
-
-
-_ABOVE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": 7}
 
 
 def _first_words(topic: dict[str, Any]) -> str:
@@ -85,7 +84,7 @@ def traces(entry: Entry, results: Results) -> Figure:
             title += f"\n{label}"
         else:
             panel.legend(loc="lower right", fontsize=7)
-        panel.set_title(title, fontsize=8)
+        panel.set_title(title)
         panel.set_xlim(left=0)
         panel.locator_params(nbins=5)
         panel.grid(axis="y")

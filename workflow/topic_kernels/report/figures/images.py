@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.report.figures.canvas import WIDTH, Entry, data_title, sheet
+from topic_kernels.report.figures.canvas import WIDTH, Entry, data_title, heading, sheet
 from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.results import Results
 
@@ -31,7 +31,7 @@ def images(entry: Entry, results: Results) -> Figure:
     step = min(1.0, (WIDTH - 2 * _MARGIN) / len(labels))
     rise = step * tall / wide
     figure, page = sheet(_TOP + rise * max(len(classes[label]) for label in labels))
-    page.text(_MARGIN, 0.17, f"{data_title(results, name)}: {what}", size=8.5, weight="bold")
+    heading(figure, f"{data_title(results, name)}: {what}")
     darkest = max(np.max(classes[label]) for label in labels)
     look: dict = {"cmap": "gray_r", "vmin": 0, "vmax": darkest, "interpolation": "none"}
     for column, label in enumerate(labels):

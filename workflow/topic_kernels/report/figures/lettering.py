@@ -2,6 +2,7 @@
 
 import unicodedata
 import warnings
+from collections.abc import Iterable
 from functools import cache
 
 from matplotlib.figure import Figure
@@ -32,6 +33,17 @@ def fitted(text: str, size: float, inches: float) -> str:
     while len(line) > 3 and extent(line, size)[0] > inches:
         line = shortened(text, len(line) - 1)
     return line
+
+
+def wrapped(words: Iterable[str], size: float, inches: float) -> list[str]:
+    """The words in lines no wider than `inches` at `size` points."""
+    lines: list[str] = []
+    for word in (fitted(word, size, inches) for word in words):
+        if lines and extent(f"{lines[-1]} {word}", size)[0] <= inches:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def extent(text: str, size: float) -> tuple[float, float, float]:

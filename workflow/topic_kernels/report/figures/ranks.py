@@ -119,7 +119,7 @@ def _diagram(page: Axes, ranking: Ranking, axis: float) -> None:
         page.plot([x(rank)] * 2, [axis, axis - 0.05], **rule)
         page.text(x(rank), axis - 0.08, str(rank), ha="center", fontsize=7)
     page.text(_LEFT - 0.15, axis - 0.08, "Mean rank", ha="right", fontsize=7.5)
-    page.plot([_LEFT, x(1 + min(ranking.difference, k - 1))], [axis - 0.33] * 2, marker="|", **rule)
+    page.plot([_LEFT, x(1 + ranking.difference)], [axis - 0.33] * 2, marker="|", **rule)
     label = f"Critical difference {ranking.difference:.2f}"
     page.text(_LEFT - 0.15, axis - 0.33, label, ha="right", va="center", fontsize=7.5)
 

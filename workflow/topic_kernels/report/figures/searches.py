@@ -45,8 +45,8 @@ def surfaces(entry: Entry, results: Results) -> Figure:
     )
     for number, (title, surface) in enumerate(searches.values()):
         (_heat_map if flat else _relief)(axes[number], surface, scale)
-        axes[number].set_title(lettered(title, number, len(axes)), fontsize=8)
-    key_options = {"location": "bottom", "shrink": 0.45, "aspect": 35, "pad": 0.02}
+        axes[number].set_title(lettered(title, number, len(axes)), loc="left")
+    key_options: dict = {"location": "bottom", "shrink": 0.45, "aspect": 35, "pad": 0.02}
     figure.colorbar(ScalarMappable(scale, _COLOURS), ax=axes, label=_SCORE, **key_options)
     return figure
 
@@ -56,12 +56,16 @@ def _heat_map(panel: Axes, surface: Surface, scale: Normalize) -> None:
     panel.pcolormesh(scores, cmap=_COLOURS, norm=scale, edgecolors="face", linewidth=0.2)
     for row, column in np.argwhere(np.isfinite(scores)):
         score = scores[row, column]
-        ink = {"color": "white" if scale(score) < 0.55 else INK, "fontsize": 6, "in_layout": False}
+        ink: dict = {
+            "color": "white" if scale(score) < 0.55 else INK,
+            "fontsize": 6,
+            "in_layout": False,
+        }
         panel.text(
             column + 0.5, row + 0.5, f"{score:.0f}", ha="center", va="center_baseline", **ink
         )
     row, column = surface.peak
-    outline = {"fill": False, "edgecolor": _PEAK, "linewidth": 1.4, "clip_on": False}
+    outline: dict = {"fill": False, "edgecolor": _PEAK, "linewidth": 1.4, "clip_on": False}
     panel.add_patch(Rectangle((column, row), 1, 1, zorder=3, **outline))
     panel.set_xticks(np.arange(len(surface.C)) + 0.5, map(_number, np.log2(surface.C)))
     title, labels = _settings(surface)
@@ -79,7 +83,7 @@ def _relief(panel: Any, surface: Surface, scale: Normalize) -> None:
         panel.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     else:
         along = np.arange(len(labels), dtype=float)
-        panel.set_yticks(along, labels, fontsize=5.5, ha="left")
+        panel.set_yticks(along if surface.parameters else [], filter(None, labels), fontsize=5.5)
     row, column = surface.peak
     peak = across[column], along[row], scores[row, column]
     # A single setting, or a single C, is drawn as a ribbon.
@@ -96,13 +100,14 @@ def _relief(panel: Any, surface: Surface, scale: Normalize) -> None:
     panel.plot(*peak, marker="*", markersize=10, color=_PEAK, mec="white", mew=0.5, zorder=5)
     panel.set_zlim(scale.vmin, scale.vmax)
     panel.set_xlabel("log₂ C", labelpad=-5)
-    panel.set_ylabel(title, labelpad=-5)
-    panel.set_zlabel("Accuracy (%)", labelpad=-5)
+    panel.set_ylabel(title, labelpad={0: -14, 1: -5}.get(len(surface.parameters), 2))
+    panel.zaxis.set_rotate_label(False)
+    panel.set_zlabel("Accuracy (%)", labelpad=-5, rotation=92)
     panel.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     panel.zaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     panel.tick_params(pad=-2)
     panel.view_init(elev=26, azim=-125)
-    panel.set_box_aspect((1.2, 1.1, 0.75), zoom=0.98)
+    panel.set_box_aspect((1.2, 1.1, 0.75), zoom=1.04)
     for axis3d in (panel.xaxis, panel.yaxis, panel.zaxis):
         axis3d.pane.set(facecolor="white", edgecolor=FAINT)
 
@@ -111,7 +116,12 @@ def _settings(surface: Surface) -> tuple[str, list[str]]:
     """The title of the settings' axis, and a label for each."""
     if axis := surface.axis():
         return axis[0], [_number(place) for place in axis[1]]
-    return "" if surface.parameters else "no parameter", surface.labels
+    if not surface.parameters:
+        return "no parameter", [""]
+    # "degree 2, coef0 0" is said as "2, 0" under the title "degree, coef0".
+    pairs = [[part.split() for part in label.split(", ")] for label in surface.labels]
+    labels = [", ".join(value for _, value in pair).replace("-", "−") for pair in pairs]
+    return ", ".join(name for name, _ in pairs[0]), labels
 
 
 def _number(value: float) -> str:

@@ -5,8 +5,17 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
 from topic_kernels.errors import InputError
-from topic_kernels.report.figures.canvas import ACCENT, MUTED, WASH, WIDTH, Entry, data_title, sheet
-from topic_kernels.report.figures.lettering import extent, fitted
+from topic_kernels.report.figures.canvas import (
+    ACCENT,
+    MUTED,
+    WASH,
+    WIDTH,
+    Entry,
+    data_title,
+    heading,
+    sheet,
+)
+from topic_kernels.report.figures.lettering import wrapped
 from topic_kernels.report.results import Results
 
 _MARGIN, _HEADING, _GAP, _LINE, _SIZE = 0.08, 0.34, 0.35, 0.125, 7
@@ -31,8 +40,9 @@ def tree(entry: Entry, results: Results) -> Figure:
         for path in paths
         for level, node in enumerate(path)
     }
+    count = entry.get("words", 6)
     lines = {
-        node: _wrapped(summary["topics"][node]["words"][: entry.get("words", 6)], width - 0.5)
+        node: wrapped(summary["topics"][node]["words"][:count], _SIZE, max(0.3, width - 0.5))
         for node, (_, width) in boxes.items()
     }
     heights = {node: _LINE * len(lines[node]) + 0.07 for node in boxes}
@@ -43,8 +53,8 @@ def tree(entry: Entry, results: Results) -> Figure:
     middle = {node: (edges[own[0]] + edges[own[-1] + 1]) / 2 for node, own in rows.items()}
 
     figure, page = sheet(edges[-1] + _MARGIN)
-    title = f"{data_title(results, *key.split('/'))}: {len(boxes)} of {len(parents)} topics"
-    page.text(_MARGIN, 0.17, f"{title}, each with its documents", size=8.5, weight="bold")
+    part = f"{len(boxes)} of " * (len(boxes) < len(parents))
+    heading(figure, f"{data_title(results, *key.split('/'))}: {part}{len(parents)} topics")
     for node, (left, width) in boxes.items():
         y, height = middle[node], heights[node]
         corner = left, y - height / 2
@@ -52,8 +62,8 @@ def tree(entry: Entry, results: Results) -> Figure:
             FancyBboxPatch(corner, width, height, "round,pad=0,rounding_size=0.04", fc=WASH, lw=0)
         )
         page.text(left + 0.06, y, "\n".join(lines[node]), size=_SIZE, va="center", linespacing=1.2)
-        count = f"{documents[node]:,}"
-        page.text(left + width - 0.05, y, count, size=6.5, color=MUTED, ha="right", va="center")
+        held = f"{documents[node]:,}"
+        page.text(left + width - 0.05, y, held, size=6.5, color=MUTED, ha="right", va="center")
         if (parent := parents[node]) >= 0:
             along = np.linspace(0, 1, 24)
             rise = (y - middle[parent]) * along**2 * (3 - 2 * along)
@@ -76,13 +86,3 @@ def main_paths(parents: list[int], documents: list[int], most: int) -> list[list
         while parents[path[0]] >= 0:
             path.insert(0, parents[path[0]])
     return sorted(paths, key=lambda path: [(-documents[node], node) for node in path])
-
-
-def _wrapped(words: list[str], inches: float) -> list[str]:
-    lines: list[str] = []
-    for word in (fitted(word, _SIZE, inches) for word in words):
-        if lines and extent(f"{lines[-1]} {word}", _SIZE)[0] <= inches:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines

@@ -16,6 +16,7 @@ from topic_kernels.report.figures.canvas import (
     WIDTH,
     Entry,
     data_title,
+    heading,
     sheet,
 )
 from topic_kernels.report.figures.lettering import extent, fitted, shortened
@@ -43,8 +44,7 @@ def top_words(entry: Entry, results: Results) -> Figure:
 
     which = "largest" if entry["order"] == "share" else "most coherent"
     part = f"the {len(shown)} {which} of " * (len(shown) < len(topics))
-    title = f"{data_title(results, *key.split('/'))}: {part}{len(topics)} topics"
-    page.text(_MARGIN, 0.17, title, fontsize=8.5, fontweight="bold")
+    heading(figure, f"{data_title(results, *key.split('/'))}: {part}{len(topics)} topics")
     for place, number in enumerate(shown):
         row, column = divmod(place, columns)
         left, top, inner = _MARGIN + column * width, _HEADING + row * height, width - 2 * _MARGIN
