@@ -89,15 +89,15 @@ def _sigmoid(products: Floats, gamma: float, coef0: float) -> Floats:
 
 
 def _polynomial_grid(products: Floats, _dimension: int) -> Grid:
-    """A typical row's base is 0.75 or 1.25, so no degree takes the kernel far from 1."""
+    """A typical row's base is 1, so no degree takes the kernel far from 1."""
     gamma = 0.75 / _mean_squared_length(products)
-    return {"gamma": [gamma], "degree": [2, 3, 5, 8], "coef0": [0.0, 0.5]}
+    return {"gamma": [gamma], "degree": [1, 2, 3, 4, 6, 9, 13], "coef0": [0.25]}
 
 
 def _sigmoid_grid(products: Floats, _dimension: int) -> Grid:
     """Negative offsets bring the products back from where tanh is flat."""
     unit = 1 / _mean_squared_length(products)
-    return {"gamma": [unit / 2, unit, 2 * unit], "coef0": [-2.0, -1.0, 0.0]}
+    return {"gamma": [unit / 8, unit / 2, 2 * unit, 4 * unit], "coef0": [-2.0, 0.0]}
 
 
 def _root(pairwise: _Pairwise) -> _Pairwise:
