@@ -44,7 +44,10 @@ class Splitter:
         needs_quotes = re.compile(
             rf'(?:^|{mark})"[^"{mark}]*+(?:{mark}|"")(?:[^"]|"")*+"({mark}|$)'
         )
-        self._quotes_well = any(map(needs_quotes.search, sample))
+        doubles_quotes = re.compile(r' ""\w[^"]*""')
+        self._quotes_well = any(map(needs_quotes.search, sample)) or any(
+            map(doubles_quotes.search, sample)
+        )
         self._spaced = delimiter == "\t" or any(map(self._is_spaced, sample[:1]))
         self._seen: list[set[str]] = [set() for _ in range(width)]
         with suppress(csv.Error):
