@@ -38,7 +38,7 @@ figures:
     title: Figure 5a. Accuracy against the number of topics
     caption: >-
       Mean test accuracy and its standard deviation over the splits, at default parameters and
-      tuned on the training rows. Points are shifted slightly sideways to keep them apart.
+      tuned on the training rows.
     experiments: [figure5a]
     x: dimension
     panels: tuning
@@ -47,7 +47,7 @@ figures:
     title: Figure 5b. Accuracy against the training size
     caption: >-
       Mean test accuracy and its standard deviation over the splits, at default parameters and
-      tuned on the training rows. Points are shifted slightly sideways to keep them apart.
+      tuned on the training rows.
     experiments: [figure5b]
     x: train_per_class
     panels: tuning
@@ -122,12 +122,14 @@ figures:
     kind: curves
     title: Learning curves on the slides' three tasks
     caption: >-
-      Means and standard deviations over the splits. The dotted line always answers with the
-      majority class. Average precision ranks the documents, and so can tell classifiers apart
-      where one class is rare. The two linear kernels are the slides' "LDA" and "Fisher LDA".
+      Means and standard deviations over the splits, on logit axes that keep high scores apart. The
+      dotted line always answers with the majority class. Average precision judges the ranking of
+      the documents, and so tells classifiers apart where one class is rare. The two linear kernels
+      are the slides' "LDA" and "Fisher LDA".
     experiments: [fisher]
     where: {tuning: tuned}
     also: [average_precision]
+    logit: true
   fisher-bounds:
     kind: bounds
     title: Bounds beside the observed error

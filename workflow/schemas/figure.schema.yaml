@@ -57,6 +57,10 @@ properties:
     enum: [train_size, train_per_class, dimension]
     default: train_size
     description: For curves, the horizontal axis. The dimension of topic features is their number.
+  logit:
+    type: boolean
+    default: false
+    description: For curves, a logit axis, on which scores near 100% stay apart.
   panels:
     enum: [dataset, features, tuning]
     default: dataset

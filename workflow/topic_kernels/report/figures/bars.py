@@ -37,7 +37,7 @@ def bars(entry: Entry, results: Results) -> Figure:
     for number, (title, part) in enumerate(by_panel(figure, rows, results, split_by)):
         panel = axes[number]
         for method in found:
-            own = method.rows[method.rows.index.isin(part.index)]
+            own = method.within(part)
             if len(own):
                 slot = details.index(method.detail)
                 x = kernels.index(method.kernel) + (slot - (len(details) - 1) / 2) * width

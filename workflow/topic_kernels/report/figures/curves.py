@@ -1,10 +1,11 @@
 """A measure against the training size or the number of topics."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from pandas import Index
 
 from topic_kernels.arrays import Floats
 from topic_kernels.report.figures.canvas import Entry, lettered, panels
@@ -16,7 +17,8 @@ _ACROSS = {
     "train_per_class": "Training documents a class",
     "dimension": "Number of topics",
 }
-_LEGEND_COLUMNS = 5
+# For a logit axis, the roundest first.
+_PERCENTS = (50, 90, 99, 10, 80, 95, 98, 20, 70, 60, 97, 99.5, 99.8, 5, 2, 30, 40, 85, 96, 98.5, 75)
 
 
 def curves(entry: Entry, results: Results) -> Figure:
@@ -24,34 +26,43 @@ def curves(entry: Entry, results: Results) -> Figure:
     x, split_by = entry["x"], entry["panels"]
     measures = [entry["measure"], *entry["also"]]
     rows = chosen(entry, results.scores, [x, *measures])
-    lines = methods(rows, results, but=[split_by, *["features"] * (x == "dimension")])
+    lines = methods(rows, results, but=[split_by, "features"] if x == "dimension" else [split_by])
     columns = rows[split_by].nunique()
     # Panels of one data set are there to be compared, so they share a scale.
-    sharey = "row" if rows["dataset"].nunique() == 1 else False
-    legend_rows = -(-len(lines) // _LEGEND_COLUMNS)
-    figure, axes = panels(
-        columns * len(measures), columns, 2.4, 0.5 + 0.18 * legend_rows, sharey=sharey
-    )
+    sharey = "row" if rows["dataset"].nunique() == 1 and not entry["logit"] else False
+    in_a_row = 4 if len(lines) > 5 else 5
+    legend = 0.18 * -(-len(lines) // in_a_row)
+    height = 2.4 if len(lines) <= 5 else 3.0
+    figure, axes = panels(columns * len(measures), columns, height, 0.5 + legend, sharey=sharey)
     parts = by_panel(figure, rows, results, split_by)
     for number, panel in enumerate(axes):
         row, column = divmod(number, columns)
         title, part = parts[column]
-        places = np.sort(part[x].unique()).astype(float)
-        _mark_places(panel, places)
-        for rank, method in enumerate(lines):
-            shift = (rank - (len(lines) - 1) / 2) * min(0.012, 0.07 / len(lines))
-            _line(panel, method, part.index, x, measures[row], places, shift)
+        levels = []
+        for method in lines:
+            if points := dict(list(method.within(part).groupby(x))):
+                means, deviations = np.array([percent(p, measures[row]) for p in points.values()]).T
+                whiskers: dict[str, Any] = {"elinewidth": 0.6, "capsize": 1.5}
+                panel.errorbar(list(points), means, deviations, **whiskers, **_style(method))
+                levels.extend(means)
+        _mark_places(panel, np.sort(part[x].unique()))
+        if entry["logit"]:
+            _spread_the_top(panel, min(levels), max(levels))
         panel.set_title(lettered(title, number, len(axes)))
         panel.grid(axis="y")
-        panel.set_ylabel(MEASURES[measures[row]] if column == 0 else "")
+        panel.set_ylabel(
+            MEASURES[measures[row]] + ", logit scale" * entry["logit"] if column == 0 else ""
+        )
         panel.set_xlabel(_ACROSS[x] if row == len(measures) - 1 else "")
-    figure.legend(
-        [Line2D([], [], **_style(method)) for method in lines],
-        [method.title for method in lines],
-        loc="outside lower center",
-        ncols=_LEGEND_COLUMNS if len(lines) <= _LEGEND_COLUMNS else 3,
-    )
+    keys = [Line2D([], [], label=method.title, **_style(method)) for method in lines]
+    figure.legend(handles=keys, loc="outside lower center", ncols=in_a_row)
     return figure
+
+
+def _style(method: Method) -> dict[str, Any]:
+    """The majority class is a level to beat, and is drawn as one."""
+    level = {"marker": "", "linestyle": ":"} if method.kernel == "majority" else {}
+    return method.style | level
 
 
 def _mark_places(panel: Axes, places: Floats) -> None:
@@ -61,23 +72,23 @@ def _mark_places(panel: Axes, places: Floats) -> None:
     panel.set_xticks(places, [f"{place:,.0f}" for place in places])
 
 
-def _style(method: Method) -> dict:
-    """The majority class is a level to beat, and is drawn as one."""
-    level = {"marker": "", "linestyle": ":"} if method.kernel == "majority" else {}
-    return method.style | level
+def _spread_the_top(panel: Axes, low: float, high: float) -> None:
+    """A logit axis in percent, on which scores near 100 stay apart."""
+    ends = _logit([low, high])
+    ends += np.array([-1, 1]) * max(0.06 * np.ptp(ends), 0.2)
+    panel.set_yscale("function", functions=(_logit, _percent))
+    ticks: list[float] = []
+    for tick in _PERCENTS:
+        if all(abs(_logit(tick) - _logit(other)) > np.ptp(ends) / 16 for other in ticks):
+            ticks.append(tick)
+    panel.set_yticks(sorted(ticks), [f"{tick:g}" for tick in sorted(ticks)])
+    panel.set_ylim(*_percent(ends))
 
 
-def _line(
-    panel: Axes, method: Method, shown: Index, x: str, measure: str, places: Floats, shift: float
-) -> None:
-    """`shift` moves it sideways by a share of the axis, so that error bars do not hide another."""
-    points = method.rows[method.rows.index.isin(shown)].groupby(x)
-    if not len(points):
-        return
-    across = np.array([place for place, _ in points], float)
-    means, deviations = np.array([percent(rows, measure) for _, rows in points]).T
-    if panel.get_xscale() == "log":
-        across *= (places[-1] / places[0]) ** shift
-    else:
-        across += (places[-1] - places[0]) * shift
-    panel.errorbar(across, means, deviations, elinewidth=0.7, **_style(method))
+def _logit(percents: Any) -> Floats:
+    shares = np.clip(np.asarray(percents) / 100, 1e-4, 1 - 1e-4)
+    return np.log(shares / (1 - shares))
+
+
+def _percent(logits: Any) -> Floats:
+    return 50 + 50 * np.tanh(np.asarray(logits) / 2)

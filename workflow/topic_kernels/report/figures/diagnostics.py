@@ -50,7 +50,7 @@ def bounds(entry: Entry, results: Results) -> Figure:
         panel = axes[number]
         panel.axvline(100, color=MUTED, linewidth=0.7, linestyle=":")
         for place, method in enumerate(found):
-            own = method.rows[method.rows.index.isin(part.index)]
+            own = method.within(part)
             means = (100 * own[list(_ERRORS)].mean()).clip(lower=_LEAST_PERCENT)
             panel.plot([means.min(), means.max()], [place] * 2, color=FAINT, linewidth=2.5)
             for column, (_, mark) in _ERRORS.items():

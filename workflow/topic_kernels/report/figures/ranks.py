@@ -78,7 +78,7 @@ def critical_difference(entry: Entry, results: Results) -> Figure:
     figure, page = sheet(sum(heights))
     for number, (table, ranking, notes) in enumerate(diagrams):
         top = sum(heights[:number])
-        p = "p < 0.001" if ranking.p_value < 0.001 else f"p = {ranking.p_value:.2g}"
+        p = "p < 0.001" if ranking.p_value < 0.001 else f"p = {ranking.p_value:.3f}"
         title = f"{len(table.columns)} kernels on {len(table)} data sets (Friedman test, {p})"
         page.text(0.06, top + 0.18, lettered(title, number, len(tables)), fontsize=8.5)
         _diagram(page, ranking, top + 0.8)

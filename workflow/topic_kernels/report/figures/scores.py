@@ -42,6 +42,10 @@ class Method:
     def title(self) -> str:
         return ", ".join(filter(None, [shortened(kernel_title(self.kernel), 40), self.detail]))
 
+    def within(self, part: pd.DataFrame) -> pd.DataFrame:
+        """Its rows in one panel."""
+        return self.rows[self.rows.index.isin(part.index)]
+
     @property
     def style(self) -> dict[str, Any]:
         """Twins share the kernel's colour and marker, and differ in dashes and filling."""
