@@ -7,6 +7,5 @@ from topic_kernels.study.job import logged
 snakemake: Any
 
 with logged(snakemake):
-    results = Results(**snakemake.params.results)
-    for name, entry in snakemake.params.entries.items():
-        write_table(name, entry, results, snakemake.config["results"])
+    results, run = Results(**snakemake.params.results), snakemake.config["results"]
+    write_table(snakemake.wildcards.table, snakemake.params.entry, results, run)

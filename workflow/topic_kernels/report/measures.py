@@ -1,0 +1,80 @@
+"""How each measure is named and printed."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Scores are stored in plain units, and printed times ten to the `power`.
+
+    Attributes:
+        decimals: None prints three significant digits, for values that span magnitudes.
+    """
+
+    title: str
+    unit: str = "%"
+    power: int = 2
+    decimals: int | None = 1
+    higher_is_better: bool = True
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    def number(self, value: float, *, signed: bool = False, like: float | None = None) -> str:
+        """`like` is a value whose decimals this one shares, as a deviation shares its mean's."""
+        if math.isnan(value):
+            return ""
+        scale = 10.0**self.power
+        decimals = self.decimals
+        if decimals is None:
+            size = abs(value if like is None else like) * scale
+            if 0 < size < 1e-6:
+                return _typeset(f"{value * scale:.1e}")
+            decimals = max(0, 2 - math.floor(math.log10(size))) if size else 0
+        sign = "+" if signed and round(value * scale, decimals) else ""
+        return _typeset(f"{value * scale:{sign}z,.{decimals}f}")
+
+    def spread(self, mean: float, deviation: float) -> str:
+        parts = self.number(mean), self.number(deviation, like=mean)
+        return " ± ".join(filter(None, parts))
+
+    def interval(self, low: float, high: float, *, signed: bool = False) -> str:
+        ends = (self.number(end, signed=signed) for end in (low, high))
+        return " to ".join(filter(None, ends))
+
+    def as_published(self, *figures: str) -> str:
+        """A published mean and deviation, with just the digits that their authors gave."""
+        return " ± ".join(f"{Decimal(text).scaleb(self.power):f}" for text in figures if text)
+
+
+def _typeset(number: str) -> str:
+    return number.replace("-", "−")
+
+
+def _cost(title: str, unit: str = "", power: int = 0, decimals: int | None = None) -> Measure:
+    return Measure(title, unit, power, decimals, higher_is_better=False)
+
+
+MEASURES = {
+    "accuracy": Measure("Accuracy"),
+    "error": Measure("Test error", higher_is_better=False),
+    "macro_f1": Measure("Macro F1"),
+    "balanced_accuracy": Measure("Balanced accuracy"),
+    "f1": Measure("F1"),
+    "average_precision": Measure("Average precision"),
+    "cv_score": Measure("Peak"),
+    "grid_average": Measure("Average"),
+    "grid_deviation": Measure("Deviation", higher_is_better=False),
+    "min_eigenvalue": Measure("Least eigenvalue", "", 0, None),
+    "kernel_evaluations": _cost("Kernel evaluations", "thousands", -3),
+    "support_vectors": _cost("Support vectors", decimals=0),
+    "vc_estimate": _cost("VC estimate"),
+    "radius_margin_bound": Measure("Radius-margin bound", higher_is_better=False),
+    "loo_bound": Measure("Leave-one-out bound", higher_is_better=False),
+    "train_cpu_seconds": _cost("Solver's CPU time", "s"),
+    "fit_seconds": _cost("Training time", "CPU s"),
+    "test_seconds": _cost("Testing time", "CPU s"),
+}

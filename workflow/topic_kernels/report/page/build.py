@@ -1,0 +1,139 @@
+"""Putting a run's verdicts, tables and figures on one page that needs no other file."""
+
+import base64
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from PIL import Image
+
+from topic_kernels.files import read_json, write_text
+from topic_kernels.report.claims import ALPHA, VERDICTS, judge
+from topic_kernels.report.page.origins import origins
+from topic_kernels.report.page.prose import Prose
+from topic_kernels.report.page.searches import searches
+from topic_kernels.report.page.verdicts import verdicts_by_work
+from topic_kernels.report.results import Results
+from topic_kernels.report.stored import read_provenance
+from topic_kernels.report.tables.sheet import Sheet
+
+FIGURE_WIDTH = 1600  # in pixels: sharp on a dense screen, at a fraction of the printed file's size
+
+Entries = dict[str, dict[str, Any]]
+Output = tuple[str, str]  # "table" or "figure", and its name
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a run has made. `run` holds its tables and figures, and `stored` its scores."""
+
+    run: str
+    stored: str
+    tables: Entries
+    figures: Entries
+    claims: Entries
+
+
+def write_report(
+    config: dict[str, Any], contents: Contents, results: Results, path: str | Path
+) -> None:
+    record = read_provenance(Path(contents.stored, "provenance.json"))
+    prose, judgements = Prose(config, results), judge(contents.claims, results)
+    tally = Counter(one.verdict for one in judgements)
+    used = {*results.scores["dataset"], *results.dataset_files}
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("report.html").render(
+        title=config["title"],
+        notice=config["notice"],
+        introduction=prose.fill(config["report"]["introduction"]),
+        tally={verdict: tally[verdict] for verdict in VERDICTS},
+        works=verdicts_by_work(judgements),
+        alpha=ALPHA,
+        sections=_sections(config["report"]["sections"], contents, results, prose),
+        data_notes=[
+            {"title": results.dataset_title(name), "text": entry["note"]}
+            for name, entry in config["datasets"].items()
+            if entry["note"] and name in used
+        ],
+        deviations=prose.passages(config["report"]["deviations"]),
+        origins=origins(record),
+        claims_csv=_csv(Path(contents.run, "claims.csv")),
+        scores_csv=_csv(Path(contents.stored, "scores.csv")),
+    )
+    write_text(path, page)
+
+
+def arrange(sections: list[dict[str, Any]], outputs: list[Output]) -> list[list[Output]]:
+    """Each section's outputs, and last of all those that no section claims."""
+    listed = {name for section in sections for name in section.get("show", ())}
+    left, arranged = list(outputs), []
+    for section in sections:
+        own: list[Output] = []
+        for name in section.get("show", ()):
+            own += [one for one in left if one[1] == name]
+            own += [one for one in left if one[1].startswith(f"{name}-") and one[1] not in listed]
+            left = [one for one in left if one not in own]
+        arranged.append(own)
+    return [*arranged, left]
+
+
+def _sections(
+    given: list[dict[str, Any]], contents: Contents, results: Results, prose: Prose
+) -> list[dict[str, Any]]:
+    outputs = [("table", name) for name in contents.tables]
+    outputs += [("figure", name) for name in contents.figures]
+    rest: dict[str, Any] = {"title": "More results"}
+    if not given:
+        rest = {"title": "Results", "surfaces": dict.fromkeys(results.scores["experiment"], "")}
+    sections = [
+        {
+            "title": section["title"],
+            "text": prose.fill(section.get("text", "")),
+            "remarks": prose.passages(section.get("remarks", [])),
+            "outputs": [_output(kind, name, contents) for kind, name in own],
+            "searches": searches(section.get("surfaces", {}), results),
+        }
+        for section, own in zip([*given, rest], arrange(given, outputs), strict=True)
+    ]
+    return [one for one in sections if one["outputs"] or one["searches"] or one["remarks"]]
+
+
+def _output(kind: str, name: str, contents: Contents) -> dict[str, Any]:
+    entry = (contents.tables if kind == "table" else contents.figures)[name]
+    title = entry.get("title", name)
+    numbered = re.fullmatch(r"((?:Table|Figure)s? \w+(?: and \w+)?)\. (.+)", title, re.DOTALL)
+    number, title = numbered.groups() if numbered else ("", title)
+    shown = {"kind": kind, "name": name, "number": number, "title": title}
+    shown["caption"] = entry.get("caption", "")
+    if kind == "figure":
+        return shown | _picture(Path(contents.run, "figures", f"{name}.png"))
+    sheet = Sheet.from_json(read_json(Path(contents.run, "work", "tables", f"{name}.json")))
+    return shown | {"sheet": sheet, "csv": _csv(Path(contents.run, "tables", f"{name}.csv"))}
+
+
+def _picture(path: Path) -> dict[str, Any]:
+    with Image.open(path) as opened:
+        inches = opened.width / opened.info.get("dpi", (150,))[0]
+        opened.thumbnail((FIGURE_WIDTH, 4 * FIGURE_WIDTH))
+        encoded = io.BytesIO()
+        opened.save(encoded, "WEBP", quality=88, method=2)
+        size = {"width": opened.width, "height": opened.height, "inches": round(inches, 1)}
+    return size | {"source": _address("image/webp", encoded.getvalue())}
+
+
+def _csv(path: Path) -> str:
+    return _address("text/csv;charset=utf-8", path.read_bytes())
+
+
+def _address(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,62 @@
+"""Filling the numbers of a passage from the results, so that none is typed by hand."""
+
+import re
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.published import Published
+from topic_kernels.report.results import Results, select
+from topic_kernels.report.selection import measured, require_one_method, with_derived
+from topic_kernels.study.plan import listed
+
+_SLOT = re.compile(r"\{([a-z][a-z0-9_]*)\}")
+
+
+@dataclass(frozen=True)
+class Prose:
+    config: dict[str, Any]
+    results: Results
+
+    def fill(self, text: str) -> str:
+        """The text with its numbers, or nothing if one of them needs an experiment not run."""
+        numbers = {name: self._number(name) for name in _SLOT.findall(text)}
+        return _SLOT.sub(lambda slot: numbers[slot[1]], text) if all(numbers.values()) else ""
+
+    def passages(self, passages: list[dict[str, str]]) -> list[dict[str, str]]:
+        return [one | {"text": text} for one in passages if (text := self.fill(one["text"]))]
+
+    def _number(self, name: str) -> str:
+        numbers = self.config["report"]["numbers"]
+        if name not in numbers:
+            raise unknown("number in the report's prose:", name, numbers)
+        entry = numbers[name]
+        try:
+            return self._setting(entry["setting"]) if "setting" in entry else self._score(entry)
+        except InputError as problem:
+            raise InputError(f"In the config at report.numbers.{name}: {problem}") from None
+
+    def _setting(self, path: str) -> str:
+        try:
+            value: Any = reduce(
+                lambda node, key: node[int(key) if isinstance(node, list) else key],
+                path.split("."),
+                self.config,
+            )
+        except (LookupError, TypeError, ValueError):
+            raise InputError(f"The config has no {path}. Name a key that it has.") from None
+        return f"{value:,}" if isinstance(value, int) else str(value)
+
+    def _score(self, entry: dict[str, Any]) -> str:
+        if not set(listed(entry["where"]["experiment"])) <= {*self.results.scores["experiment"]}:
+            return ""
+        name = entry.get("measure", "accuracy")
+        scores = select(self.results.scores, {"experiment": entry["where"]["experiment"]})
+        rows = select(with_derived(scores), entry["where"])
+        require_one_method(rows)
+        if entry.get("published"):
+            figure = Published(self.results.published_file).figure(rows.iloc[0].to_dict(), name)
+            return MEASURES[name].as_published(figure.value)
+        return MEASURES[name].number(measured(rows, name).mean())

@@ -1,0 +1,140 @@
+"""Picking scores by a config's selections, pairing them by split, and naming them for readers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from topic_kernels.errors import InputError
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.results import Results, select
+from topic_kernels.report.statistics import Estimate, corrected_estimate
+from topic_kernels.report.style import kernel_title
+from topic_kernels.study.plan import listed
+from topic_kernels.study.records import KEY
+
+Selection = dict[str, Any] | list[dict[str, Any]]
+CELL = [column for column in KEY if column != "split"]  # what one mean is taken within
+
+_BUILT_IN_FEATURES = {"raw": "Raw", "context": "Context only"}
+_HEADINGS = {
+    "dataset": "Data set",
+    "tuning": "Parameters",
+    "train_size": "Training rows",
+    "train_per_class": "Training rows a class",
+}
+
+
+def with_derived(scores: pd.DataFrame) -> pd.DataFrame:
+    """The scores with `method` and `error`, which a config may name though they are not stored.
+
+    Folds differ in size by a row or two and still make one mean, so they get one `train_size`.
+    """
+    runs = scores.groupby([c for c in CELL if c != "train_size"], dropna=False)
+    one_size = runs["split"].transform("nunique") == runs["split"].transform("size")
+    return scores.assign(
+        method=scores["features"] + "/" + scores["kernel"],
+        error=1 - scores["accuracy"],
+        train_size=scores["train_size"].mask(one_size, runs["train_size"].transform("max")),
+    )
+
+
+def pick(scores: pd.DataFrame, where: Selection) -> pd.DataFrame:
+    """The rows that match a selection, or any one of a list, in the order of that list."""
+    rows = pd.concat([select(scores, one) for one in listed(where)])
+    return rows[~rows.index.duplicated()]
+
+
+def scores_of(entry: dict[str, Any], results: Results) -> pd.DataFrame:
+    """The scores that a table's entry asks for."""
+    scores = select(results.scores, {"experiment": entry["experiments"]})
+    return pick(with_derived(scores), entry["where"])
+
+
+def measured(scores: pd.DataFrame, measure: str) -> pd.Series:
+    if measure not in scores or scores[measure].isna().all():
+        raise InputError(
+            f"{measure} was not recorded in {', '.join(scores['experiment'].unique())}. "
+            "Choose another measure, or set the protocol's `diagnostics`, `spectrum` or `tunings`."
+        )
+    return scores[measure]
+
+
+def require_one_method(rows: pd.DataFrame, free: Iterable[str] = ()) -> None:
+    """Refuse to average over anything but splits, and the columns in `free`."""
+    for column in CELL:
+        if column not in free and rows[column].nunique() > 1:
+            values = ", ".join(map(str, rows[column].unique()))
+            raise InputError(
+                f"Scores of more than one {column} ({values}) would be averaged. "
+                f"Choose one under `where`, or add {column} to a table's rows or columns."
+            )
+
+
+def paired(scores: pd.DataFrame, a: Selection, b: Selection, measure: str) -> pd.DataFrame:
+    """The rows of `a`, with their measure as `a` and that of `b` on the same split as `b`.
+
+    Partners agree in every column that `b` does not name.
+    """
+    named = {column for one in listed(b) for column in one} - {"dataset", "train_size"}
+    if "method" in named:
+        named |= {"features", "kernel"}
+    shared = [column for column in KEY if column not in named]
+    return beside(pick(scores, a), pick(scores, b), shared, measure)
+
+
+def beside(left: pd.DataFrame, right: pd.DataFrame, on: list[str], measure: str) -> pd.DataFrame:
+    on = [*on, "test_size"]
+    partners = right[on].assign(b=measured(right, measure))
+    rows = left.assign(a=measured(left, measure), row=range(len(left))).merge(partners, on=on)
+    if rows["row"].duplicated().any():
+        raise InputError("`b` matches several scores of one split. Name more of its columns.")
+    if len(rows) < len(left) or rows[["a", "b"]].isna().any(axis=None):
+        raise InputError(
+            f"Some scores of `a` have no {measure} of `b` on the same split. "
+            "Both must be run on the same data set with the same sampling."
+        )
+    return rows.drop(columns="row")
+
+
+def estimate(rows: pd.DataFrame, values: Any) -> Estimate:
+    """The corrected estimate of `values`, which come from the splits of `rows`."""
+    return corrected_estimate(values, float((rows["test_size"] / rows["train_size"]).mean()))
+
+
+@dataclass(frozen=True)
+class Names:
+    """What readers see for a value of a column. `labels` and `headings` are an entry's own."""
+
+    results: Results
+    labels: dict[str, dict[Any, str]] = field(default_factory=dict)
+    headings: dict[str, str] = field(default_factory=dict)
+
+    def __call__(self, column: str, value: Any) -> str:
+        if value in self.labels.get(column, {}):
+            return self.labels[column][value]
+        match column:
+            case "dataset":
+                return self.results.dataset_title(value)
+            case "features":
+                return _BUILT_IN_FEATURES.get(value) or self.results.features_title(value)
+            case "kernel":
+                return kernel_title(value)
+            case "method":
+                features, kernel = value.split("/")
+                own = self("kernel", kernel)
+                return own if features == "raw" else f"{own} on {self('features', features)}"
+            case "measure":
+                return MEASURES[value].heading
+            case "tuning":
+                return value.capitalize()
+            case "train_size" | "train_per_class":
+                return "" if pd.isna(value) else f"{int(value):,}"
+        return str(value)
+
+    def heading(self, column: str) -> str:
+        return self.headings.get(column, _HEADINGS.get(column, column.capitalize()))
+
+    def standing(self, dataset: str) -> str:
+        return self.results.names["datasets"][dataset]["standing"]

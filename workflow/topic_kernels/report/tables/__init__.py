@@ -1,0 +1,1 @@
+"""Tables: a few general kinds, each written as CSV, Markdown and LaTeX."""

@@ -1,0 +1,117 @@
+"""A sheet as Markdown and as LaTeX. Whatever a cell holds stays text."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from topic_kernels.report.tables.sheet import Cell, Sheet
+
+PUBLISHED_NOTE = "In brackets: the published figure."
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
+    | {"*": "{*}", "±": r"$\pm$", "−": "$-$", "×": r"$\times$", "²": r"\textsuperscript{2}"}
+    | {"σ": r"$\sigma$", "α": r"$\alpha$", "γ": r"$\gamma$"}
+)
+
+
+def markdown(title: str, caption: str, sheet: Sheet) -> str:
+    """Aligned, so that it reads as well in a terminal."""
+    heads = [
+        _markdown_text(f"{column.group}: {column.name}" if column.group else column.name)
+        for column in sheet.columns
+    ]
+    rows = [row for block in sheet.blocks() for row in _without_repeats(block, sheet)]
+    columns = [
+        _markdown_column(head, [row[number] for row in rows], column.numeric)
+        for number, (head, column) in enumerate(zip(heads, sheet.columns, strict=True))
+    ]
+    grid = "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+    below = textwrap.fill(_markdown_text(_small_print(caption, sheet)), 100, break_on_hyphens=False)
+    return "\n\n".join(filter(None, [f"**{_markdown_text(title)}**", grid, below])) + "\n"
+
+
+def latex(title: str, caption: str, sheet: Sheet) -> str:
+    """A float that needs the packages booktabs and graphicx. LaTeX gives it its own number."""
+    name = re.sub(r"^Table \w+\. ", "", title).rstrip(".")
+    alignment = "".join("r" if column.numeric else "l" for column in sheet.columns)
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{_latex_text(f'{name}. {_small_print(caption, sheet)}')}}}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        *_latex_groups(sheet),
+        _latex_row([Cell(column.name) for column in sheet.columns]),
+    ]
+    for block in sheet.blocks():
+        lines += [r"\midrule", *map(_latex_row, _without_repeats(block, sheet))]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}", r"\end{table}", ""])
+
+
+def _small_print(caption: str, sheet: Sheet) -> str:
+    return " ".join(filter(None, [caption, *sheet.notes, PUBLISHED_NOTE * sheet.has_published]))
+
+
+def _without_repeats(block: list[list[Cell]], sheet: Sheet) -> list[list[Cell]]:
+    if sheet.labels < 2:
+        return block
+    return [block[0], *([Cell(""), *row[1:]] for row in block[1:])]
+
+
+def _one_line(text: str) -> str:
+    """Control characters would break a row, or drive a terminal."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", _one_line(text))
+
+
+def _markdown_column(head: str, cells: list[Cell], numeric: bool) -> list[str]:
+    def padded(texts: list[str], right: bool, least: int = 0) -> list[str]:
+        width = max(least, *map(cell_len, texts))
+        gaps = [" " * (width - cell_len(text)) for text in texts]
+        return [gap + text if right else text + gap for text, gap in zip(texts, gaps, strict=True)]
+
+    # Room is left for the asterisks, so that digits line up whether bold or not.
+    room = "  " * any(cell.strong for cell in cells)
+    texts = [(cell.strong, _markdown_text(cell.text)) for cell in cells]
+    body = padded([f"**{t}**" if strong else f"{room}{t}{room}" for strong, t in texts], numeric)
+    if any(cell.published for cell in cells):
+        theirs = [cell.published and f"[{_markdown_text(cell.published)}]" for cell in cells]
+        body = [f"{a} {b}" for a, b in zip(body, padded(theirs, False), strict=True)]
+    top, *body = padded([head, *body], numeric, least=3)
+    rule = "-" * (cell_len(top) - 1)
+    return [top, f"{rule}:" if numeric else f":{rule}", *body]
+
+
+def _latex_text(text: str) -> str:
+    return _one_line(text).translate(_LATEX)
+
+
+def _latex_row(cells: list[Cell]) -> str:
+    def shown(cell: Cell) -> str:
+        text = rf"\textbf{{{_latex_text(cell.text)}}}" if cell.strong else _latex_text(cell.text)
+        if not cell.published:
+            return text
+        below = rf"\footnotesize {_latex_text(f'[{cell.published}]')}"
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{below}\end{{tabular}}"
+
+    return " & ".join(map(shown, cells)) + r" \\"
+
+
+def _latex_groups(sheet: Sheet) -> Iterator[str]:
+    if groups := sheet.groups():
+        spans = (rf"\multicolumn{{{span}}}{{c}}{{{_latex_text(name)}}}" for name, span in groups)
+        yield " & ".join(spans) + r" \\"
+    last = 0
+    for name, span in groups:
+        last += span
+        if name:
+            yield rf"\cmidrule(lr){{{last - span + 1}-{last}}}"

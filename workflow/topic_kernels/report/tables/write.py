@@ -1,0 +1,46 @@
+"""From an entry under `tables` to its files."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from topic_kernels.errors import InputError
+from topic_kernels.files import write_json, write_text
+from topic_kernels.report.results import Results
+from topic_kernels.report.selection import Names
+from topic_kernels.report.spreadsheet import write_csv
+from topic_kernels.report.tables import contrasts, leaderboard, markup, scores, summaries
+from topic_kernels.report.tables.sheet import Table
+
+KINDS: dict[str, Callable[[dict[str, Any], Results, Names], Table]] = {
+    "scores": scores.scores,
+    "headline": scores.headline,
+    "differences": contrasts.differences,
+    "best": contrasts.best,
+    "variance": contrasts.variance,
+    "leaderboard": leaderboard.leaderboard,
+    "per-class": leaderboard.per_class,
+    "search": summaries.search,
+    "datasets": summaries.datasets,
+    "topic-models": summaries.topic_models,
+    "clusters": summaries.clusters,
+    "top-words": summaries.top_words,
+}
+
+
+def make_table(entry: dict[str, Any], results: Results) -> Table:
+    names = Names(results, entry["labels"], entry["headings"])
+    return KINDS[entry["kind"]](entry, results, names)
+
+
+def write_table(name: str, entry: dict[str, Any], results: Results, run: str | Path) -> None:
+    """Write tables/name.csv, .md and .tex, and the sheet that the report shows."""
+    try:
+        data, sheet = make_table(entry, results)
+    except InputError as problem:
+        raise InputError(f"In the config at tables.{name}: {problem}") from None
+    write_csv(Path(run, "tables", f"{name}.csv"), data)
+    for ending, marked_up in (("md", markup.markdown), ("tex", markup.latex)):
+        text = marked_up(entry["title"], entry["caption"], sheet)
+        write_text(Path(run, "tables", f"{name}.{ending}"), text)
+    write_json(Path(run, "work", "tables", f"{name}.json"), sheet.as_json())
