@@ -50,7 +50,7 @@ def proportions(entry: Entry, results: Results) -> Figure:
     highest = max(max(examples[label]["proportions"]) for label in labels)
     ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, highest)
     axes[0].set_yticks([tick for tick in ticks if tick <= 1])
-    axes[0].set_ylim(0, 1.45 * highest)  # room for the words
+    axes[0].set_ylim(0, 1.55 * highest)  # room for the words
     heading(figure, data_title(results, *key.split("/")))
     return figure
 

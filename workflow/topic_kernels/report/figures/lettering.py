@@ -82,11 +82,13 @@ def _family_with(letter: str) -> str | None:
 
 @cache
 def _families() -> list[str]:
-    """Upright text fonts, sans-serif first. The rest of matplotlib's own are for formulas."""
+    """Regular text fonts, sans-serif first. The rest of matplotlib's own are for formulas."""
     names = {
         font.name
         for font in fontManager.ttflist
-        if font.style == "normal" and "mpl-data" not in font.fname and "Emoji" not in font.name
+        if (font.style, font.weight) == ("normal", 400)
+        and "mpl-data" not in font.fname
+        and "Emoji" not in font.name
     }
     return [FONT, *sorted(names, key=lambda name: ("Sans" not in name, name))]
 
