@@ -32,7 +32,7 @@ def _surface(rows: pd.DataFrame, results: Results) -> dict[str, Any]:
     one_search.surfaces = rows[largest].assign(train_size=0)
     surface, kernel = mean_surface(one_search, {}), rows["kernel"].iloc[0]
     axis, places = surface.axis() or (", ".join(surface.parameters), None)
-    percent = np.round(100 * surface.scores, 2)
+    percent = np.round(100 * surface.scores, 2).tolist()
     return {
         "title": kernel_title(kernel),
         "colour": kernel_colour(kernel),
@@ -41,7 +41,7 @@ def _surface(rows: pd.DataFrame, results: Results) -> dict[str, Any]:
         "yTitle": axis,
         "yTicks": [] if places is None else _ticks(places),
         "settings": surface.labels,
-        "scores": np.where(np.isnan(percent), None, percent.astype(object)).tolist(),
+        "scores": [[None if np.isnan(score) else score for score in row] for row in percent],
     }
 
 

@@ -71,7 +71,7 @@ def _explanation(one: Judgement) -> str:
 
 
 def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+    return ("p < 0.001" if value < 0.001 else f"p = {value:.3f}").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _comparison(comparison: Comparison, one: Judgement) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def leaderboard(entry: dict[str, Any], results: Results, names: Names) -> Table:
     axes = [
         axis for axis in COMPETING if axis in ("features", "kernel") or ranked[axis].nunique() > 1
     ]
-    rows = []
+    rows: list[list[str | Cell]] = []
     for one in ranked.to_dict("records"):
         won, gap = one["rank"] == 1, (one["difference_low"], one["difference_high"])
         behind = measure.number(one["difference"], signed=True)

@@ -34,7 +34,7 @@ def scores(entry: dict[str, Any], results: Results, names: Names) -> Table:
         cells = {heading: _cell(one) for heading, one in grouped(row, across, names)}
         rows.append([*labels, *(cells.get(heading, "") for heading in headings)])
     only = MEASURES[measures[0]].heading
-    columns = [Column(*reversed(heading)) if heading else Column(only) for heading in headings]
+    columns = [Column(one[-1], "".join(one[:-1])) if one else Column(only) for one in headings]
     notes = [_spread_note(means, "" if "measure" in down + across else only)]
     if "dataset" not in down + across:
         notes.insert(0, ", ".join(names("dataset", one) for one in means["dataset"].unique()) + ".")

@@ -6,7 +6,7 @@ class SurfaceView {
     [this.menu, this.buttons, this.canvas, this.readout] =
       ["select", ".kernels", "canvas", "output"].map((part) => figure.querySelector(part));
     this.pen = this.canvas.getContext("2d");
-    this.turn = -0.65;
+    this.turn = 0.65;
     this.tilt = 0.45;
     this.menu.addEventListener("change", () => this.showRun());
     this.listen();

@@ -1,0 +1,103 @@
+"""Invented results, laid out as a run would store them. No number here was measured."""
+
+import json
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from topic_kernels.files import write_json
+from topic_kernels.report.results import Results
+from topic_kernels.study.config import resolve
+from topic_kernels.study.layout import Layout
+from topic_kernels.study.plan import make_plan
+from topic_kernels.study.records import KEY, write_records
+
+PLACE = {"experiment": "e", "dataset": "d", "features": "raw", "kernel": "tmk", "tuning": "tuned"}
+PLACE |= {"train_size": 100, "variant": "", "test_size": 25}
+
+
+def splits(accuracy, **columns):
+    """One method's scores, a row a split."""
+    return pd.DataFrame(PLACE | {"split": range(len(accuracy)), "accuracy": accuracy} | columns)
+
+
+def results_of(*methods, standing="real", published=None):
+    datasets = {name: {"title": name.upper(), "standing": standing} for name in ("d", "other")}
+    results = Results([], {}, {}, {"datasets": datasets, "features": {}}, published)
+    results.scores = pd.concat(methods, ignore_index=True)
+    return results
+
+
+def entry_of(section, **entry):
+    """A table or a claim, checked against its schema and with its defaults filled in."""
+    runs = {"runs": [{"dataset": "d", "features": "raw"}]}
+    config = {"datasets": {"d": {"loader": "digits"}}, "experiments": {"e": runs, "f": runs}}
+    return resolve(config | {section: {"it": entry}})[section]["it"]
+
+
+def stored_run(given, folder):
+    """Fill `folder`/stored with scores for every job of a config, and give its layout."""
+    stored = folder / "stored"
+    config = resolve(given | {"redraw_from": str(stored), "results": str(folder / "run")})
+    layout = Layout(config, make_plan(config))
+    scores = _scores(layout.plan)
+    grid = pd.DataFrame(product([0.5, 2.0, 8.0], range(3)), columns=["C", "setting"])
+    grid["params"] = [json.dumps({"sigma2": 4.0**number}) for number in grid["setting"]]
+    grid["score"] = 0.5 + 0.03 * grid["C"] - 0.05 * grid["setting"]
+    surfaces = scores.dropna(subset="cv_score")[KEY].merge(grid.assign(converged=True), how="cross")
+    costs = scores[KEY].assign(fit_seconds=2.0, test_seconds=1.0, train_cpu_seconds=0.01)
+    write_records(stored, scores=[scores], costs=[costs], surfaces=[surfaces])
+    for name in layout.plan.corpora:
+        counts = dict.fromkeys(("documents", "vocabulary", "tokens", "empty", "repeated"), 7)
+        summary = counts | {"classes": {"x": 3, "y": 4}, "unlabelled": 0}
+        write_json(stored / "datasets" / f"{name}.json", summary)
+    for key in layout.plan.topics:
+        write_json(stored / "topics" / f"{key}.json", _FIT)
+    write_json(stored / "provenance.json", _PROVENANCE | {"config": config})
+    return layout
+
+
+def _scores(plan):
+    rows = []
+    for job in plan.evaluations.values():
+        per_class = job["sampling"] == "per-class"
+        for kernel, tuning, size, split in product(
+            job["kernels"], job["tunings"], job["train"], range(min(job["splits"], 3))
+        ):
+            rows.append(
+                {key: job[key] for key in ("experiment", "dataset", "features", "variant")}
+                | {"kernel": kernel, "tuning": tuning, "split": split, "test_size": 500}
+                | {"train_size": 10 * size if per_class else size or 900 + split}
+                | {"train_per_class": size if per_class else None, "converged": True, "edges": ""}
+            )
+    scores, random = pd.DataFrame(rows), np.random.default_rng(0)
+    shares = ["accuracy", "macro_f1", "balanced_accuracy", "f1", "average_precision", "cv_score"]
+    shares += ["grid_average", "grid_deviation", "loo_bound", "radius_margin_bound"]
+    for measure in (*shares, "min_eigenvalue", "kernel_evaluations", "vc_estimate"):
+        scores[measure] = random.uniform(0.6, 0.9, len(scores))
+    searched = (scores["tuning"] == "tuned") & (scores["kernel"] != "majority")
+    return scores.assign(cv_score=scores["cv_score"].where(searched))
+
+
+_FIT = {
+    "model": "hdp",
+    "n_topics": 2,
+    "vocabulary": 4,
+    "diversity": 1.0,
+    "held_out_likelihoods": {"hdp": -3.0, "direct-hdp": -3.5},
+    "topics": [
+        {"words": ["ant", "bee"], "share": 0.25, "coherence": 0.1},
+        {"words": ["=cat", "<b>dog</b>"], "share": 0.75, "coherence": 0.3},
+    ],
+    "clusters": {"count": 3, "nmi": 0.2, "purity": 0.4, "rand_index": 0.6, "f_score": 0.1},
+}
+_PROVENANCE = {
+    "format_version": 1,
+    "versions": {"topic-kernels": "0.0"},
+    "commit": None,
+    "machine": {"processor": "none", "cores": 1, "system": "none"},
+    "seeds": {"master": 0, "d/lda": 1},
+    "data": {"d": {"d.csv": "0123456789abcdef" * 4}},
+    "jobs": [{"stage": "evaluate", "job": "e", "seconds": 150.0, "memory_mb": None}],
+}

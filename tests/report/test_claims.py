@@ -1,0 +1,149 @@
+import numpy as np
+import pandas as pd
+import pytest
+from tests.report.invented import entry_of, results_of, splits
+
+from topic_kernels.errors import InputError
+from topic_kernels.report.claims import COLUMNS, judge, write_claims
+from topic_kernels.report.statistics import corrected_estimate
+
+BASE = np.linspace(0.5, 0.8, 10)  # splits differ far more than methods do, so pairing matters
+NOISE = np.resize([0.002, -0.002], 10)
+
+
+def claim(test, **more):
+    sides = {"a": {"kernel": "tmk"}, "b": {"kernel": "rbf"}, "where": {"experiment": "e"}}
+    return entry_of("claims", statement="It is so", test=test, **sides | more)
+
+
+def judged(entry, *methods):
+    return judge({"it": entry}, results_of(*methods))[0]
+
+
+def leading_by(lead, kernel="rbf"):
+    return splits(BASE - lead, kernel=kernel)
+
+
+@pytest.mark.parametrize(
+    ("test", "lead", "verdict"),
+    [
+        ("greater", 0.02 + NOISE, "supported"),
+        ("greater", -0.02 + NOISE, "contradicted"),
+        ("greater", 0.001 + NOISE, "inconclusive"),
+        ("greater", 0, "inconclusive"),
+        ("greater", 0.01, "supported"),
+        ("less", -0.02 + NOISE, "supported"),
+        ("less", 0.02 + NOISE, "contradicted"),
+        ("equivalent", NOISE, "supported"),
+        ("equivalent", 0, "supported"),
+        ("equivalent", 20 * NOISE, "inconclusive"),
+        ("equivalent", 0.03 + NOISE, "contradicted"),
+        ("equivalent", -0.03 + NOISE, "contradicted"),
+        ("not-less", -0.005 + NOISE, "supported"),
+        ("not-less", 0.05 + NOISE, "supported"),
+        ("not-less", -0.01 + NOISE, "inconclusive"),
+        ("not-less", -0.02 + NOISE, "contradicted"),
+    ],
+)
+def test_verdicts(test, lead, verdict):
+    margin = {"margin": 0.01} if test in ("equivalent", "not-less") else {}
+    found = judged(claim(test, **margin), splits(BASE), leading_by(lead).iloc[::-1])
+    assert found.verdict == verdict
+    assert found.deciding.effect == pytest.approx(np.mean(lead))
+
+
+def test_the_weakest_comparison_decides_support_and_needs_no_adjustment():
+    entry = claim("greater", b={"kernel": ["rbf", "linear"]})
+    found = judged(
+        entry, splits(BASE), leading_by(0.1 + NOISE), leading_by(0.004 + NOISE, "linear")
+    )
+    assert (found.verdict, found.deciding.name) == ("supported", "TMK against Linear")
+    assert found.p == pytest.approx(2 * corrected_estimate(0.004 + NOISE, 0.25).p_above())
+
+
+def test_one_failure_contradicts_after_adjusting_for_the_chances():
+    entry = claim("greater", b={"kernel": ["rbf", "linear"]})
+    rivals = leading_by(0.1 + NOISE), leading_by(-0.004 + NOISE, "linear")
+    found = judged(entry, splits(BASE), *rivals)
+    assert (found.verdict, found.deciding.name) == ("contradicted", "TMK against Linear")
+    assert found.p == pytest.approx(4 * corrected_estimate(-0.004 + NOISE, 0.25).p_below())
+
+
+def test_a_list_in_where_makes_a_comparison_for_each_value():
+    entry = claim("greater", where={"experiment": "e", "dataset": ["d", "other"]})
+    other = splits(BASE, dataset="other"), splits(BASE + 0.02, kernel="rbf", dataset="other")
+    found = judged(entry, splits(BASE), leading_by(0.3), *other)
+    assert (found.verdict, found.deciding.name) == ("contradicted", "TMK against RBF, OTHER")
+
+
+def test_holm_spans_the_claims():
+    results, entry = results_of(splits(BASE), leading_by(0.0035 + NOISE)), claim("greater")
+    [alone], [among, *_] = (judge(dict.fromkeys(names, entry), results) for names in ("a", "abcd"))
+    assert (alone.verdict, among.verdict) == ("supported", "inconclusive")
+    assert among.p == pytest.approx(4 * alone.p)
+
+
+def test_a_ratio_is_the_geometric_mean():
+    entry = claim("less", measure="vc_estimate", ratio=True)
+    ours = splits(BASE, vc_estimate=10**BASE * np.resize([0.4, 0.1], 10))
+    found = judged(entry, ours, splits(BASE, kernel="rbf", vc_estimate=10**BASE))
+    assert (found.verdict, found.deciding.effect) == ("supported", pytest.approx(0.2))
+
+
+@pytest.mark.parametrize(("steps", "verdict"), [("xyz", "supported"), ("zyx", "contradicted")])
+def test_rising_follows_the_order_of_the_steps(steps, verdict):
+    gains = {"y": 0.01, "z": 0.06 + NOISE, "x": 0}
+    methods = (splits(BASE + gain, features=name) for name, gain in gains.items())
+    found = judged(claim("rises", along={"features": list(steps)}), *methods)
+    assert (found.verdict, abs(found.deciding.effect)) == (verdict, pytest.approx(0.03))
+
+
+@pytest.mark.parametrize(("least", "verdict"), [(-1e-15, "supported"), (-1e-3, "contradicted")])
+def test_one_value_below_the_threshold_refutes(least, verdict):
+    entry = claim("never-below", measure="min_eigenvalue", threshold=-1e-10)
+    found = judged(entry, splits(BASE[:3], min_eigenvalue=[0.1, least, np.nan]))
+    assert (found.verdict, found.deciding.effect) == (verdict, least)
+
+
+def test_equal_methods_rarely_get_any_verdict_and_a_planted_lead_gets_one():
+    """Scores are drawn with the correlation between splits that their overlap implies."""
+    random, runs, correlation = np.random.default_rng(0), 60, 25 / (25 + 100)
+    shared, own = random.normal(size=(runs, 1)), random.normal(size=(runs, 10))
+    noise = 0.01 * (np.sqrt(correlation) * shared + np.sqrt(1 - correlation) * own)
+    entry = claim("greater")
+
+    def verdicts(lead):
+        return [judged(entry, splits(BASE), leading_by(lead + run)).verdict for run in noise]
+
+    assert verdicts(0).count("inconclusive") >= 0.88 * runs
+    assert verdicts(0.025).count("supported") >= 0.9 * runs
+
+
+@pytest.mark.parametrize(
+    ("entry", "extra", "message"),
+    [
+        ({"test": "greater", "b": {"kernel": "poly"}}, {}, "No results match"),
+        ({"test": "greater", "measure": "vc_estimate"}, {}, "vc_estimate was not recorded"),
+        ({"test": "greater"}, {"tuning": "default"}, "no accuracy of `b` on the same split"),
+        ({"test": "rises", "along": {"features": ["raw", "x"]}}, {}, "more than one kernel"),
+    ],
+)
+def test_a_claim_that_does_not_fit_the_scores_is_refused_by_name(entry, extra, message):
+    methods = splits(BASE), leading_by(0.1), splits(BASE, **extra or {"kernel": "chi2"})
+    with pytest.raises(InputError, match=f"claims.it: .*{message}"):
+        judged(claim(**entry), *methods)
+
+
+def test_a_test_needs_its_settings():
+    with pytest.raises(InputError, match="'margin' is a required"):
+        claim("equivalent")
+
+
+def test_the_file_marks_stand_in_data_and_keeps_its_header_when_empty(tmp_path):
+    results, path = results_of(splits(BASE), leading_by(0.02), standing="stand-in"), tmp_path / "c"
+    write_claims({"it": claim("greater")}, results, path)
+    [row] = pd.read_csv(path).to_dict("records")
+    assert (row["claim"], row["verdict"], row["data"]) == ("it", "supported", "stand-in")
+    assert (row["effect"], row["deciding"]) == (0.02, "TMK against RBF")
+    write_claims({}, results, path)
+    assert path.read_text() == ",".join(COLUMNS) + "\n"
