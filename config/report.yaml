@@ -36,8 +36,14 @@ report:
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features
       text: >-
-        The paper's section 4.5. MC2's features carry what the tags say, so we add the tags alone
-        as a baseline.
+        The paper's section 4.5 joins an image's raw visual words with its topic proportions.
+      remarks:
+        - title: Compare with the tags alone
+          text: >-
+            MC2's features carry some of what the tags say, so we add the tags as a baseline. Tuned
+            TMK scores {tags}% on the tags alone, {mc2_tags}% on MC2's features with tags, and {mc2}%
+            on those without. In this stand-in the tags very probably include each concept's own
+            name, which makes them stronger than they may have been for the authors.
       show: [table5]
 
     - title: Fisher kernels
@@ -93,11 +99,11 @@ report:
         included, without their labels.
     - title: Grids
       text: >-
-        Tuning searches wider grids than the authors' program, whose narrowest width is at or past
-        the good region. Table 4 is given on both. The paper names no grid for the baselines.
+        Tuning searches our own grids, which follow the data's scale and reach narrower kernels than
+        the authors' program does. Table 4 is given on both. The paper names no grid for the baselines.
     - title: Split sizes
       text: >-
-        The paper's sizes are read as counts for each class: {train} training rows throughout, and
+        The paper's sizes are read as counts for each class: {train} training rows in its tables, and
         {reuters_test} test rows on Reuters, the only reading that fits its totals.
     - title: Table 1
       text: >-
@@ -127,6 +133,9 @@ report:
     reuters_test: {setting: experiments.table1.runs.2.test}
     topics: {setting: features.lda50.options.n_topics}
     steps: {setting: features.gamma-score.options.steps}
+    tags: {where: &tags {experiment: table5, kernel: tmk, tuning: tuned, features: context}}
+    mc2: {where: {<<: *tags, features: mc2}}
+    mc2_tags: {where: {<<: *tags, features: mc2-tags}}
     gamma_earn:
       where: &gamma
         {experiment: fisher, train_size: 2000, tuning: default, features: gamma-score, dataset: reuters-earn}

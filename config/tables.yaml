@@ -63,13 +63,13 @@ tables:
     <<: *table4
     title: Table 4 again, over our grids
     caption: >-
-      The average and the deviation depend on the grid as much as on the kernel. These are the wider
+      The average and the deviation depend on the grid as much as on the kernel. These are the
       grids that Tables 2 and 3 search.
     experiments: [table2, table3]
     where: {tuning: tuned, kernel: [tmk, rbf, linear, poly, sigmoid]}
   table5:
     kind: scores
-    title: Table 5. Accuracy on NUS-WIDE (stand-in), by features
+    title: Table 5. Accuracy with different features
     caption: >-
       The paper does not say whether its figures are tuned, and says both that its MC2 has the tags
       and that it has not. So each published figure stands beside every reading of it.
@@ -78,13 +78,22 @@ tables:
     columns: [kernel]
     mark_best: kernel
     labels:
-      features: {context: Tags only}
+      features:
+        raw: Raw
+        hdp: HDP
+        mc2: MC2 without tags
+        mc2-tags: MC2 with tags
+        raw+hdp: Raw + HDP
+        raw+mc2: Raw + MC2 without tags
+        raw+mc2-tags: Raw + MC2 with tags
+        context: Tags only
   clusters:
     kind: clusters
     title: MC2's clusters against the concepts
     caption: >-
       The labels play no part in the fit. Nguyen et al. (ICML 2014) report an NMI of 0.298 with tags
-      and 0.188 without, on the 13 animals.
+      and 0.188 without, on the 13 animals. NMI and purity rise with the number of clusters even by
+      chance, so read them beside that number and the F-score.
     topics: [nuswide/mc2, nuswide/mc2-tags]
 
   # The slides on Fisher kernels
@@ -186,10 +195,11 @@ tables:
     title: The released program's kernel against equation 2
     caption: The authors' program takes the square root of the divergence, and their paper does not.
     experiments: [released-kernel, rivals, table1, table2, figure8]
-    where: &topic-features {dataset: [livejournal, reddit, reuters, labelme, nuswide]}
+    where: {dataset: [livejournal, reddit, reuters, labelme, nuswide]}
     a: {experiment: [released-kernel, rivals], kernel: tmk-sqrt}
     b: {experiment: &papers [table1, table2, figure8], kernel: tmk}
     sides: [Square root, Equation 2]
+    labels: {tuning: {default: Default, tuned: Tuned}}
     rows: [tuning, dataset]
   one-vs-rest:
     kind: differences
@@ -304,6 +314,7 @@ tables:
     columns: [measure]
     measures: [accuracy, fit_seconds, test_seconds]
     headings: {variant: Landmarks}
+    labels: {variant: {"100": "100", "300": "300", "1000": "1,000", "3000": "3,000", exact: Exact}}
   mnist-full:
     kind: scores
     title: All of MNIST

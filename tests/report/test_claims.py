@@ -76,6 +76,16 @@ def test_a_list_in_where_makes_a_comparison_for_each_value():
     assert (found.verdict, found.deciding.name) == ("contradicted", "TMK against RBF, OTHER")
 
 
+@pytest.mark.parametrize(
+    ("lead", "leaning", "agreeing"),
+    [(0.001 + NOISE, "for", 5), (-0.001 + NOISE, "against", 5), (0, "neither", 0)],
+)
+def test_an_inconclusive_claim_still_says_which_way_it_leans(lead, leaning, agreeing):
+    found = judged(claim("greater"), splits(BASE), leading_by(lead))
+    assert (found.verdict, found.deciding.leaning) == ("inconclusive", leaning)
+    assert (found.deciding.agreeing, found.deciding.splits) == (agreeing, 10)
+
+
 def test_holm_spans_the_claims():
     results, entry = results_of(splits(BASE), leading_by(0.0035 + NOISE)), claim("greater")
     [alone], [among, *_] = (judge(dict.fromkeys(names, entry), results) for names in ("a", "abcd"))

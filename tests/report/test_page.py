@@ -3,6 +3,7 @@
 import base64
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pandas as pd
@@ -81,11 +82,23 @@ def test_every_published_figure_is_shown(papers):
         )
 
 
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs `pdflatex` on the PATH")
+def test_every_table_compiles_as_latex(papers, own, tmp_path):
+    files = [file for run in (papers, own) for file in Path(run.run, "tables").glob("*.tex")]
+    body = r"\clearpage".join(file.read_text(encoding="utf-8") for file in files)
+    preamble = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (tmp_path / "all.tex").write_text(preamble + body + r"\end{document}", encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "all.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace", check=False)
+    assert done.returncode == 0, done.stdout
+    assert f"({len(files)} pages" in done.stdout
+
+
 def test_no_number_in_the_papers_prose_is_typed(papers):
     report = papers.config["report"]
     remarks = [remark for section in report["sections"] for remark in section.get("remarks", ())]
     texts = [one.get("text", "") for one in (*report["sections"], *remarks, *report["deviations"])]
-    names = r"MC2|(section|equations?|Table) [\d.]+( and \d)?"
+    names = r"\{\w+\}|MC2|(section|equations?|Table) [\d.]+( and \d)?"
     assert not re.findall(r"\d+", re.sub(names, "", " ".join([report["introduction"], *texts])))
 
 

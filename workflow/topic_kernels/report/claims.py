@@ -21,14 +21,14 @@ from topic_kernels.report.selection import (
     with_derived,
 )
 from topic_kernels.report.spreadsheet import write_csv
-from topic_kernels.report.statistics import Estimate, holm
+from topic_kernels.report.statistics import ROUNDING, holm
 from topic_kernels.study.plan import listed
 
 ALPHA = 0.05
 VERDICTS = ("supported", "contradicted", "inconclusive")
 COLUMNS = [
     *("claim", "statement", "source", "test", "measure", "scale", "comparisons", "deciding"),
-    *("effect", "low", "high", "p_unadjusted", "p", "verdict", "data"),
+    *("effect", "low", "high", "p_unadjusted", "p", "verdict", "leaning", "data"),
 ]
 
 
@@ -38,6 +38,7 @@ class Comparison:
 
     Attributes:
         slack: how far the effect lies inside the range that the claim allows; negative outside.
+        agreeing: how many of the `splits` lie inside that range. It describes, and decides nothing.
     """
 
     name: str
@@ -47,6 +48,13 @@ class Comparison:
     slack: float
     p_holds: float
     p_fails: float
+    agreeing: int
+    splits: int
+
+    @property
+    def leaning(self) -> str:
+        """The side of the claim that the effect is on, whether or not beyond chance."""
+        return "neither" if abs(self.slack) < ROUNDING else "for" if self.slack > 0 else "against"
 
 
 @dataclass(frozen=True)
@@ -92,7 +100,7 @@ def write_claims(claims: dict[str, dict[str, Any]], results: Results, path: str 
     rows = [
         {**vars(one), **one.entry, **vars(one.deciding)}
         | {"scale": scale_of(one.entry), "comparisons": len(one.comparisons)}
-        | {"deciding": one.deciding.name}
+        | {"deciding": one.deciding.name, "leaning": one.deciding.leaning}
         for one in judge(claims, results)
     ]
     write_csv(path, pd.DataFrame(rows, columns=COLUMNS))
@@ -143,14 +151,14 @@ def _comparisons(entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> I
         elif entry["test"] == "rises":
             [(column, steps)] = entry["along"].items()
             span = f"{names(column, steps[0])} to {_named(column, steps[-1], names)}"
-            yield _tested(", ".join([span, *place]), _slope(rows, entry), entry)
+            yield _tested(", ".join([span, *place]), *_slopes(rows, entry), entry)
         else:
             for a, b in product(_each(entry["a"]), _each(entry["b"])):
                 pairs = paired(rows, a, b, entry["measure"])
                 require_one_method(pairs)
                 differences = _scaled(pairs["a"], entry) - _scaled(pairs["b"], entry)
                 name = ", ".join([_against(a, b, names), *place])
-                yield _tested(name, estimate(pairs, differences), entry)
+                yield _tested(name, pairs, differences, entry)
 
 
 def _each(selection: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -178,8 +186,8 @@ def _scaled(values: Any, entry: dict[str, Any]) -> Any:
     return np.log(values) if entry["ratio"] else values
 
 
-def _slope(rows: pd.DataFrame, entry: dict[str, Any]) -> Estimate:
-    """Each split's least-squares slope against the step's number."""
+def _slopes(rows: pd.DataFrame, entry: dict[str, Any]) -> tuple[pd.DataFrame, np.ndarray]:
+    """The steps' rows, and each split's least-squares slope against the step's number."""
     [(column, steps)] = entry["along"].items()
     rows = select(rows, entry["along"])
     for _, step in rows.groupby(column):
@@ -188,11 +196,11 @@ def _slope(rows: pd.DataFrame, entry: dict[str, Any]) -> Estimate:
     curves = rows.pivot(index=column, columns="split", values="value").reindex(steps)
     if curves.isna().any(axis=None):
         raise InputError(f"Not every split has scores at each {column} of {steps}. Check `along`.")
-    return estimate(rows, np.polyfit(range(len(steps)), _scaled(curves, entry), 1)[0])
+    return rows, np.polyfit(range(len(steps)), _scaled(curves, entry), 1)[0]
 
 
-def _tested(name: str, found: Estimate, entry: dict[str, Any]) -> Comparison:
-    least, most = allowed_range(entry)
+def _tested(name: str, rows: pd.DataFrame, effects: Any, entry: dict[str, Any]) -> Comparison:
+    found, (least, most) = estimate(rows, effects), allowed_range(entry)
     sides = math.isfinite(least) + math.isfinite(most)
     effect, low, high = map(math.exp if entry["ratio"] else float, (found.mean, *found.interval()))
     return Comparison(
@@ -203,6 +211,8 @@ def _tested(name: str, found: Estimate, entry: dict[str, Any]) -> Comparison:
         slack=min(found.mean - least, most - found.mean),
         p_holds=max(found.p_above(least), found.p_below(most)),
         p_fails=min(1.0, sides * min(found.p_below(least), found.p_above(most))),
+        agreeing=int(((least < effects) & (effects < most)).sum()),
+        splits=found.splits,
     )
 
 
@@ -210,4 +220,6 @@ def _bounded(name: str, values: pd.Series, entry: dict[str, Any]) -> Comparison:
     """Not a sample but a check: one value below the threshold refutes it."""
     least, most = float(values.min()), float(values.max())
     slack = least - entry["threshold"]
-    return Comparison(name, least, least, most, slack, float(slack < 0), float(slack >= 0))
+    p_values = float(slack < 0), float(slack >= 0)
+    counts = int((values >= entry["threshold"]).sum()), int(values.count())
+    return Comparison(name, least, least, most, slack, *p_values, *counts)

@@ -11,6 +11,7 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.statistics import Estimate, corrected_estimate
 from topic_kernels.report.style import kernel_title
+from topic_kernels.study.names import BASELINES
 from topic_kernels.study.plan import listed
 from topic_kernels.study.records import KEY
 
@@ -18,6 +19,7 @@ Selection = dict[str, Any] | list[dict[str, Any]]
 CELL = [column for column in KEY if column != "split"]  # what one mean is taken within
 
 _BUILT_IN_FEATURES = {"raw": "Raw", "context": "Context only"}
+READ_COUNTS = (*BASELINES, "tfidf")  # whatever features they are listed under
 _HEADINGS = {
     "dataset": "Data set",
     "tuning": "Parameters",
@@ -124,7 +126,8 @@ class Names:
             case "method":
                 features, kernel = value.split("/")
                 own = self("kernel", kernel)
-                return own if features == "raw" else f"{own} on {self('features', features)}"
+                plain = features == "raw" or kernel in READ_COUNTS
+                return own if plain else f"{own} on {self('features', features)}"
             case "measure":
                 return MEASURES[value].heading
             case "tuning":

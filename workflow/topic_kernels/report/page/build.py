@@ -57,6 +57,9 @@ def write_report(
         notice=config["notice"],
         introduction=prose.fill(config["report"]["introduction"]),
         tally={verdict: tally[verdict] for verdict in VERDICTS},
+        leanings=Counter(
+            one.deciding.leaning for one in judgements if one.verdict == "inconclusive"
+        ),
         works=verdicts_by_work(judgements),
         alpha=ALPHA,
         sections=_sections(config["report"]["sections"], contents, results, prose),

@@ -30,7 +30,7 @@ def verdicts_by_work(judgements: list[Judgement]) -> dict[str, list[dict[str, An
         works.setdefault(work, []).append(
             {"name": one.claim, "statement": one.entry["statement"], "place": place.strip()}
             | {"verdict": one.verdict, "data": one.data, "explanation": _explanation(one)}
-            | {"comparisons": comparisons}
+            | {"comparisons": comparisons, "leaning": one.deciding.leaning}
             | {"deciding": comparisons[one.comparisons.index(one.deciding)]}
         )
     return works
@@ -60,7 +60,7 @@ def _explanation(one: Judgement) -> str:
     subject = _SUBJECTS.get(entry["measure"], MEASURES[entry["measure"]].title)
     sentences = [f"{subject}{f', in each of {count} comparisons' * (count > 1)}: {test}."]
     if not math.isnan(one.p):
-        leaning = "against" if one.deciding.slack < 0 else "for"
+        leaning = "against" if one.deciding.leaning == "against" else "for"
         sentences.append(
             f"The evidence {leaning} the claim has {_p(one.p_unadjusted)} alone, "
             f"and {_p(one.p)} after adjusting for the number of claims."
@@ -80,8 +80,10 @@ def _comparison(comparison: Comparison, one: Judgement) -> dict[str, Any]:
     is_check = scale_of(entry) == "minimum"
     return {
         "name": comparison.name,
+        "agreeing": f"true in {comparison.agreeing} of {comparison.splits} "
+        + ("fits" if is_check else "splits"),
         "effect": f"{_amount(comparison.effect, entry)} {_unit(entry)}".strip(),
-        "interval": "the least found" if is_check else ends,
+        "interval": "at the least" if is_check else ends,
         "plot": None if is_check else _plot(comparison, one),
     }
 

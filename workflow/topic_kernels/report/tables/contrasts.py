@@ -80,7 +80,7 @@ def variance(entry: dict[str, Any], results: Results, names: Names) -> Table:
         shown = [measure.number(grid.mean()), measure.interval(by_seed.min(), by_seed.max())]
         rows.append([*labels, str(len(grid)), *shown, *map(measure.number, spreads.values())])
     columns = [Column(name) for name in ("Seeds", "Mean", "Range of the seeds' means")]
-    columns += [Column(name, "Deviation due to") for name in ("Seed", "Split", "Both")]
+    columns += [Column(name, "Deviation due to") for name in ("seed", "split", "their interaction")]
     note = f"{measure.heading}. Deviations are the components of a two-way analysis of variance."
     headings = [names.heading(axis) for axis in entry["rows"]]
     return Table(pd.DataFrame(records), Sheet.of(headings, columns, rows, note))

@@ -7,7 +7,7 @@ import pandas as pd
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import COMPETING, rank_methods
 from topic_kernels.report.results import Results, select
-from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.report.selection import READ_COUNTS, Names, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
 
 
@@ -20,6 +20,8 @@ def leaderboard(entry: dict[str, Any], results: Results, names: Names) -> Table:
     rows: list[list[str | Cell]] = []
     for one in ranked.to_dict("records"):
         won, gap = one["rank"] == 1, (one["difference_low"], one["difference_high"])
+        if one["kernel"] in READ_COUNTS:
+            one["features"] = "raw"
         behind = measure.number(one["difference"], signed=True)
         rows.append(
             [

@@ -91,7 +91,7 @@ class SurfaceView {
 
   project({ x, y, z }) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const size = Math.min((width - 64) / 2.9, height / 3.05);
+    const size = Math.min((width - 64) / 2.9, height / 3.1);
     const across = x * Math.cos(this.turn) - y * Math.sin(this.turn);
     const depth = x * Math.sin(this.turn) + y * Math.cos(this.turn);
     const up = 1.4 * (z - 0.45) * Math.cos(this.tilt) + depth * Math.sin(this.tilt);
@@ -158,9 +158,9 @@ class SurfaceView {
       ticks.forEach((tick, index) => {
         const along = this.place(index, ticks.length);
         this.line(at(along, -1), at(along, 1));
-        if (index % every === 0) this.write(tick, at(along, 1.12), 0, 7);
+        if (index % every === 0) this.write(tick, at(along, 1.2), 0, 5);
       });
-      this.write(title, at(0, 1.4), 0, 18);
+      this.write(title, at(0, 1.5), 0, 16);
     }
   }
 
