@@ -155,7 +155,8 @@ tables:
     title: The data sets
     caption: >-
       Words are counted before pruning. Repeats of a document stay on one side of every split, but
-      for LabelMe's, which are different photographs with the same tags.
+      for LabelMe's, which are different photographs with the same tags. The last row's classes are those
+      of its single-topic documents; the slides' three tasks have labels of their own.
     datasets: [livejournal, reddit, reuters, labelme, nuswide, mnist, reuters-8000]
   topic-models:
     kind: topic-models

@@ -167,8 +167,9 @@ def _each(selection: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _named(column: str, value: Any, names: Names) -> str:
-    suffix = {"train_size": " training rows", "train_per_class": " training rows a class"}
-    return names(column, value) + suffix.get(column, "")
+    forms = {"train_size": "{} training rows", "train_per_class": "{} training rows a class"}
+    forms["experiment"] = "experiment {}"
+    return forms.get(column, "{}").format(names(column, value))
 
 
 def _against(a: dict[str, Any], b: dict[str, Any], names: Names) -> str:

@@ -43,14 +43,16 @@ def latex(title: str, caption: str, sheet: Sheet) -> str:
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{_latex_text(f'{name}. {_small_print(caption, sheet)}')}}}",
+        r"\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         *_latex_groups(sheet),
-        _latex_row([Cell(column.name) for column in sheet.columns]),
+        _latex_row([Cell(column.name) for column in sheet.columns], alignment),
     ]
     for block in sheet.blocks():
-        lines += [r"\midrule", *map(_latex_row, _without_repeats(block, sheet))]
+        lines.append(r"\midrule")
+        lines += [_latex_row(row, alignment) for row in _without_repeats(block, sheet)]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}", r"\end{table}", ""])
 
 
@@ -95,15 +97,15 @@ def _latex_text(text: str) -> str:
     return _one_line(text).translate(_LATEX)
 
 
-def _latex_row(cells: list[Cell]) -> str:
-    def shown(cell: Cell) -> str:
+def _latex_row(cells: list[Cell], alignment: str) -> str:
+    def shown(cell: Cell, side: str) -> str:
         text = rf"\textbf{{{_latex_text(cell.text)}}}" if cell.strong else _latex_text(cell.text)
         if not cell.published:
             return text
         below = rf"\footnotesize {_latex_text(f'[{cell.published}]')}"
-        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{below}\end{{tabular}}"
+        return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\\{below}\end{{tabular}}"
 
-    return " & ".join(map(shown, cells)) + r" \\"
+    return " & ".join(map(shown, cells, alignment)) + r" \\"
 
 
 def _latex_groups(sheet: Sheet) -> Iterator[str]:
