@@ -88,8 +88,9 @@ figures:
     title: Figure 10. TMK's accuracy over its parameters
     caption: >-
       Three-fold cross-validated accuracy on the training rows, averaged over the splits, on the
-      authors' grid and on ours. A star marks each peak. Our widths are multiples of each split's
-      median divergence, and are drawn at their median over the splits.
+      authors' grid and on ours. A star marks the peak of each mean surface; Table 4 averages each
+      split's own peak. Our widths are multiples of each split's median divergence, and are drawn at
+      their median over the splits.
     experiments: [table4, table2, table3]
     where: {kernel: tmk}
     labels: {table4: the authors' grid, table2: our grid, table3: our grid}
@@ -144,14 +145,15 @@ figures:
     kind: tree
     title: The topic tree learnt by hLDA
     caption: >-
-      The paths that hold the most documents, from the root on the left. Each topic has its
-      likeliest words and the number of documents that pass through it.
+      The paths that hold the most documents, from the root on the left. A topic's four largest
+      leaves are chosen before any fifth. Each topic has its likeliest words and the number of
+      documents that pass through it.
     topics: [reuters-8000/hlda]
   traces:
     kind: traces
     title: Likelihood traces of the topic models
     caption: >-
-      Each sampler's log likelihood per token. The first sweep is off the scale. The models define
+      Each model's log likelihood per token. The first sweep is off the scale. The models define
       it differently, so compare the shapes and not the levels. MC2 keeps each document alone for
       the first third of its sweeps, and then starts to cluster them.
     topics: [

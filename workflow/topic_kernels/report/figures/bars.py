@@ -7,7 +7,6 @@ from matplotlib.patches import Patch
 
 from topic_kernels.report.figures.canvas import INK, MUTED, Entry, heading, lettered, panels
 from topic_kernels.report.figures.scores import (
-    MEASURES,
     Method,
     at_largest_size,
     by_panel,
@@ -17,6 +16,7 @@ from topic_kernels.report.figures.scores import (
     percent,
     ranked,
 )
+from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.statistics import corrected_interval
 from topic_kernels.report.style import kernel_colour, kernel_title
@@ -50,7 +50,7 @@ def bars(entry: Entry, results: Results) -> Figure:
         panel.set_title(lettered(title, number, count))
         panel.grid(axis="y")
         panel.margins(x=0.02, y=0.1)
-    axes[0].set_ylabel(MEASURES[measure])
+    axes[0].set_ylabel(MEASURES[measure].heading)
     if len(details) > 1:
         keys = [Patch(**_filling(MUTED, slot)) for slot in reversed(range(len(details)))]
         figure.legend(keys, details, loc="outside lower center", ncols=min(len(details), 4))
@@ -90,7 +90,7 @@ def leaderboard(entry: Entry, results: Results) -> Figure:
         side.tick_params("y", length=0)
         side.spines[["left", "right"]].set_visible(False)
     panel.grid()
-    panel.set_xlabel(f"{MEASURES[measure]}, with its 95% interval")
+    panel.set_xlabel(f"{MEASURES[measure].heading}, with its 95% interval")
     heading(figure, common_title(chosen(entry, results.scores), results, ["dataset", "tuning"]))
     return figure
 

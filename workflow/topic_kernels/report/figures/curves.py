@@ -9,7 +9,8 @@ from matplotlib.lines import Line2D
 
 from topic_kernels.arrays import Floats
 from topic_kernels.report.figures.canvas import Entry, lettered, panels
-from topic_kernels.report.figures.scores import MEASURES, Method, by_panel, chosen, methods, percent
+from topic_kernels.report.figures.scores import Method, by_panel, chosen, methods, percent
+from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 
 _ACROSS = {
@@ -51,7 +52,9 @@ def curves(entry: Entry, results: Results) -> Figure:
         panel.set_title(lettered(title, number, len(axes)))
         panel.grid(axis="y")
         panel.set_ylabel(
-            MEASURES[measures[row]] + ", logit scale" * entry["logit"] if column == 0 else ""
+            MEASURES[measures[row]].heading + ", logit scale" * entry["logit"]
+            if column == 0
+            else ""
         )
         panel.set_xlabel(_ACROSS[x] if row == len(measures) - 1 else "")
     keys = [Line2D([], [], label=method.title, **_style(method)) for method in lines]

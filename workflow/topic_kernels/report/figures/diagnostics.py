@@ -18,7 +18,6 @@ from topic_kernels.report.figures.canvas import (
     plain_log_ticks,
 )
 from topic_kernels.report.figures.scores import (
-    MEASURES,
     Method,
     at_largest_size,
     by_panel,
@@ -27,6 +26,7 @@ from topic_kernels.report.figures.scores import (
     methods,
     percent,
 )
+from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.style import kernel_colour
 
@@ -87,7 +87,7 @@ def time(entry: Entry, results: Results) -> Figure:
             panel.set_xlim(np.sqrt(np.prod(panel.get_xlim()) * np.array([0.1, 10])))
         plain_log_ticks(panel.xaxis, _decades(panel))
         panel.grid()
-    axes[0].set_ylabel(MEASURES[entry["measure"]])
+    axes[0].set_ylabel(MEASURES[entry["measure"]].heading)
     heading(figure, common_title(rows, results))
     keys = dict(zip(*reversed(axes[0].get_legend_handles_labels()), strict=True))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)

@@ -71,7 +71,9 @@ def traces(entry: Entry, results: Results) -> Figure:
         for key, (colour, dashes) in zip(group, cycle(_TRACES)):
             summary = results.topics(key)
             sweeps, likelihood = np.array(summary["trace"]).T
-            label = f"{features_title(results, key.split('/')[1])}: {summary['n_topics']} topics"
+            label = features_title(results, key.split("/")[1])
+            if not label.endswith(f" {summary['n_topics']}"):
+                label += f": {summary['n_topics']} topics"
             if "clusters" in summary and together > 1:
                 label += f", NMI {summary['clusters']['nmi']:.3f}"
             panel.plot(sweeps, likelihood, color=colour, linestyle=dashes, label=label)

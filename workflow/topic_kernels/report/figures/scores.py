@@ -10,21 +10,14 @@ from matplotlib.figure import Figure
 from topic_kernels.errors import InputError
 from topic_kernels.report.figures.canvas import Entry, data_title, features_title, heading
 from topic_kernels.report.figures.lettering import shortened
+from topic_kernels.report.ranking import rank_methods
 from topic_kernels.report.results import Results, select
+from topic_kernels.report.selection import READ_COUNTS
 from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
-from topic_kernels.study.names import BASELINES
 from topic_kernels.study.records import KEY
 
-MEASURES = {
-    "accuracy": "Accuracy (%)",
-    "balanced_accuracy": "Balanced accuracy (%)",
-    "macro_f1": "Macro F1 (%)",
-    "f1": "F1 (%)",
-    "average_precision": "Average precision (%)",
-}
 # What one score a split is a score of.
 METHOD = ["kernel", "features", "tuning", "variant", "experiment", "dataset"]
-_READ_WORDS = (*BASELINES, "tfidf")  # whatever the run's features are
 _SETTING = ("dataset", "features", "tuning")
 _DASHES = ("-", "--", "-.", ":")
 
@@ -91,7 +84,7 @@ def methods(
         named = [column for column in columns if family[column].nunique() > 1]
         if not family.duplicated([column for column in KEY if column != "experiment"]).any():
             named = [column for column in named if column != "experiment"]
-        if name_features and "features" not in named and kernel not in _READ_WORDS:
+        if name_features and "features" not in named and kernel not in READ_COUNTS:
             named.insert(0, "features")
         for twin, (_, own) in enumerate(family.groupby(["kernel", *named], sort=False)):
             details = [value_title(results, column, own[column].iloc[0]) for column in named]
@@ -100,10 +93,11 @@ def methods(
 
 
 def ranked(entry: Entry, results: Results) -> list[Method]:
-    """The entry's methods, the best mean first."""
+    """The entry's methods, in the order of the leaderboard's table, ties included."""
     rows = at_largest_size(chosen(entry, results.scores, [entry["measure"]]))
+    order = rank_methods(rows, entry["measure"])[METHOD].to_numpy().tolist()
     found = methods(rows, results, name_features=True)
-    return sorted(found, key=lambda method: -method.rows[entry["measure"]].mean())
+    return sorted(found, key=lambda method: order.index(method.rows[METHOD].iloc[0].tolist()))
 
 
 def value_title(results: Results, column: str, value: str) -> str:

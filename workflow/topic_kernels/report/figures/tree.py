@@ -74,7 +74,7 @@ def tree(entry: Entry, results: Results) -> Figure:
 
 
 def main_paths(parents: list[int], documents: list[int], most: int) -> list[list[int]]:
-    """Paths from the root to the `most` largest leaves, in the order in which they are drawn."""
+    """Paths to the `most` largest leaves, in drawing order. A large family's lesser ones wait."""
     leaves = sorted(set(range(len(parents))) - set(parents), key=lambda n: (-documents[n], n))
     siblings: dict[int, int] = {}
     turn = {}
