@@ -1,1 +1,8 @@
 include: "workflow/Snakefile"
+
+
+# An included file's default target is not inherited.
+rule default:
+    default_target: True
+    input:
+        rules.all.input,

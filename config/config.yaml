@@ -127,7 +127,8 @@ experiments:
     # get the same C, and as many values of gamma at the same spacing around LibSVM's default.
     tunings: [tuned]
     runs:
-      - dataset: labelme
+      - &authors-labelme
+        dataset: labelme
         features: hdp
         grid:
           tmk: &authors-tmk
@@ -213,6 +214,12 @@ experiments:
     kernels: [rbf, linear, poly, sigmoid]
     scale: false
     runs: *topic-features
+  even-folds:
+    # 100 rows a class do not divide into three folds, and at tiny C the larger class wins every vote.
+    extra: true
+    tunings: [tuned]
+    train: 99
+    runs: [*authors-labelme]
   unseen-test:
     extra: true
     tunings: [tuned]

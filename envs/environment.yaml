@@ -29,4 +29,3 @@ dependencies:
       - stopwordsiso==0.7.1
       - threadpoolctl==3.8.0
       - tomotopy==0.14.0
-      - wordcloud==1.9.6

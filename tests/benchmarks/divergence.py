@@ -11,9 +11,9 @@ import numba
 import numpy as np
 from fastjsd import jsd_matrix
 from scipy.spatial.distance import cdist
-from tests.benchmarks.timing import Row, best_of
 from threadpoolctl import threadpool_limits
 
+from tests.benchmarks.timing import Row, best_of
 from topic_kernels.kernels.divergence import js_divergence
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
-from tests.benchmarks.timing import Row, best_of
-from tests.topics.synthetic import fitted
 from threadpoolctl import threadpool_limits
 
+from tests.benchmarks.timing import Row, best_of
+from tests.topics.synthetic import fitted
 from topic_kernels.kernels.fisher import KERNELS
 from topic_kernels.topics.fisher import fisher_rows
 

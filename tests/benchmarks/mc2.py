@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from tests.benchmarks.timing import Row, best_of
 from threadpoolctl import threadpool_limits
 
+from tests.benchmarks.timing import Row, best_of
 from topic_kernels.data import nuswide
 from topic_kernels.topics.gibbs import Chain
 from topic_kernels.topics.mc2 import MC2, group_documents

@@ -13,9 +13,9 @@ import numpy as np
 from scipy.io import loadmat
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
-from tests.benchmarks.timing import Row, best_of
 from threadpoolctl import threadpool_limits
 
+from tests.benchmarks.timing import Row, best_of
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.svm.estimators import KernelSVCCV
 from topic_kernels.svm.grid import DEFAULT_CS

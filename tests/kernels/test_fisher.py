@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.svm import SVC
-from tests.topics.synthetic import planted_hlda, planted_tree
 
+from tests.topics.synthetic import planted_hlda, planted_tree
 from topic_kernels import storage
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.fisher import KERNELS

@@ -1,8 +1,8 @@
 import csv
 
 import pytest
-from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, as_csv, pairs, warned
 
+from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, as_csv, pairs, warned
 from topic_kernels.errors import InputError
 from topic_kernels.readers.read import read_corpus
 

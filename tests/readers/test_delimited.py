@@ -7,8 +7,8 @@ import lzma
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
 
+from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
 from topic_kernels.errors import InputError
 
 CLEAN = as_csv(TABLE)

@@ -4,8 +4,8 @@ import tarfile
 import zipfile
 
 import pytest
-from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
 
+from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
 from topic_kernels.readers.options import ReadOptions

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.io import savemat
-from tests.readers.samples import as_csv, warned
 
+from tests.readers.samples import as_csv, warned
 from topic_kernels.errors import InputError
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import read_corpus

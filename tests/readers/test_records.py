@@ -6,8 +6,8 @@ import zipfile
 import openpyxl
 import pandas as pd
 import pytest
-from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, pairs, warned
 
+from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, pairs, warned
 from topic_kernels.errors import InputError
 
 FRAME = pd.DataFrame({"text": TEXTS, "label": LABELS})

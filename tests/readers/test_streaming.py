@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 import pandas as pd
 import pytest
-from tests.readers.samples import LABELS, TABLE, TEXTS, as_csv, warned
 
+from tests.readers.samples import LABELS, TABLE, TEXTS, as_csv, warned
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
 

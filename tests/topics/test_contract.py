@@ -6,8 +6,8 @@ import pytest
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
-from tests.topics.synthetic import planted_topics
 
+from tests.topics.synthetic import planted_topics
 from topic_kernels import storage
 from topic_kernels.errors import InputError
 from topic_kernels.topics.direct_hdp import DirectHDP

@@ -4,8 +4,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
-from tests.topics.synthetic import fitted, overlapping_topics, planted_topics, planted_tree
 
+from tests.topics.synthetic import fitted, overlapping_topics, planted_topics, planted_tree
 from topic_kernels import storage
 from topic_kernels.errors import InputError
 from topic_kernels.svm.estimators import KernelSVC

@@ -6,8 +6,8 @@ from gensim.models import LdaModel
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special
-from tests.topics.synthetic import overlapping_topics
 
+from tests.topics.synthetic import overlapping_topics
 from topic_kernels.errors import InputError
 from topic_kernels.topics.inference import (
     _digamma,

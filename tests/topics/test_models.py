@@ -5,8 +5,8 @@ import pytest
 from scipy import sparse
 from sklearn.decomposition import NMF
 from sklearn.metrics import adjusted_rand_score
-from tests.topics.synthetic import planted_hlda, planted_topics, planted_tree
 
+from tests.topics.synthetic import planted_hlda, planted_topics, planted_tree
 from topic_kernels.errors import InputError
 from topic_kernels.topics import gibbs, hlda
 from topic_kernels.topics.base import DegenerateFitWarning

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
-from tests.topics.synthetic import fitted, overlapping_topics, planted_topics
 
+from tests.topics.synthetic import fitted, overlapping_topics, planted_topics
 from topic_kernels.errors import InputError
 from topic_kernels.topics.quality import coherence, diversity, held_out_likelihood
 

@@ -8,9 +8,8 @@ from pathlib import Path
 LIBRARY = Path(str(workflow.current_basedir)).resolve().parent
 if (LIBRARY / "topic_kernels").is_dir():
     sys.path.insert(0, str(LIBRARY))
-    os.environ["PYTHONPATH"] = os.pathsep.join(
-        filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")])
-    )
+    searched = filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")])
+    os.environ.update(PYTHONPATH=os.pathsep.join(searched))
 
 from topic_kernels.errors import InputError
 from topic_kernels.study.config import locate, resolve
@@ -42,6 +41,10 @@ def one_of(names):
 
 def code(module):
     return code_used_by(f"topic_kernels.{module}")
+
+
+def evaluation(wildcards):
+    return PLAN.evaluations[wildcards.evaluation]
 
 
 wildcard_constraints:

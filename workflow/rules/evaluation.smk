@@ -3,7 +3,7 @@ rule evaluate:
     input:
         lambda wildcards: LAYOUT.fits_of(wildcards.evaluation),
         code("stages.evaluate"),
-        corpus=lambda wildcards: f"{RUN}/work/corpora/{PLAN.evaluations[wildcards.evaluation]['corpus']}.npz",
+        corpus=lambda wildcards: f"{RUN}/work/corpora/{evaluation(wildcards)['corpus']}.npz",
     output:
         **{name: f"{RUN}/evaluations/{{evaluation}}/{file}" for name, file in RECORD_FILES.items()},
     log:
@@ -14,10 +14,10 @@ rule evaluate:
         "../../envs/environment.yaml"
     threads: 1
     resources:
-        mem_mb=lambda wildcards: 2000 + int(1000 * PLAN.evaluations[wildcards.evaluation]["memory_gb"]),
+        mem_mb=lambda wildcards: int(1000 * (2 + evaluation(wildcards)["memory_gb"])),
         runtime=60,
     params:
-        job=lambda wildcards: PLAN.evaluations[wildcards.evaluation],
+        job=evaluation,
     script:
         "../scripts/evaluate.py"
 

@@ -1,5 +1,6 @@
 # Every experiment, table and figure is a target by its name: `snakemake table1`.
-for target in sorted({*active(config, "experiments"), *PLAN.tables, *PLAN.figures}):
+TAKEN = {"all", "default", *(existing.name for existing in workflow.rules)}
+for target in sorted({*active(config, "experiments"), *PLAN.tables, *PLAN.figures} - TAKEN):
 
     rule:
         name:

@@ -3,7 +3,9 @@ rule topics:
     input:
         lambda wildcards: LAYOUT.topic_code(wildcards.fit),
         corpus=lambda wildcards: f"{RUN}/work/corpora/{PLAN.topics[wildcards.fit]['corpus']}.npz",
-        checked=lambda wildcards: ancient(f"{RUN}/work/classes/{PLAN.topics[wildcards.fit]['corpus']}.json"),
+        checked=lambda wildcards: ancient(
+            f"{RUN}/work/classes/{PLAN.topics[wildcards.fit]['corpus']}.json"
+        ),
     output:
         fit=f"{RUN}/work/topics/{{fit}}.npz",
         summary=f"{RUN}/topics/{{fit}}.json",
@@ -11,9 +13,9 @@ rule topics:
         f"{RUN}/logs/topics/{{fit}}.log",
     benchmark:
         f"{RUN}/benchmarks/topics/{{fit}}.tsv"
+    priority: 1  # the longest chains start here
     conda:
         "../../envs/environment.yaml"
-    priority: 1  # the longest chains start here
     threads: 1  # the samplers repeat exactly only on one
     resources:
         mem_mb=2000,

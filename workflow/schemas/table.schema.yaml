@@ -73,17 +73,17 @@ allOf:
   - if: {required: [kind], properties: {kind: {const: best}}}
     then: {required: [b]}
   - if: {required: [kind], properties: {kind: {const: datasets}}}
-    then: {required: [datasets]}
+    then: {required: [datasets], properties: {datasets: {minItems: 1}}}
   - if: {required: [kind], properties: {kind: {enum: [topic-models, clusters, top-words]}}}
-    then: {required: [topics]}
+    then: {required: [topics], properties: {topics: {minItems: 1}}}
   - if:
       required: [kind]
       properties:
         kind: {enum: [scores, headline, differences, best, variance, search, leaderboard, per-class]}
-    then: {required: [experiments]}
+    then: {required: [experiments], properties: {experiments: {minItems: 1}}}
 
 $defs:
-  names: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
+  names: {type: array, items: {type: string}, uniqueItems: true}
   axis:
     enum: [
       experiment, dataset, features, kernel, method, tuning, train_size, train_per_class, variant,

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,17 @@ from topic_kernels.study.classifiers import (
 )
 from topic_kernels.study.features import FeatureSet
 from topic_kernels.study.fitting import TopicFit
-from topic_kernels.study.records import write_records
+from topic_kernels.study.records import KEY, write_records
 from topic_kernels.study.splits import Split, Task, make_splits
+
+
+class Side(NamedTuple):
+    """The training or the test documents of a split."""
+
+    ids: Array
+    rows: Rows
+    labels: Array
+    groups: Array
 
 
 @dataclass
@@ -37,6 +46,38 @@ class Evaluation:
     costs: list[dict[str, Any]] = field(default_factory=list)
     surfaces: list[pd.DataFrame] = field(default_factory=list)
     predictions: list[pd.DataFrame] = field(default_factory=list)
+
+    def try_method(
+        self, run: dict[str, Any], kernel: str, tuning: str, split: Split, train: Side, test: Side
+    ) -> None:
+        """Fit one classifier, test it, and record both."""
+        seed = derive_seed(run["seed"], "search", run["dataset"], split.number)
+        classifier = make_classifier(kernel, tuning, run, seed)
+        began = time.process_time()
+        fit_classifier(classifier, train.rows, train.labels, train.groups)
+        fitted = time.process_time()
+        predicted, measures = _tested(classifier, test, positive=run["task"]["task"])
+        cost = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
+
+        facts = _fitted_facts(classifier)
+        cost["train_cpu_seconds"] = facts.pop("train_cpu_seconds", np.nan)
+        if kernel in run["spectrum"]:
+            facts["min_eigenvalue"] = _least_eigenvalue(classifier, train.rows)
+        own = {"kernel": kernel, "tuning": tuning, "train_size": len(split.train)}
+        key = {name: (run | own | {"split": split.number})[name] for name in KEY}
+        setting = {
+            "test_size": len(split.test),
+            "train_per_class": split.size if run["sampling"] == "per-class" else None,
+            "dimension": train.rows.shape[1],
+            "multiclass": run["multiclass"],
+        }
+        answers = {"id": test.ids, "label": test.labels, "predicted": predicted}
+        self.scores.append(key | measures | setting | facts)
+        self.costs.append(key | cost)
+        self.predictions.append(pd.DataFrame(key | answers))
+        if hasattr(classifier, "cv_results_"):
+            self.surfaces.append(pd.DataFrame(key | _surface(classifier.cv_results_)))
+        print(*key.values(), f"{cost['fit_seconds']:.2f} s", flush=True)
 
     def write(self, folder: Path) -> None:
         write_records(
@@ -53,47 +94,17 @@ def evaluate(
 ) -> Evaluation:
     """Carry out a job of the plan. `open_fit` gives a topic model by its key in the plan."""
     task = Task.of(corpus, **run["task"])
-    ids = np.array(corpus.ids)
+    ids = np.array(corpus.ids, dtype=object)
     evaluation = Evaluation()
     for split, features in _splits_with_features(run, corpus, task, open_fit):
-        seed = derive_seed(run["seed"], "search", task.name, split.number)
         for kernel in run["kernels"]:
             rows = features.rows(kernel, run["features"])
-            train, test = rows[split.train], rows[split.test]
+            train, test = (
+                Side(ids[side], rows[side], task.labels[side], task.groups[side])
+                for side in (split.train, split.test)
+            )
             for tuning in run["tunings"]:
-                key = {name: run[name] for name in ("experiment", "dataset", "features")}
-                key |= {"kernel": kernel, "tuning": tuning, "train_size": len(split.train)}
-                key |= {"split": split.number, "variant": run["variant"]}
-                began = time.process_time()
-                classifier = make_classifier(kernel, tuning, run, seed)
-                fit_classifier(
-                    classifier, train, task.labels[split.train], task.groups[split.train]
-                )
-                fitted = time.process_time()
-                predicted, measures = _tested(classifier, test, task.labels[split.test], run)
-                cost = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
-                facts = _fitted_facts(classifier)
-                cost["train_cpu_seconds"] = facts.pop("train_cpu_seconds", np.nan)
-                if kernel in run["spectrum"]:
-                    facts["min_eigenvalue"] = _least_eigenvalue(classifier, train)
-                setting = {
-                    "test_size": len(split.test),
-                    "train_per_class": split.size if run["sampling"] == "per-class" else None,
-                    "dimension": train.shape[1],
-                    "multiclass": run["multiclass"],
-                }
-                evaluation.scores.append(key | measures | setting | facts)
-                evaluation.costs.append(key | cost)
-                evaluation.predictions.append(
-                    pd.DataFrame(
-                        key
-                        | {"id": ids[split.test], "label": task.labels[split.test]}
-                        | {"predicted": predicted}
-                    )
-                )
-                if hasattr(classifier, "cv_results_"):
-                    evaluation.surfaces.append(pd.DataFrame(key | _surface(classifier.cv_results_)))
-                print(*key.values(), f"{cost['fit_seconds']:.2f} s", flush=True)
+                evaluation.try_method(run, kernel, tuning, split, train, test)
     return evaluation
 
 
@@ -111,14 +122,13 @@ def _splits_with_features(
         yield split, features
 
 
-def _tested(
-    classifier: Any, rows: Rows, truth: Array, run: dict[str, Any]
-) -> tuple[Array, dict[str, float]]:
-    predicted, margins = classifier.predict_with_margin(rows)
-    measures = accuracy_measures(truth, predicted)
-    if (positive := run["task"]["task"]) in classifier.classes_.tolist():
+def _tested(classifier: Any, test: Side, positive: str | None) -> tuple[Array, dict[str, float]]:
+    predicted, margins = classifier.predict_with_margin(test.rows)
+    measures = accuracy_measures(test.labels, predicted)
+    if positive in classifier.classes_.tolist():
         found = predicted == positive
-        measures |= detection_measures(truth == positive, found, np.where(found, margins, -margins))
+        confidence = np.where(found, margins, -margins)
+        measures |= detection_measures(test.labels == positive, found, confidence)
     return predicted, measures
 
 

@@ -15,6 +15,8 @@ from topic_kernels.svm.search import Search
 from topic_kernels.svm.training import Training
 
 DEFAULT_CS = [2.0**power for power in range(-7, 10, 2)]
+# A kernel with no parameter cannot follow the data's scale, so C has to reach further down.
+LONE_CS = [2.0**power for power in range(-15, 10, 2)]
 
 # The direction in which a parameter makes a model less smooth, in the order that breaks ties.
 COMPLEXITY = {"C": 1, "degree": 1, "gamma": 1, "sigma2": -1}
@@ -32,7 +34,8 @@ def resolve(training: Training, param_grid: Any, fixed: Params | None) -> Grid:
         given[name] = [training.value(name, value) for value in axis]
         if not given[name]:
             raise InputError(f"param_grid has no value for {name}. Give one, or leave it out.")
-    grid = {"C": DEFAULT_CS, **training.kernel.grid(training.pairwise, training.dimension), **given}
+    own = training.kernel.grid(training.pairwise, training.dimension)
+    grid = {"C": DEFAULT_CS if own else LONE_CS, **own, **given}
     return {name: sorted(set(axis)) for name, axis in grid.items()}
 
 

@@ -9,7 +9,7 @@ from topic_kernels.arrays import Indices, Sparse
 from topic_kernels.progress import progress
 from topic_kernels.topics.base import DegenerateFitWarning, TopicModel
 from topic_kernels.topics.checks import check_concentration, check_topic_count
-from topic_kernels.topics.gibbs import whole_counts, checkpoints, normalised
+from topic_kernels.topics.gibbs import checkpoints, normalised, whole_counts
 from topic_kernels.topics.mc2_sampler import Priors, Sampler
 
 FEWEST_USEFUL_TOPICS = 3
