@@ -103,7 +103,7 @@ tables:
     caption: >-
       LDA is the posterior Dirichlet parameters and Fisher LDA the gamma score, both under a linear
       kernel at default parameters. Counts and times depend on the solver and the machine: compare
-      the two methods with each other, and not ours with the published.
+      the two methods with each other, and not ours with the published, whose times are in seconds.
     experiments: [fisher]
     where: {features: [dirichlet, gamma-score], tuning: default}
     rows: [measure, train_size]
@@ -155,8 +155,8 @@ tables:
     title: The data sets
     caption: >-
       Words are counted before pruning. Repeats of a document stay on one side of every split, but
-      for LabelMe's, which are different photographs with the same tags. The last row's classes are those
-      of its single-topic documents; the slides' three tasks have labels of their own.
+      for LabelMe's, which are different photographs with the same tags. The last row's classes are each
+      story's first topic; the slides' three tasks have labels of their own.
     datasets: [livejournal, reddit, reuters, labelme, nuswide, mnist, reuters-8000]
   topic-models:
     kind: topic-models

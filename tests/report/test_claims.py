@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from tests.report.invented import entry_of, results_of, splits
 
+from tests.report.invented import entry_of, results_of, splits
 from topic_kernels.errors import InputError
 from topic_kernels.report.claims import COLUMNS, judge, write_claims
 from topic_kernels.report.statistics import corrected_estimate

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from PIL import Image
-from tests.report.invented import stored_run
 
+from tests.report.invented import stored_run
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_json
 from topic_kernels.report.claims import write_claims
@@ -65,6 +65,7 @@ def test_every_claim_and_output_of_the_papers_has_its_place(papers):
         shown = re.findall(f'id="{section}-([^"]+)"', page)
         assert sorted(shown) == sorted(papers.config[f"{section}s"])
     assert "More results" not in page
+    assert "partly stand-in data" in page
     assert page.index('id="verdicts"') < page.index("<figure")
     for kind, count in (("Table", 5), ("Figure", 11)):
         numbers = [int(n) for n in re.findall(rf'class="label">{kind} (\d+)', page)]

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from rich.cells import cell_len
 from sklearn.metrics import precision_recall_fscore_support
-from tests.report.invented import PLACE, entry_of, results_of, splits
 
+from tests.report.invented import PLACE, entry_of, results_of, splits
 from topic_kernels.errors import InputError
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import rank_methods
@@ -155,6 +155,12 @@ def test_per_class_scores_are_the_winners_and_agree_with_scikit_learn():
 def test_numbers_round_to_no_false_sign():
     assert MEASURES["accuracy"].number(-1e-5, signed=True) == "0.0"
     assert MEASURES["accuracy"].interval(-0.012, 0.034, signed=True) == "−1.2 to +3.4"
+
+
+def test_published_figures_keep_their_digits_and_name_another_unit():
+    assert MEASURES["kernel_evaluations"].as_published("70.0e3", "0.5e3") == "70.0 ± 0.5"
+    time = MEASURES["train_cpu_seconds"]
+    assert (time.number(0.0025), time.as_published("233.5", "")) == ("2.50", "233.5 s")
 
 
 def test_a_spreadsheet_runs_nothing_and_numbers_stay_numbers(tmp_path):

@@ -91,7 +91,7 @@ def judge(claims: dict[str, dict[str, Any]], results: Results) -> list[Judgement
         verdict = leaning if adjusted.get(claim, p) < ALPHA else "inconclusive"
         p_values = (p, float(adjusted[claim])) if claim in adjusted else (math.nan, math.nan)
         datasets = select(scores, entry["where"])["dataset"].unique()
-        data = ", ".join(sorted({*map(names.standing, datasets)} - {"real"})) or "real"
+        data = _standing({*map(names.standing, datasets)})
         judgements.append(Judgement(claim, entry, found[claim], deciding, *p_values, verdict, data))
     return judgements
 
@@ -124,6 +124,11 @@ def allowed_range(entry: dict[str, Any]) -> tuple[float, float]:
         "equivalent": (-margin, margin),
         "never-below": (entry.get("threshold", 0.0), math.inf),
     }[entry["test"]]
+
+
+def _standing(standings: set[str]) -> str:
+    unreal = " and ".join(sorted(standings - {"real"}))
+    return f"partly {unreal}" if unreal and "real" in standings else unreal or "real"
 
 
 def _evidence(comparisons: list[Comparison]) -> tuple[str, Comparison, float]:

@@ -11,6 +11,7 @@ class Measure:
 
     Attributes:
         decimals: None prints three significant digits, for values that span magnitudes.
+        published_unit: the plain unit, where published figures are too large to share ours.
     """
 
     title: str
@@ -18,6 +19,7 @@ class Measure:
     power: int = 2
     decimals: int | None = 1
     higher_is_better: bool = True
+    published_unit: str = ""
 
     @property
     def heading(self) -> str:
@@ -47,7 +49,9 @@ class Measure:
 
     def as_published(self, *figures: str) -> str:
         """A published mean and deviation, with just the digits that their authors gave."""
-        return " ± ".join(f"{Decimal(text).scaleb(self.power):f}" for text in figures if text)
+        power = 0 if self.published_unit else self.power
+        shown = " ± ".join(f"{Decimal(text).scaleb(power):f}" for text in figures if text)
+        return shown and f"{shown} {self.published_unit}".strip()
 
 
 def _typeset(number: str) -> str:
@@ -74,7 +78,7 @@ MEASURES = {
     "vc_estimate": _cost("VC estimate"),
     "radius_margin_bound": Measure("Radius-margin bound", higher_is_better=False),
     "loo_bound": Measure("Leave-one-out bound", higher_is_better=False),
-    "train_cpu_seconds": _cost("Solver's CPU time", "s"),
+    "train_cpu_seconds": Measure("Solver's CPU time", "ms", 3, None, False, published_unit="s"),
     "fit_seconds": _cost("Training time", "CPU s"),
     "test_seconds": _cost("Testing time", "CPU s"),
 }
