@@ -32,6 +32,12 @@ report:
     - title: Robustness to parameters
       text: >-
         The paper's section 4.4 asks how much accuracy is lost away from the best parameters.
+      remarks:
+        - title: The low plateau is partly the folds' doing
+          text: >-
+            {train} training rows a class do not divide evenly into {folds} folds, and at tiny C the
+            slightly larger classes win every vote. The robustness verdicts share that effect. An
+            extra study repeats Table 4 with classes that divide evenly.
       show: [figure10, table4, our-grid, figure11]
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features
@@ -76,7 +82,7 @@ report:
         differences are paired.
       show: [
         released-kernel, one-vs-rest, median-width, unscaled, rivals, critical-difference,
-        other-kernels, unseen-test, single-sample, back-ends, topic-seeds, cluster-seeds, traces-mc2,
+        other-kernels, even-folds, unseen-test, single-sample, back-ends, topic-seeds, cluster-seeds, traces-mc2,
         score-metrics, best,
       ]
     - title: Beyond the Gram matrix
@@ -97,6 +103,11 @@ report:
         Each document is folded in against the fitted topics, since a single Gibbs sample is a noisy
         feature for a short document. As in the paper, topics are fitted to all documents, test rows
         included, without their labels.
+    - title: MC2
+      text: >-
+        Its features are inferred against the fitted clusters and topics, where the paper counts one
+        sample's assignments. Its prior on words is flatter than the other models', which keeps the
+        number of topics in the tens. The number of clusters is still rising when sampling ends.
     - title: Grids
       text: >-
         Tuning searches our own grids, which follow the data's scale and reach narrower kernels than

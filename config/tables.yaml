@@ -249,6 +249,14 @@ tables:
       - {experiment: other-kernels}
     columns: [dataset]
     mark_best: kernel
+  even-folds:
+    <<: *table4
+    title: Table 4 with folds of equal classes
+    caption: >-
+      The authors' grid again, with 99 training images a class. With 100, a fold has classes of 66
+      and of 67, and at tiny C the larger class wins every one-vs-one vote. That lowers the average
+      and raises the deviation of whichever kernel underfits over most of the grid.
+    experiments: [even-folds]
   unseen-test:
     kind: differences
     title: Topics fitted without the test documents, against with them

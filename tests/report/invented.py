@@ -90,7 +90,14 @@ _FIT = {
         {"words": ["ant", "bee"], "share": 0.25, "coherence": 0.1},
         {"words": ["=cat", "<b>dog</b>"], "share": 0.75, "coherence": 0.3},
     ],
-    "clusters": {"count": 3, "nmi": 0.2, "purity": 0.4, "rand_index": 0.6, "f_score": 0.1},
+    "clusters": {
+        "count": 3,
+        "nmi": 0.2,
+        "nmi_by_chance": 0.1,
+        "purity": 0.4,
+        "rand_index": 0.6,
+        "f_score": 0.1,
+    },
 }
 _PROVENANCE = {
     "format_version": 1,

@@ -12,14 +12,14 @@ if (LIBRARY / "topic_kernels").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(searched))
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.config import locate, resolve
+from topic_kernels.study.config import locate, merged, resolve, typed
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.names import RECORD_FILES
 from topic_kernels.study.plan import active, experiments_of, make_plan
 from topic_kernels.study.source import code_used_by
 
 try:
-    config.update(resolve(config))
+    config.update(resolve(merged(config, typed(dict(workflow.config_settings.config)))))
     config.pop("include", None)
     PLAN = make_plan(config)
 except InputError as problem:

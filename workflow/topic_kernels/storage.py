@@ -45,7 +45,8 @@ def load(path: str | Path, kind: str) -> Any:
         raise InputError(f"{path}: no such {kind} file. Check the path.")
     try:
         with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as arrays:
-            if sum(member.file_size for member in arrays.zip.infolist()) > MAX_UNPACKED_BYTES:
+            members = arrays.zip.infolist() if arrays.zip else []
+            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path} unpacks to over 32 GiB, the limit for a {kind}.")
             header = json.loads(arrays["header"].tobytes())
             if header["format_version"] > FORMAT_VERSION:

@@ -16,7 +16,7 @@ from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_text
 from topic_kernels.own.design import MEASURE, design_study
-from topic_kernels.report.tables.leaderboard import rank_methods
+from topic_kernels.report.ranking import rank_methods
 from topic_kernels.study.config import read_yaml, resolve
 from topic_kernels.study.records import read_records
 

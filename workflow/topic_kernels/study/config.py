@@ -1,6 +1,7 @@
 """Checking a config against the schema, and filling in what it leaves out."""
 
 import copy
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,23 @@ def resolve(given: dict[str, Any]) -> dict[str, Any]:
     _check_references(config, schemas["config.schema.yaml"]["$defs"]["kernel"]["enum"])
     _check_options(config)
     return config
+
+
+def typed(setting: Any) -> Any:
+    """Settings from Snakemake's --config, which leaves `true`, and anything nested, as text.
+
+    >>> typed({"extras": "true", "protocol": {"train": ["10", "20"], "multiclass": "ovr"}})
+    {'extras': True, 'protocol': {'train': [10, 20], 'multiclass': 'ovr'}}
+    """
+    if isinstance(setting, dict):
+        return {key: typed(value) for key, value in setting.items()}
+    if isinstance(setting, list):
+        return [typed(value) for value in setting]
+    if isinstance(setting, str) and re.fullmatch(
+        r"true|false|null|-?(0|[1-9]\d*)(\.\d+)?", setting
+    ):
+        return yaml.safe_load(setting)
+    return setting
 
 
 def merged(base: Any, changes: Any) -> Any:
@@ -115,7 +133,7 @@ def _check_references(config: dict[str, Any], kernels: list[str]) -> None:
     for name, entry in datasets.items():
         _require(f"datasets.{name}", "data set", [entry.get("of", name)], corpora)
     # Features are made from earlier ones only, which rules out a cycle.
-    features, models = list(BUILT_IN_FEATURES), []
+    features, models = list(BUILT_IN_FEATURES), list[str]()
     for name, entry in config["features"].items():
         earlier = models if "of" in entry else features
         _require(f"features.{name}", "earlier features", parts_of(entry), earlier)

@@ -76,7 +76,7 @@ class Layout:
         topics = fits if entry is None else entry.get("topics", ())
         published = self.config["published"]
         return {
-            "folders": self.folders(entry and experiments_of(entry)),
+            "folders": self.folders(None if entry is None else experiments_of(entry)),
             "dataset_files": {name: f"{self.stored}/datasets/{name}.json" for name in datasets},
             "topic_files": {name: f"{self.stored}/topics/{fits[name]}.json" for name in topics},
             "names": {

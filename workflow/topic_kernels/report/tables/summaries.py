@@ -75,6 +75,7 @@ def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
         "n_topics": ("Topics", _COUNT),
         "n_clusters": ("Clusters", _COUNT),
         "nmi": ("NMI", _SCORE),
+        "nmi_by_chance": ("NMI, labels shuffled", _SCORE),
         "purity": ("Purity", _SCORE),
         "rand_index": ("Rand index", _SCORE),
         "f_score": ("F-score", _SCORE),
