@@ -17,6 +17,7 @@ from topic_kernels.cli import comparing, predicting
 from topic_kernels.cli.main import main
 from topic_kernels.cli.options import as_typed
 from topic_kernels.data import builtin
+from topic_kernels.own.model import TrainedModel
 
 LABELS = {"class1": "NA", "class2": "01", "class3": "=1+1", "class4": "-1"}
 STORED = Path(__file__).parent / "stored"
@@ -119,6 +120,46 @@ def test_proportions_are_matched_by_column_name(tmk):
     assert not Path("x.csv").exists()
 
 
+def test_a_feature_may_be_named_like_a_label(tmk):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(60, 3)), columns=["goal", "pasta", "type"])
+    table.to_csv("new.csv", index=False)
+    labels = np.where(table["type"] > 0, "up", "down")
+    table.assign(label=labels).to_csv("signed.csv", index=False)
+    tmk("train signed.csv --out model")
+    assert share_right(tmk("predict model new.csv"), labels) > 0.9
+    assert "Negative" in tmk("train signed.csv --out model --kernel naive-bayes", fails=True)
+
+
+@pytest.mark.parametrize("naming", ["", "--vocabulary words.txt"])
+def test_counts_line_up_whatever_their_format_counts_from(tmk, naming):
+    codes = np.arange(40) % 4
+    Path("y.txt").write_text("".join(f"c{code}\n" for code in codes))
+    Path("words.txt").write_text("a\nb\n2\nd\n")
+    Path("a.ldac").write_text("".join(f"1 {code}:{n + 1}\n" for n, code in enumerate(codes)))
+    Path("a.svm").write_text("".join(f"x {code + 1}:3\n" for code in codes[:3]))
+    tmk(f"train a.ldac --labels y.txt --out model --kernel naive-bayes {naming}")
+    assert share_right(tmk("predict model a.svm"), ["c0", "c1", "c2"]) == 1
+
+
+def test_train_lays_its_flags_over_a_config(tmk, posts):
+    Path("study").mkdir()
+    Path("study/stop.txt").write_text("bababa\n")
+    Path("study/config.yaml").write_text("""
+        datasets: {mine: {path: x, options: {text_column: tags}, text: {stop_words: stop.txt}}}
+        experiments:
+          one:
+            runs:
+              - {dataset: mine, features: raw, kernels: [hellinger]}
+              - {dataset: mine, features: raw, kernels: [hellinger], variant: b, multiclass: ovr}
+    """)
+    flags = "--label-column label --no-character-ngrams --variant b --tuning default"
+    tmk(f"train posts.csv --out model --config study/config.yaml {flags}")
+    model = TrainedModel.load(Path("model"))
+    assert (model.text_columns, model.tokenizer.stop_words) == (["tags"], ("bababa",))
+    assert (model.classifier.multiclass, model.classifier.C) == ("ovr", 1)
+
+
 def test_small_classes_are_refused_or_set_aside(tmk, posts):
     rare = pd.DataFrame({"text": ["odd cat", "odd dog"], "label": "rare"})
     pd.concat([posts, rare]).to_csv("rare.csv", index=False)
@@ -142,6 +183,8 @@ def test_small_classes_are_refused_or_set_aside(tmk, posts):
         ("train one.csv --out model", "only one class"),
         ("predict posts.csv posts.csv", "posts.csv is damaged, or is not a topic-kernels model"),
         ("predict model posts.csv --out posts.csv", "would be overwritten"),
+        ("predict model posts.csv --out labels.xlsx", "ends in .csv"),
+        ("train posts.csv --out model --config one.csv", "not a config"),
         ("compare posts.csv --out .", "holds something else"),
     ],
 )

@@ -105,7 +105,7 @@ def test_repeated_ids_lose_no_rows(read):
 @pytest.mark.parametrize(
     ("tags", "words"),
     [
-        (["Sea; new york", "", "sea"], ["new york", "sea"]),
+        (["Sea; new-york", "", "sea"], ["new-york", "sea"]),
         (["sea sand", "", "sea"], ["sand", "sea"]),
     ],
 )

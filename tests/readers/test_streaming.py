@@ -16,9 +16,7 @@ ONE_COLUMN = pd.DataFrame({"text": LINES})
 
 
 def streamed(path, field="texts", preferred=(), **options):
-    batches = stream_corpus(
-        path, ReadOptions(**options), batch_size=3, preferred_text_columns=preferred
-    )
+    batches = stream_corpus(path, ReadOptions(**options), batch_size=3, preferred_columns=preferred)
     return [item for batch in batches for item in getattr(batch, field)]
 
 
@@ -75,7 +73,7 @@ def test_the_columns_of_training_are_taken_if_present(save):
     assert streamed(path, preferred=["title", "selftext"]) == TEXTS
     assert streamed(path, preferred=["column 2"]) == TEXTS
     assert streamed(path, preferred=["remark"], text_column=1) == TEXTS
-    [batch] = stream_corpus(path, batch_size=9, preferred_text_columns=["title", "text"])
+    [batch] = stream_corpus(path, batch_size=9, preferred_columns=["title", "text"])
     assert warned(batch, "'title', which this table lacks")
 
 

@@ -1,5 +1,6 @@
 """A small study, in a copy of the project under an awkward path, so that its code can be edited."""
 
+import json
 import os
 import shutil
 import signal
@@ -120,6 +121,20 @@ def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
     snakemake(project, "--cores", "1", "--until", "scores", changes=changes)
     scores = [(project / run / "scores.csv").read_bytes() for run in ("killed", "my results")]
     assert scores[0] == scores[1]
+
+
+def test_a_users_file_is_read_again_when_its_content_changes(project):
+    data = project / "{a} <b> $c.csv"
+    changes = {
+        "results": "own",
+        "datasets": {"mine": {"path": str(data)}},
+        "experiments": {"words": {"runs": [{"dataset": "mine", "features": "raw"}]}},
+    }
+    for rows in (2, 3):
+        data.write_text("text,label\n" + "some words,a\n" * rows)
+        os.utime(data, (0, 0))
+        snakemake(project, "own/datasets/mine.json", "--cores", "1", changes=changes)
+        assert json.loads((project / "own/datasets/mine.json").read_text())["documents"] == rows
 
 
 def test_a_small_class_is_refused_before_any_fitting(project):

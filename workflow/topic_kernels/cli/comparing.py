@@ -42,8 +42,11 @@ def compare_methods(
         click.echo((out / "tables" / f"{headline}.md").read_text(encoding="utf-8"))
     winner = rank_methods(read_records([out], "scores"), MEASURE).iloc[0]
     chosen = {"features": winner["features"], "kernel": winner["kernel"], "seed": seed or None}
-    chosen["config"] = config_file if edited else None
-    command = f"tmk train {shlex.quote(str(data))} --out model.tmk {as_typed(chosen | flags)}"
+    if edited:
+        chosen |= {"config": config_file, "seed": None, "variant": winner["variant"] or None}
+        chosen["tuning"] = None if winner["tuning"] == "tuned" else winner["tuning"]
+    path = f"./{data}" if str(data).startswith("-") else str(data)
+    command = f"tmk train {shlex.quote(path)} --out model.tmk {as_typed(chosen | flags)}"
     write_text(out / "train.txt", command + "\n")
     say(f"The report is {out / 'report.html'}. To train the winner:")
     click.echo(command)

@@ -33,6 +33,8 @@ def say_choices(name: str, notes: dict[str, Any]) -> None:
 def say_warnings(notes: dict[str, Any]) -> None:
     for warning in notes.get("warnings", ()):
         say(f"Note: {warning}")
+    if blank := notes.get("blank_rows"):
+        say(f"Note: {blank:,} blank rows were left out, and are not counted in row numbers.")
     if small := notes.get("classes_set_aside"):
         say(f"Note: set aside as too small: {_shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
 

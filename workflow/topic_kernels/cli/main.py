@@ -57,14 +57,14 @@ def inspect(data: Path, as_json: bool, **flags: Any) -> None:
 @options.cores
 @options.reading
 @options.preparing
-def compare(data: Path, out: Path, seed: int, cores: int | None, **flags: Any) -> None:
+def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags: Any) -> None:
     """Rank features and kernels on DATA by cross-validation.
 
     The folder gets a config.yaml. Run the command again to resume, or after editing that file.
     """
     from topic_kernels.cli.comparing import compare_methods
 
-    compare_methods(data, out, seed, cores, flags)
+    compare_methods(data, out, seed or 0, cores, flags)
 
 
 @tmk.command(
@@ -77,6 +77,8 @@ def compare(data: Path, out: Path, seed: int, cores: int | None, **flags: Any) -
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The model's file.")
 @click.option("--features", metavar="NAME", help="raw, ldaK, plsiK, hdp, hlda or mc2.")
 @click.option("--kernel", metavar="NAME", help="A kernel, a sum of them, or a baseline.")
+@click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
+@click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
 @click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")
 @options.seed
 @options.cores
@@ -85,10 +87,8 @@ def compare(data: Path, out: Path, seed: int, cores: int | None, **flags: Any) -
 def train(
     data: Path,
     out: Path,
-    features: str | None,
-    kernel: str | None,
     config: Path | None,
-    seed: int,
+    seed: int | None,
     cores: int | None,
     **flags: Any,
 ) -> None:
@@ -99,7 +99,8 @@ def train(
     _limit_threads(cores)
     from topic_kernels.cli.training import train_model
 
-    train_model(options.dataset_entry(data, flags), out, features, kernel, config, seed)
+    method = {key: flags.pop(key) for key in ("features", "kernel", "variant", "tuning")}
+    train_model(options.dataset_entry(data, flags), out, method, config, seed)
 
 
 @tmk.command(

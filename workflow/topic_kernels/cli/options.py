@@ -39,7 +39,7 @@ _FILES = ("labels", "vocabulary", "stop_words")
 Command = Callable[..., None]
 
 data = click.argument("data", type=click.Path(path_type=Path))
-seed = click.option("--seed", default=0, show_default=True, help="Seeds every random choice.")
+seed = click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
 cores = click.option("--cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
 
 
@@ -73,10 +73,7 @@ def read_options(flags: dict[str, Any]) -> dict[str, Any]:
 
 def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
     """The config's entry for a corpus. Paths are absolute, since the run has its own folder."""
-    given = _given(flags)
-    for name in _FILES:
-        if name in given and Path(given[name]).is_file():
-            given[name] = str(Path(given[name]).resolve())
+    given = with_absolute_paths(_given(flags), Path())
     return {
         "path": str(path.absolute()),
         "title": path.absolute().name,
@@ -84,6 +81,11 @@ def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
         "text": {name: given[name] for name in ("stop_words", "character_ngrams") if name in given},
         "min_class_size": given.get("min_class_size", 1),
     }
+
+
+def with_absolute_paths(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    named = {key: folder / name for key in _FILES if isinstance(name := settings.get(key), str)}
+    return settings | {key: str(path.resolve()) for key, path in named.items() if path.is_file()}
 
 
 def as_typed(flags: dict[str, Any]) -> str:

@@ -18,22 +18,25 @@ from topic_kernels.readers.read import stream_corpus
 from topic_kernels.report.spreadsheet import inert
 
 BATCH_ROWS = 2000
+OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".tsv", ".gz", ".zip")
 UNKNOWN = "no known words"
 
 
 def predict_rows(
     model_file: Path, data: Path, options: dict[str, Any], out: Path | None, verbatim: bool
 ) -> None:
-    if out and out.resolve() in (data.resolve(), model_file.resolve()):
-        raise InputError(f"{out} is an input, and would be overwritten. Give --out another name.")
+    if out:
+        _check_target(out, [data, model_file, options.get("labels"), options.get("vocabulary")])
     model = TrainedModel.load(model_file)
+    if not model.tokenizer:
+        options = {"content": "counts" if model.kind == "counts" else "features"} | options
     if model.context_column and "context_column" not in options:
         say(f"Note: the model can use tags too. Add --context-column {model.context_column!r}.")
     batches = stream_corpus(
         data,
         ReadOptions(**options),
         batch_size=BATCH_ROWS,
-        preferred_text_columns=model.text_columns,
+        preferred_columns=model.text_columns if model.tokenizer else model.vocabulary,
     )
     predict, guard = model.predictor(), str if verbatim else inert
     rows = flagged = 0
@@ -52,17 +55,22 @@ def predict_rows(
                 [guard(name), guard(str(label)), f"{margin:.4f}", UNKNOWN if unknown else ""]
                 for name, label, margin, unknown in zip(batch.ids, *predictions, strict=True)
             )
-            rows, flagged, notes = (
-                rows + len(batch),
-                flagged + predictions.unknown.sum(),
-                batch.notes,
-            )
+            rows += len(batch)
+            flagged += predictions.unknown.sum()
+            notes = batch.notes
             advance(len(batch))
         if not rows:
             raise InputError(f"{data} has no rows to label. Check the file.")
     say_warnings(notes)
     if flagged:
         say(f"Note: {flagged:,} of {rows:,} rows have {UNKNOWN}. Their labels are guesses.")
+
+
+def _check_target(out: Path, inputs: list[Any]) -> None:
+    if out.resolve() in [Path(path).resolve() for path in inputs if path]:
+        raise InputError(f"{out} is an input, and would be overwritten. Give --out another name.")
+    if out.is_dir() or out.suffix.lower() in OTHER_FORMATS:
+        raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
 
 
 @contextmanager

@@ -68,7 +68,11 @@ def named_features(name: str, corpus: Corpus) -> dict[str, Any]:
 def _distinct_sizes(corpus: Corpus, title: str) -> dict[str, int]:
     task = Task.of(corpus, title)
     labels, groups = task.labels[task.usable].tolist(), task.groups[task.usable].tolist()
-    sizes = Counter(label for label, _ in set(zip(labels, groups, strict=True)))
+    pairs = set(zip(labels, groups, strict=True))
+    # A text that is repeated under several labels can fall anywhere, so it counts for none.
+    labellings = Counter(group for _, group in pairs)
+    certain = Counter(label for label, group in pairs if labellings[group] == 1)
+    sizes = {label: certain[label] for label in set(labels)}
     if len(sizes) > MOST_CLASSES:
         raise InputError(
             f"{title} has {len(sizes):,} classes, and the limit is {MOST_CLASSES}. Check "

@@ -44,6 +44,7 @@ class TrainedModel:
 
     release: str
     kind: str
+    format: str | None
     tokenizer: Tokenizer | None
     text_columns: list[str]
     context_column: str | None
@@ -103,21 +104,27 @@ class TrainedModel:
         return Predictions(labels, margins, unknown)
 
     def _numbers(self, batch: Corpus) -> Matrix:
-        """The batch's columns in the model's order: by name where they share names."""
-        values, names = batch.counted(), set(batch.vocabulary)
-        counts = self.kind == "counts"
-        if names >= set(self.vocabulary) or (counts and names & set(self.vocabulary)):
-            aligned = _aligned(values, batch.vocabulary, self.vocabulary)
-            return aligned if counts else aligned.toarray()
-        if values.shape[1] != len(self.vocabulary):
-            raise InputError(
-                f"The model was trained on {len(self.vocabulary)} columns, but these rows have "
-                f"{values.shape[1]}. Give the same columns, and the same --vocabulary if any."
-            )
-        warnings.warn(
-            "The columns' names are not those of training: matched by order.", stacklevel=2
+        """The batch's columns in the model's order: by name where names can be trusted."""
+        values, names, wanted = batch.counted(), batch.vocabulary, self.vocabulary
+        numbered = [_is_numbering(names), _is_numbering(wanted)]
+        # Formats differ in where they start counting, so numbers are names only within one.
+        comparable = (
+            batch.notes.get("format") == self.format if all(numbered) else not any(numbered)
         )
-        return sparse.csr_array(values) if counts else values
+        open_ended = sparse.issparse(values) and (all(numbered) or self.kind == "counts")
+        if not (comparable and (open_ended or set(names) >= set(wanted))):
+            if len(names) != len(wanted) and not (sparse.issparse(values) and numbered[0]):
+                raise InputError(
+                    f"The model was trained on {len(wanted)} columns, but these rows have "
+                    f"{len(names)}. Give the same columns, and the same --vocabulary if any."
+                )
+            if not all(numbered):
+                warnings.warn(
+                    "The columns are not named as in training: matched by order.", stacklevel=2
+                )
+            values, names = values[:, : len(wanted)], wanted[: len(names)]
+        aligned = _aligned(values, names, wanted)
+        return aligned if sparse.issparse(values) or self.kind == "counts" else aligned.toarray()
 
     def _context(self, batch: Corpus) -> Matrix | None:
         if not self.context_vocabulary:
@@ -153,6 +160,7 @@ def train(
     model = TrainedModel(
         release=__version__,
         kind=corpus.kind,
+        format=corpus.notes.get("format"),
         tokenizer=tokenizer,
         text_columns=corpus.notes.get("text_columns") or [],
         context_column=corpus.notes.get("context_column") if uses_context else None,
@@ -169,6 +177,10 @@ def train(
         classifier=getattr(classifier, "best_estimator_", classifier),
     )
     return model, getattr(classifier, "best_score_", None)
+
+
+def _is_numbering(names: list[str]) -> bool:
+    return any(names == [str(first + n) for n in range(len(names))] for first in (0, 1))
 
 
 def _aligned(values: Matrix, names: list[str], wanted: list[str]) -> Matrix:

@@ -101,6 +101,9 @@ def recognise(
     may_be_text = options.content in (None, "text")
     if may_be_text and not roles.texts and table.has_header:
         roles.texts = _as_in_training(free(), preferred, notes)
+    trained_on = [column for column in free() if column.name in preferred]
+    if not may_be_text and table.has_header and len(trained_on) == len(preferred):
+        roles.features = [column.position for column in trained_on]
     if roles.id is None:
         roles.id = _id_by_name(free())
     named_labels = _labels_by_name(free())
@@ -112,8 +115,14 @@ def recognise(
     if roles.label is None and options.labels is None:
         found = [c for c in named_labels if c in free()] or _labels_by_content(free(), roles)
         roles.label = _one_label(table, found, need_labels, notes)
-    if not roles.texts:
-        roles.features = _features(table, [c for c in free() if c not in named_labels], notes)
+    if not (roles.texts or roles.features):
+        rivals = [c for c in free() if c in named_labels and (c.classes or not c.numeric)]
+        if rivals and need_labels:
+            notes.warn(
+                f"Left out, since they look like labels too: {listed([c.name for c in rivals])}. "
+                "Rename any that is a feature."
+            )
+        roles.features = _features(table, [c for c in free() if c not in rivals], notes)
     return roles
 
 

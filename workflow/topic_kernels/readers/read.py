@@ -64,11 +64,11 @@ def stream_corpus(
     options: ReadOptions = _DEFAULTS,
     *,
     batch_size: int,
-    preferred_text_columns: Sequence[str] = (),
+    preferred_columns: Sequence[str] = (),
 ) -> Iterator[Corpus]:
     """The documents in order, at most `batch_size` at a time, with labels if there are any.
 
-    `preferred_text_columns` are those used in training, and are taken if the table has them. Ids
+    `preferred_columns` are the texts or features of training, taken if the table has them. Ids
     are as typed, so one may recur in a later batch. Each batch has its own `context_vocabulary`.
     Its `notes` cover all that has been read so far, so the last batch has every warning.
     """
@@ -76,9 +76,9 @@ def stream_corpus(
         raise InputError(f"The batch size is {batch_size}. Make it 1 or more.")
     notes = Notes()
     if options.labels is None and options.vocabulary is None:
-        parts = _corpora(Path(path), options, notes, batch_size, False, preferred_text_columns)
+        parts = _corpora(Path(path), options, notes, batch_size, False, preferred_columns)
     else:
-        parts = iter([_whole(Path(path), options, notes, False, preferred_text_columns)])
+        parts = iter([_whole(Path(path), options, notes, False, preferred_columns)])
     batches = (
         part.take(range(start, min(start + batch_size, len(part))))
         for part in parts

@@ -22,7 +22,7 @@ from topic_kernels.readers.table import SAMPLE_ROWS, Row, Table
 
 TABLE_FORMATS = ("csv", "tsv", "lines", "xlsx", "jsonl", "json", "parquet")
 
-_TAG_SEPARATOR = re.compile(r"[,;|\n]")
+_TAG_SEPARATOR = re.compile(r"[,;|\s]")
 
 
 def open_table(
@@ -75,9 +75,6 @@ def table_corpora(
             setattr(notes, f"{role}_column", table.columns[position])
     numbers = (cells[position] for _, cells in ahead for position in roles.features)
     mark = options.decimal or decimal_mark(numbers, table.name, notes.delimiter)
-    separated = roles.context is not None and any(
-        _TAG_SEPARATOR.search(cells[roles.context]) for _, cells in ahead
-    )
 
     for ids, rows in _batches(chain(ahead, table.rows), roles.id, batch_size):
         content: dict = {}
@@ -90,7 +87,7 @@ def table_corpora(
             content["values"], content["kind"] = classify(table.name, values, options.content)
             content["vocabulary"] = _feature_names(table, roles)
         if roles.context is not None:
-            tags = [_tags(cells[roles.context], separated) for _, cells in rows]
+            tags = [_tags(cells[roles.context]) for _, cells in rows]
             content["context"], content["context_vocabulary"] = _count_tags(tags)
         labels = (UNLABELLED if roles.label is None else cells[roles.label] for _, cells in rows)
         yield Corpus(unique_ids(ids, notes), label_array(table.name, labels), **content)
@@ -145,8 +142,8 @@ def _numbers(table: Table, rows: list[Row], roles: Roles, mark: str) -> Floats:
     return values
 
 
-def _tags(cell: str, separated: bool) -> list[str]:
-    parts = _TAG_SEPARATOR.split(cell) if separated else cell.split()
+def _tags(cell: str) -> list[str]:
+    parts = _TAG_SEPARATOR.split(cell)
     # Brackets and quotes are what is left of a list that was saved as text.
     return [tag for part in parts if (tag := part.strip(" []'\"").lower())]
 

@@ -1,6 +1,5 @@
 """Read and count a data set."""
 
-from pathlib import Path
 from typing import Any
 
 from topic_kernels import storage
@@ -18,13 +17,10 @@ def run(
     corpus_file: str,
     summary_file: str,
 ) -> None:
-    files = []
-    if job["source"]:
-        files = fetch(job["source"], manifest, downloads, mirror)
-    elif "path" in job["entry"] and Path(job["entry"]["path"]).is_file():
-        files = [Path(job["entry"]["path"])]
+    files = fetch(job["source"], manifest, downloads, mirror) if job["source"] else []
     corpus = load_dataset(name, job["entry"], files, job["seed"])
-    summary = describe(corpus) | {"files": {path.name: sha256(path) for path in files}}
+    hashes = job["files"] | {path.name: sha256(path) for path in files}
+    summary = describe(corpus) | {"files": hashes}
     print(", ".join(f"{summary[key]} {key}" for key in ("documents", "empty", "repeated")))
     storage.save(corpus_file, "corpus", corpus)
     write_json(summary_file, summary)

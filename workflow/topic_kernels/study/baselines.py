@@ -11,6 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from topic_kernels.arrays import Array, Floats, Matrix
+from topic_kernels.kernels import checks
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.storage import storable
 from topic_kernels.svm.folds import make_folds
@@ -75,7 +76,7 @@ class NaiveBayes(_LinearInWords):
     GRID: ClassVar = {"alpha": [3, 1, 0.3, 0.1, 0.03, 0.01, 0.003]}
 
     def fit(self, counts: Matrix, labels: Array, groups: Array | None = None) -> Self:
-        self.columns_ = np.flatnonzero(counts.sum(axis=0))
+        self.columns_ = np.flatnonzero(checks.measures(counts).sum(axis=0))
         model = MultinomialNB(fit_prior=not self.balanced)
         model = self._fitted(model, counts[:, self.columns_], labels, groups)
         self.weights_, self.intercepts_ = model.feature_log_prob_.T, model.class_log_prior_

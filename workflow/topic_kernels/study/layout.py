@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from topic_kernels.data.fingerprints import fingerprints
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.study.config import locate
 from topic_kernels.study.job import problems_in
@@ -39,21 +40,15 @@ class Layout:
         options = job["entry"]["options"]
         if "communities" in options:
             options = options | {"communities": str(locate(options["communities"]))}
-        return job | {"entry": job["entry"] | {"options": options}, "source": self.source(corpus)}
+        entry = job["entry"] | {"options": options}
+        return job | {"entry": entry, "source": self.source(corpus), "files": fingerprints(entry)}
 
     def corpus_inputs(self, corpus: str) -> list[str]:
-        entry = self.corpus_job(corpus)["entry"]
-        named = [entry["text"]["stop_words"], entry["options"].get("communities")]
-        inputs = [name for name in named if isinstance(name, str) and Path(name).is_file()]
-        if "path" in entry:
-            from topic_kernels.readers.options import ReadOptions
-            from topic_kernels.readers.read import input_files
-
-            files = input_files(Path(entry["path"]), ReadOptions(**entry["options"]))
-            return [*inputs, *map(str, files), *code_used_by("topic_kernels.readers.read")]
-        if source := self.source(corpus):
-            inputs.append(f"{self.run}/sources/{source}.json")
-        return [*inputs, *code_used_by(LOADERS[entry["loader"]].module)]
+        entry, source = self.plan.corpora[corpus]["entry"], self.source(corpus)
+        reader = (
+            "topic_kernels.readers.read" if "path" in entry else LOADERS[entry["loader"]].module
+        )
+        return [f"{self.run}/sources/{source}.json"] * bool(source) + code_used_by(reader)
 
     def topic_code(self, key: str) -> list[str]:
         models = self.plan.topics[key]["entry"]["model"]
