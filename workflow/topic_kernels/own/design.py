@@ -16,6 +16,8 @@ MEASURE = "macro_f1"
 SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
 MOST_CLASSES = 200
 TOKEN_SWEEPS = 2e8  # the sampler's work on one fit, where the limits on sweeps allow
+LARGE = 20_000
+TOPICS = [(LARGE, [50]), (1000, [50, 20]), (200, [20, 10]), (0, [10])]  # from so many documents
 DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
 
 
@@ -38,7 +40,7 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
         "features": features,
         "protocol": {
             "sampling": "folds",
-            "splits": min(5 if documents < 20_000 else 3, *sizes.values()),
+            "splits": min(5 if documents < LARGE else 3, *sizes.values()),
             "topics_see_test": False,
             "tunings": ["tuned"],
             "scoring": "f1_macro",
@@ -89,7 +91,7 @@ def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[
         signed = corpus.counted().min() < 0
         kernels = ["rbf", "linear", "poly"] if signed else [*DISTRIBUTION_KERNELS, "chi2", "poly"]
         return {}, [{"features": "raw", "kernels": [*kernels, "majority"]}]
-    topics = [10] if documents < 200 else [20, 10] if documents < 1000 else [50, 20]
+    topics = next(counts for least, counts in TOPICS if documents >= least)
     names = [f"lda{count}" for count in topics] + ["mc2"] * (corpus.context is not None)
     runs = [{"features": name, "kernels": list(DISTRIBUTION_KERNELS)} for name in names]
     runs[0]["kernels"] = [*DISTRIBUTION_KERNELS, "fisher", "tmk+tfidf"]
