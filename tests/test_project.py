@@ -9,11 +9,13 @@ from importlib.metadata import packages_distributions
 
 import click
 import pytest
+import yaml
 
 import topic_kernels
 from topic_kernels.cli.main import tmk
 from topic_kernels.report.reference import quoting_pages, with_current_quotations
-from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml
+from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml, resolve
+from topic_kernels.study.plan import make_plan
 
 REFERENCE = PROJECT / "results" / "reference"
 PAGES = [*quoting_pages(PROJECT), PROJECT / "config" / "README.md"]
@@ -92,3 +94,15 @@ def test_every_name_flag_and_key_is_in_the_manual():
     rules = [schema, *schema["$defs"].values()]
     keys = {key for rule in rules for key in rule.get("properties", ())}
     assert not [key for key in keys if f"`{key}`" not in page("config/README.md")]
+
+
+def test_the_api_example_runs():
+    [example] = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/api.md").read_text(), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert min(names["search"].best_score_, names["scores"].mean()) > 0.8
+
+
+def test_the_example_config_is_valid():
+    [example] = re.findall(r"```yaml\n(.*?)```", PAGES[-1].read_text(), re.DOTALL)
+    assert len(make_plan(resolve(yaml.safe_load(example))).evaluations) == 2

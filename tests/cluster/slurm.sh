@@ -38,6 +38,12 @@ NodeName=$host NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
 PartitionName=toy Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 EOF
 
+# The plugin clears SLURM_* variables inside a job, so srun is told again where this Slurm is.
+mkdir "$work/bin"
+printf '#!/bin/sh\nSLURM_CONF="%s" exec "%s" "$@"\n' "$SLURM_CONF" "$(command -v srun)" > "$work/bin/srun"
+chmod +x "$work/bin/srun"
+export PATH="$work/bin:$PATH"
+
 mungekey --create --keyfile "$work/munge.key"
 munged --foreground --force --key-file "$work/munge.key" --socket "$work/munge.socket" \
   --pid-file "$work/munged.pid" --seed-file "$work/munged.seed" &> "$work/munged.log" &

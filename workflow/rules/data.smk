@@ -25,7 +25,7 @@ rule corpus:
         lambda wildcards: LAYOUT.corpus_inputs(wildcards.corpus),
         code("stages.corpus"),
     output:
-        corpus=f"{RUN}/work/corpora/{{corpus}}.npz",
+        corpus=f"{RUN}/cache/corpora/{{corpus}}.npz",
         summary=f"{RUN}/datasets/{{corpus}}.json",
     log:
         f"{RUN}/logs/corpus/{{corpus}}.log",
@@ -48,9 +48,9 @@ rule check:
     """Refuse classes that are too small for a split, before anything is fitted."""
     input:
         code("stages.check"),
-        corpus=f"{RUN}/work/corpora/{{corpus}}.npz",
+        corpus=f"{RUN}/cache/corpora/{{corpus}}.npz",
     output:
-        f"{RUN}/work/classes/{{corpus}}.json",
+        f"{RUN}/cache/classes/{{corpus}}.json",
     log:
         f"{RUN}/logs/check/{{corpus}}.log",
     benchmark:

@@ -3,7 +3,7 @@ rule evaluate:
     input:
         lambda wildcards: LAYOUT.fits_of(wildcards.evaluation),
         code("stages.evaluate"),
-        corpus=lambda wildcards: f"{RUN}/work/corpora/{evaluation(wildcards)['corpus']}.npz",
+        corpus=lambda wildcards: f"{RUN}/cache/corpora/{evaluation(wildcards)['corpus']}.npz",
     output:
         **{name: f"{RUN}/evaluations/{{evaluation}}/{file}" for name, file in RECORD_FILES.items()},
     log:

@@ -1,7 +1,7 @@
 from topic_kernels.report.stored import NEED_PREDICTIONS, read_provenance
 from topic_kernels.study.source import PACKAGE
 
-TABLE_FILES = ("tables/{}.csv", "tables/{}.md", "tables/{}.tex", "work/tables/{}.json")
+TABLE_FILES = ("tables/{}.csv", "tables/{}.md", "tables/{}.tex", "cache/tables/{}.json")
 TEMPLATES = sorted((PACKAGE / "report" / "page" / "templates").iterdir())
 
 if config["redraw_from"]:

@@ -2,12 +2,12 @@ rule topics:
     """Fit a topic model, and fold in every document."""
     input:
         lambda wildcards: LAYOUT.topic_code(wildcards.fit),
-        corpus=lambda wildcards: f"{RUN}/work/corpora/{PLAN.topics[wildcards.fit]['corpus']}.npz",
+        corpus=lambda wildcards: f"{RUN}/cache/corpora/{PLAN.topics[wildcards.fit]['corpus']}.npz",
         checked=lambda wildcards: ancient(
-            f"{RUN}/work/classes/{PLAN.topics[wildcards.fit]['corpus']}.json"
+            f"{RUN}/cache/classes/{PLAN.topics[wildcards.fit]['corpus']}.json"
         ),
     output:
-        fit=f"{RUN}/work/topics/{{fit}}.npz",
+        fit=f"{RUN}/cache/topics/{{fit}}.npz",
         summary=f"{RUN}/topics/{{fit}}.json",
     log:
         f"{RUN}/logs/topics/{{fit}}.log",

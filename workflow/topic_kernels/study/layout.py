@@ -56,7 +56,7 @@ class Layout:
 
     def fits_of(self, evaluation: str) -> list[str]:
         keys = {key for fits in self.plan.evaluations[evaluation]["fits"] for key in fits.values()}
-        return [f"{self.run}/work/topics/{key}.npz" for key in sorted(keys)]
+        return [f"{self.run}/cache/topics/{key}.npz" for key in sorted(keys)]
 
     def folders(self, experiments: list[str] | None = None) -> list[str]:
         """The folders with the records of some experiments, or of all."""

@@ -120,7 +120,7 @@ def _output(kind: str, name: str, contents: Contents) -> dict[str, Any]:
     shown["caption"] = entry.get("caption", "")
     if kind == "figure":
         return shown | _picture(Path(contents.run, "figures", f"{name}.png"))
-    sheet = Sheet.from_json(read_json(Path(contents.run, "work", "tables", f"{name}.json")))
+    sheet = Sheet.from_json(read_json(Path(contents.run, "cache", "tables", f"{name}.json")))
     return shown | {"sheet": sheet, "csv": _csv(Path(contents.run, "tables", f"{name}.csv"))}
 
 

@@ -43,4 +43,4 @@ def write_table(name: str, entry: dict[str, Any], results: Results, run: str | P
     for ending, marked_up in (("md", markup.markdown), ("tex", markup.latex)):
         text = marked_up(entry["title"], entry["caption"], sheet)
         write_text(Path(run, "tables", f"{name}.{ending}"), text)
-    write_json(Path(run, "work", "tables", f"{name}.json"), sheet.as_json())
+    write_json(Path(run, "cache", "tables", f"{name}.json"), sheet.as_json())
