@@ -36,8 +36,9 @@ report:
         - title: The low plateau is partly the folds' doing
           text: >-
             {train} training rows a class do not divide evenly into {folds} folds, and at tiny C the
-            slightly larger classes win every vote. The robustness verdicts share that effect. An
-            extra study repeats Table 4 with classes that divide evenly.
+            slightly larger classes win every vote. The two verdicts on robustness were fixed
+            before this was known, and share the effect. Read them beside the extra study that
+            repeats Table 4 with classes that divide evenly.
       show: [figure10, table4, our-grid, figure11]
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from topic_kernels.files import write_json
 from topic_kernels.report.verify import main
 from topic_kernels.study.config import PROJECT
 from topic_kernels.study.records import read_records, write_records
@@ -37,6 +38,15 @@ def test_a_planted_error_fails_and_is_listed(verdict, scores):
     assert status == 1
     assert printed.splitlines()[1].split()[:5] == ["table2", "labelme", "hdp", "tmk", "tuned"]
     assert "\n1 of " in printed
+
+
+def test_other_topics_are_allowed_the_spread_between_seeds(verdict, scores, tmp_path):
+    scores.loc[scores.eval("dataset == 'reuters' and features == 'lda20'"), "accuracy"] += 0.07
+    assert verdict(scores)[0] == 1
+    write_json(tmp_path / "topics/reuters/lda20.json", {"topics": [{"words": ["other"]}]})
+    assert verdict(scores)[0] == 0
+    scores.loc[scores["dataset"] == "livejournal", "accuracy"] += 0.07
+    assert verdict(scores)[0] == 1
 
 
 def test_a_missing_cell_fails_and_an_experiment_not_run_is_named(verdict, scores):

@@ -1,7 +1,7 @@
 """Compare a fresh run with the reference: `python -m topic_kernels.report.verify RUN REFERENCE`.
 
-Samplers differ between processors, so a cell need not repeat exactly. Its mean over the splits may
-differ by `SLACK`, for another draw of the topic model, plus `ERRORS` standard errors.
+A cell's mean over the splits may differ by `SLACK` plus `ERRORS` standard errors. On another kind of
+processor the samplers draw other topics, and the error then includes the spread between seeds.
 """
 
 import sys
@@ -11,14 +11,18 @@ import numpy as np
 import pandas as pd
 
 from topic_kernels.errors import InputError
+from topic_kernels.files import read_json
+from topic_kernels.study.names import BUILT_IN_FEATURES
 from topic_kernels.study.records import KEY, read_records
 
-SLACK = 0.015
+SLACK = 0.01
 ERRORS = 3
+SEEDS_EXPERIMENT = "topic-seeds"
+SEED_DEVIATION = 0.01  # for a data set on which that experiment did not measure it
 CELL = [column for column in KEY if column != "split"]
 
 
-def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
+def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame, other_topics: bool) -> pd.DataFrame:
     """A row for each cell of the fresh run's experiments. A cell that one run lacks differs."""
     shared = set(fresh["experiment"]) & set(reference["experiment"])
     if not shared:
@@ -32,15 +36,36 @@ def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
     )
     ours, theirs = ours.align(theirs)
     cells = pd.DataFrame({"fresh": ours["mean"], "reference": theirs["mean"]})
-    cells["tolerance"] = SLACK + ERRORS * np.hypot(ours["sem"], theirs["sem"])
+    variance = ours["sem"] ** 2 + theirs["sem"] ** 2
+    if other_topics:
+        variance += 2 * _seed_deviations(reference, cells.index.to_frame()) ** 2
+    cells["tolerance"] = SLACK + ERRORS * np.sqrt(variance)
     close = (cells["fresh"] - cells["reference"]).abs() <= cells["tolerance"]
     return cells.assign(differs=~close | (ours["count"] != theirs["count"])).reset_index()
+
+
+def _seed_deviations(reference: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:
+    seeds = reference[reference["experiment"] == SEEDS_EXPERIMENT]
+    measured = seeds.groupby(["dataset", "features"])["accuracy"].mean().groupby("dataset").std()
+    deviations = cells["dataset"].map(measured).fillna(0).clip(lower=SEED_DEVIATION)
+    return deviations.where(~cells["features"].isin(BUILT_IN_FEATURES), 0)
+
+
+def _drew_other_topics(run: Path, reference: Path) -> bool:
+    def words(path: Path) -> list[list[str]]:
+        return [topic["words"] for topic in read_json(path)["topics"]]
+
+    pairs = [
+        (run / path.relative_to(reference), path) for path in reference.glob("topics/*/*.json")
+    ]
+    return any(fresh.is_file() and words(fresh) != words(stored) for fresh, stored in pairs)
 
 
 def main(run: str, reference: str) -> int:
     try:
         fresh, stored = (read_records([Path(folder)], "scores") for folder in (run, reference))
-        cells = compare_runs(fresh, stored)
+        other_topics = _drew_other_topics(Path(run), Path(reference))
+        cells = compare_runs(fresh, stored, other_topics)
     except InputError as problem:
         print(problem, file=sys.stderr)
         return 2
@@ -49,6 +74,8 @@ def main(run: str, reference: str) -> int:
         print(different.to_string(index=False, float_format="%.4f", na_rep="missing"))
     if unrun := sorted(set(stored["experiment"]) - set(fresh["experiment"])):
         print(f"Not in {run}, and so not checked: {', '.join(unrun)}.")
+    if other_topics:
+        print("The samplers drew other topics, so the tolerances allow for a change of seed.")
     print(f"{len(different)} of {len(cells)} cells differ from {reference}.")
     return 1 if len(different) else 0
 
