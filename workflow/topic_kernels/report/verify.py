@@ -1,6 +1,6 @@
 """Compare a fresh run with the reference: `python -m topic_kernels.report.verify RUN REFERENCE`.
 
-A cell's mean over the splits may differ by `SLACK` plus `ERRORS` standard errors. On another kind of
+A cell's mean over the splits may differ by `SLACK` plus `ERRORS` standard errors. On another
 processor the samplers draw other topics, and the error then includes the spread between seeds.
 """
 
