@@ -89,13 +89,13 @@ claims:
     where: {experiment: table3, dataset: mnist, tuning: tuned}
   robust-average:
     <<: *best-default
-    statement: TMK has the highest average accuracy over the authors' grid on LabelMe
+    statement: TMK has the highest average accuracy over the authors' grid on LabelMe (uneven folds skew this)
     source: Paper, section 4.4
     where: {experiment: table4, dataset: labelme, tuning: tuned}
     measure: grid_average
   robust-deviation:
     <<: *best-default
-    statement: TMK's accuracy varies least over the authors' grid on LabelMe
+    statement: TMK's accuracy varies least over the authors' grid on LabelMe (uneven folds skew this)
     source: Paper, section 4.4
     where: {experiment: table4, dataset: labelme, tuning: tuned}
     measure: grid_deviation

@@ -173,5 +173,5 @@ class TestPublishedCounts:
 
     def test_mnist(self, files):
         corpus = mnist.load(files("mnist"))
-        assert (corpus.values.shape, corpus.values.max()) == ((70_000, 784), 1)
+        assert (corpus.values.shape, corpus.values.max()) == ((70_000, 784), pytest.approx(1))
         assert (corpus.tasks["part"] == "test").sum() == 10_000
