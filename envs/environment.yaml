@@ -1,7 +1,7 @@
 # For `snakemake --sdm conda`, or `conda env create -f envs/environment.yaml`.
 # conda-forge has no tomotopy, and these are the same builds as in requirements.txt.
 name: topic-kernels
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
