@@ -224,8 +224,15 @@ def test_an_unused_topic_is_not_a_label(read):
     assert read("0.5,0.5,0\n0.25,0.75,0\n0.1,0.9,0\n", need_labels=False).values.shape == (3, 3)
 
 
-def test_a_mat_file_that_crashes_its_parser_is_refused(read):
+@pytest.mark.parametrize("element_type", [0, 14, 19])
+def test_a_mat_file_that_crashes_its_parser_is_refused(read, element_type):
     content = bytearray(COUNT_FILES["mat"])
-    content[content.index(b"fea\0") + 5] = 0x30  # no such type of element
-    with pytest.raises(InputError, match="damaged"):
+    content[content.index(b"fea\0") + 4] = element_type  # none of them is a type of number
+    with pytest.raises(InputError, match=r"a\.mat.*damaged"):
         read(bytes(content), "a.mat")
+
+
+def test_a_mat_file_is_never_parsed_in_the_callers_process(read, monkeypatch):
+    monkeypatch.delattr("scipy.io.loadmat")
+    monkeypatch.delattr("scipy.io.whosmat")
+    assert read(COUNT_FILES["mat"], "a.mat", False).values.toarray().tolist() == COUNTS

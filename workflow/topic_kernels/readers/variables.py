@@ -1,9 +1,6 @@
 """Files of named arrays: NumPy's NPZ and NPY, and MATLAB's MAT."""
 
-import io
 import math
-import subprocess
-import sys
 import zipfile
 from dataclasses import replace
 from typing import Any
@@ -15,6 +12,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.readers import limits, names
 from topic_kernels.readers.labels import label_array, unique_ids
+from topic_kernels.readers.matlab import load_mat
 from topic_kernels.readers.matrices import matrix_corpus
 from topic_kernels.readers.notes import Notes, listed
 from topic_kernels.readers.options import ReadOptions
@@ -24,7 +22,6 @@ from topic_kernels.readers.table import as_cell
 _MATRICES = frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])
 _LABELS = names.LABELS[0] | names.LABELS[1] | {"gnd"}
 _VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
-_TRY_MAT = "import io, sys, scipy.io; scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read()))"
 
 
 def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus:
@@ -95,24 +92,9 @@ def _read_array(source: Source, stream: Any, name: str) -> Any:
 
 
 def _load_mat(source: Source) -> dict[str, Any]:
-    from scipy.io import loadmat, whosmat
-
-    if source.head().startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
-        raise InputError(
-            f"{source.name} is in MATLAB's HDF5 format or Octave's own. Save it with -v7."
-        )
     with source.open() as stream:
-        data = io.BytesIO(stream.read())
-    cells = sum(math.prod(shape) for _, shape, kind in whosmat(data) if kind != "sparse")
-    limits.check_size(source.name, cells, source.size)
-    # SciPy's parser can crash the interpreter on a damaged file, so another process tries first.
-    trial = subprocess.run(
-        [sys.executable, "-P", "-c", _TRY_MAT], input=data.getvalue(), capture_output=True
-    )
-    if trial.returncode not in (0, 1):
-        raise ValueError("its variables cannot be parsed")
-    variables = loadmat(data, spmatrix=False)
-    return {name: _checked(v) for name, v in variables.items() if not name.startswith("__")}
+        variables = load_mat(source.name, stream.read(), source.size)
+    return {name: _checked(value) for name, value in variables.items()}
 
 
 def _checked(value: Any) -> Any:

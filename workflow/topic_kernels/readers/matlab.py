@@ -1,0 +1,51 @@
+"""MATLAB's MAT files, parsed in a process of their own.
+
+On a damaged file SciPy's parser reads memory that is not its own. Whether that raises an error or
+ends the interpreter differs from one process to the next, so no trial can show a file to be safe.
+"""
+
+import io
+import math
+import os
+import pickle
+import subprocess
+import sys
+from typing import Any
+
+from topic_kernels.errors import InputError
+from topic_kernels.readers import limits
+
+
+def load_mat(name: str, content: bytes, packed_size: int) -> dict[str, Any]:
+    """The file's variables by name. Raises a ValueError if it is damaged."""
+    if content.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise InputError(f"{name} is in MATLAB's HDF5 format or Octave's own. Save it with -v7.")
+    parser = subprocess.run(
+        [sys.executable, "-P", "-m", __name__],
+        input=pickle.dumps((name, content, packed_size)),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    if parser.returncode:
+        raise ValueError("its variables cannot be parsed")
+    answer = pickle.loads(parser.stdout)  # written by `_answer`, not taken from the file
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
+
+
+def _answer(name: str, content: bytes, packed_size: int) -> dict[str, Any] | Exception:
+    from scipy.io import loadmat, whosmat
+
+    try:
+        listing = whosmat(io.BytesIO(content))
+        cells = sum(math.prod(shape) for _, shape, kind in listing if kind != "sparse")
+        limits.check_size(name, cells, packed_size)
+        variables = loadmat(io.BytesIO(content), spmatrix=False)
+    except Exception as error:
+        return error
+    return {key: value for key, value in variables.items() if not key.startswith("__")}
+
+
+if __name__ == "__main__":
+    pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
