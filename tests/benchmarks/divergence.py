@@ -13,7 +13,7 @@ from fastjsd import jsd_matrix
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks.timing import Row, best_of
+from tests.benchmarks.timing import Row, in_turn
 from topic_kernels.kernels.divergence import js_divergence
 
 
@@ -43,16 +43,16 @@ def against_fastjsd(task, matrices, target):
     ours = partial(js_divergence, *matrices)
     theirs = partial(jsd_matrix, *matrices, base=np.e, squared=True)
     np.testing.assert_allclose(ours(), theirs(), atol=1e-10)
-    return Row(task, "fastjsd", best_of(ours, 5), best_of(theirs, 2), target)
+    return Row(task, "fastjsd", *in_turn(ours, theirs, rounds=4), target)
 
 
 def measure() -> Iterator[Row]:
     X, Y = proportions(2000, 50), proportions(2000, 50, seed=1)
     task = "Divergence, 2000 x 2000 x 50"
     with threads(1):
-        main = against_fastjsd(task, (X, Y), 4)
-        scipy_seconds = best_of(lambda: cdist(X, Y, "jensenshannon"), 1)
-        rows = [main, Row(task, "SciPy cdist", main.ours, scipy_seconds, 12)]
+        rows = [against_fastjsd(task, (X, Y), 4)]
+        both = partial(js_divergence, X, Y), partial(cdist, X, Y, "jensenshannon")
+        rows.append(Row(task, "SciPy cdist", *in_turn(*both, rounds=4), 12))
         rows.append(against_fastjsd("Divergence within 2000 x 50", (X,), 4))
         for n, topics in (2000, 6), (2000, 20), (1000, 500):
             within = f"Divergence within {n} x {topics}"
@@ -62,8 +62,5 @@ def measure() -> Iterator[Row]:
             rows.append(against_fastjsd("Divergence within 2000 MNIST images", (images,), 1))
     yield from rows
     if numba.config.NUMBA_NUM_THREADS >= 2:
-        seconds = {}
-        for count in 1, 2:
-            with threads(count):
-                seconds[count] = best_of(lambda: js_divergence(X, Y), 10)
-        yield Row(f"{task}, two threads", "one thread", seconds[2], seconds[1], 1.6)
+        both = (threads(count)(partial(js_divergence, X, Y)) for count in (2, 1))
+        yield Row(f"{task}, two threads", "one thread", *in_turn(*both, rounds=10), 1.6)

@@ -15,7 +15,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks.timing import Row, best_of
+from tests.benchmarks.timing import Row, in_turn
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.svm.estimators import KernelSVCCV
 from topic_kernels.svm.grid import DEFAULT_CS
@@ -30,11 +30,11 @@ def measure() -> Iterator[Row]:
         if path.is_file():
             data = loadmat(path)
             X, y = data["xxTrain"], data["yyTrain"].ravel()
-            yield from _compare("the authors' 1,000 rows", X, y, repeats=2, targets=(5, 10))
+            yield from _compare("the authors' 1,000 rows", X, y, rounds=4, targets=(5, 10))
         else:
-            yield from _compare("1,000 synthetic rows", *_synthetic(1000), repeats=2)
+            yield from _compare("1,000 synthetic rows", *_synthetic(1000), rounds=4)
         yield from _compare(
-            "4,000 synthetic rows, 2 widths", *_synthetic(4000), repeats=1, multiples=WIDTHS[1::2]
+            "4,000 synthetic rows, 2 widths", *_synthetic(4000), rounds=1, multiples=WIDTHS[1::2]
         )
 
 
@@ -45,30 +45,29 @@ def _synthetic(n):
     return rows / rows.sum(axis=1, keepdims=True), y
 
 
-def _compare(name, X, y, repeats, targets=(None, None), multiples=WIDTHS):
+def _compare(name, X, y, rounds, targets=(None, None), multiples=WIDTHS):
     def ours(kernel, **axes):
         search = KernelSVCCV(kernel, param_grid=axes, cv=FOLDS, scale=False)
         search.fit(X[::10], np.arange(len(X[::10])) % 2)  # warms up
-        return best_of(lambda: search.fit(X, y), repeats + 1)
+        return lambda: search.fit(X, y)
 
-    def theirs(kernel, rows, **axes):
+    def theirs(kernel, matrices, **axes):
         search = GridSearchCV(SVC(kernel=kernel), {"C": DEFAULT_CS, **axes}, cv=FOLDS, refit=False)
-        return best_of(lambda: search.fit(rows, y), repeats)
+        return lambda: [search.fit(rows, y) for rows in matrices]
 
     divergences = get_kernel("tmk").pairwise(X, None)
     widths = np.median(divergences) * multiples
+    grams = [np.exp(-divergences / width) for width in widths]
     yield Row(
         f"TMK search, {name}",
         "GridSearchCV, precomputed",
-        ours("tmk", sigma2=widths),
-        sum(theirs("precomputed", np.exp(-divergences / width)) for width in widths),
+        *in_turn(ours("tmk", sigma2=widths), theirs("precomputed", grams), rounds=rounds),
         targets[0],
     )
     gammas = 1 / (np.median(get_kernel("rbf").pairwise(X, None)) * multiples)
     yield Row(
         f"RBF search, {name}",
         "GridSearchCV, SVC(rbf)",
-        ours("rbf", gamma=gammas),
-        theirs("rbf", X, gamma=gammas),
+        *in_turn(ours("rbf", gamma=gammas), theirs("rbf", [X], gamma=gammas), rounds=rounds),
         targets[1],
     )

@@ -23,3 +23,9 @@ def best_of(work, repeats=3):
         work()
         times.append(time.perf_counter() - began)
     return min(times)
+
+
+def in_turn(*works, rounds):
+    """The shortest time of each. They take turns, so that a slow minute does not fall on one."""
+    times = [[best_of(work, 1) for work in works] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]

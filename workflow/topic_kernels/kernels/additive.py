@@ -21,7 +21,7 @@ from topic_kernels.arrays import Array, Floats, Matrix
 from topic_kernels.compiled import jit
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.checks import non_zeros
-from topic_kernels.kernels.logarithm import log
+from topic_kernels.kernels.logarithm import fma, log
 
 JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = range(4)
 
@@ -31,7 +31,23 @@ _TASK_ROWS = 1024
 _CANCELLATION = 1e-8  # below this share of the overlap, a divergence has lost half its digits
 _THREADED_WORK = 2_000_000
 
+# atanh(z) / z as a polynomial in z^2, highest power first: within 4e-15 for z up to 1/3, and exact
+# at both ends (it interpolates at the Chebyshev extrema). Compiled code takes it as an argument,
+# which then stays in registers; as constants, its terms would be loaded anew for every vector.
+_ATANH = (
+    0.0938559026908208,
+    0.058764339436236324,
+    0.07783215199484869,
+    0.09085023811791111,
+    0.11111326753144332,
+    0.14285710084618577,
+    0.20000000036968663,
+    0.3333333333323758,
+    1.0,
+)
+
 _Compressed = tuple[Array, Array, Floats]  # row starts, columns, values
+_Series = tuple[float, ...]
 
 
 def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
@@ -43,8 +59,8 @@ def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
     symmetric = Y is None
     compressed, dimension = _compress([X] if symmetric else [X, Y])
     x, y = compressed[0], compressed[-1]
-    x_own = _own_overlaps(kind, x)
-    y_own = x_own if symmetric else _own_overlaps(kind, y)
+    x_own = _own_overlaps(kind, _ATANH, x)
+    y_own = x_own if symmetric else _own_overlaps(kind, _ATANH, y)
     n, m = len(x_own), len(y_own)
     out = np.empty((n, m))
     row_entries = 1 + len(y[2]) // max(m, 1)
@@ -54,9 +70,8 @@ def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
         top, left = corner
         block = (top, min(top + _TASK_ROWS, n), left, min(left + width, m))
         tile = _lay_out(y, left, block[3], dimension)
-        _fill_block(
-            kind, x, y, x_own, y_own, tile, block, symmetric, np.zeros((2, width + _LANES)), out
-        )
+        scratch = np.zeros((2, width + _LANES))
+        _fill_block(kind, _ATANH, x, y, x_own, y_own, tile, block, symmetric, scratch, out)
 
     corners = [
         (top, left)
@@ -101,32 +116,41 @@ def _compress(matrices: list[Matrix]) -> tuple[list[_Compressed], int]:
 
 
 @jit(forceinline=True)
-def _overlap(kind: int, p: float, p_log_p: float, q: float, q_log_q: float) -> float:
-    if kind == JENSEN_SHANNON:
-        return (p + q) * log(p + q) - (p_log_p + q_log_q)  # twice the term; halved at the end
-    if kind == CHI_SQUARED:
-        return 2 * (p * q) / (p + q)
-    if kind == MANHATTAN:
-        return abs(p) + abs(q) - abs(p - q)
+def _plus_overlap(
+    kind: int, series: _Series, total: float, p: float, log_p: float, q: float, log_q: float
+) -> float:
+    """`total` + o(p, q), or twice o for Jensen-Shannon, which is halved at the end.
+
+    With z = low / (2 high + low), that term needs no logarithm of its own and does not cancel:
+
+        (p + q) ln(p + q) - p ln p - q ln q = low (|ln p - ln q| + (1 + z) atanh(z) / z).
+    """
     low = p if p < q else q
-    return log(1 + p * q * (1 + 0.5 * low) - low * low * low * (1 / 6))
+    if kind == JENSEN_SHANNON:
+        z = low / fma(2.0, p if p > q else q, low)
+        square, ratio = z * z, series[0]
+        for coefficient in series[1:]:
+            ratio = fma(ratio, square, coefficient)
+        return fma(low, fma(ratio, z, ratio) + abs(log_p - log_q), total)
+    if kind == CHI_SQUARED:
+        return total + 2 * (p * q) / (p + q)
+    if kind == MANHATTAN:
+        return total + (abs(p) + abs(q) - abs(p - q))
+    return total + log(1 + p * q * (1 + 0.5 * low) - low * low * low * (1 / 6))
 
 
 @jit
-def _own_overlaps(kind: int, rows: _Compressed) -> Floats:
+def _own_overlaps(kind: int, series: _Series, rows: _Compressed) -> Floats:
     starts, _, values = rows
-    own = np.empty(len(starts) - 1)
+    own = np.zeros(len(starts) - 1)
     for i in range(len(own)):
-        total = 0.0
-        for entry in range(starts[i], starts[i + 1]):
-            p = values[entry]
-            total += _overlap(kind, p, p * log(p), p, p * log(p))
-        own[i] = total
+        for p in values[starts[i] : starts[i + 1]]:
+            own[i] = _plus_overlap(kind, series, own[i], p, 0.0, p, 0.0)
     return own
 
 
 def _lay_out(rows: _Compressed, first: int, last: int, dimension: int) -> tuple[Array, ...]:
-    """Rows `first` to `last` by column: column starts, row of each entry, q, and q ln q.
+    """Rows `first` to `last` by column: column starts, row of each entry, q, and ln q.
 
     A column that is mostly non-zero is stored whole, which spares its loop the indirection.
     """
@@ -147,7 +171,7 @@ def _transpose(
     rows: _Compressed, first: int, last: int, whole: int, free: Array, tile: tuple[Array, ...]
 ) -> None:
     starts, columns, values = rows
-    column_starts, owners, q, q_log_q = tile
+    column_starts, owners, q, log_q = tile
     for j in range(first, last):
         for entry in range(starts[j], starts[j + 1]):
             k = columns[entry]
@@ -156,30 +180,33 @@ def _transpose(
             free[k] += 1
             owners[place] = j - first
             q[place] = values[entry]
-            q_log_q[place] = values[entry] * log(values[entry])
+            log_q[place] = log(values[entry])
 
 
 @jit(forceinline=True, _nrt=False)
-def _add_terms(kind: int, p: float, q: Floats, q_log_q: Floats, sums: Floats) -> None:
+def _add_terms(
+    kind: int, series: _Series, p: float, q: Floats, log_q: Floats, sums: Floats
+) -> None:
     """One loop for each kind, since a branch inside the loop would stop its vectorisation."""
     if kind == JENSEN_SHANNON:
-        p_log_p = p * log(p)
+        log_p = log(p)
         for j in range(len(q)):
-            sums[j] += _overlap(JENSEN_SHANNON, p, p_log_p, q[j], q_log_q[j])
+            sums[j] = _plus_overlap(JENSEN_SHANNON, series, sums[j], p, log_p, q[j], log_q[j])
     elif kind == CHI_SQUARED:
         for j in range(len(q)):
-            sums[j] += _overlap(CHI_SQUARED, p, 0.0, q[j], 0.0)
+            sums[j] = _plus_overlap(CHI_SQUARED, series, sums[j], p, 0.0, q[j], 0.0)
     elif kind == MANHATTAN:
         for j in range(len(q)):
-            sums[j] += _overlap(MANHATTAN, p, 0.0, q[j], 0.0)
+            sums[j] = _plus_overlap(MANHATTAN, series, sums[j], p, 0.0, q[j], 0.0)
     else:
         for j in range(len(q)):
-            sums[j] += _overlap(LOG_SPLINE, p, 0.0, q[j], 0.0)
+            sums[j] = _plus_overlap(LOG_SPLINE, series, sums[j], p, 0.0, q[j], 0.0)
 
 
-@jit(_nrt=False)  # counting references to the slices would take as long as the logarithms
+@jit(_nrt=False)  # counting references to the slices would take as long as the arithmetic
 def _fill_block(
     kind: int,
+    series: _Series,
     x: _Compressed,
     y: _Compressed,
     x_own: Floats,
@@ -191,10 +218,10 @@ def _fill_block(
     out: Floats,
 ) -> None:
     starts, columns, values = x
-    column_starts, owners, q, q_log_q = tile
+    column_starts, owners, q, log_q = tile
     top, bottom, left, right = block
     whole = (right - left + _LANES - 1) // _LANES * _LANES
-    sums, terms = scratch[0, : whole + 1], scratch[1]  # padding is owned by the last sum
+    sums, gathered = scratch[0, : whole + 1], scratch[1]  # padding is owned by the last sum
     factor = 0.5 if kind == JENSEN_SHANNON else 1.0
     for i in range(top, bottom):
         wanted = min(right, i + 1) - left if symmetric else right - left
@@ -204,13 +231,13 @@ def _fill_block(
             first = column_starts[columns[entry]]
             size = column_starts[columns[entry] + 1] - first
             last = first + min(size, padded)
-            target = sums if size == whole else terms
-            _add_terms(kind, values[entry], q[first:last], q_log_q[first:last], target)
-            if size != whole:
-                owner = owners[first:last]
-                for j in range(len(owner)):
-                    sums[owner[j]] += terms[j]
-                    terms[j] = 0.0
+            owner = owners[first : first if size == whole else last]
+            for j in range(len(owner)):
+                gathered[j] = sums[owner[j]]
+            target = sums if size == whole else gathered
+            _add_terms(kind, series, values[entry], q[first:last], log_q[first:last], target)
+            for j in range(len(owner)):
+                sums[owner[j]] = gathered[j]
         for j in range(wanted):
             own = 0.5 * (x_own[i] + y_own[left + j])
             distance = factor * max(own - sums[j], 0.0)

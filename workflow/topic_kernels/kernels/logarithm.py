@@ -45,7 +45,7 @@ def _type_fma(_context: Any, _a: Any, _b: Any, _c: Any) -> Any:
     return float64(float64, float64, float64), emit
 
 
-_fma: Any = intrinsic(_type_fma)
+fma: Any = intrinsic(_type_fma)
 
 
 @jit(forceinline=True)
@@ -58,5 +58,5 @@ def log(x: float) -> float:
     square = z * z
     series = _SERIES[0]
     for coefficient in _SERIES[1:]:
-        series = _fma(series, square, coefficient)
-    return _fma(series, z, e * _LN2)
+        series = fma(series, square, coefficient)
+    return fma(series, z, e * _LN2)

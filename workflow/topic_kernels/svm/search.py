@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -38,6 +38,13 @@ SCORINGS: dict[str, Callable[[Array], Floats]] = {
     "balanced_accuracy": _balanced_accuracy,
     "f1_macro": _f1_macro,
 }
+
+
+class _Side(NamedTuple):
+    """The training rows of one sign, and their kernel values against the held-out rows."""
+
+    rows: Indices
+    across: Floats
 
 
 @dataclass
@@ -88,29 +95,38 @@ class Search:
 
     def _predict_smo(self, gram: Floats, train: Indices, test: Indices) -> tuple[Array, Array]:
         n_classes = len(self.class_weights)
-        across, weights = gram.take(test, axis=1), self.class_weights[self.codes]
+        weights = self.class_weights[self.codes]
         converged = np.ones(len(self.Cs), dtype=bool)
         sign = 1 if self.multiclass == "ovo" and n_classes > 2 else -1  # as in `Machine`
 
         def decisions() -> Iterator[Floats]:
-            for positive, negative in self._problems(train):
-                members = np.concatenate([positive, negative])
+            for positive, negative in self._problems(gram, train, test):
+                members, count = np.concatenate([positive.rows, negative.rows]), len(positive.rows)
                 y = np.ones(len(members))
-                y[len(positive) :] = -1
+                y[count:] = -1
                 limit = int(self.max_iter or STEPS_PER_ROW * max(len(members), 100))
                 path = solve_path(
                     gram, members, y, weights[members], self.Cs, limit, warm=self.convex
                 )
                 converged[:] &= path.converged
-                values = path.betas @ across[members] + path.intercepts[:, None]
-                yield sign * values
+                betas = sign * path.betas
+                values = betas[:, :count] @ positive.across
+                values += betas[:, count:] @ negative.across
+                values += sign * path.intercepts[:, None]
+                yield values
 
         return elect(decisions(), self.multiclass, n_classes), converged
 
-    def _problems(self, train: Indices) -> Iterator[tuple[Indices, Indices]]:
-        """The rows on the two sides of each binary problem, in the order that LibSVM sees them."""
+    def _problems(
+        self, gram: Floats, train: Indices, test: Indices
+    ) -> Iterator[tuple[_Side, _Side]]:
+        """The two sides of each binary problem, in the order that LibSVM sees them."""
+
+        def side(chosen: Array) -> _Side:
+            return _Side(train[chosen], gram[train[chosen]].take(test, axis=1))
+
         codes, n_classes = self.codes[train], len(self.class_weights)
-        members = [train[codes == code] for code in range(n_classes)]
+        sides = [side(codes == code) for code in range(n_classes)]
         if self.multiclass == "ovo" or n_classes == 2:
-            return ((members[first], members[second]) for first, second in pairs(n_classes))
-        return ((train[codes != code], members[code]) for code in range(n_classes))
+            return ((sides[first], sides[second]) for first, second in pairs(n_classes))
+        return ((side(codes != code), sides[code]) for code in range(n_classes))
