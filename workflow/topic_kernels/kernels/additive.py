@@ -238,14 +238,18 @@ def _fill_block(
             _add_terms(kind, series, values[entry], q[first:last], log_q[first:last], target)
             for j in range(len(owner)):
                 sums[owner[j]] = gathered[j]
+        distances, others, close = out[i, left : left + wanted], y_own[left:], 0
         for j in range(wanted):
-            own = 0.5 * (x_own[i] + y_own[left + j])
-            distance = factor * max(own - sums[j], 0.0)
-            if kind == JENSEN_SHANNON and distance <= _CANCELLATION * own:
-                distance = _close_divergence(x, i, y, left + j)
-            out[i, left + j] = distance
-            if symmetric:
-                out[left + j, i] = distance
+            own = 0.5 * (x_own[i] + others[j])
+            distances[j] = factor * max(own - sums[j], 0.0)
+            close += distances[j] <= _CANCELLATION * own
+        if kind == JENSEN_SHANNON and close:  # rare, and kept out of the vectorised loop
+            for j in range(wanted):
+                if distances[j] <= _CANCELLATION * (0.5 * (x_own[i] + others[j])):
+                    distances[j] = _close_divergence(x, i, y, left + j)
+        if symmetric:
+            for j in range(wanted):
+                out[left + j, i] = distances[j]
 
 
 @jit(_nrt=False)
