@@ -82,9 +82,10 @@ def test_doubt_about_labels_does_not_stop_a_prediction(save):
     assert streamed(save(as_csv(rows))) == TEXTS
 
 
-def test_repeated_ids_are_passed_on_as_typed(save):
-    path = save(as_csv([["id", "text"], *zip("aabcdeaf", TEXTS, strict=True)]))
-    assert streamed(path, "ids") == list("aabcdeaf")
+@pytest.mark.parametrize("ids", ["aabcdeaf", "aaaabbbb"])
+def test_repeated_ids_are_passed_on_as_typed(save, ids):
+    path = save(as_csv([["id", "text"], *zip(ids, TEXTS, strict=True)]))
+    assert streamed(path, "ids", preferred=["text"]) == list(ids)
     assert streamed(path) == TEXTS
 
 

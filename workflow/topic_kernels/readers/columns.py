@@ -105,7 +105,9 @@ def recognise(
     if not may_be_text and table.has_header and len(trained_on) == len(preferred):
         roles.features = [column.position for column in trained_on]
     if roles.id is None:
-        roles.id = _id_by_name(free())
+        # A repetitive "id" may be the class's, unless the labels are elsewhere or not wanted.
+        settled = preferred or options.labels or roles.label is not None or _labels_by_name(free())
+        roles.id = _id_by_name(free(), may_repeat=bool(settled))
     named_labels = _labels_by_name(free())
     if may_be_text and not roles.texts:
         candidates = [column for column in free() if column not in named_labels]
@@ -152,9 +154,9 @@ def _as_in_training(columns: list[_Column], preferred: Sequence[str], notes: Not
     return [positions[names.plain(name)] for name in wanted if name not in missing]
 
 
-def _id_by_name(columns: list[_Column]) -> int | None:
-    for group, least_variety in zip(names.IDS, (0.5, 1), strict=True):
-        for column in columns:
+def _id_by_name(columns: list[_Column], may_repeat: bool) -> int | None:
+    for group, least_variety in zip(names.IDS, (0 if may_repeat else 0.5, 1), strict=True):
+        for column in filter(lambda column: column.filled, columns):
             if names.plain(column.name) in group and column.variety >= least_variety:
                 return column.position
     return None
