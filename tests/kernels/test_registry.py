@@ -208,3 +208,13 @@ def test_a_degree_that_makes_no_kernel_is_refused(name, degree):
 def test_an_unknown_name_gets_a_suggestion(name):
     with pytest.raises(InputError, match="Did you mean 'tmk'"):
         get_kernel(name)
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo"])
+def test_products_of_very_sparse_rows_equal_the_dense_ones(layout):
+    X, Y = (sparse.random_array((n, 300), density=0.03, format=layout, rng=n) for n in (40, 7))
+    products = get_kernel("linear").pairwise
+    np.testing.assert_allclose(products(X, Y), X.toarray() @ Y.toarray().T, atol=1e-14)
+    np.testing.assert_allclose(products(X, None), X.toarray() @ X.toarray().T, atol=1e-14)
+    with pytest.raises(InputError, match="300 columns and Y has 299"):
+        products(X, Y.tocsr()[:, 1:])

@@ -19,8 +19,7 @@ import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Matrix
 from topic_kernels.compiled import jit
-from topic_kernels.errors import InputError
-from topic_kernels.kernels.checks import non_zeros
+from topic_kernels.kernels.checks import check_same_columns, non_zeros
 from topic_kernels.kernels.logarithm import fma, log
 
 JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = range(4)
@@ -52,10 +51,7 @@ _Series = tuple[float, ...]
 
 def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
     """The distance of this `kind` between checked rows of X and of Y, or within X."""
-    if Y is not None and X.shape[1] != Y.shape[1]:
-        raise InputError(
-            f"X has {X.shape[1]} columns and Y has {Y.shape[1]}. Give both the same features."
-        )
+    check_same_columns(X, Y)
     symmetric = Y is None
     compressed, dimension = _compress([X] if symmetric else [X, Y])
     x, y = compressed[0], compressed[-1]

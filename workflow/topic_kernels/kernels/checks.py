@@ -79,6 +79,13 @@ def distributions(rows: Any, name: str = "data") -> Matrix:
     return matrix
 
 
+def check_same_columns(X: Matrix, Y: Matrix | None) -> None:
+    if Y is not None and X.shape[1] != Y.shape[1]:
+        raise InputError(
+            f"X has {X.shape[1]} columns and Y has {Y.shape[1]}. Give both the same features."
+        )
+
+
 def entries(matrix: Matrix) -> Floats:
     """The stored values, as a view."""
     return matrix.data if sparse.issparse(matrix) else matrix

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Floats, Matrix
-from topic_kernels.kernels.checks import dense, entries, row_sums
+from topic_kernels.arrays import Array, Floats, Matrix, Sparse
+from topic_kernels.compiled import jit
+from topic_kernels.kernels.checks import check_same_columns, dense, entries, row_sums
 
 KL_SMOOTHING = 1e-3
 
@@ -14,15 +15,32 @@ _ROUNDING = 1e-14
 
 
 def dot_products(X: Matrix, Y: Matrix | None = None) -> Floats:
+    check_same_columns(X, Y)
     first = _for_products(X)
     second = (first if Y is None else _for_products(Y)).T
     if not (sparse.issparse(first) and sparse.issparse(second)):
         return np.ascontiguousarray(first @ second)
-    second = second.tocsr()
-    products = np.empty((first.shape[0], second.shape[1]))
-    for block in _blocks(products):
-        products[block] = (first[block] @ second).toarray()
+    products = np.zeros((first.shape[0], second.shape[1]))
+    _multiply(_unsigned(first), _unsigned(second), products)
     return products
+
+
+def _unsigned(matrix: Sparse) -> tuple[Array, ...]:
+    """Row starts, columns and values, in types for which Numba checks for no negative index."""
+    rows = matrix.tocsr()
+    return rows.indptr.astype(np.uintp), rows.indices.astype(np.uintp), rows.data.astype(float)
+
+
+@jit
+def _multiply(first: tuple[Array, ...], second: tuple[Array, ...], products: Floats) -> None:
+    """SciPy would build this nearly full product as a sparse matrix, in two passes."""
+    starts, columns, values = first
+    other_starts, other_columns, other_values = second
+    for i, row in enumerate(products):
+        for entry in range(starts[i], starts[i + 1]):
+            k, value = columns[entry], values[entry]
+            for other in range(other_starts[k], other_starts[np.intp(k) + 1]):
+                row[other_columns[other]] += value * other_values[other]
 
 
 def squared_euclidean(X: Matrix, Y: Matrix | None = None) -> Floats:
