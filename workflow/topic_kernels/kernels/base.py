@@ -38,6 +38,7 @@ class Kernel:
         defaults: parameters, from the training rows' pairwise part and their dimension.
         grid: the values to search, from the same two. C is the solver's, and not among them.
         definite: whether the SVM's dual is convex, so that every solver finds one optimum.
+        c_factor: multiplies the default values of C in a search.
     """
 
     name: str
@@ -48,3 +49,4 @@ class Kernel:
     defaults: Callable[[Pairwise, int], Params]
     grid: Callable[[Pairwise, int], Grid]
     definite: bool = True
+    c_factor: float = 1.0

@@ -191,6 +191,7 @@ _ENTRIES = (
         defaults=lambda _, dimension: {"gamma": 1 / dimension, "coef0": 0.0},
         grid=_sigmoid_grid,
         definite=False,
+        c_factor=16,  # its best settings are nearly linear, with values that differ little
     ),
     _with_width(
         "inverse-multiquadric", "vectors", distances.squared_euclidean, _inverse_multiquadric

@@ -35,7 +35,8 @@ def resolve(training: Training, param_grid: Any, fixed: Params | None) -> Grid:
         if not given[name]:
             raise InputError(f"param_grid has no value for {name}. Give one, or leave it out.")
     own = training.kernel.grid(training.pairwise, training.dimension)
-    grid = {"C": DEFAULT_CS if own else LONE_CS, **own, **given}
+    Cs = [C * training.kernel.c_factor for C in (DEFAULT_CS if own else LONE_CS)]
+    grid = {"C": Cs, **own, **given}
     return {name: sorted(set(axis)) for name, axis in grid.items()}
 
 
