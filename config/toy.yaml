@@ -66,6 +66,15 @@ experiments:
   table3:
     kernels: [tmk, tmk-unscaled, rbf, linear, poly, sigmoid]
     runs: [{dataset: digits, features: raw}]
+  table4:
+    tunings: [tuned]
+    runs:
+      - dataset: tagged
+        features: hdp
+        kernels: [tmk, rbf]
+        grid:
+          tmk: {C: &C [0.015625, 0.25, 4, 64, 1024], sigma2: [1, 4, 16, 64, 256]}
+          rbf: {C: *C, gamma: [0.001953125, 0.0078125, 0.03125, 0.125, 0.5]}
   table5:
     runs: [{dataset: tagged, features: [raw, raw+hdp, context]}]
   fisher:

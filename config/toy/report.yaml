@@ -4,9 +4,9 @@ report:
     to be inconclusive.
   sections:
     - title: Topic features
-      show: [headline, figure1, figure3, figure4, figure5b, table1, figure8]
+      show: [headline, figure1, figure3, figure4, figure5b, table1, figure8, clusters]
     - title: Raw pixels and parameters
-      show: [figure9, confusion, figure10, landmarks]
+      show: [figure9, confusion, table4, figure10, landmarks]
       surfaces: {table1: "", table2: "", table3: ""}
     - title: Fisher kernels
       remarks:

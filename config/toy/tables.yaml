@@ -13,6 +13,20 @@ tables:
     a: {kernel: tmk}
     b: {kernel: [rbf, linear, poly, sigmoid]}
     sides: [TMK, best baseline]
+  table4:
+    kind: scores
+    title: Table 4. Cross-validated accuracy over a fixed grid
+    caption: The peak, average and standard deviation over the grid's points.
+    experiments: [table4]
+    rows: [dataset, kernel]
+    columns: [measure]
+    measures: [cv_score, grid_average, grid_deviation]
+    mark_best: kernel
+  clusters:
+    kind: clusters
+    title: MC2's clusters against the planted classes
+    caption: The labels play no part in the fit.
+    topics: [tagged/mc2, tagged/mc2-tags]
   fisher:
     kind: leaderboard
     title: Fisher kernels and their rivals, on one class against the rest
