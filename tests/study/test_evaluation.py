@@ -24,14 +24,18 @@ def corpus():
     return count_corpus(builtin.planted(per_class=60, separation=3), Tokenizer())
 
 
-def planned(**protocol):
+def plan_of(**protocol):
     config = {
         "datasets": {"toy": {"loader": "planted"}},
         "features": {"lda": {"model": "lda", "options": {"n_topics": 8, "sweeps": 100}}},
         "protocol": {"sampling": "per-class", "train": 15, "test": 40, "splits": 2} | protocol,
         "experiments": {"trial": {"runs": [{"dataset": "toy", "features": "lda"}]}},
     }
-    plan = make_plan(resolve(config))
+    return make_plan(resolve(config))
+
+
+def planned(**protocol):
+    plan = plan_of(**protocol)
     return plan, plan.evaluations["trial/toy/lda"]
 
 
@@ -43,6 +47,16 @@ def run(corpus, plan, job):
         )
 
     return evaluation.evaluate(job, corpus, fit)
+
+
+def test_a_job_for_each_split_gives_the_same_scores(corpus):
+    protocol = {"kernels": ["tmk"], "train": [10, 15], "topics_see_test": False}
+    together = run(corpus, *planned(**protocol)).scores
+    plan = plan_of(**protocol, job_per_split=True)
+    apart = [run(corpus, plan, job).scores for job in plan.evaluations.values()]
+    assert len(apart) == 4
+    joined = pd.concat(map(pd.DataFrame, apart), ignore_index=True)
+    pd.testing.assert_frame_equal(joined, pd.DataFrame(together))
 
 
 def test_permuting_the_test_labels_changes_nothing_fitted_or_chosen(corpus, monkeypatch):

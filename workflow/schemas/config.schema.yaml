@@ -233,6 +233,10 @@ $defs:
         minimum: 10
         default: null
         description: Search on at most this many of the training rows.
+      job_per_split:
+        type: boolean
+        default: false
+        description: Make each split a job, so that a slow run can use several cores.
       memory_gb:
         type: number
         exclusiveMinimum: 0

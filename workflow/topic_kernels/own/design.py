@@ -16,6 +16,7 @@ MEASURE = "macro_f1"
 SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
 MOST_CLASSES = 200
 TOKEN_SWEEPS = 2e8  # the sampler's work on one fit, where the limits on sweeps allow
+SLOW = 2000  # from so many documents, a fold takes far longer than starting a job
 LARGE = 20_000
 TOPICS = [(LARGE, [50]), (1000, [50, 20]), (200, [20, 10]), (0, [10])]  # from so many documents
 DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
@@ -93,8 +94,11 @@ def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[
         return {}, [{"features": "raw", "kernels": [*kernels, "majority"]}]
     topics = next(counts for least, counts in TOPICS if documents >= least)
     names = [f"lda{count}" for count in topics] + ["mc2"] * (corpus.context is not None)
-    runs = [{"features": name, "kernels": list(DISTRIBUTION_KERNELS)} for name in names]
+    runs: list[dict[str, Any]] = [
+        {"features": name, "kernels": list(DISTRIBUTION_KERNELS)} for name in names
+    ]
     runs[0]["kernels"] = [*DISTRIBUTION_KERNELS, "fisher", "tmk+tfidf"]
+    runs[0]["job_per_split"] = documents >= SLOW
     runs.append({"features": "raw", "kernels": ["tfidf-linear", "naive-bayes", "majority"]})
     return {name: named_features(name, corpus) for name in names}, runs
 

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -114,8 +115,9 @@ def _splits_with_features(
     words = None
     if run["ngrams"] > 1 and corpus.texts is not None:
         words, _ = count_words(corpus.texts, Tokenizer(**run["text"]), ngrams=run["ngrams"])
-    opened = None
-    for split, keys in zip(make_splits(task, run, run["seed"]), run["fits"], strict=True):
+    opened, first = None, run["first_split"]
+    splits = islice(make_splits(task, run, run["seed"]), first, first + len(run["fits"]))
+    for split, keys in zip(splits, run["fits"], strict=True):
         if keys != opened:
             fits = {name: open_fit(key) for name, key in keys.items()}
             opened, features = keys, FeatureSet(corpus, run["entries"], fits, words)

@@ -23,7 +23,8 @@ class Plan:
         corpora: by data set.
         splittings: every way in which each corpus will be split.
         topics: by "data set/fit".
-        evaluations: by "experiment/data set/features", with ".variant" where there is one.
+        evaluations: by "experiment/data set/features", with ".variant" where there is one, and
+            "/number" where each split is a job.
         tables, figures, claims: the config's entries whose experiments are to run.
     """
 
@@ -54,16 +55,18 @@ def active(config: dict[str, Any], section: str) -> dict[str, Any]:
 def make_plan(config: dict[str, Any]) -> Plan:
     plan = Plan()
     experiments = active(config, "experiments")
+    runs: dict[str, Job] = {}
     for experiment, entry in experiments.items():
         for run in runs_of(entry, config["protocol"]):
             key = f"{experiment}/{run['dataset']}/{run['features']}"
             key += f".{run['variant']}" if run["variant"] else ""
-            if key in plan.evaluations:
+            if key in runs:
                 raise InputError(
                     f"experiments.{experiment} runs {run['features']} on {run['dataset']} twice. "
                     "Give one of the two a `variant` name."
                 )
-            plan.evaluations[key] = _evaluation(config, plan, experiment, run)
+            runs[key] = _evaluation(config, plan, experiment, run)
+            plan.evaluations.update(_jobs_of(key, runs[key]))
     for section in ("tables", "figures", "claims"):
         for name, entry in active(config, section).items():
             if experiments.keys() >= set(experiments_of(entry)):
@@ -152,6 +155,16 @@ def _evaluation(config: dict[str, Any], plan: Plan, experiment: str, run: dict[s
         "entries": {name: _without_title(features) for name, features in entries.items()},
         "seed": config["seed"],
         "fits": fits,
+    }
+
+
+def _jobs_of(key: str, run: Job) -> dict[str, Job]:
+    """A job covers as many splits as it has `fits`, from `first_split` on."""
+    if not run["job_per_split"]:
+        return {key: run | {"first_split": 0}}
+    return {
+        f"{key}/{number}": run | {"first_split": number, "fits": [fits]}
+        for number, fits in enumerate(run["fits"])
     }
 
 
