@@ -47,6 +47,12 @@ def evaluation(wildcards):
     return PLAN.evaluations[wildcards.evaluation]
 
 
+def longest_first(wildcards):
+    """A priority below 1 that rises with a job's classifiers, so that no core idles at the end."""
+    job = evaluation(wildcards)
+    return 1 - 1 / (1 + len(job["kernels"]) * len(job["tunings"]) * len(job["fits"]))
+
+
 wildcard_constraints:
     corpus=one_of(PLAN.corpora),
     fit=one_of(PLAN.topics),

@@ -8,6 +8,7 @@ rule download:
         f"{RUN}/logs/download/{{source}}.log",
     benchmark:
         f"{RUN}/benchmarks/download/{{source}}.tsv"
+    priority: 2  # bad data should stop a run early
     localrule: True
     conda:
         "../../envs/environment.yaml"
@@ -31,6 +32,7 @@ rule corpus:
         f"{RUN}/logs/corpus/{{corpus}}.log",
     benchmark:
         f"{RUN}/benchmarks/corpus/{{corpus}}.tsv"
+    priority: 2
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -55,6 +57,7 @@ rule check:
         f"{RUN}/logs/check/{{corpus}}.log",
     benchmark:
         f"{RUN}/benchmarks/check/{{corpus}}.tsv"
+    priority: 2
     conda:
         "../../envs/environment.yaml"
     threads: 1

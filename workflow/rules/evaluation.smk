@@ -10,6 +10,7 @@ rule evaluate:
         f"{RUN}/logs/evaluate/{{evaluation}}.log",
     benchmark:
         f"{RUN}/benchmarks/evaluate/{{evaluation}}.tsv"
+    priority: longest_first
     conda:
         "../../envs/environment.yaml"
     threads: 1
