@@ -92,6 +92,7 @@ _FIT = {
     ],
     "clusters": {
         "count": 3,
+        "gained": 1,
         "nmi": 0.2,
         "nmi_by_chance": 0.1,
         "purity": 0.4,

@@ -15,6 +15,7 @@ from topic_kernels.topics.clustering import cluster_scores
 from topic_kernels.topics.quality import coherence, diversity, held_out_likelihood
 
 TOP_WORDS = 30
+LATE_SWEEPS = 50
 
 
 @storable
@@ -126,7 +127,9 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
         # Many small clusters score well by chance alone, which shuffling the labels measures.
         shuffled = np.random.default_rng(0).permutation(labels[labelled])
         chance = cluster_scores(shuffled, model.clusters_[labelled])["nmi"]
-        summary["clusters"] = {"count": int(model.n_clusters_), **scores, "nmi_by_chance": chance}
+        late = model.history_[-1 - LATE_SWEEPS :, 1]
+        sizes = {"count": int(model.n_clusters_), "gained": int(late[-1] - late[0])}
+        summary["clusters"] = {**sizes, **scores, "nmi_by_chance": chance}
     return summary
 
 

@@ -74,6 +74,7 @@ def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
     layout: Layout = {
         "n_topics": ("Topics", _COUNT),
         "n_clusters": ("Clusters", _COUNT),
+        "gained": ("Gained in the last 50 sweeps", _COUNT),
         "nmi": ("NMI", _SCORE),
         "nmi_by_chance": ("NMI, labels shuffled", _SCORE),
         "purity": ("Purity", _SCORE),
