@@ -142,6 +142,36 @@ def test_counts_line_up_whatever_their_format_counts_from(tmk, naming):
     assert share_right(tmk("predict model a.svm"), ["c0", "c1", "c2"]) == 1
 
 
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(("value", "options"), [("", "--vocabulary words"), (".5", "")])
+def test_a_libsvm_row_that_omits_the_end_columns_is_read_as_in_training(tmk, first, value, options):
+    lines = [f"{'abc'[n % 3]} {first + n % 3}:{9 + n}{value}\n" for n in range(30)]
+    Path("all").write_text("".join(lines))
+    Path("one").write_text(lines[1])
+    Path("words").write_text("x\ny\nz\n")
+    tmk(f"train all --out model --features raw --kernel linear {options}")
+    assert rows_of(tmk(f"predict model one {options}"))[0]["predicted"] == "b"
+
+
+def test_a_hidden_class_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in (".NET", "Java"):
+        Path("posts", folder).mkdir(parents=True)
+        Path("posts", folder, "1.txt").write_text("some words")
+    inspected = subprocess.run(
+        [sys.executable, "-m", "topic_kernels", "inspect", "posts"], capture_output=True, text=True
+    )
+    assert "hidden files and folders were skipped: .NET" in inspected.stderr
+
+
+@pytest.mark.parametrize("setting", ["--config a=1", "--config=a=1", "-C a=1", "-Ca=1"])
+def test_a_seed_joins_the_users_other_settings(tmk, monkeypatch, setting):
+    calls = []
+    monkeypatch.setattr(subprocess, "call", calls.append)
+    tmk(f"run --seed 3 {setting}")
+    assert " --config seed=3 a=1 " in " ".join(calls[0])
+
+
 def test_train_lays_its_flags_over_a_config(tmk, posts):
     Path("study").mkdir()
     Path("study/stop.txt").write_text("bababa\n")

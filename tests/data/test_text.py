@@ -110,7 +110,7 @@ def test_a_fixed_vocabulary_keeps_its_order_and_ignores_new_words():
     count = word_counter(Tokenizer(), ["sun", "red sun", "hot"], ngrams=2)
     assert count(["red sun sun", "", "moon"]).toarray().tolist() == [[2, 1, 0], [0] * 3, [0] * 3]
     assert count(["hot"]).toarray().tolist() == [[0, 0, 1]]
-    assert count_words(["hot"], Tokenizer(), vocabulary=[])[0].shape == (1, 0)
+    assert word_counter(Tokenizer(), [])(["hot"]).shape == (1, 0)
 
 
 def test_counting_a_corpus_keeps_empty_rows_in_place():

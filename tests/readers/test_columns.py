@@ -136,3 +136,43 @@ def test_long_class_names_under_a_known_name_are_labels(read):
     desks = {label: f"letters about {label} and all that goes with it" for label in LABELS}
     rows = [[text, desks[label]] for text, label in ROWS * 2]
     assert pairs(read(as_csv([["complaint", "category"], *rows]))) == rows
+
+
+@pytest.mark.parametrize("header", [[["Email body", "Spam", "Urgent"]], []])
+@pytest.mark.parametrize("first", [0, 3])
+def test_answers_that_are_also_column_names_make_no_header(read, header, first):
+    answers = [
+        ["no", "no"] if n % 4 == first else ["yes", "no" if n % 2 else "yes"] for n in range(8)
+    ]
+    rows = [[text, *pair] for text, pair in zip(TEXTS, answers, strict=True)]
+    assert read(as_csv(header + rows), label_column=2).texts == TEXTS
+
+
+@pytest.mark.parametrize("title", [["Title:", "Survey 2024"], ["Customer survey", "March 2024"]])
+@pytest.mark.parametrize("label", ["label", "department"])
+def test_a_title_as_wide_as_the_table_is_not_its_header(read, title, label):
+    corpus = read(as_csv([title, ["text", label], *ROWS]))
+    assert pairs(corpus) == ROWS
+    assert warned(corpus, "A title above the table")
+
+
+def test_short_texts_are_found_by_name_beside_columns_of_numbers(read):
+    rows = [[f"cheap item{n}", LABELS[n], 3 * n, n * n] for n in range(8)]
+    assert read(as_csv([["text", "label", "clicks", "views"], *rows])).texts[0] == "cheap item0"
+
+
+@pytest.mark.parametrize("header", ["text,department,rating", "text,subreddit,sentiment"])
+def test_a_passed_over_column_of_labels_is_named(read, header):
+    assert warned(read(table(header, "TGB")), f"not {header.split(',')[1]!r}")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Revenue was 1,500 dollars in the last quarter of the year"],
+        ["The price of oil rose to 1,500 dollars on Monday morning"],
+        ["Hello, the bread was stale again today", "Hello, what a goal that was last night"],
+    ],
+)
+def test_a_few_lines_of_text_are_not_cut_at_their_commas(read, lines):
+    assert read("\n".join(lines), "new.txt", need_labels=False).texts == lines

@@ -65,6 +65,8 @@ def test_notes_say_what_was_understood(read):
         "context_column": None,
         "blank_rows": 1,
         "skipped_files": 0,
+        "hidden": [],
+        "first_index": None,
         "warnings": [],
     }
 

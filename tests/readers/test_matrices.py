@@ -236,3 +236,24 @@ def test_a_mat_file_is_never_parsed_in_the_callers_process(read, monkeypatch):
     monkeypatch.delattr("scipy.io.loadmat")
     monkeypatch.delattr("scipy.io.whosmat")
     assert read(COUNT_FILES["mat"], "a.mat", False).values.toarray().tolist() == COUNTS
+
+
+@pytest.mark.parametrize("index", [[7, 2, 5, 0, 1, 3, 6, 4], [0, 1, 2, 3] * 2])
+def test_the_index_that_pandas_writes_to_parquet_is_no_feature(read, index):
+    frame = pd.DataFrame(THETA - 1, index, list("abc")).assign(label=LABELS)
+    assert read(written(frame.to_parquet), "a.parquet").vocabulary == list("abc")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "column"),
+    [
+        ("y.npy", written(np.save, LABELS), None),
+        ("y.npz", written(np.savez, desk=LABELS, weight=np.arange(8)), "desk"),
+        ("y.csv", "\n".join(["desk", *LABELS]), "desk"),
+    ],
+    ids=["npy", "npz", "csv"],
+)
+def test_labels_in_an_array_or_under_any_header(read, save, name, content, column):
+    labels = str(save(content, name))
+    corpus = read(written(np.save, THETA), "X.npy", labels=labels, label_column=column)
+    assert corpus.labels.tolist() == LABELS

@@ -85,7 +85,8 @@ def test_doubt_about_labels_does_not_stop_a_prediction(save):
 @pytest.mark.parametrize("ids", ["aabcdeaf", "aaaabbbb"])
 def test_repeated_ids_are_passed_on_as_typed(save, ids):
     path = save(as_csv([["id", "text"], *zip(ids, TEXTS, strict=True)]))
-    assert streamed(path, "ids", preferred=["text"]) == list(ids)
+    batches = stream_corpus(path, batch_size=4, preferred_columns=["text"])
+    assert ["".join(batch.typed_ids()) for batch in batches] == [ids[:4], ids[4:]]
     assert streamed(path) == TEXTS
 
 

@@ -29,6 +29,7 @@ class Corpus:
         texts: the documents themselves, if they are text.
         context: counts of each row's tags, for MC2; an empty row is missing context.
         tasks: other labellings of the same rows, by name.
+        repeated_ids: the id that a row had in its file, by its name in `ids`, where they differ.
         notes: what the reader understood and what it set aside, as JSON values.
     """
 
@@ -42,6 +43,7 @@ class Corpus:
     context_vocabulary: list[str] = field(default_factory=list)
     tasks: dict[str, Array] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)
+    repeated_ids: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         columns = {name: getattr(self, name) for name in ("labels", "values", "texts", "context")}
@@ -70,6 +72,9 @@ class Corpus:
             context=None if self.context is None else self.context[index],
             tasks={name: labels[index] for name, labels in self.tasks.items()},
         )
+
+    def typed_ids(self) -> list[str]:
+        return [self.repeated_ids.get(name, name) for name in self.ids]
 
     def counted(self) -> Matrix:
         """`values`, for code that cannot work without them."""

@@ -35,6 +35,8 @@ def say_warnings(notes: dict[str, Any]) -> None:
         say(f"Note: {warning}")
     if blank := notes.get("blank_rows"):
         say(f"Note: {blank:,} blank rows were left out, and are not counted in row numbers.")
+    if hidden := notes.get("hidden"):
+        say(f"Note: hidden files and folders were skipped: {_shown(hidden)}.")
     if small := notes.get("classes_set_aside"):
         say(f"Note: set aside as too small: {_shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
 

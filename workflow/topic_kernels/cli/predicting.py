@@ -37,6 +37,7 @@ def predict_rows(
         ReadOptions(**options),
         batch_size=BATCH_ROWS,
         preferred_columns=model.text_columns if model.tokenizer else model.vocabulary,
+        preferred_first_index=model.first_index,
     )
     predict, guard = model.predictor(), str if verbatim else inert
     rows = flagged = 0
@@ -53,7 +54,9 @@ def predict_rows(
                 writer.writerow(["id", "predicted", "score", "flag"])
             writer.writerows(
                 [guard(name), guard(str(label)), f"{margin:.4f}", UNKNOWN if unknown else ""]
-                for name, label, margin, unknown in zip(batch.ids, *predictions, strict=True)
+                for name, label, margin, unknown in zip(
+                    batch.typed_ids(), *predictions, strict=True
+                )
             )
             rows += len(batch)
             flagged += predictions.unknown.sum()

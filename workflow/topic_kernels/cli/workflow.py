@@ -34,7 +34,9 @@ def run_here(arguments: list[str], seed: int | None) -> int:
 
 
 def _unjoined(word: str) -> list[str]:
-    return word.split("=", 1) if word.startswith("--configfile") else [word]
+    if word.startswith("-C"):
+        return ["--config", *filter(None, [word[2:]])]
+    return word.split("=", 1) if word.startswith("--config") else [word]
 
 
 def run_in(folder: Path, cores: int | None) -> None:

@@ -150,18 +150,12 @@ def _ngrams(word: str, size: int) -> list[str]:
 
 
 def count_words(
-    texts: Iterable[str],
-    tokenizer: Tokenizer,
-    *,
-    vocabulary: Sequence[str] | None = None,
-    ngrams: int = 1,
+    texts: Iterable[str], tokenizer: Tokenizer, *, ngrams: int = 1
 ) -> tuple[Sparse, list[str]]:
-    """Counts, a row a text, and their columns: `vocabulary`, or else every word found, sorted.
+    """Counts, a row a text, and their columns: every word found, sorted.
 
     With `ngrams=2`, neighbouring tokens are also counted as pairs, joined by a space.
     """
-    if vocabulary is not None:
-        return word_counter(tokenizer, vocabulary, ngrams=ngrams)(texts), list(vocabulary)
     texts = list(texts)
     if not any(map(tokenizer.tokens, texts)):
         return _no_words(len(texts)), []

@@ -37,6 +37,7 @@ class TrainedModel:
     """Everything that prediction needs.
 
     Attributes:
+        first_index: the number of the first column, if the training file was LibSVM's.
         tokenizer: None if the training rows were numbers.
         ngram_vocabulary: what TF-IDF and naive Bayes count, if longer than single words.
         entries: the config's entries for `features` and its parts, whose topic models are `fits`.
@@ -45,6 +46,7 @@ class TrainedModel:
     release: str
     kind: str
     format: str | None
+    first_index: int | None
     tokenizer: Tokenizer | None
     text_columns: list[str]
     context_column: str | None
@@ -111,9 +113,10 @@ class TrainedModel:
         comparable = (
             batch.notes.get("format") == self.format if all(numbered) else not any(numbered)
         )
-        open_ended = sparse.issparse(values) and (all(numbered) or self.kind == "counts")
+        omits_zeros = sparse.issparse(values) or batch.notes.get("format") == "libsvm"
+        open_ended = omits_zeros and (all(numbered) or self.kind == "counts")
         if not (comparable and (open_ended or set(names) >= set(wanted))):
-            if len(names) != len(wanted) and not (sparse.issparse(values) and numbered[0]):
+            if len(names) != len(wanted) and not (omits_zeros and numbered[0]):
                 raise InputError(
                     f"The model was trained on {len(wanted)} columns, but these rows have "
                     f"{len(names)}. Give the same columns, and the same --vocabulary if any."
@@ -161,6 +164,7 @@ def train(
         release=__version__,
         kind=corpus.kind,
         format=corpus.notes.get("format"),
+        first_index=corpus.notes.get("first_index"),
         tokenizer=tokenizer,
         text_columns=corpus.notes.get("text_columns") or [],
         context_column=corpus.notes.get("context_column") if uses_context else None,

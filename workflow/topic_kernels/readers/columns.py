@@ -12,6 +12,7 @@ from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.table import Table
 
 _MISSING = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"])
+_PANDAS_INDEX = "__index_level_"
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]{2}")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
@@ -115,8 +116,8 @@ def recognise(
     if roles.id is None:
         roles.id = _id_by_content([c for c in free() if c not in named_labels], table, roles)
     if roles.label is None and options.labels is None:
-        found = [c for c in named_labels if c in free()] or _labels_by_content(free(), roles)
-        roles.label = _one_label(table, found, need_labels, notes)
+        named, likely = [c for c in named_labels if c in free()], _labels_by_content(free(), roles)
+        roles.label = _one_label(table, named or likely, likely, need_labels, notes)
     if not (roles.texts or roles.features):
         rivals = [c for c in free() if c in named_labels and (c.classes or not c.numeric)]
         if rivals and need_labels:
@@ -215,7 +216,10 @@ def _labels_by_content(columns: list[_Column], roles: Roles) -> list[_Column]:
     return [column for column in found if not column.numeric] or found
 
 
-def _one_label(table: Table, found: list[_Column], needed: bool, notes: Notes) -> int | None:
+def _one_label(
+    table: Table, found: list[_Column], likely: list[_Column], needed: bool, notes: Notes
+) -> int | None:
+    """The best named of `found`. Those `likely` by their content rival only a weak name."""
     if not found:
         return None
     ranks = {column: _label_rank(column) or 0 for column in found}
@@ -226,7 +230,9 @@ def _one_label(table: Table, found: list[_Column], needed: bool, notes: Notes) -
             raise InputError(f"{table.name}: the {doubt}")
         notes.warn(f"The {doubt}")
         return None
-    if rivals := [column for column in found if column not in best and ranks[column] <= 1]:
+    rank = ranks[best[0]]
+    others = [column for column in found if rank > 0 or ranks[column] <= 1] + likely * (rank > 1)
+    if rivals := [column for column in dict.fromkeys(others) if column not in best]:
         notes.warn(
             f"The labels were taken from {_named(best)}, not {_named(rivals)}. "
             "Choose with --label-column."
@@ -237,7 +243,9 @@ def _one_label(table: Table, found: list[_Column], needed: bool, notes: Notes) -
 def _texts(name: str, columns: list[_Column], insisted: bool, notes: Notes) -> list[int]:
     """A title, if there is one, and a body. Nothing, if the table is one of numbers."""
     has_numbers = sum(column.numeric for column in columns) > 1 and not insisted
-    worded = [c for c in columns if c.prose or not (c.numeric or has_numbers)]
+    worded = [
+        c for c in columns if c.prose or not (c.numeric or (has_numbers and _body_rank(c) != 0))
+    ]
     titles = [
         column
         for column in worded
@@ -279,6 +287,7 @@ def _body_rank(column: _Column) -> int | None:
 
 
 def _features(table: Table, columns: list[_Column], notes: Notes) -> list[int]:
+    columns = [column for column in columns if not column.name.startswith(_PANDAS_INDEX)]
     features = [column for column in columns if column.numeric]
     shares = [column for column in features if not (column.whole and column.mean > 1)]
     if 1 < len(shares) < len(features) and abs(sum(c.mean for c in shares) - 1) < 0.01:

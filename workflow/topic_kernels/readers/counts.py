@@ -49,7 +49,8 @@ def read_pairs(file: TextFile, options: ReadOptions, notes: Notes) -> Corpus:
     indices = np.asarray(words)
     first_index = options.first_index
     if first_index is None:
-        first_index = 0 if ldac or 0 in indices else 1
+        first_index = 0 if ldac or 0 in indices or notes.first_index == 0 else 1
+    notes.first_index = None if ldac else first_index
     if first_index == 1 and 0 in indices:
         raise InputError(f"{file.name} has a word numbered 0. Give --first-index 0.")
     shape = (len(labels), int(indices.max(initial=0)) + 1 - first_index)

@@ -18,6 +18,7 @@ _DELIMITERS = "\t;|,"
 _SAMPLE_LINES = 2000
 _SAMPLE_CHARACTERS = 2**20
 _NO_DELIMITER = "\0"
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
 def delimited_table(
@@ -114,12 +115,12 @@ def _find_delimiter(
 
 
 def _is_punctuation(delimiter: str, sample: list[str], rows: list[list[str]]) -> bool:
-    """Whether the commas are those of sentences: a space follows, and no column holds labels."""
-    text = "".join(sample)
+    """Whether the commas are those of sentences and of numbers, and no column holds labels."""
+    text = _THOUSANDS.sub("", "".join(sample))
     if delimiter == "\t" or text.count(f"{delimiter} ") < 0.8 * text.count(delimiter):
         return False
     return not any(
-        len(set(column)) <= len(column) / 2 or all(map(is_number, column))
+        1 < len(set(column)) <= len(column) / 2 or all(map(is_number, column))
         for column in zip(*rows, strict=True)
     )
 

@@ -9,7 +9,7 @@ from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
 from topic_kernels.readers.labels import label_array, unique_ids
-from topic_kernels.readers.members import Member, Members
+from topic_kernels.readers.members import Member, Members, is_hidden
 from topic_kernels.readers.notes import Notes
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.sources import Source, TextFile, is_binary, parsing, suffix_of
@@ -20,6 +20,7 @@ DATA_SUFFIXES = frozenset(
 _BINARY_SUFFIXES = frozenset(
     [".pdf", ".doc", ".docx", ".odt", ".xls", ".png", ".jpg", ".jpeg", ".gif", ".zip", ".tar"]
 )
+_HIDDEN_NAMES = 20
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)(\.\w+)?", re.IGNORECASE)
 _SPLIT = re.compile(r"(.*[-_ ])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev)", re.IGNORECASE)
 
@@ -79,6 +80,9 @@ def _documents(
             notes.skipped_files += 1
             if member.parts and not member.hidden:
                 notes.warn("Files about the corpus were skipped: {}.", path)
+            hidden = next(filter(is_hidden, member.parts), None)
+            if hidden and hidden not in notes.hidden and len(notes.hidden) < _HIDDEN_NAMES:
+                notes.hidden.append(hidden)
             continue
         text = _text(f"{name}/{path}", member, options, notes) if _may_be_text(member) else None
         if text is None:

@@ -28,7 +28,10 @@ LABELS = (
 )
 IDS = (
     _group("id ids docid documentid identifier uid uuid guid"),
-    _group("postid articleid textid rowid key filename file path index idx no nr row unnamed0"),
+    _group(
+        "postid articleid textid rowid key filename file path index idx no nr row "
+        "unnamed0 indexlevel0"
+    ),
 )
 TEXTS = TITLES.union(*BODIES)
 KNOWN = TEXTS.union(*LABELS, *IDS)

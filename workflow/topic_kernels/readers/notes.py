@@ -19,8 +19,10 @@ class Notes:
     label_column: str | None = None
     id_column: str | None = None
     context_column: str | None = None
+    first_index: int | None = None
     blank_rows: int = 0
     skipped_files: int = 0
+    hidden: list[str] = field(default_factory=list)
     _places: dict[str, list[object]] = field(default_factory=dict)
     _times: Counter[str] = field(default_factory=Counter)
 

@@ -65,16 +65,18 @@ def stream_corpus(
     *,
     batch_size: int,
     preferred_columns: Sequence[str] = (),
+    preferred_first_index: int | None = None,
 ) -> Iterator[Corpus]:
     """The documents in order, at most `batch_size` at a time, with labels if there are any.
 
-    `preferred_columns` are the texts or features of training, taken if the table has them. Ids
-    are as typed, so one may recur in a later batch. Each batch has its own `context_vocabulary`.
-    Its `notes` cover all that has been read so far, so the last batch has every warning.
+    `preferred_columns` are the texts or features of training, taken if the table has them, and
+    `preferred_first_index` is where its LibSVM file started counting. Ids are unique only within
+    a batch. Each batch has its own `context_vocabulary`. Its `notes` cover all that has been read
+    so far, so the last batch has every warning.
     """
     if batch_size < 1:
         raise InputError(f"The batch size is {batch_size}. Make it 1 or more.")
-    notes = Notes()
+    notes = Notes(first_index=preferred_first_index)
     if options.labels is None and options.vocabulary is None:
         parts = _corpora(Path(path), options, notes, batch_size, False, preferred_columns)
     else:

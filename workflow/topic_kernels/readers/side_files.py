@@ -17,6 +17,7 @@ from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.sources import Source, TextFile
 from topic_kernels.readers.table import Table
 from topic_kernels.readers.tabular import TABLE_FORMATS, open_table
+from topic_kernels.readers.variables import read_labels
 
 
 def with_labels(corpus: Corpus, path: str, options: ReadOptions, notes: Notes) -> Corpus:
@@ -24,16 +25,18 @@ def with_labels(corpus: Corpus, path: str, options: ReadOptions, notes: Notes) -
     source = Source.at(path)
     own = Notes(format=detect_format(source))
     labels = None
+    if own.format in ("npz", "mat"):
+        labels = read_labels(source, own.format, options.label_column)
     if own.format in TABLE_FORMATS:
         table = open_table(source, ReadOptions(label_column=options.label_column), own)
         if len(table.columns) > 1:
             labels = _from_table(table, corpus.ids, options.label_column, notes)
         if labels is None and own.format not in ("csv", "tsv", "lines"):
             table = open_table(source, ReadOptions(header=False), own)
-            labels = _in_order(path, [cells[-1] for _, cells in table.rows], corpus)
+            labels = _in_order(path, [cells[-1] for _, cells in table.rows], corpus, options)
     if labels is None:
         lines = _lines(source, options, notes)
-        labels = _in_order(path, [_unquoted(line) for line in lines], corpus)
+        labels = _in_order(path, [_unquoted(line) for line in lines], corpus, options)
     if len(labels) != len(corpus):
         raise _mismatch(path, len(labels), corpus)
     notes.label_column = None
@@ -58,9 +61,11 @@ def _unquoted(line: str) -> str:
     return ",".join(next(csv.reader([line]))) if quoted else line
 
 
-def _in_order(path: str, lines: list[str], corpus: Corpus) -> list[str]:
+def _in_order(path: str, lines: list[str], corpus: Corpus, options: ReadOptions) -> list[str]:
     """A blank line is a document without a label, unless the count shows that it is just blank."""
-    if lines and lines.count(lines[0]) == 1 and names.rank(lines[0], names.LABELS) is not None:
+    if lines[:1] == [options.label_column]:
+        lines = lines[1:]
+    elif lines and lines.count(lines[0]) == 1 and names.rank(lines[0], names.LABELS) is not None:
         # A lone "y" or "group" may be a label. A lone "label" is a header, even with a row missing.
         header = len(list(filter(None, lines))) != len(corpus) or len(corpus) > 10
         lines = lines[header or names.plain(lines[0]) in ("label", "class", "category") :]

@@ -108,12 +108,13 @@ def _find_start(
     sizes = [sum(map(bool, row)) for row in rows]
     usual = median_low(sizes[len(sizes) // 2 :])
     start = next(n for n, size in enumerate(sizes) if size > usual / 2)
-    for n, row in enumerate(rows[: _TITLE_ROWS if usual > 1 else 1]):
-        wide = sizes[n] >= usual - 1 and (sizes[n] > 1 or usual < 2 or _lacks_corner(row))
-        # Below a full row, one name is too little: that row may be data, and the name a label.
-        known = [cell for cell in row if names_columns([cell], expected)]
-        if wide and len(known) > (n > start) and _is_named(row, rows[n + 1 :], expected):
-            return n, True
+    claims = {
+        n: _claim_to_header(row, rows, expected, below_a_full_row=n > start)
+        for n, row in enumerate(rows[: _TITLE_ROWS if usual > 1 else 1])
+        if sizes[n] >= usual - 1 and (sizes[n] > 1 or usual < 2 or _lacks_corner(row))
+    }
+    if any(claims.values()):
+        return max(claims, key=claims.__getitem__), True
     if usual == 1 and len(rows) > 2 and names.plain(rows[1][0]) in {*names.BODIES[0], *expected}:
         return 1, True  # a title above a single column
     if header or _stands_apart(rows[start], rows[start + 1 :]):
@@ -132,12 +133,21 @@ def _lacks_corner(row: list[str]) -> bool:
     return len(row) == 2 and not row[0]
 
 
-def _is_named(row: list[str], below: list[list[str]], expected: Collection[str]) -> bool:
-    """Whether a row's names are more than labels such as "review" that happen to be names."""
-    others = [other for other in below if other != row]
-    named = [n for n, cell in enumerate(row) if names_columns([cell], expected)]
-    unique = [n for n in named if all(other[n : n + 1] != [row[n]] for other in others)]
-    return len(named) > 1 or (bool(unique) and all(len(cell) <= 3 * _LONGEST_NAME for cell in row))
+def _claim_to_header(
+    row: list[str], rows: list[list[str]], expected: Collection[str], below_a_full_row: bool
+) -> int:
+    """How many of a row's cells name their column. One that is surely the texts' counts twice."""
+    others = [other for other in rows if other != row]
+    points = 0
+    for n, cell in enumerate(row):
+        if names_columns([cell], expected):
+            column = [other[n] for other in others if n < len(other)]
+            if cell not in column:  # or it is a label, such as "review" or "no"
+                varied = len(set(column)) > len(column) / 2
+                points += 1 + (varied and names.plain(cell) in {*names.BODIES[0], *expected})
+    # Below a full row, or beside a long text, one name is too little: the row may be data.
+    doubtful = below_a_full_row or any(len(cell) > 3 * _LONGEST_NAME for cell in row)
+    return points if points > doubtful else 0
 
 
 def _stands_apart(row: list[str], below: list[list[str]]) -> bool:

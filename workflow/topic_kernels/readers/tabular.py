@@ -90,7 +90,10 @@ def table_corpora(
             tags = [_tags(cells[roles.context]) for _, cells in rows]
             content["context"], content["context_vocabulary"] = _count_tags(tags)
         labels = (UNLABELLED if roles.label is None else cells[roles.label] for _, cells in rows)
-        yield Corpus(unique_ids(ids, notes), label_array(table.name, labels), **content)
+        # Predictions carry the ids as typed, so a batch's repeats need no warning.
+        unique = unique_ids(ids, notes if batch_size is None else Notes())
+        renamed = {name: typed for name, typed in zip(unique, ids, strict=True) if name != typed}
+        yield Corpus(unique, label_array(table.name, labels), repeated_ids=renamed, **content)
 
 
 def _spread(rows: list[Row]) -> list[Row]:
@@ -103,19 +106,13 @@ def _spread(rows: list[Row]) -> list[Row]:
 def _batches(
     rows: Iterable[Row], id_column: int | None, size: int | None
 ) -> Iterator[tuple[list[str], list[Row]]]:
-    """A batch ends early where an id repeats, so that predictions carry the ids as typed."""
-    ids: list[str] = []
-    batch: list[Row] = []
-    seen: set[str] = set()
-    for count, row in enumerate(rows, 1):
-        name = str(count) if id_column is None else row[1][id_column] or f"row {count}"
-        if size is not None and (len(batch) == size or name in seen):
-            yield ids, batch
-            ids, batch, seen = [], [], set()
-        ids.append(name)
-        batch.append(row)
-        seen.add(name)
-    yield ids, batch
+    numbered = enumerate(rows, 1)
+    while batch := list(islice(numbered, size)):
+        ids = [
+            str(count) if id_column is None else cells[id_column] or f"row {count}"
+            for count, (_, cells) in batch
+        ]
+        yield ids, [row for _, row in batch]
 
 
 def _feature_names(table: Table, roles: Roles) -> list[str]:

@@ -25,8 +25,7 @@ _VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
 
 
 def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus:
-    with parsing(source.name):
-        variables = _load_mat(source) if notes.format == "mat" else _load_numpy(source)
+    variables = _load(source, notes.format)
     notes.columns = list(variables)
     values = variables[_matrix_name(source.name, variables, options.variable)]
     corpus = matrix_corpus(source.name, values.T if options.transpose else values, options.content)
@@ -58,6 +57,27 @@ def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus
         if names.plain(name) in _VOCABULARIES and len(words) == len(corpus.vocabulary):
             corpus = replace(corpus, vocabulary=words)
     return corpus
+
+
+def read_labels(source: Source, format: str | None, wanted: str | int | None) -> list[str]:
+    """The vector called `wanted`, or named like labels, or else the only one."""
+    variables = _load(source, format)
+    vectors = [name for name, value in variables.items() if _is_vector(value)]
+    if wanted is not None and str(wanted) not in vectors:
+        raise unknown(f"--label-column of {source.name}:", wanted, vectors)
+    named = [name for name in vectors if names.plain(name) in _LABELS]
+    found = (named or vectors) if wanted is None else [str(wanted)]
+    if len(found) != 1:
+        raise InputError(
+            f"{source.name} holds {len(found)} vectors that could be the labels. "
+            "Save one, with a label a document, or name it with --label-column."
+        )
+    return _as_strings(variables[found[0]])
+
+
+def _load(source: Source, format: str | None) -> dict[str, Any]:
+    with parsing(source.name):
+        return _load_mat(source) if format == "mat" else _load_numpy(source)
 
 
 def _load_numpy(source: Source) -> dict[str, Any]:
