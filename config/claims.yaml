@@ -136,7 +136,7 @@ claims:
     a: {features: gamma-score, kernel: linear}
     b: {features: dirichlet, kernel: linear}
   slides-fewer-evaluations: &slides-cost
-    statement: The slides' Fisher LDA needs fewer kernel evaluations than LDA
+    statement: The slides' Fisher LDA needs fewer kernel evaluations than LDA, with 2,000 documents
     source: Slides, "Results"
     where: {<<: *slides-cells, train_size: 2000}
     measure: kernel_evaluations
@@ -146,11 +146,11 @@ claims:
     b: {features: dirichlet, kernel: linear}
   slides-less-time:
     <<: *slides-cost
-    statement: The slides' Fisher LDA trains in less time than LDA
+    statement: The slides' Fisher LDA trains in less time than LDA, with 2,000 documents
     measure: train_cpu_seconds
   slides-lower-vc:
     <<: *slides-cost
-    statement: The slides' Fisher LDA has a lower VC estimate than LDA
+    statement: The slides' Fisher LDA has a lower VC estimate than LDA, with 2,000 documents
     measure: vc_estimate
 
   # The same four for the Fisher kernel proper, from the scores in alpha and beta, with both tuned.
@@ -161,19 +161,19 @@ claims:
     a: &fisher {features: lda50, kernel: fisher}
   fisher-fewer-evaluations: &fisher-cost
     <<: *slides-cost
-    statement: The Fisher kernel needs fewer kernel evaluations than LDA
+    statement: The Fisher kernel needs fewer kernel evaluations than LDA, with 2,000 documents
     where: &largest {experiment: fisher, dataset: *tasks, train_size: 2000, tuning: tuned}
     a: *fisher
   fisher-less-time:
     <<: *fisher-cost
-    statement: The Fisher kernel trains in less time than LDA
+    statement: The Fisher kernel trains in less time than LDA, with 2,000 documents
     measure: train_cpu_seconds
   fisher-lower-vc:
     <<: *fisher-cost
-    statement: The Fisher kernel has a lower VC estimate than LDA
+    statement: The Fisher kernel has a lower VC estimate than LDA, with 2,000 documents
     measure: vc_estimate
   lda-equals-plsi:
-    statement: The Fisher kernels of LDA and pLSI are within one point of each other
+    statement: The Fisher kernels of LDA and pLSI are within one point of each other, with 2,000 documents
     source: Slides, "Fisher Kernel for LDA"
     where: *largest
     test: equivalent

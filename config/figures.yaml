@@ -93,6 +93,7 @@ figures:
       their median over the splits.
     experiments: [table4, table2, table3]
     where: {kernel: tmk}
+    accuracy_axis: &axis [35, 95]
     labels: {table4: the authors' grid, table2: our grid, table3: our grid}
   figure10-heatmaps:
     <<: *figure10
@@ -107,6 +108,7 @@ figures:
       gives no grid for the baselines: this one has the authors' values of C, and five values of γ
       around LibSVM's default. A star marks each peak.
     experiments: [table4]
+    accuracy_axis: *axis
     where: &baselines {dataset: labelme, kernel: [rbf, linear, poly, sigmoid]}
   figure11-heatmaps:
     kind: surfaces
@@ -116,6 +118,7 @@ figures:
       The surfaces of Figure 11 seen from above, in percent, and then those of the grids on which
       the baselines are tuned for Table 2. A frame marks each peak.
     experiments: [table4, table2]
+    accuracy_axis: *axis
     where: *baselines
     labels: {table4: the authors' C, table2: our grid}
 

@@ -38,7 +38,7 @@ report:
             {train} training rows a class do not divide evenly into {folds} folds, and at tiny C the
             slightly larger classes win every vote. The two verdicts on robustness were fixed
             before this was known, and share the effect. Read them beside the extra study that
-            repeats Table 4 with classes that divide evenly.
+            repeats Table 4 with classes that divide evenly, which a run with the extras includes.
       show: [figure10, table4, our-grid, figure11]
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features
@@ -107,8 +107,8 @@ report:
     - title: MC2
       text: >-
         Its features are inferred against the fitted clusters and topics, where the paper counts one
-        sample's assignments. Its prior on words is flatter than the other models', which keeps the
-        number of topics in the tens. The number of clusters is still rising when sampling ends.
+        sample's assignments. Its prior on words is flatter than LDA's, which keeps the number of
+        topics in the tens. The number of clusters settles slowly, so its table gives the late gain.
     - title: Grids
       text: >-
         Tuning searches our own grids, which follow the data's scale and reach narrower kernels than

@@ -117,6 +117,7 @@ tables:
     title: Every method on the slides' tasks
     caption: >-
       Tuned, with 2,000 training documents. F1 and average precision are those of the named class.
+      TF-IDF counts words and pairs of words.
     experiments: [fisher]
     where: {train_size: 2000, tuning: tuned}
     rows: [dataset, method]
@@ -141,7 +142,8 @@ tables:
     caption: >-
       Tuned, with 2,000 training documents. The radius-margin bound is (R²|w|² + total slack) / n,
       the leave-one-out bound is the share of support vectors, and the VC estimate is R²|w|² + 1.
-      A bound above 100% says nothing.
+      A bound above 100% says nothing. The tuned linear kernels can stop at the solver's cap on
+      iterations, as the table of searches counts; their costs and bounds are then an unfinished fit's.
     where:
       train_size: 2000
       tuning: tuned
@@ -280,7 +282,9 @@ tables:
   back-ends:
     kind: scores
     title: Accuracy by the topic model's back end
-    caption: Tuned TMK. These scores play no part in choosing a back end.
+    caption: >-
+      Tuned TMK. These scores play no part in choosing a back end. The two HDPs differ in their
+      default prior on words as well as in their sampler.
     experiments: [back-ends, table1]
     where:
       - {experiment: table1, dataset: reuters, kernel: tmk, tuning: tuned}
@@ -350,7 +354,9 @@ tables:
   best-sums:
     kind: differences
     title: Does TMK + TF-IDF beat TF-IDF?
-    caption: Both are tuned, the sum's weight included. The slides' tasks have 2,000 training documents.
+    caption: >-
+      Both are tuned, the sum's weight included. The slides' tasks have 2,000 training documents, and
+      there TF-IDF counts pairs of words too.
     experiments: [rivals, fisher]
     where: [{experiment: rivals}, {experiment: fisher, train_size: 2000, tuning: tuned}]
     a: {kernel: tmk+tfidf}

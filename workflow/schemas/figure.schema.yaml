@@ -68,6 +68,12 @@ properties:
   view:
     enum: [3d, heatmap, clouds, bars]
     description: Surfaces are 3d (the default) or a heatmap; top words are bars (the default) or clouds.
+  accuracy_axis:
+    type: array
+    items: {type: number, minimum: 0, maximum: 100}
+    minItems: 2
+    maxItems: 2
+    description: Percentages that the axis of surfaces must span, so that figures can share one.
   labels:
     type: object
     default: {}

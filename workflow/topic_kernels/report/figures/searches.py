@@ -35,6 +35,7 @@ def surfaces(entry: Entry, results: Results) -> Figure:
         notes.append(f"peak {100 * surface.scores[surface.peak]:.1f}%")
         searches[key] = f"{title}\n{', '.join(filter(None, notes))}", surface
     scores = np.concatenate([100 * surface.scores.ravel() for _, surface in searches.values()])
+    scores = np.append(scores, entry.get("accuracy_axis", []))
     low = min(5 * np.floor(np.nanmin(scores) / 5), 95)
     scale = Normalize(low, max(5 * np.ceil(np.nanmax(scores) / 5), low + 5))
 
