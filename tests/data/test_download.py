@@ -55,7 +55,8 @@ def get(server, tmp_path, monkeypatch):
             "dataset,edition,file,bytes,sha256,urls\n"
             f"toy,one,a.bin,{len(BODY)},{hashlib.sha256(BODY).hexdigest()},{urls}\n{more}"
         )
-        return fetch("toy", manifest, tmp_path / "got", tmp_path / "mirror", timeout=0.3)
+        timeout = 1 if "/stall" in paths else 30
+        return fetch("toy", manifest, tmp_path / "got", tmp_path / "mirror", timeout=timeout)
 
     return get
 

@@ -40,6 +40,14 @@ def test_a_planted_error_fails_and_is_listed(verdict, scores):
     assert "\n1 of " in printed
 
 
+@pytest.mark.parametrize(("measure", "factor"), [("grid_average", 0.8), ("kernel_evaluations", 3)])
+def test_an_error_in_another_measure_fails_too(verdict, scores, measure, factor):
+    scores[measure] *= factor
+    status, printed = verdict(scores)
+    assert status == 1
+    assert all(measure in line for line in printed.splitlines()[1:-1])
+
+
 def test_other_topics_are_allowed_the_spread_between_seeds(verdict, scores, tmp_path):
     scores.loc[scores.eval("dataset == 'reuters' and features == 'lda20'"), "accuracy"] += 0.07
     assert verdict(scores)[0] == 1

@@ -1,7 +1,8 @@
 """Compare a fresh run with the reference: `python -m topic_kernels.report.verify RUN REFERENCE`.
 
 A cell's mean over the splits may differ by `SLACK` plus `ERRORS` standard errors. On another
-processor the samplers draw other topics, and the error then includes the spread between seeds.
+processor the samplers may draw other topics. The error then includes the spread between seeds, and
+only accuracy is compared, since that spread is known for nothing else.
 """
 
 import sys
@@ -19,20 +20,19 @@ SLACK = 0.01
 ERRORS = 3
 SEEDS_EXPERIMENT = "topic-seeds"
 SEED_DEVIATION = 0.01  # for a data set on which that experiment did not measure it
+SCORES = ["macro_f1", "f1", "average_precision", "cv_score", "grid_average", "grid_deviation"]
+COSTS = ["kernel_evaluations", "vc_estimate"]  # compared as logarithms, so `SLACK` is a percent
 CELL = [column for column in KEY if column != "split"]
 
 
 def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame, other_topics: bool) -> pd.DataFrame:
-    """A row for each cell of the fresh run's experiments. A cell that one run lacks differs."""
+    """A row for each measure of each cell of the fresh run. One that either run lacks differs."""
     shared = set(fresh["experiment"]) & set(reference["experiment"])
     if not shared:
         raise InputError("The two runs share no experiment, so there is nothing to compare.")
+    measures = ["accuracy"] if other_topics else ["accuracy", *SCORES, *COSTS]
     ours, theirs = (
-        scores[scores["experiment"].isin(shared)]
-        .groupby(CELL)["accuracy"]
-        .agg(["mean", "sem", "count"])
-        .fillna({"sem": 0})
-        for scores in (fresh, reference)
+        _means(scores[scores["experiment"].isin(shared)], measures) for scores in (fresh, reference)
     )
     ours, theirs = ours.align(theirs)
     cells = pd.DataFrame({"fresh": ours["mean"], "reference": theirs["mean"]})
@@ -42,6 +42,15 @@ def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame, other_topics: boo
     cells["tolerance"] = SLACK + ERRORS * np.sqrt(variance)
     close = (cells["fresh"] - cells["reference"]).abs() <= cells["tolerance"]
     return cells.assign(differs=~close | (ours["count"] != theirs["count"])).reset_index()
+
+
+def _means(scores: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
+    values = scores.reindex(columns=[*CELL, *measures]).melt(CELL, var_name="measure").dropna()
+    costs = values["measure"].isin(COSTS)
+    values.loc[costs, "value"] = np.log(values.loc[costs, "value"])
+    values.loc[costs, "measure"] = "ln " + values.loc[costs, "measure"]
+    cells = values.groupby([*CELL, "measure"])["value"]
+    return cells.agg(["mean", "sem", "count"]).fillna({"sem": 0})
 
 
 def _seed_deviations(reference: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:

@@ -115,6 +115,7 @@ def _variants(panel: Axes, method: Method, column: str, entry: Entry) -> None:
                 textcoords="offset points",
                 ha="center",
                 va="top" if approximate else "bottom",
+                bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},
                 fontsize=7,
             )
             if not approximate:
