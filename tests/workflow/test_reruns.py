@@ -81,6 +81,8 @@ def test_a_second_run_does_nothing(project):
             {"topics": 1, "evaluate": 1, "figure": 1},
         ),
         ({"experiments": {"words": {"splits": 3}}}, {"evaluate": 1}),
+        ({"experiments": {"lda": {"train": 12}}}, {"evaluate": 1, "figure": 1}),
+        ({"experiments": {"more": STUDY["experiments"]["lda"] | {"test": 5}}}, {"evaluate": 1}),
         ({"features": {"lda": {"title": "Renamed"}}}, {"figure": 1}),
     ],
 )
@@ -142,7 +144,7 @@ def test_a_small_class_is_refused_before_any_fitting(project):
     changes = {"results": "small", "protocol": {"train": 25}}
     printed = snakemake(project, "--cores", "2", changes=changes, succeeds=False)
     assert "needs 35 usable documents to be split, but 'class1' has 30" in printed
-    assert not (project / "small" / "logs" / "topics").exists()
+    assert not list(project.glob("small/cache/topics/**/*.npz"))
 
 
 def test_a_misspelt_key_is_refused_without_a_traceback(project):

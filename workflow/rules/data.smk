@@ -44,27 +44,3 @@ rule corpus:
         manifest=str(locate(config["sources"])),
     script:
         "../scripts/corpus.py"
-
-
-rule check:
-    """Refuse classes that are too small for a split, before anything is fitted."""
-    input:
-        code("stages.check"),
-        corpus=f"{RUN}/cache/corpora/{{corpus}}.npz",
-    output:
-        f"{RUN}/cache/classes/{{corpus}}.json",
-    log:
-        f"{RUN}/logs/check/{{corpus}}.log",
-    benchmark:
-        f"{RUN}/benchmarks/check/{{corpus}}.tsv"
-    priority: 2
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        splittings=lambda wildcards: PLAN.splittings.get(wildcards.corpus, []),
-    script:
-        "../scripts/check.py"

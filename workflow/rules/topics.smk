@@ -3,9 +3,6 @@ rule topics:
     input:
         lambda wildcards: LAYOUT.topic_code(wildcards.fit),
         corpus=lambda wildcards: f"{RUN}/cache/corpora/{PLAN.topics[wildcards.fit]['corpus']}.npz",
-        checked=lambda wildcards: ancient(
-            f"{RUN}/cache/classes/{PLAN.topics[wildcards.fit]['corpus']}.json"
-        ),
     output:
         fit=f"{RUN}/cache/topics/{{fit}}.npz",
         summary=f"{RUN}/topics/{{fit}}.json",
@@ -22,5 +19,7 @@ rule topics:
         runtime=60,
     params:
         job=lambda wildcards: PLAN.topics[wildcards.fit],
+        # Only checked, so a change must refit nothing. Snakemake tracks no function of `input`.
+        splittings=lambda wildcards, input: PLAN.splittings_of(wildcards.fit),
     script:
         "../scripts/topics.py"

@@ -7,5 +7,9 @@ snakemake: Any
 
 with logged(snakemake):
     topics.run(
-        snakemake.params.job, snakemake.input.corpus, snakemake.output.fit, snakemake.output.summary
+        snakemake.params.job,
+        snakemake.params.splittings,
+        snakemake.input.corpus,
+        snakemake.output.fit,
+        snakemake.output.summary,
     )

@@ -6,8 +6,6 @@ jobs: 100
 latency-wait: 30
 # These jobs take seconds, so they are sent to the queue in bundles.
 groups:
-  corpus: prepare
-  check: prepare
   table: draw
   figure: draw
 group-components:

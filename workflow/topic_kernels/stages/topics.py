@@ -10,11 +10,20 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.files import write_json
 from topic_kernels.seeds import derive_seed
 from topic_kernels.study.fitting import fit_topics, summarise
-from topic_kernels.study.splits import Task, make_splits
+from topic_kernels.study.splits import Task, check_sizes, make_splits
 
 
-def run(job: dict[str, Any], corpus_file: str, fit_file: str, summary_file: str) -> None:
+def run(
+    job: dict[str, Any],
+    splittings: list[dict[str, Any]],
+    corpus_file: str,
+    fit_file: str,
+    summary_file: str,
+) -> None:
     corpus = storage.load(corpus_file, "corpus")
+    for splitting in splittings:  # a class that is too small is refused before the fit, not after
+        task = Task.of(corpus, **splitting["task"] | {"repeats": False})
+        check_sizes(task, splitting["sampling"])
     rows = rows_to_fit(job, corpus)
     seed = derive_seed(job["seed"], "topics", job["corpus"], job["name"])
     fit = fit_topics(corpus, job["entry"], job["pruning"], seed, rows)

@@ -39,6 +39,9 @@ class Plan:
     def evaluations_of(self, experiments: Collection[str]) -> list[str]:
         return [key for key, job in self.evaluations.items() if job["experiment"] in experiments]
 
+    def splittings_of(self, fit: str) -> list[Job]:
+        return self.splittings.get(self.topics[fit]["corpus"], [])
+
     def summarised_fits(self) -> dict[str, str]:
         """For each "data set/features", the fit to all documents, or else the first split's."""
         names = {key: key.partition(".")[0] for key in self.topics}
