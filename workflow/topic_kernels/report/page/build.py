@@ -1,27 +1,21 @@
 """Putting a run's verdicts, tables and figures on one page that needs no other file."""
 
-import base64
-import io
 import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jinja2
-from PIL import Image
-
-from topic_kernels.files import read_json, write_text
+from topic_kernels.files import read_json
 from topic_kernels.report.claims import ALPHA, VERDICTS, judge
 from topic_kernels.report.page.origins import origins
 from topic_kernels.report.page.prose import Prose
+from topic_kernels.report.page.render import embedded_csv, embedded_picture, write_page
 from topic_kernels.report.page.searches import searches
 from topic_kernels.report.page.verdicts import verdicts_by_work
 from topic_kernels.report.results import Results
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.report.tables.sheet import Sheet
-
-FIGURE_WIDTH = 1600  # in pixels: sharp on a dense screen, at a fraction of the printed file's size
 
 Entries = dict[str, dict[str, Any]]
 Output = tuple[str, str]  # "table" or "figure", and its name
@@ -45,14 +39,9 @@ def write_report(
     prose, judgements = Prose(config, results), judge(contents.claims, results)
     tally = Counter(one.verdict for one in judgements)
     used = {*results.scores["dataset"], *results.dataset_files}
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("report.html").render(
+    write_page(
+        path,
+        "report.html",
         title=config["title"],
         notice=config["notice"],
         introduction=prose.fill(config["report"]["introduction"]),
@@ -70,10 +59,9 @@ def write_report(
         ],
         deviations=prose.passages(config["report"]["deviations"]),
         origins=origins(record),
-        claims_csv=_csv(Path(contents.run, "claims.csv")),
-        scores_csv=_csv(Path(contents.stored, "scores.csv")),
+        claims_csv=embedded_csv(Path(contents.run, "claims.csv")),
+        scores_csv=embedded_csv(Path(contents.stored, "scores.csv")),
     )
-    write_text(path, page)
 
 
 def arrange(sections: list[dict[str, Any]], outputs: list[Output]) -> list[list[Output]]:
@@ -119,24 +107,9 @@ def _output(kind: str, name: str, contents: Contents) -> dict[str, Any]:
     shown = {"kind": kind, "name": name, "number": number, "title": title}
     shown["caption"] = entry.get("caption", "")
     if kind == "figure":
-        return shown | _picture(Path(contents.run, "figures", f"{name}.png"))
+        return shown | {"picture": embedded_picture(Path(contents.run, "figures", f"{name}.png"))}
     sheet = Sheet.from_json(read_json(Path(contents.run, "cache", "tables", f"{name}.json")))
-    return shown | {"sheet": sheet, "csv": _csv(Path(contents.run, "tables", f"{name}.csv"))}
-
-
-def _picture(path: Path) -> dict[str, Any]:
-    with Image.open(path) as opened:
-        inches = opened.width / opened.info.get("dpi", (150,))[0]
-        opened.thumbnail((FIGURE_WIDTH, 4 * FIGURE_WIDTH))
-        encoded = io.BytesIO()
-        opened.save(encoded, "WEBP", quality=88, method=2)
-        size = {"width": opened.width, "height": opened.height, "inches": round(inches, 1)}
-    return size | {"source": _address("image/webp", encoded.getvalue())}
-
-
-def _csv(path: Path) -> str:
-    return _address("text/csv;charset=utf-8", path.read_bytes())
-
-
-def _address(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    return shown | {
+        "sheet": sheet,
+        "csv": embedded_csv(Path(contents.run, "tables", f"{name}.csv")),
+    }

@@ -53,6 +53,18 @@ class Sheet:
     def has_published(self) -> bool:
         return any(cell.published for row in self.rows for cell in row)
 
+    @property
+    def characters(self) -> int:
+        """The least width in characters, with text wrapped, numbers whole and columns apart."""
+        widths = []
+        for number, column in enumerate(self.columns):
+            cells = [row[number] for row in self.rows]
+            pieces = [text for cell in cells for text in (cell.text, cell.published)]
+            if not column.numeric:
+                pieces = " ".join(pieces).split()
+            widths.append(2 + max(map(len, [*pieces, *column.name.split()]), default=0))
+        return sum(widths)
+
     def blocks(self) -> Iterator[list[list[Cell]]]:
         """Runs of rows with one first label, if there are several labels; or else all the rows."""
         starts = [
