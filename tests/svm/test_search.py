@@ -89,11 +89,10 @@ def test_an_edge_must_beat_the_interior(scores, expected):
 
 
 @pytest.mark.parametrize("search_rows", [None, 30])
-def test_the_pairwise_part_is_computed_once(proportions, monkeypatch, search_rows):
+def test_the_pairwise_part_is_computed_once(proportions, search_rows):
     tmk, sizes = get_kernel("tmk"), []
     spy = replace(tmk, pairwise=lambda X, Y: sizes.append(len(X)) or tmk.pairwise(X, Y))
-    monkeypatch.setattr(training, "get_kernel", lambda _: spy)
-    KernelSVCCV(search_rows=search_rows).fit(*proportions(30, 30))
+    KernelSVCCV(spy, search_rows=search_rows).fit(*proportions(30, 30))
     assert [size for size in sizes if size > training.PROBE_ROWS] == [60]
 
 

@@ -1,4 +1,4 @@
-"""Support vector classifiers over any registered kernel, at given or at searched parameters."""
+"""Support vector classifiers over any kernel, at given or at searched parameters."""
 
 import warnings
 from collections.abc import Callable
@@ -7,13 +7,20 @@ from typing import Any, Literal, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.kernels.base import Params
-from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.kernels.resolve import (
+    KernelLike,
+    as_kernel,
+    checked_rows,
+    rows_to_keep,
+    with_kernel_tags,
+)
+from topic_kernels.labels import as_labels
 from topic_kernels.progress import progress
 from topic_kernels.storage import storable
 from topic_kernels.svm import grid
@@ -21,7 +28,7 @@ from topic_kernels.svm.diagnostics import measure_fit
 from topic_kernels.svm.folds import Folds, make_folds
 from topic_kernels.svm.machine import Multiclass, fit_machine, step_limit
 from topic_kernels.svm.search import SCORINGS, Search
-from topic_kernels.svm.training import GIGABYTE, Training, checked_rows
+from topic_kernels.svm.training import GIGABYTE, Training
 
 CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows
 AUTOMATIC_SEARCH_ROWS = 5000
@@ -29,15 +36,16 @@ NAMED_PARAMETERS = ("sigma2", "gamma", "degree", "coef0")
 
 
 class _KernelClassifier(ClassifierMixin, BaseEstimator):
-    kernel: str
+    kernel: KernelLike
 
     def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        # Such kernels discard a row's length, which scikit-learn's test blobs depend on.
-        proportions = get_kernel(self.kernel).needs in ("distributions", "counts")
-        tags.input_tags.positive_only = tags.classifier_tags.poor_score = proportions
-        return tags
+        return with_kernel_tags(super().__sklearn_tags__(), self.kernel)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows of `X` that are predicted as their label in `y`."""
+        predicted, labels = self.predict(X), as_labels(y)
+        check_consistent_length(predicted, labels, sample_weight)
+        return float(np.average(predicted == labels, weights=sample_weight))
 
 
 @storable
@@ -47,7 +55,8 @@ class KernelSVC(_KernelClassifier):
     The default kernel is `exp(-JS(p, q) / sigma2)`, from Nguyen, Phung and Venkatesh (2015).
 
     Args:
-        kernel: a name in the registry.
+        kernel: a registered name, a `Kernel`, a function `f(X, Y)` that returns the matrix of
+            shape (len(X), len(Y)), or "precomputed".
         C: the penalty on errors.
         sigma2, gamma, degree, coef0: None is the kernel's default. `sigma2` may be "median" (of
             the training divergences) or "dimension" (the paper's default).
@@ -75,7 +84,7 @@ class KernelSVC(_KernelClassifier):
 
     def __init__(
         self,
-        kernel: str = "tmk",
+        kernel: KernelLike = "tmk",
         *,
         C: float = 1.0,
         sigma2: float | str | None = None,
@@ -111,19 +120,27 @@ class KernelSVC(_KernelClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit to labelled rows, and return the estimator.
+
+        Args:
+            X: an array, data frame or sparse matrix of shape (n, d), or (n, n) if the kernel is
+                "precomputed". A sum also takes `Views`, and a Fisher kernel takes `FisherRows`.
+            y: n labels of any type, from two classes or more. Predictions have the same type.
+        """
         return self._fit(Training.of(self, X, y))
 
     def predict(self, X: Any) -> Array:
+        """The labels, (m,), of rows `X`: (m, d), or (m, n) against the n training rows."""
         check_is_fitted(self, "machine_")
         return self.classes_[self._in_chunks(self.machine_.predict, X)]
 
     def decision_function(self, X: Any) -> Floats:
-        """One value a row for two classes, positive for `classes_[1]`; else one for each class."""
+        """Scores: (m,) and positive for `classes_[1]` with two classes, otherwise (m, classes)."""
         check_is_fitted(self, "machine_")
         return self._in_chunks(self.machine_.scores, X)
 
     def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
-        """The labels, and each one's least lead over another class. It is not a probability."""
+        """The labels, (m,), and each one's least lead over another class: not a probability."""
         check_is_fitted(self, "machine_")
         codes, margins = self._in_chunks(self.machine_.predict_with_margin, X).T
         return self.classes_[codes.astype(np.intp)], margins
@@ -158,7 +175,8 @@ class KernelSVC(_KernelClassifier):
                 seed=training.seed,
             )
         self.classes_, self.params_ = training.classes, {"C": C, **params}
-        self.preparation_, self.support_rows_ = training.preparation, training.rows[machine.support]
+        self.preparation_ = training.preparation
+        self.support_rows_ = rows_to_keep(training.kernel, training.rows, machine.support)
         self.machine_, self.converged_ = machine, machine.converged
         self.approximate_, self.n_iter_ = not training.exact, machine.steps
         if not self.converged_:
@@ -174,7 +192,7 @@ class KernelSVC(_KernelClassifier):
         return given | (self.kernel_params or {})
 
     def _in_chunks(self, answer: Callable[[Floats], Array], X: Any) -> Array:
-        kernel = get_kernel(self.kernel)
+        kernel = as_kernel(self.kernel)
         rows = self.preparation_.transform(checked_rows(self, kernel, X, reset=False))
         params = {name: value for name, value in self.params_.items() if name != "C"}
         chunk_bytes = min(CHUNK_BYTES, int(self.memory_gb * GIGABYTE) // 8)
@@ -218,7 +236,7 @@ class KernelSVCCV(_KernelClassifier):
 
     def __init__(
         self,
-        kernel: str = "tmk",
+        kernel: KernelLike = "tmk",
         *,
         param_grid: dict[str, Any] | None = None,
         cv: Any = 3,
@@ -254,7 +272,12 @@ class KernelSVCCV(_KernelClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Search, then fit on all rows. Rows of one group stay in one fold."""
+        """Search, fit the best setting to all rows, and return the estimator.
+
+        Args:
+            X, y: as in `KernelSVC.fit`.
+            groups: n names, or None. Rows with the same name stay in the same fold.
+        """
         if self.scoring not in SCORINGS:
             raise unknown("scoring", self.scoring, SCORINGS)
         if self.solver not in ("smo", "libsvm"):
@@ -283,14 +306,17 @@ class KernelSVCCV(_KernelClassifier):
         return self
 
     def predict(self, X: Any) -> Array:
+        """`KernelSVC.predict` at the best setting."""
         check_is_fitted(self, "best_estimator_")
         return self.best_estimator_.predict(X)
 
     def decision_function(self, X: Any) -> Floats:
+        """`KernelSVC.decision_function` at the best setting."""
         check_is_fitted(self, "best_estimator_")
         return self.best_estimator_.decision_function(X)
 
     def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
+        """`KernelSVC.predict_with_margin` at the best setting."""
         check_is_fitted(self, "best_estimator_")
         return self.best_estimator_.predict_with_margin(X)
 

@@ -9,14 +9,13 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
+from sklearn.utils import check_consistent_length, check_random_state
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.kernels.base import Kernel, Pairwise, Params, Preparation, Rows
-from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.kernels.resolve import as_kernel, checked_rows
+from topic_kernels.labels import encode_labels
 from topic_kernels.svm.folds import stratified_sample
 
 GIGABYTE = 2**30
@@ -46,7 +45,7 @@ class Training:
     def of(cls, estimator: Any, X: Any, y: Any) -> Self:
         """Check the estimator's options and input, and decide whether the fit can be exact."""
         _check_options(estimator)
-        kernel = get_kernel(estimator.kernel)
+        kernel = as_kernel(estimator.kernel)
         X = checked_rows(estimator, kernel, X, reset=True)
         classes, codes = _encode(X, y)
         preparation = kernel.preparation(estimator.scale).fit(X)
@@ -159,30 +158,12 @@ class Training:
         return False
 
 
-def checked_rows(estimator: Any, kernel: Kernel, X: Any, *, reset: bool) -> Rows:
-    """A matrix of floats, or a rows object as it came. The kernel checks the values."""
-    if kernel.needs in ("fisher", "views"):
-        return X
-    try:
-        return validate_data(
-            estimator, X, reset=reset, accept_sparse="csr", dtype=float, ensure_all_finite=False
-        )
-    except ValueError as error:
-        raise InputError(str(error)) from error
-
-
 def _encode(X: Rows, y: Any) -> tuple[Array, Indices]:
+    classes, codes = encode_labels(y)
     try:
-        y = column_or_1d(y, warn=True)
-        check_consistent_length(X, y)
-        check_classification_targets(y)
-        classes, codes = np.unique(y, return_inverse=True)
+        check_consistent_length(X, codes)
     except ValueError as error:
         raise InputError(str(error)) from error
-    except TypeError as error:
-        raise InputError(
-            f"Labels must be all text or all numbers, none missing ({error})."
-        ) from error
     if len(classes) < 2:
         raise InputError("The labels name only one class. A classifier needs two or more.")
     return classes, codes
