@@ -30,3 +30,4 @@ dependencies:
       - stopwordsiso==0.7.1
       - threadpoolctl==3.8.0
       - tomotopy==0.14.0
+      - urllib3==2.8.1

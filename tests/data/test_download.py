@@ -1,6 +1,11 @@
+import gzip
 import hashlib
+import io
+import lzma
 import socket
 import threading
+import time
+import zipfile
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,10 +19,31 @@ from topic_kernels.study.config import PROJECT
 BODY = b"topic" * 1000
 
 
+def zipped(content):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("a", content)
+    return packed.getvalue()
+
+
+ARCHIVES = {"a.zip": zipped(BODY), "a.tar.gz": gzip.compress(BODY), "a.xz": lzma.compress(BODY)}
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         asked = self.server.asked
         asked[self.path] += 1
+        if self.path == "/hangs-up" and asked[self.path] == 1:
+            return
+        if self.path == "/limited" and asked[self.path] == 1:
+            self.send_response(429)
+            self.send_header("Retry-After", "7")
+            self.end_headers()
+            return
+        if self.path == "/no-length":
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(self.server.body)
+            return
         if self.path == "/missing" or (self.path == "/busy" and asked[self.path] == 1):
             self.send_error(404 if self.path == "/missing" else 503)
             return
@@ -44,10 +70,27 @@ def server():
     server.server_close()
 
 
-@pytest.fixture
-def get(server, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(time, "sleep", (waits := []).append)
+    return waits
 
+
+@pytest.fixture
+def get_unhashed(server, tmp_path):
+    def get(name, body, size="", path="/no-length"):
+        server.body = body
+        url = f"http://127.0.0.1:{server.server_port}{path}"
+        manifest = tmp_path / "sources.csv"
+        manifest.write_text(f"dataset,file,bytes,sha256,urls\ntoy,{name},{size},,{url}\n")
+        return fetch("toy", manifest, tmp_path / "got")[0].read_bytes()
+
+    return get
+
+
+@pytest.fixture
+def get(server, tmp_path):
     def get(*paths, port=server.server_port, more=""):
         urls = " ".join(f"http://127.0.0.1:{port}{path}" for path in paths)
         manifest = tmp_path / "sources.csv"
@@ -88,8 +131,37 @@ def test_a_failure_is_named_and_leaves_nothing(get, server, tmp_path, path, reas
     assert not [file for file in (tmp_path / "got").rglob("*") if file.is_file()]
 
 
-def test_a_busy_server_is_asked_again(get):
-    assert get("/busy")[0].read_bytes() == BODY
+@pytest.mark.parametrize("path", ["/busy", "/hangs-up"])
+def test_a_passing_failure_is_tried_again(get, path):
+    assert get(path)[0].read_bytes() == BODY
+
+
+def test_the_wait_that_a_server_asks_for_is_kept(get, waits):
+    assert get("/limited")[0].read_bytes() == BODY
+    assert waits == [7]
+
+
+@pytest.mark.parametrize("kept", [0, -5])
+@pytest.mark.parametrize("name", ARCHIVES)
+def test_an_archive_with_no_hash_or_length_counts_only_if_whole(get_unhashed, tmp_path, name, kept):
+    with pytest.raises(InputError, match="cut short"):
+        get_unhashed(name, ARCHIVES[name][:kept])
+    assert not list((tmp_path / "got" / "toy").iterdir())
+    assert get_unhashed(name, ARCHIVES[name]) == ARCHIVES[name]
+
+
+def test_a_cut_archive_from_an_earlier_run_is_downloaded_again(get_unhashed, tmp_path):
+    put(tmp_path / "got" / "toy" / "a.zip", ARCHIVES["a.zip"][:50])
+    assert get_unhashed("a.zip", ARCHIVES["a.zip"]) == ARCHIVES["a.zip"]
+
+
+def test_any_other_file_needs_a_size_from_the_manifest_or_the_server(get_unhashed):
+    with pytest.raises(InputError, match="gives its size or SHA-256"):
+        get_unhashed("a.bin", BODY)
+    with pytest.raises(InputError, match="cut short"):
+        get_unhashed("a.bin", BODY[:-1], size=len(BODY))
+    assert get_unhashed("a.bin", BODY, size=len(BODY)) == BODY
+    assert get_unhashed("b.bin", BODY, path="/good") == BODY
 
 
 @pytest.mark.parametrize("folder", ["mirror", "got"])
@@ -109,7 +181,7 @@ def test_a_damaged_mirror_file_is_named_and_left_alone(get, tmp_path):
 
 
 def test_another_edition_at_hand_comes_before_any_download(get, server, tmp_path):
-    put(tmp_path / "mirror" / "toy" / "all.zip", b"any bytes")
+    put(tmp_path / "mirror" / "toy" / "all.zip", ARCHIVES["a.zip"])
     assert [path.name for path in get("/good", more="toy,two,all.zip,,,\n")] == ["all.zip"]
     assert not server.asked
 

@@ -1,24 +1,40 @@
 """Finding a data set's files: in the mirror, then among earlier downloads, then at each address."""
 
+import bz2
 import csv
-import time
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
+from urllib3.exceptions import MaxRetryError
 
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.files import atomic, sha256
 from topic_kernels.progress import progress
 
 CONNECT_SECONDS = 5
+LONGEST_WAIT_SECONDS = 300
 MAX_UNLISTED_BYTES = 4 * 2**30
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".tgz": gzip.open,
+    ".xz": lzma.open,
+    ".bz2": bz2.open,
+}
 
 
 @dataclass(frozen=True)
 class Source:
-    """One file. An archive that is not byte-stable has no hash: its loader checks its counts."""
+    """One file. An archive that is not byte-stable has no hash, and is checked by unpacking it."""
 
     file: str
     size: int | None
@@ -27,9 +43,11 @@ class Source:
 
 
 class _Failed(Exception):
-    def __init__(self, reason: str, *, retry: bool) -> None:
-        super().__init__(reason)
-        self.retry = retry
+    """An address did not give the file."""
+
+
+class _CutShort(_Failed):
+    """The body began but did not end, which another attempt may mend."""
 
 
 def read_manifest(manifest: Path, dataset: str) -> list[list[Source]]:
@@ -81,49 +99,97 @@ def _find(source: Source, folders: list[Path]) -> Path | None:
 
 
 def _is_intact(path: Path, source: Source) -> bool:
-    return source.sha256 is None or sha256(path) == source.sha256
+    if source.sha256:
+        return sha256(path) == source.sha256
+    size = path.stat().st_size
+    return size > 0 and source.size in (None, size) and _unpacks(path)
+
+
+def _unpacks(path: Path) -> bool:
+    """Whether an archive passes its own checksums. Any other file has none to fail."""
+    try:
+        if path.suffix == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                return archive.testzip() is None
+        if path.suffix in _DECOMPRESSORS:
+            with _DECOMPRESSORS[path.suffix](path) as stream:
+                while stream.read(2**20):
+                    pass
+    except (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error):
+        return False
+    return True
 
 
 def _download(source: Source, folders: list[Path], timeout: float, attempts: int) -> Path:
     target = folders[-1] / source.file
+    fault = "has the wrong SHA-256" if source.sha256 else "is not whole"
     reasons = [
-        f"{folder / source.file} has the wrong SHA-256, so it is cut short or another file"
+        f"{folder / source.file} {fault}, so it is cut short or another file"
         for folder in folders
         if (folder / source.file).is_file()
     ]
+    retry = Retry(
+        total=attempts - 1,
+        connect=0,  # with no network every file would fail alike, so that is reported at once
+        status_forcelist=PASSING_STATUSES,
+        raise_on_status=False,
+        backoff_factor=0.5,
+        retry_after_max=LONGEST_WAIT_SECONDS,
+    )
     for url in source.urls:
-        for attempt in range(1, attempts + 1):
-            try:
-                _transfer(url, source, target, timeout)
-                return target
-            except _Failed as failure:
-                if not failure.retry or attempt == attempts:
-                    reasons.append(f"{url}: {failure}")
-                    break
-                time.sleep(min(timeout, 0.5) * attempt)
+        try:
+            _transfer_whole(url, source, target, timeout, retry)
+        except _Failed as failure:
+            reasons.append(f"{url}: {failure}")
+        else:
+            return target
     raise InputError(
         f"Could not get {source.file} ({'; '.join(reasons) or 'it has no address'}). "
         f"Put it at {target} by hand."
     )
 
 
-def _transfer(url: str, source: Source, target: Path, timeout: float) -> None:
-    try:
-        response = requests.get(url, stream=True, timeout=(min(CONNECT_SECONDS, timeout), timeout))
-    except requests.ReadTimeout as error:
-        raise _Failed("no answer in time", retry=True) from error
-    except requests.RequestException as error:
-        # With no network every file would fail alike, so this is reported at once.
-        raise _Failed("no connection", retry=False) from error
-    with response:
-        if not response.ok:
-            status = response.status_code
-            raise _Failed(f"HTTP {status}", retry=status in PASSING_STATUSES)
-        with atomic(target) as scratch:
-            _save_body(response, source, scratch)
-            if not _is_intact(scratch, source):
-                cut_short = scratch.stat().st_size < (source.size or 0)
-                raise _Failed("cut short" if cut_short else "wrong SHA-256", retry=cut_short)
+def _transfer_whole(url: str, source: Source, target: Path, timeout: float, retry: Retry) -> None:
+    """urllib3 stops watching once the headers are in, so a broken body is reported to it here."""
+    while True:
+        try:
+            return _transfer(url, source, target, timeout, retry)
+        except _CutShort as failure:
+            try:
+                retry = retry.increment(error=failure)
+            except MaxRetryError:
+                raise failure from None
+            retry.sleep()
+
+
+def _transfer(url: str, source: Source, target: Path, timeout: float, retry: Retry) -> None:
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
+        try:
+            response = session.get(
+                url, stream=True, timeout=(min(CONNECT_SECONDS, timeout), timeout)
+            )
+        except requests.RequestException as error:
+            raise _Failed("no connection, or no answer") from error
+        with response:
+            if not response.ok:
+                raise _Failed(f"HTTP {response.status_code}")
+            if not _can_be_checked(source, response):
+                raise _Failed("neither the server nor the manifest gives its size or SHA-256")
+            with atomic(target) as scratch:
+                _save_body(response, source, scratch)
+                if not _is_intact(scratch, source):
+                    if source.sha256 and scratch.stat().st_size >= (source.size or 0):
+                        raise _Failed("wrong SHA-256")
+                    raise _CutShort("cut short, or another file")
+
+
+def _can_be_checked(source: Source, response: requests.Response) -> bool:
+    """Whether anything would tell a whole body from one that was cut short."""
+    is_archive = Path(source.file).suffix in (".zip", *_DECOMPRESSORS)
+    marks_its_end = "Content-Length" in response.headers or response.raw.chunked
+    return bool(source.sha256 or source.size or is_archive or marks_its_end)
 
 
 def _save_body(response: requests.Response, source: Source, path: Path) -> None:
@@ -132,6 +198,6 @@ def _save_body(response: requests.Response, source: Source, path: Path) -> None:
             for chunk in response.iter_content(2**16):
                 advance(stream.write(chunk))
                 if stream.tell() > (source.size or MAX_UNLISTED_BYTES):
-                    raise _Failed("larger than the manifest allows", retry=False)
+                    raise _Failed("larger than the manifest allows")
         except requests.RequestException as error:
-            raise _Failed("stalled or cut short", retry=True) from error
+            raise _CutShort("stalled or cut short") from error
