@@ -12,15 +12,23 @@ from topic_kernels.files import sha256
 
 
 def fingerprints(entry: dict[str, Any]) -> dict[str, str]:
-    """By name, for those that exist. A folder has one hash, of its files' names and contents."""
-    named = [entry.get("path"), entry["text"]["stop_words"]]
-    named += [entry["options"].get(key) for key in ("labels", "vocabulary", "communities")]
-    paths = [Path(name) for name in named if isinstance(name, str)]
-    hashes = {path.name: sha256(path) for path in paths if path.is_file()}
-    if "path" in entry and paths[0].is_dir():
-        from topic_kernels.readers.read import input_files
+    """A hash for each file that exists, under its role and name: two roles may share a name."""
+    named = {"data": entry.get("path"), "stop words": entry["text"]["stop_words"]}
+    named |= {key: entry["options"].get(key) for key in ("labels", "vocabulary", "communities")}
+    paths = {role: Path(name) for role, name in named.items() if isinstance(name, str)}
+    return {
+        f"{path.name} ({role})": _hash(path)
+        for role, path in paths.items()
+        if path.is_file() or (role == "data" and path.is_dir())
+    }
 
-        files = sorted(input_files(paths[0]))
-        listing = repr([(file.relative_to(paths[0]).as_posix(), sha256(file)) for file in files])
-        hashes[paths[0].name] = hashlib.sha256(listing.encode()).hexdigest()
-    return hashes
+
+def _hash(path: Path) -> str:
+    """A folder has one hash, of its files' names and contents."""
+    if path.is_file():
+        return sha256(path)
+    from topic_kernels.readers.read import input_files
+
+    files = sorted(input_files(path))
+    listing = repr([(file.relative_to(path).as_posix(), sha256(file)) for file in files])
+    return hashlib.sha256(listing.encode()).hexdigest()
