@@ -4,7 +4,6 @@ import json
 import shlex
 import subprocess
 import sys
-import warnings
 import zipfile
 from pathlib import Path
 
@@ -14,28 +13,12 @@ import pytest
 
 from topic_kernels import __version__
 from topic_kernels.cli import comparing, predicting
-from topic_kernels.cli.main import main
 from topic_kernels.cli.options import as_typed
 from topic_kernels.data import builtin
 from topic_kernels.own.model import TrainedModel
 
 LABELS = {"class1": "NA", "class2": "01", "class3": "=1+1", "class4": "-1"}
 STORED = Path(__file__).parent / "stored"
-
-
-@pytest.fixture
-def tmk(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def tmk(line, *, fails=False):
-        monkeypatch.setattr(sys, "argv", ["tmk", *shlex.split(line)])
-        with warnings.catch_warnings(), pytest.raises(SystemExit) as ended:
-            main()
-        printed = capsys.readouterr()
-        assert bool(ended.value.code) == fails, (ended.value.code, printed.err)
-        return f"{printed.err}{ended.value.code}" if fails else printed.out
-
-    return tmk
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from topic_kernels import __version__
-from topic_kernels.cli import options
+from topic_kernels.cli import options, outputs
 from topic_kernels.errors import InputError
 
 
@@ -97,6 +97,7 @@ def train(
     By default it is the Topic Model Kernel on LDA's topics, with its parameters searched.
     """
     _limit_threads(cores)
+    outputs.check_model_target(out, options.input_paths(data, config, flags=flags))
     from topic_kernels.cli.training import train_model
 
     method = {key: flags.pop(key) for key in ("features", "kernel", "variant", "tuning")}
@@ -123,6 +124,8 @@ def predict(
     The CSV has id, predicted, score (the label's lead over the next class) and flag.
     """
     _limit_threads(cores)
+    if out:
+        outputs.check_csv_target(out, options.input_paths(model, data, flags=flags))
     from topic_kernels.cli.predicting import predict_rows
 
     predict_rows(model, data, options.read_options(flags), out, verbatim)

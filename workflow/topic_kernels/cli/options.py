@@ -83,6 +83,12 @@ def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def input_paths(*paths: Path | None, flags: dict[str, Any]) -> list[Path]:
+    """All that a command reads: the given paths, and the files that its flags name."""
+    named = [Path(flags[key]) for key in _FILES if flags.get(key)]
+    return [*filter(None, paths), *filter(Path.is_file, named)]
+
+
 def with_absolute_paths(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
     named = {key: folder / name for key in _FILES if isinstance(name := settings.get(key), str)}
     return settings | {key: str(path.resolve()) for key, path in named.items() if path.is_file()}

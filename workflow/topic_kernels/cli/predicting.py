@@ -18,15 +18,12 @@ from topic_kernels.readers.read import stream_corpus
 from topic_kernels.report.spreadsheet import inert
 
 BATCH_ROWS = 2000
-OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".tsv", ".gz", ".zip")
 UNKNOWN = "no known words"
 
 
 def predict_rows(
     model_file: Path, data: Path, options: dict[str, Any], out: Path | None, verbatim: bool
 ) -> None:
-    if out:
-        _check_target(out, [data, model_file, options.get("labels"), options.get("vocabulary")])
     model = TrainedModel.load(model_file)
     if not model.tokenizer:
         options = {"content": "counts" if model.kind == "counts" else "features"} | options
@@ -67,13 +64,6 @@ def predict_rows(
     say_warnings(notes)
     if flagged:
         say(f"Note: {flagged:,} of {rows:,} rows have {UNKNOWN}. Their labels are guesses.")
-
-
-def _check_target(out: Path, inputs: list[Any]) -> None:
-    if out.resolve() in [Path(path).resolve() for path in inputs if path]:
-        raise InputError(f"{out} is an input, and would be overwritten. Give --out another name.")
-    if out.is_dir() or out.suffix.lower() in OTHER_FORMATS:
-        raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
 
 
 @contextmanager

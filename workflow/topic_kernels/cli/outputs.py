@@ -1,0 +1,75 @@
+"""The guard on every --out: nothing replaces an input, and only a model replaces a model.
+
+Commands call it before their work, so that a refusal costs no time.
+"""
+
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from topic_kernels.errors import InputError
+
+OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".tsv", ".gz", ".zip")
+
+
+def check_model_target(out: Path, inputs: Sequence[Path]) -> None:
+    """A model may replace another model, or an empty file."""
+    if out.exists() and not _is_model(out) and not (out.is_file() and out.stat().st_size == 0):
+        raise InputError(f"{out} exists and is not a model. Delete it, or give --out another name.")
+    _refuse_inputs([out], inputs)
+
+
+def check_csv_target(out: Path, inputs: Sequence[Path]) -> None:
+    """A table may replace any file but an input or a model."""
+    _refuse_inputs([out], inputs)
+    _refuse_models([out])
+    if out.is_dir() or out.suffix.lower() in OTHER_FORMATS:
+        raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
+
+
+def check_folder_target(out: Path, inputs: Sequence[Path], writes: Sequence[str]) -> None:
+    """`writes` are the files and folders that the command makes in `out`.
+
+    The first of them marks the folder as the command's own. Without it, none may be there.
+    """
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Give --out a new or empty folder.")
+    for folder in inputs:
+        if folder.is_dir() and out.resolve().is_relative_to(folder.resolve()):
+            raise InputError(
+                f"{out} is inside {folder}, and would be read as documents. Choose another --out."
+            )
+    taken = [out / name for name in writes if (out / name).exists()]
+    _refuse_inputs(taken, inputs)
+    _refuse_models(taken)
+    if taken and not (out / writes[0]).is_file():
+        raise InputError(
+            f"{out} holds something else already, and {taken[0].name} would be overwritten. "
+            "Give --out a new or empty folder."
+        )
+
+
+def _refuse_inputs(targets: Iterable[Path], inputs: Sequence[Path]) -> None:
+    from topic_kernels.readers.read import input_files
+
+    for target in filter(Path.exists, targets):
+        for file in (file for path in inputs if path.exists() for file in input_files(path)):
+            if target.samefile(file) or target.resolve() in file.resolve().parents:
+                raise InputError(
+                    f"{file} is an input, and would be overwritten. Give --out another name."
+                )
+
+
+def _refuse_models(targets: Iterable[Path]) -> None:
+    for target in filter(_is_model, targets):
+        raise InputError(f"{target} is a model, and would be overwritten. Give --out another name.")
+
+
+def _is_model(path: Path) -> bool:
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "header.npy" in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
