@@ -27,7 +27,7 @@ datasets:
     note: scikit-learn's bundled digits stand in for MNIST.
 
 features:
-  lda3: {model: lda, options: {n_topics: 3, backend: gensim, passes: 5}, title: LDA 3}
+  lda3: {model: lda, options: {n_topics: 3, sweeps: 200}, title: LDA 3}
   lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: LDA 8}
   hdp: {model: [hdp, direct-hdp], options: {sweeps: 100}, title: HDP}
   mc2: {model: mc2, options: {sweeps: 100}, title: MC2 without tags}

@@ -40,7 +40,9 @@ def test_every_import_is_a_declared_dependency(declared):
                 imported |= {name.partition(".")[0] for name in names}
     owners = packages_distributions()
     outside = imported - {"topic_kernels", *sys.stdlib_module_names}
-    assert not [name for name in outside if not declared & set(map(canonical, owners[name]))]
+    assert not [
+        name for name in outside if not declared & set(map(canonical, owners.get(name, [name])))
+    ]
 
 
 def test_the_conda_environment_has_the_same_pins(declared):

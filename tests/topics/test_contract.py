@@ -1,5 +1,7 @@
 """What every topic model promises."""
 
+from importlib.util import find_spec
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,8 @@ MODELS = {
     "plsi": PLSI(3, iterations=40),
     "mc2": MC2(sweeps=40),
 }
+if not find_spec("gensim"):
+    del MODELS["lda-gensim"]
 EMPTY_ROWS, UNUSED_COLUMN = [0, 7], 2
 
 

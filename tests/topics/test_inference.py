@@ -2,7 +2,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from gensim.models import LdaModel
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, special
@@ -89,8 +88,9 @@ def test_the_bound_lies_just_below_the_exact_marginal_likelihood(seed):
 
 
 def test_gamma_agrees_with_gensim():
+    models = pytest.importorskip("gensim.models")
     counts, topics, prior = overlapping_topics()
-    model = LdaModel(
+    model = models.LdaModel(
         num_topics=4,
         id2word=dict(enumerate("abcdefghijklmno")),
         alpha=prior + 1,

@@ -1,5 +1,7 @@
 """What LDA, HDP, hLDA and pLSI each do beyond the common contract."""
 
+import sys
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -18,11 +20,19 @@ from topic_kernels.topics.plsi import PLSI
 
 @pytest.mark.parametrize("model", [LDA(3, sweeps=100), LDA(3, backend="gensim"), PLSI(3)], ids=repr)
 def test_planted_topics_are_recovered(model):
+    if getattr(model, "backend", None) == "gensim":
+        pytest.importorskip("gensim")
     counts, topics, proportions = planted_topics()
     found = model.fit_transform(counts)
     order = (topics @ model.components_.T).argmax(axis=1)
     assert np.abs(model.components_[order] - topics).sum(axis=1).max() < 0.2
     assert np.abs(found[:, order] - proportions).mean() < 0.03
+
+
+def test_without_gensim_its_back_end_says_what_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    with pytest.raises(InputError, match=r"needs gensim.*Use the tomotopy back end"):
+        LDA(3, backend="gensim").fit(planted_topics()[0])
 
 
 @pytest.mark.parametrize(("name", "settings"), [("LDA", {"k": 4}), ("HDP", {}), ("HLDA", {})])

@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 
 from tests.topics.synthetic import fitted, overlapping_topics, planted_topics
 from topic_kernels.errors import InputError
@@ -9,13 +7,14 @@ from topic_kernels.topics.quality import coherence, diversity, held_out_likeliho
 
 
 def test_coherence_agrees_with_gensim():
+    gensim = pytest.importorskip("gensim")
     counts, topics, prior = overlapping_topics(documents=40)
     model = fitted(topics, prior)
     texts = [[str(word) for word in np.flatnonzero(row)] for row in counts]
-    theirs = CoherenceModel(
+    theirs = gensim.models.CoherenceModel(
         topics=model.top_words(5).astype(str).tolist(),
         texts=texts,
-        dictionary=Dictionary(texts),
+        dictionary=gensim.corpora.Dictionary(texts),
         coherence="c_npmi",
         window_size=100,
         processes=1,

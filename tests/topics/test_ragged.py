@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from gensim.models import LdaModel
 
 from topic_kernels.errors import InputError
 from topic_kernels.topics.ragged import from_gensim
 
 
 def test_topics_that_gensim_leaves_out_become_zeros():
+    models = pytest.importorskip("gensim.models")
     corpus = [[(0, 90)], [(1, 90)], [(2, 90)]]
-    model = LdaModel(corpus, num_topics=5, id2word=dict(enumerate("abc")), random_state=0)
+    model = models.LdaModel(corpus, num_topics=5, id2word=dict(enumerate("abc")), random_state=0)
     proportions = from_gensim(model[corpus], 5)
     assert proportions.shape == (3, 5)
     assert (proportions == 0).any(axis=1).all()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.arrays import Floats, Sparse
-from topic_kernels.errors import unknown
+from topic_kernels.errors import InputError, unknown
 from topic_kernels.progress import progress
 from topic_kernels.storage import storable
 from topic_kernels.topics.base import TopicModel
@@ -86,7 +86,13 @@ class LDA(TopicModel):
         self.sample_proportions_ = normalised(chain.topic_counts(n_topics) + alpha)
 
     def _optimise(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
-        from gensim.models import LdaModel
+        try:
+            from gensim.models import LdaModel
+        except ModuleNotFoundError as error:
+            raise InputError(
+                "LDA's gensim back end needs gensim, which is not installed. It has no build for "
+                "Python 3.14 or later. Use the tomotopy back end, or Python 3.11 to 3.13."
+            ) from error
 
         passes = check_whole("passes", self.passes)
         check_has_words(counts)
