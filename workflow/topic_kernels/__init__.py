@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from topic_kernels.svm.estimators import KernelSVC as KernelSVC
     from topic_kernels.svm.estimators import KernelSVCCV as KernelSVCCV
     from topic_kernels.topics.direct_hdp import DirectHDP as DirectHDP
+    from topic_kernels.topics.ensemble import TopicEnsemble as TopicEnsemble
     from topic_kernels.topics.fisher import FisherScores as FisherScores
     from topic_kernels.topics.hdp import HDP as HDP
     from topic_kernels.topics.hlda import HLDA as HLDA
@@ -44,6 +45,7 @@ _HOMES = {
     "HLDA": "topics.hlda",
     "PLSI": "topics.plsi",
     "MC2": "topics.mc2",
+    "TopicEnsemble": "topics.ensemble",
     "FisherScores": "topics.fisher",
     "from_gensim": "topics.ragged",
     "combine_features": "study.combine",

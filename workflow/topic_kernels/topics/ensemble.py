@@ -1,0 +1,90 @@
+"""Several topic models side by side, as one distribution."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Floats, Sparse
+from topic_kernels.errors import InputError
+from topic_kernels.seeds import derive_seed
+from topic_kernels.storage import storable
+from topic_kernels.topics.base import TopicModel
+from topic_kernels.topics.checks import check_topic_count
+from topic_kernels.topics.lda import LDA
+
+
+def side_by_side(proportions: Sequence[Floats]) -> Floats:
+    """The models' proportions in one row, each divided by the number of models.
+
+    The Jensen-Shannon divergence of two such rows is the mean of the models' own divergences.
+    """
+    return np.hstack(proportions) / len(proportions)
+
+
+@storable
+class TopicEnsemble(TopicModel):
+    """Independent Gibbs chains of LDA, whose proportions form one distribution.
+
+    One chain lands in one mode, and merges subjects that another keeps apart. With R chains, a
+    document's row is (theta_1, ..., theta_R) / R. The Topic Model Kernel on such rows is the
+    geometric mean of the chains' kernels, so no topics have to be matched between chains.
+
+    Args:
+        n_topics: the number of topics of each chain. Repeat a number for several chains of it.
+        sweeps, alpha, eta: as in `LDA`, for every chain.
+        n_jobs: how many chains to fit at once; -1 uses every core. It never changes the result.
+        random_state: the seed. A chain's own depends only on this, on its number of topics, and
+            on how many earlier chains have that number.
+
+    Attributes:
+        members_: the fitted `LDA` of each chain, in the order of `n_topics`.
+        components_: all their topics, sum(n_topics) x words, in the order of the output's columns.
+
+    Examples:
+        >>> counts = [[9, 8, 0, 0], [0, 0, 7, 9], [8, 9, 0, 0], [0, 0, 9, 9]]
+        >>> rows = TopicEnsemble([2, 3], sweeps=20).fit_transform(counts)
+        >>> rows.shape, rows[:, :2].sum(axis=1).round(6)
+        ((4, 5), array([0.5, 0.5, 0.5, 0.5]))
+    """
+
+    def __init__(
+        self,
+        n_topics: Sequence[int] = (20, 50, 100),
+        *,
+        sweeps: int = 200,
+        alpha: float = 0.1,
+        eta: float = 0.01,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_topics = n_topics
+        self.sweeps = sweeps
+        self.alpha = alpha
+        self.eta = eta
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _fit(self, counts: Sparse) -> None:
+        from topic_kernels.parallel import in_parallel
+
+        if np.ndim(self.n_topics) != 1 or len(self.n_topics) == 0:
+            raise InputError(
+                f"n_topics is {self.n_topics!r}. Give a number for each chain, as in [20, 50, 100]."
+            )
+        sizes = [check_topic_count("n_topics", size, counts) for size in self.n_topics]
+        master = self._seed()
+        jobs = []
+        for place, size in enumerate(sizes):
+            seed = derive_seed(master, size, sizes[:place].count(size))
+            chain = LDA(size, sweeps=self.sweeps, alpha=self.alpha, eta=self.eta, random_state=seed)
+            jobs.append(partial(chain.fit, counts))
+        self.members_ = members = in_parallel("Fitting the chains", jobs, self.n_jobs)
+        self.components_ = np.vstack([member.components_ for member in members])
+        self.prior_ = np.concatenate([member.prior_ for member in members])
+        self.sample_proportions_ = side_by_side([member.sample_proportions_ for member in members])
+        self.trace_ = np.mean([member.trace_ for member in members], axis=0)
+
+    def _proportions(self, counts: Sparse) -> Floats:
+        return side_by_side([member.transform(counts) for member in self.members_])
