@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, GroupKFold
 
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.registry import get_kernel
@@ -13,6 +13,10 @@ from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 from topic_kernels.svm.folds import make_folds, stratified_sample
 
 GRID = {"C": [0.5, 4, 32], "sigma2": [0.1, 0.5]}
+
+
+def even_folds(y, groups=None, n_folds=3, seed=0):
+    return make_folds(n_folds, np.unique(y), y, groups, seed, len(y))[1]
 
 
 def fold_scores(results):
@@ -31,7 +35,7 @@ def fold_scores(results):
 def test_results_are_those_of_grid_search(proportions, sizes, scoring, options, solver):
     X, y = proportions(*sizes)
     ours = KernelSVCCV(param_grid=GRID, scoring=scoring, solver=solver, **options).fit(X, y)
-    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    folds = even_folds(y)
     peer = GridSearchCV(KernelSVC(**options), GRID, cv=folds, scoring=scoring).fit(X, y)
     assert ours.cv_results_["params"] == peer.cv_results_["params"]
     for key in set(ours.cv_results_) - {"params", "converged"}:
@@ -116,6 +120,30 @@ def test_a_group_stays_in_one_fold(cv, size):
         assert not set(names[sample[train]]) & set(names[sample[test]])
 
 
+@pytest.mark.parametrize("n_folds", [3, 7])
+@pytest.mark.parametrize("sizes", [(100,) * 8, (100, 101, 100, 102, 11, 11)])
+@pytest.mark.parametrize("repeats", [False, True])
+def test_no_fold_makes_a_class_larger_than_its_equal(proportions, sizes, n_folds, repeats):
+    _, y = proportions(*sizes)
+    groups = np.arange(len(y))
+    if repeats:  # five copies of one document, and a pair of copies whose labels differ
+        groups[np.flatnonzero(y == 0)[:5]] = -1
+        groups[[np.argmax(y == 1), np.argmax(y == 2)]] = -2
+    for fold, (_, test) in enumerate(even_folds(y, groups, n_folds)):
+        assert np.bincount(y[test]).tolist() == [len(range(fold, n, n_folds)) for n in sizes]
+
+
+def test_a_sample_keeps_equal_classes_equal():
+    y = np.arange(900) % 3
+    assert np.bincount(y[stratified_sample(y, 200, seed=0)]).tolist() == [66] * 3
+    assert len(stratified_sample(y, 2, seed=0)) == 2
+
+
+def test_a_tiny_c_is_not_decided_by_one_row(proportions):
+    search = KernelSVCCV(param_grid={"C": [1e-4], "sigma2": [1]}).fit(*proportions(*[100] * 4))
+    assert search.best_score_ > 0.6  # scikit-learn's uneven stratified folds give 0.51
+
+
 def test_repeated_rows_do_not_inflate_a_grouped_score(proportions):
     X, y = proportions(40, 40)
     X, y = np.tile(X, (3, 1)), np.tile(np.random.default_rng(0).permutation(y), 3)
@@ -125,7 +153,7 @@ def test_repeated_rows_do_not_inflate_a_grouped_score(proportions):
 
 def test_index_pairs_and_seeds(proportions):
     X, y = proportions(30, 30)
-    pairs = list(StratifiedKFold(3, shuffle=True, random_state=5).split(X, y))
+    pairs = even_folds(y, seed=5)
     given, same, other = (
         fold_scores(KernelSVCCV(**options).fit(X, y).cv_results_)
         for options in ({"cv": pairs}, {"random_state": 5}, {"random_state": 6})

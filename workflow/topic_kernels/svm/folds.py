@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold
 
 from topic_kernels.arrays import Array, Indices
 from topic_kernels.errors import InputError
@@ -16,20 +15,31 @@ SMALL_CLASS = 10  # a subsample keeps this many rows of a class, where there is 
 
 
 def stratified_sample(codes: Indices, size: int, seed: int, floor: int = SMALL_CLASS) -> Indices:
-    """At most `size` rows, in order: `floor` of each class, then the rest in proportion."""
+    """At most `size` rows, in order: `floor` of each class, then the rest in proportion.
+
+    Classes of equal size get equally many rows, unless there is no room for one row of each.
+    """
     if size >= len(codes):
         return np.arange(len(codes))
     shuffled = np.random.default_rng(seed).permutation(len(codes))
     classes, counts = codes[shuffled], np.bincount(codes)
     place = pd.Series(classes).groupby(classes).cumcount().to_numpy()
     priority = np.where(place < floor, place - floor, place / counts[classes])
-    return np.sort(shuffled[np.argsort(priority, kind="stable")[:size]])
+    order = np.argsort(priority, kind="stable")
+    untied = np.count_nonzero(priority < priority[order[size]])
+    return np.sort(shuffled[order[: untied or size]])
 
 
 def make_folds(
     cv: Any, classes: Array, codes: Indices, groups: Any, seed: int, size: int
 ) -> tuple[Indices, Folds]:
-    """A sample of at most `size` rows, and folds as positions within that sample."""
+    """A sample of at most `size` rows, and folds as positions within that sample.
+
+    Args:
+        cv: a number of even folds, a splitter, or (train, test) index pairs.
+        classes, codes: the labels, as `encode_labels` gives them.
+        groups: a name for each row, or None. Rows with the same name stay in the same fold.
+    """
     if groups is not None and np.shape(groups) != codes.shape:
         raise InputError(
             f"groups has shape {np.shape(groups)}, for {len(codes)} rows. Give one group a row."
@@ -47,7 +57,6 @@ def make_folds(
 def _stratified(
     n_folds: int, classes: Array, codes: Indices, groups: Any, seed: int, size: int
 ) -> tuple[Indices, Folds]:
-    """Whole groups are dealt out, each under the class of its first row."""
     if n_folds < 2:
         raise InputError(f"cv={n_folds} is too few folds. Use 2 or more.")
     _require(n_folds, classes, codes, "row(s)", "Add rows, merge or drop the class, or lower cv.")
@@ -57,9 +66,30 @@ def _stratified(
     group_of = pd.factorize(names, use_na_sentinel=False)[0]
     labels = codes[sample[np.unique(group_of, return_index=True)[1]]]
     _require(n_folds, classes, labels, "distinct group(s)", "Add different rows, or lower cv.")
-    splitter = StratifiedKFold(n_folds, shuffle=True, random_state=seed)
-    held_out = [np.isin(group_of, test) for _, test in splitter.split(labels, labels)]
+    fold_of = _deal_evenly(codes[sample], group_of, n_folds, seed)
+    held_out = [fold_of == fold for fold in range(n_folds)]
     return sample, [(np.flatnonzero(~held), np.flatnonzero(held)) for held in held_out]
+
+
+def _deal_evenly(codes: Indices, group_of: Indices, n_folds: int, seed: int) -> Indices:
+    """Each row's fold. A group goes to the first of the folds that hold least of its class.
+
+    So every class leaves its odd rows in the same folds, and equal classes stay equal in every
+    training set. That matters because at a small C the larger class of a pair wins its vote, even
+    if it is larger by one row. Large groups go first, so that single rows can level the folds.
+    """
+    members: list[list[int]] = [[] for _ in range(group_of.max() + 1)]
+    for group, code in zip(group_of.tolist(), codes.tolist(), strict=True):
+        members[group].append(code)
+    shuffled = np.random.default_rng(seed).permutation(len(members)).tolist()
+    held = [[0] * n_folds for _ in range(codes.max() + 1)]
+    folds = np.empty(len(members), np.intp)
+    for group in sorted(shuffled, key=lambda group: -len(members[group])):
+        counts = held[members[group][0]]
+        folds[group] = fold = counts.index(min(counts))
+        for code in members[group]:
+            held[code][fold] += 1
+    return folds[group_of]
 
 
 def _given(
