@@ -14,7 +14,6 @@ from typing import Any
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import is_jitted
 
 from topic_kernels.study.source import code_used_by
 
@@ -36,7 +35,7 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
         compiled: Any = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # no folder is writable: compile in each process
         return numba.njit(**options)(function)
-    if is_jitted(compiled) and sys.platform != "win32":
+    if not vars(numba.config)["DISABLE_JIT"] and sys.platform != "win32":
         lock = Path(compiled.stats.cache_path, f"{function.__module__}.{function.__name__}.lock")
         compiled.compile = _in_turn(lock)(compiled.compile)
     return compiled

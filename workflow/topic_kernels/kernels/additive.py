@@ -12,23 +12,20 @@ bit whatever the batch, the storage, the order of the two rows or the number of 
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 
-import numba
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Matrix
 from topic_kernels.compiled import jit
-from topic_kernels.kernels.checks import check_same_columns, non_zeros
+from topic_kernels.kernels.blocks import Block, Compressed, compress, for_each_block
 from topic_kernels.kernels.logarithm import fma, log
 
-JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = range(4)
+# NumPy's integers, because Numba would compile a function anew for each of Python's.
+_KINDS: Array = np.arange(4)
+JENSEN_SHANNON, CHI_SQUARED, MANHATTAN, LOG_SPLINE = _KINDS
 
 _LANES = 8  # columns of a tile are padded with zeros to whole vectors
-_TILE_ENTRIES = 2**17
-_TASK_ROWS = 1024
 _CANCELLATION = 1e-8  # below this share of the overlap, a divergence has lost half its digits
-_THREADED_WORK = 2_000_000
 
 # atanh(z) / z as a polynomial in z^2, highest power first: within 4e-15 for z up to 1/3, and exact
 # at both ends (it interpolates at the Chebyshev extrema). Compiled code takes it as an argument,
@@ -45,107 +42,68 @@ _ATANH = (
     1.0,
 )
 
-_Compressed = tuple[Array, Array, Floats]  # row starts, columns, values
 _Series = tuple[float, ...]
 
 
 def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
     """The distance of this `kind` between checked rows of X and of Y, or within X."""
-    check_same_columns(X, Y)
+    x, y, dimension = compress(X, Y)
     symmetric = Y is None
-    compressed, dimension = _compress([X] if symmetric else [X, Y])
-    x, y = compressed[0], compressed[-1]
-    x_own = _own_overlaps(kind, _ATANH, x)
-    y_own = x_own if symmetric else _own_overlaps(kind, _ATANH, y)
-    n, m = len(x_own), len(y_own)
-    out = np.empty((n, m))
-    row_entries = 1 + len(y[2]) // max(m, 1)
-    width = 64 * min(max(_TILE_ENTRIES // (64 * row_entries), 1), 4)
+    x_own, y_own = np.zeros(len(x[0]) - 1), np.zeros(len(y[0]) - 1)
+    _add_own_overlaps(kind, _ATANH, x, x_own)
+    _add_own_overlaps(kind, _ATANH, y, y_own)
+    out = np.empty((len(x_own), len(y_own)))
 
-    def fill(corner: tuple[int, int]) -> None:
-        top, left = corner
-        block = (top, min(top + _TASK_ROWS, n), left, min(left + width, m))
-        tile = _lay_out(y, left, block[3], dimension)
-        scratch = np.zeros((2, width + _LANES))
+    def fill(block: Block) -> None:
+        _, _, left, right = block
+        tile = _lay_out(y, left, right, dimension)
+        scratch = np.zeros((2, right - left + 2 * _LANES))
         _fill_block(kind, _ATANH, x, y, x_own, y_own, tile, block, symmetric, scratch, out)
 
-    corners = [
-        (top, left)
-        for left in range(0, m, width)
-        for top in range(left if symmetric else 0, n, _TASK_ROWS)
-    ]
-    threads = min(_thread_count(), len(corners)) if n * m * row_entries > _THREADED_WORK else 1
-    if threads == 1:
-        for corner in corners:
-            fill(corner)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(fill, corners))
+    for_each_block(fill, x, y, symmetric)
     return out
 
 
-def _thread_count() -> int:
-    """Numba's setting, read without starting its thread pool, which does not survive a fork."""
-    try:
-        numba.threading_layer()
-    except ValueError:  # not started, so `numba.set_num_threads` has not been called
-        return vars(numba.config)["NUMBA_NUM_THREADS"]
-    return numba.get_num_threads()
+@jit(forceinline=True)
+def plus_jensen_shannon(series: _Series, total: float, p: float, q: float, gap: float) -> float:
+    """`total` + 2 o(p, q), in the precision of the arguments. `gap` is ln p - ln q.
 
+    With z = low / (2 high + low), that term needs no logarithm of its own and does not cancel:
 
-def _compress(matrices: list[Matrix]) -> tuple[list[_Compressed], int]:
-    """The non-zeros of each, in one set of types so that one version is compiled; and the width."""
-    matrices = [non_zeros(matrix) for matrix in matrices]
-    columns, dimension = [matrix.indices for matrix in matrices], matrices[0].shape[1]
-    if dimension > sum(map(len, columns)):  # number only the columns in use
-        used = np.unique(np.concatenate(columns))
-        columns, dimension = [np.searchsorted(used, some) for some in columns], len(used)
-    compressed = [
-        (
-            matrix.indptr.astype(np.int64),
-            np.require(some, np.int32, ["C", "W"]),
-            np.require(matrix.data, np.float64, ["C", "W"]),
-        )
-        for matrix, some in zip(matrices, columns, strict=True)
-    ]
-    return compressed, dimension
+        (p + q) ln(p + q) - p ln p - q ln q = low (|ln p - ln q| + (1 + z) atanh(z) / z).
+    """
+    low, high = p if p < q else q, p if p > q else q
+    z = low / fma(type(high)(2), high, low)
+    square, ratio = z * z, series[0]
+    for coefficient in series[1:]:
+        ratio = fma(ratio, square, coefficient)
+    return fma(low, fma(ratio, z, ratio) + abs(gap), total)
 
 
 @jit(forceinline=True)
 def _plus_overlap(
     kind: int, series: _Series, total: float, p: float, log_p: float, q: float, log_q: float
 ) -> float:
-    """`total` + o(p, q), or twice o for Jensen-Shannon, which is halved at the end.
-
-    With z = low / (2 high + low), that term needs no logarithm of its own and does not cancel:
-
-        (p + q) ln(p + q) - p ln p - q ln q = low (|ln p - ln q| + (1 + z) atanh(z) / z).
-    """
-    low = p if p < q else q
+    """`total` + o(p, q), or twice o for Jensen-Shannon, which is halved at the end."""
     if kind == JENSEN_SHANNON:
-        z = low / fma(2.0, p if p > q else q, low)
-        square, ratio = z * z, series[0]
-        for coefficient in series[1:]:
-            ratio = fma(ratio, square, coefficient)
-        return fma(low, fma(ratio, z, ratio) + abs(log_p - log_q), total)
+        return plus_jensen_shannon(series, total, p, q, log_p - log_q)
     if kind == CHI_SQUARED:
         return total + 2 * (p * q) / (p + q)
     if kind == MANHATTAN:
         return total + (abs(p) + abs(q) - abs(p - q))
+    low = p if p < q else q
     return total + log(1 + p * q * (1 + 0.5 * low) - low * low * low * (1 / 6))
 
 
-@jit
-def _own_overlaps(kind: int, series: _Series, rows: _Compressed) -> Floats:
+@jit(_nrt=False)
+def _add_own_overlaps(kind: int, series: _Series, rows: Compressed, own: Floats) -> None:
     starts, _, values = rows
-    own = np.zeros(len(starts) - 1)
     for i in range(len(own)):
         for p in values[starts[i] : starts[i + 1]]:
             own[i] = _plus_overlap(kind, series, own[i], p, 0.0, p, 0.0)
-    return own
 
 
-def _lay_out(rows: _Compressed, first: int, last: int, dimension: int) -> tuple[Array, ...]:
+def _lay_out(rows: Compressed, first: int, last: int, dimension: int) -> tuple[Array, ...]:
     """Rows `first` to `last` by column: column starts, row of each entry, q, and ln q.
 
     A column that is mostly non-zero is stored whole, which spares its loop the indirection.
@@ -162,9 +120,9 @@ def _lay_out(rows: _Compressed, first: int, last: int, dimension: int) -> tuple[
     return tile
 
 
-@jit
+@jit(_nrt=False)
 def _transpose(
-    rows: _Compressed, first: int, last: int, whole: int, free: Array, tile: tuple[Array, ...]
+    rows: Compressed, first: int, last: int, whole: int, free: Array, tile: tuple[Array, ...]
 ) -> None:
     starts, columns, values = rows
     column_starts, owners, q, log_q = tile
@@ -203,12 +161,12 @@ def _add_terms(
 def _fill_block(
     kind: int,
     series: _Series,
-    x: _Compressed,
-    y: _Compressed,
+    x: Compressed,
+    y: Compressed,
     x_own: Floats,
     y_own: Floats,
     tile: tuple[Array, ...],
-    block: tuple[int, int, int, int],
+    block: Block,
     symmetric: bool,
     scratch: Floats,
     out: Floats,
@@ -249,7 +207,7 @@ def _fill_block(
 
 
 @jit(_nrt=False)
-def _close_divergence(x: _Compressed, i: int, y: _Compressed, j: int) -> float:
+def _close_divergence(x: Compressed, i: int, y: Compressed, j: int) -> float:
     """JS between two nearly equal rows, as a sum of non-negative terms, so nothing cancels."""
     (x_starts, x_columns, x_values), (y_starts, y_columns, y_values) = x, y
     a, b = x_starts[i], y_starts[j]

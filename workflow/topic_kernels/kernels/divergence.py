@@ -5,14 +5,18 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from topic_kernels.arrays import Floats, Matrix
+from topic_kernels.arrays import Array, Floats, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.additive import JENSEN_SHANNON, additive_distances
+from topic_kernels.kernels.single_precision import single_divergences
 
 
-def js_divergence(X: Any, Y: Any = None, *, normalize: bool = True) -> Floats:
+def js_divergence(
+    X: Any, Y: Any = None, *, normalize: bool = True, dtype: DTypeLike = np.float64
+) -> Array:
     """The Jensen-Shannon divergence between every row of X and every row of Y.
 
     JS(p, q) = (KL(p || m) + KL(q || m)) / 2 with m = (p + q) / 2, in natural logarithms, so it
@@ -24,6 +28,13 @@ def js_divergence(X: Any, Y: Any = None, *, normalize: bool = True) -> Floats:
         Y: rows with the same columns; X itself if omitted, which halves the work.
         normalize: rescale each row to sum 1. If false, the same formula is applied to the rows
             as they are, and a row of zeros is allowed.
+        dtype: the precision of the arithmetic and of the result, whatever that of the rows.
+            "float64" is within 1e-12 of the definition. "float32" is about twice as fast,
+            and within (m + 20) / 2^24 for rows of at most m non-zeros, which is 4e-6 at m = 50.
+            It needs `normalize`.
+
+    Returns:
+        An array of shape (rows of X, rows of Y).
 
     Raises:
         InputError: names the first row that is negative, not finite or all zeros.
@@ -32,9 +43,17 @@ def js_divergence(X: Any, Y: Any = None, *, normalize: bool = True) -> Floats:
     array([[0.6931],
            [0.2158]])
     """
+    if dtype not in ("float64", float, np.float64, "float32", np.float32):
+        raise InputError(f'dtype must be "float64" or "float32", not {dtype!r}.')
+    single = np.dtype(dtype) == np.float32
+    if single and not normalize:
+        raise InputError('dtype="float32" needs rows that sum to 1. Leave out normalize or dtype.')
     first = _checked(X, "X", normalize)
     second = None if Y is None else _checked(Y, "Y", normalize)
-    divergences = additive_distances(JENSEN_SHANNON, first, second)
+    if single:
+        divergences = single_divergences(first, second)
+    else:
+        divergences = additive_distances(JENSEN_SHANNON, first, second)
     return np.minimum(divergences, math.log(2), out=divergences) if normalize else divergences
 
 

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import float64
 from numba.extending import intrinsic
 
 from topic_kernels.compiled import jit
@@ -33,16 +32,16 @@ _INTEGER_FRAME = np.float64(2**52).view(np.uint64)
 _FRAME_AND_BIAS = float(2**52 + 1023)
 
 
-def _type_fma(_context: Any, _a: Any, _b: Any, _c: Any) -> Any:
-    """a * b + c, in one instruction where the processor has it."""
+def _type_fma(_context: Any, a: Any, _b: Any, _c: Any) -> Any:
+    """a * b + c, in one instruction where the processor has it. The type is that of a."""
 
     def emit(_target: Any, builder: Any, _signature: Any, operands: Any) -> Any:
-        double = operands[0].type
-        shape = ir.FunctionType(double, [double] * 3)
-        fused = builder.module.declare_intrinsic("llvm.fmuladd", [double], shape)
+        real = operands[0].type
+        shape = ir.FunctionType(real, [real] * 3)
+        fused = builder.module.declare_intrinsic("llvm.fmuladd", [real], shape)
         return builder.call(fused, operands)
 
-    return float64(float64, float64, float64), emit
+    return a(a, a, a), emit
 
 
 fma: Any = intrinsic(_type_fma)
