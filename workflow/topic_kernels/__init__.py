@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from topic_kernels.corpus import Corpus as Corpus
     from topic_kernels.errors import InputError as InputError
     from topic_kernels.kernels.approximation import TMKFeatures as TMKFeatures
+    from topic_kernels.kernels.base import Kernel as Kernel
     from topic_kernels.kernels.divergence import js_divergence as js_divergence
     from topic_kernels.kernels.divergence import topic_model_kernel as topic_model_kernel
+    from topic_kernels.kernels.registry import register_kernel as register_kernel
     from topic_kernels.kernels.sums import Views as Views
     from topic_kernels.readers.options import ReadOptions as ReadOptions
     from topic_kernels.readers.read import read_corpus as read_corpus
@@ -33,6 +35,8 @@ __version__ = "0.1.0"
 _HOMES = {
     "Corpus": "corpus",
     "InputError": "errors",
+    "Kernel": "kernels.base",
+    "register_kernel": "kernels.registry",
     "js_divergence": "kernels.divergence",
     "topic_model_kernel": "kernels.divergence",
     "KernelSVC": "svm.estimators",

@@ -15,7 +15,10 @@ from topic_kernels.storage import storable
 UNLABELLED = ""
 
 
-@storable
+@storable(
+    *("ids", "labels", "values", "kind", "vocabulary", "texts", "context", "context_vocabulary"),
+    *("tasks", "notes", "repeated_ids"),
+)
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Documents or images, a row each.

@@ -45,7 +45,7 @@ _REMEMBERED_PIECES = 200_000
 _LONGEST_REMEMBERED = 40
 
 
-@storable
+@storable("stop_words", "min_length", "lowercase", "character_ngrams")
 @dataclass(frozen=True)
 class Tokenizer:
     """Splits a text in any script into words, leaving out numbers, web addresses and stop words.

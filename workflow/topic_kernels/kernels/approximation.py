@@ -20,7 +20,12 @@ from topic_kernels.storage import storable
 CHUNK_ROWS = 2048
 
 
-@storable
+@storable(
+    landmarks="landmarks_",
+    sigma2="sigma2_",
+    whitening="whitening_",
+    n_features_out="_n_features_out",
+)
 class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Nystroem features z, with z(x) . z(y) close to exp(-JS(x, y) / sigma2).
 

@@ -1,10 +1,15 @@
 """What a kernel is: the contract between the registry and the solvers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, Protocol, Self, TypeAlias
 
+import numpy as np
+
 from topic_kernels.arrays import Floats
+from topic_kernels.errors import InputError, unknown
+from topic_kernels.kernels import preparations
+from topic_kernels.registry import Entry
 
 # A matrix, or any storable object with `shape` whose `rows[indices]` picks documents.
 Rows: TypeAlias = Any
@@ -22,31 +27,60 @@ class Preparation(Protocol):
     def transform(self, rows: Rows) -> Rows: ...
 
 
+def _not_given(*_: Any) -> Any:
+    raise NotImplementedError
+
+
+def _no_parameters(_pairwise: Pairwise, _dimension: int) -> dict[str, Any]:
+    return {}
+
+
 @dataclass(frozen=True)
-class Kernel:
-    """One entry of the registry.
+class Kernel(Entry):
+    """A kernel: a costly pairwise part without parameters, and a cheap function of it.
+
+    Only `name` and `pairwise` must be given. `title`, `colour` and `marker` are for reports.
 
     Attributes:
         name: as in configs and in `KernelSVC(kernel=...)`.
         needs: "distributions" (non-negative rows), "vectors" (any rows), "counts" (of words),
             "fisher" (a topic model's `FisherRows`) or "views" (`Views`, one for each term).
-        preparation: makes an unfitted preparation. Its argument says whether "vectors" are
-            scaled to [-1, 1], as LibSVM recommends; other kernels ignore it.
-        pairwise: the costly, parameter-free part between two sets of prepared rows, or within
-            the first when the second is None.
+        preparation: makes an unfitted preparation. Its argument is the estimator's `scale`.
+            By default, distributions are rescaled to sum 1, counts are left as they are, and
+            vectors are scaled to [-1, 1] if `scale` is true, as LibSVM recommends.
+        pairwise: `pairwise(X, Y)` is an array (len(X), len(Y)), or a tuple of such arrays, from
+            two sets of prepared rows. Y is None when it is the same as X.
         function: `function(pairwise, **params)` is the Gram matrix. It never alters `pairwise`.
-        defaults: parameters, from the training rows' pairwise part and their dimension.
-        grid: the values to search, from the same two. C is the solver's, and not among them.
+            By default, the pairwise part is the Gram matrix.
+        defaults: `defaults(pairwise, dimension)` gives each parameter's default, from the training
+            rows' pairwise part and their number of columns.
+        grid: gives each parameter's values to search, from the same two. C is not among them.
         definite: whether the SVM's dual is convex, so that every solver finds one optimum.
         c_factor: multiplies the default values of C in a search.
+        follows_default_width: whether a protocol's `default_width` sets its `sigma2`.
+
+    >>> def products(X, Y):
+    ...     return X @ (X if Y is None else Y).T
+    >>> overlap = Kernel("overlap", needs="distributions", pairwise=products)
+    >>> overlap.function(overlap.pairwise(np.array([[0.5, 0.5]]), None))
+    array([[0.5]])
     """
 
-    name: str
-    needs: Literal["distributions", "vectors", "counts", "fisher", "views"]
-    preparation: Callable[[bool], Preparation]
-    pairwise: Callable[[Rows, Rows | None], Pairwise]
-    function: Callable[..., Floats]
-    defaults: Callable[[Pairwise, int], Params]
-    grid: Callable[[Pairwise, int], Grid]
+    needs: Literal["distributions", "vectors", "counts", "fisher", "views"] = "vectors"
+    preparation: Callable[[bool], Preparation] = _not_given
+    pairwise: Callable[[Rows, Rows | None], Pairwise] = _not_given
+    function: Callable[..., Floats] = np.copy
+    defaults: Callable[[Pairwise, int], Params] = _no_parameters
+    grid: Callable[[Pairwise, int], Grid] = _no_parameters
     definite: bool = True
     c_factor: float = 1.0
+    _: KW_ONLY
+    follows_default_width: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pairwise is _not_given:
+            raise InputError(f"The kernel {self.name!r} needs pairwise=, a function of X and Y.")
+        if self.preparation is _not_given:
+            if self.needs not in preparations.USUAL:
+                raise unknown(f"input of the kernel {self.name!r}:", self.needs, preparations.USUAL)
+            object.__setattr__(self, "preparation", preparations.USUAL[self.needs])

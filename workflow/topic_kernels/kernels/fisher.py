@@ -13,6 +13,7 @@ from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.kernels.fisher_gram import factored_gram
+from topic_kernels.registry import look
 from topic_kernels.storage import storable
 
 DEFAULT_WEIGHT = 0.25
@@ -27,7 +28,7 @@ _FAMILIES = {
 _LEAST_SPREAD = 1e-9
 
 
-@storable
+@storable("family", "mixing", "topic_factors", "word_factors", "topics")
 @dataclass(eq=False)
 class FisherRows:
     """Documents' Fisher scores, without the documents x K x V array that they would fill.
@@ -64,7 +65,15 @@ class FisherRows:
         )
 
 
-@storable
+@storable(
+    "family",
+    "information",
+    "cosine",
+    topics="topics_",
+    centre="centre_",
+    mixing_scale="mixing_scale_",
+    topic_scale="topic_scale_",
+)
 class FisherMetric:
     """Rescales scores, so that the kernel's parts are plain inner products of prepared rows.
 
@@ -144,6 +153,7 @@ def fisher_kernel(
     *,
     information: bool = True,
     cosine: bool = True,
+    **looks: Any,
 ) -> Kernel:
     """The kernel (weight * mixing part + word part) / (weight + 1).
 
@@ -152,6 +162,7 @@ def fisher_kernel(
         family: the kind of topic model whose rows it takes.
         information: whether the metric is the diagonal information, or else the identity.
         cosine: whether each part of each document is scaled to unit length.
+        looks: its title, colour and marker.
     """
     return Kernel(
         name=name,
@@ -161,6 +172,7 @@ def fisher_kernel(
         function=_blend,
         defaults=lambda parts, dimension: {"weight": DEFAULT_WEIGHT},
         grid=lambda parts, dimension: {"weight": list(WEIGHTS)},
+        **looks,
     )
 
 
@@ -207,10 +219,14 @@ def _blend(parts: tuple[Floats, Floats], weight: float) -> Floats:
 KERNELS: dict[str, Kernel] = {
     kernel.name: kernel
     for kernel in (
-        fisher_kernel("fisher"),
-        fisher_kernel("fisher-identity", information=False),
-        fisher_kernel("fisher-information", cosine=False),
-        fisher_kernel("fisher-hlda", "hlda"),
-        fisher_kernel("fisher-plsi", "plsi"),
+        fisher_kernel("fisher", **look("Fisher", "#332288", "P")),
+        fisher_kernel(
+            "fisher-identity", information=False, **look("Fisher (identity metric)", "#8877CC", "<")
+        ),
+        fisher_kernel(
+            "fisher-information", cosine=False, **look("Fisher (unnormalised)", "#225555", ">")
+        ),
+        fisher_kernel("fisher-hlda", "hlda", **look("Fisher (hLDA)", "#56B4E9", "d")),
+        fisher_kernel("fisher-plsi", "plsi", **look("Fisher (pLSI)", "#AA4499", "X")),
     )
 }

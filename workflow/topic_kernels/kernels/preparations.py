@@ -47,12 +47,12 @@ class _Columns:
         return rows
 
 
-@storable
+@storable(n_columns="n_columns_")
 class UnscaledVectors(_Columns):
     """Any finite rows, as they are."""
 
 
-@storable
+@storable(n_columns="n_columns_")
 class UnscaledMeasures(_Columns):
     """Non-negative rows, as they are."""
 
@@ -60,7 +60,7 @@ class UnscaledMeasures(_Columns):
         return checks.measures(rows)
 
 
-@storable
+@storable(n_columns="n_columns_")
 class UnitSum(_Columns):
     """Non-negative rows, each rescaled to sum 1."""
 
@@ -68,7 +68,9 @@ class UnitSum(_Columns):
         return checks.distributions(rows)
 
 
-@storable
+@storable(
+    n_columns="n_columns_", keeps_zeros="keeps_zeros_", centres="centres_", factors="factors_"
+)
 class RangeScaling(_Columns):
     """Maps each column's training range to [-1, 1], and a constant column to 0, like `svm-scale`.
 
@@ -103,7 +105,13 @@ class RangeScaling(_Columns):
         return scaled
 
 
-@storable
+@storable(
+    n_columns="n_columns_",
+    keeps_zeros="keeps_zeros_",
+    centres="centres_",
+    factors="factors_",
+    spread="spread_",
+)
 class SplineScaling(RangeScaling):
     """Maps each column's training range to [0, r], and clips below: the spline kernel's domain.
 
@@ -129,7 +137,7 @@ class SplineScaling(RangeScaling):
         return np.maximum(scaled, 0, out=scaled)
 
 
-@storable
+@storable(n_columns="n_columns_", idf="idf_")
 class TfidfWeighting(_Columns):
     """Sparse rows of (1 + ln count) x idf with unit length. Words unseen in training weigh 0."""
 
@@ -149,6 +157,22 @@ class TfidfWeighting(_Columns):
         lengths = np.sqrt(checks.row_sums(weighted * weighted))
         weighted.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(weighted.indptr))
         return weighted
+
+
+def for_vectors(scale: bool) -> _Columns:
+    return RangeScaling() if scale else UnscaledVectors()
+
+
+def for_distributions(_scale: bool) -> _Columns:
+    return UnitSum()
+
+
+def for_measures(_scale: bool) -> _Columns:
+    return UnscaledMeasures()
+
+
+# The preparation of a kernel that names none, by what the kernel needs.
+USUAL = {"vectors": for_vectors, "distributions": for_distributions, "counts": for_measures}
 
 
 def _weigh_columns(rows: Matrix, weights: Floats) -> Matrix:

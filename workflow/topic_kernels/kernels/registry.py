@@ -1,16 +1,28 @@
 """Every kernel, by the name that configs and estimators use."""
 
-from topic_kernels.errors import unknown
+from topic_kernels.errors import InputError
 from topic_kernels.kernels import fisher, standard
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.kernels.sums import weighted_sum
+from topic_kernels.registry import Registry
 
-_KERNELS = {**standard.KERNELS, **fisher.KERNELS}
+KERNELS = Registry[Kernel]("kernel", *standard.KERNELS, *fisher.KERNELS.values())
+
+
+def register_kernel(kernel: Kernel) -> Kernel:
+    """Make a `Kernel` of your own known by its name, and return it.
+
+    The name then works in `KernelSVC`, in sums and in stored models. A stored model holds only the
+    name, so register the kernel again before loading the model in another program.
+    """
+    if not isinstance(kernel, Kernel):
+        raise InputError(f"{kernel!r} is not a Kernel. Give Kernel(name, pairwise=function).")
+    return KERNELS.add(kernel)
 
 
 def kernel_names() -> list[str]:
     """The registered names. Any of them can also be joined by "+" into a weighted sum."""
-    return list(_KERNELS)
+    return list(KERNELS)
 
 
 def get_kernel(name: str) -> Kernel:
@@ -20,7 +32,5 @@ def get_kernel(name: str) -> Kernel:
     ('distributions', 'views')
     """
     if isinstance(name, str) and "+" in name:
-        return weighted_sum([get_kernel(term.strip()) for term in name.split("+")])
-    if not isinstance(name, str) or name not in _KERNELS:
-        raise unknown("kernel", name, _KERNELS)
-    return _KERNELS[name]
+        return weighted_sum([KERNELS[term.strip()] for term in name.split("+")])
+    return KERNELS[name]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from topic_kernels.arrays import Floats, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import additive, distances, preparations
 from topic_kernels.kernels.additive import additive_distances
-from topic_kernels.kernels.base import Grid, Kernel, Params, Preparation
+from topic_kernels.kernels.base import Grid, Kernel, Params
+from topic_kernels.registry import look
 
 # Multiples of the median distance. The steps lengthen where the kernel nears its linear limit.
 WIDTHS = (1 / 8, 1 / 4, 1 / 2, 1, 2, 8, 32)
@@ -108,126 +109,169 @@ def _root(pairwise: _Pairwise) -> _Pairwise:
     return rooted
 
 
-def _vectors(scale: bool) -> Preparation:
-    return preparations.RangeScaling() if scale else preparations.UnscaledVectors()
-
-
-def _unit_sum(_scale: bool) -> Preparation:
-    return preparations.UnitSum()
-
-
-def _measures(_scale: bool) -> Preparation:
-    return preparations.UnscaledMeasures()
-
-
 def _median_width(pairwise: Floats, _dimension: int) -> Params:
     return {"sigma2": median_distance(pairwise)}
 
 
-def _with_width(
+def kernel_of_distance(
     name: str,
     needs: _Needs,
     pairwise: _Pairwise,
     function: Callable[..., Floats] = _decay,
     *,
-    preparation: Callable[[bool], Preparation] | None = None,
     multiples: tuple[float, ...] = WIDTHS,
-    definite: bool = True,
+    **others: Any,
 ) -> Kernel:
+    """The kernel `exp(-distance / sigma2)`, with the median distance as its default width.
+
+    Args:
+        name, needs: as for `Kernel`.
+        pairwise: `pairwise(X, Y)` gives the distances (len(X), len(Y)); Y is None if it is X.
+        function: another function of the distances and `sigma2`, in place of the exponential.
+        multiples: the widths to search, as multiples of the median.
+        others: further arguments of `Kernel`, such as its title.
+    """
     return Kernel(
         name,
         needs,
-        preparation or (_vectors if needs == "vectors" else _unit_sum),
-        pairwise,
-        function,
+        pairwise=pairwise,
+        function=function,
         defaults=_median_width,
         grid=lambda training, _: {"sigma2": _widths(training, multiples)},
-        definite=definite,
+        **others,
     )
 
 
-def _without_parameters(
-    name: str,
-    needs: _Needs,
-    preparation: Callable[[bool], Preparation],
-    pairwise: _Pairwise,
-    function: Callable[[Floats], Floats] = np.copy,
-) -> Kernel:
-    return Kernel(name, needs, preparation, pairwise, function, lambda *_: {}, lambda *_: {})
-
-
+_with_width = kernel_of_distance  # its name in the first manual
 _jensen_shannon = partial(additive_distances, additive.JENSEN_SHANNON)
 _manhattan = partial(additive_distances, additive.MANHATTAN)
 
-_ENTRIES = (
-    _with_width("tmk", "distributions", _jensen_shannon),
-    _with_width("tmk-sqrt", "distributions", _root(_jensen_shannon), multiples=METRIC_WIDTHS),
-    _with_width("tmk-unscaled", "distributions", _jensen_shannon, preparation=_measures),
+KERNELS = (
+    kernel_of_distance(
+        "tmk",
+        "distributions",
+        _jensen_shannon,
+        follows_default_width=True,
+        **look("TMK", "#D55E00", "o"),
+    ),
+    kernel_of_distance(
+        "tmk-sqrt",
+        "distributions",
+        _root(_jensen_shannon),
+        multiples=METRIC_WIDTHS,
+        follows_default_width=True,
+        **look("TMK (square root)", "#993404", "h"),
+    ),
+    kernel_of_distance(
+        "tmk-unscaled",
+        "distributions",
+        _jensen_shannon,
+        preparation=preparations.for_measures,
+        follows_default_width=True,
+        **look("TMK (unscaled rows)", "#EE8866", "p"),
+    ),
     Kernel(
         "rbf",
-        "vectors",
-        _vectors,
-        distances.squared_euclidean,
-        _gaussian,
+        pairwise=distances.squared_euclidean,
+        function=_gaussian,
         defaults=lambda _, dimension: {"gamma": 1 / dimension},
         grid=lambda training, _: {"gamma": [1 / width for width in reversed(_widths(training))]},
+        **look("RBF", "#0072B2", "s"),
     ),
-    _without_parameters("linear", "vectors", _vectors, distances.dot_products),
+    Kernel("linear", pairwise=distances.dot_products, **look("Linear", "#009E73", "^")),
     Kernel(
         "poly",
-        "vectors",
-        _vectors,
-        distances.dot_products,
-        _polynomial,
+        pairwise=distances.dot_products,
+        function=_polynomial,
         defaults=lambda _, dimension: {"gamma": 1 / dimension, "degree": 3, "coef0": 0.0},
         grid=_polynomial_grid,
+        **look("Polynomial", "#E69F00", "D"),
     ),
     Kernel(
         "sigmoid",
-        "vectors",
-        _vectors,
-        distances.dot_products,
-        _sigmoid,
+        pairwise=distances.dot_products,
+        function=_sigmoid,
         defaults=lambda _, dimension: {"gamma": 1 / dimension, "coef0": 0.0},
         grid=_sigmoid_grid,
         definite=False,
         c_factor=16,  # its best settings are nearly linear, with values that differ little
+        **look("Sigmoid", "#CC79A7", "v"),
     ),
-    _with_width(
-        "inverse-multiquadric", "vectors", distances.squared_euclidean, _inverse_multiquadric
+    kernel_of_distance(
+        "inverse-multiquadric",
+        "vectors",
+        distances.squared_euclidean,
+        _inverse_multiquadric,
+        **look("Inverse multiquadric", "#004488", "d"),
     ),
     Kernel(
         "power",
-        "vectors",
-        _vectors,
-        distances.squared_euclidean,
-        _power,
+        pairwise=distances.squared_euclidean,
+        function=_power,
         defaults=lambda training, _: {"sigma2": median_distance(training), "degree": 1.0},
         grid=lambda training, _: {
             "sigma2": [median_distance(training)],
             "degree": [0.125, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0],
         },
+        **look("Power", "#997700", "X"),
     ),
-    _without_parameters(
+    Kernel(
         "spline",
+        preparation=lambda scale: (
+            preparations.SplineScaling() if scale else preparations.UnscaledMeasures()
+        ),
+        pairwise=partial(additive_distances, additive.LOG_SPLINE),
+        function=lambda distance: _decay(distance, 1.0),
+        **look("Spline", "#994455", "P"),
+    ),
+    kernel_of_distance(
+        "cauchy", "vectors", distances.squared_euclidean, _cauchy, **look("Cauchy", "#33BBEE", "h")
+    ),
+    kernel_of_distance(
+        "laplacian",
         "vectors",
-        lambda scale: preparations.SplineScaling() if scale else _measures(scale),
-        partial(additive_distances, additive.LOG_SPLINE),
-        lambda distance: _decay(distance, 1.0),
+        _manhattan,
+        multiples=METRIC_WIDTHS,
+        **look("Laplacian", "#225522", "<"),
     ),
-    _with_width("cauchy", "vectors", distances.squared_euclidean, _cauchy),
-    _with_width("laplacian", "vectors", _manhattan, multiples=METRIC_WIDTHS),
-    _with_width(
-        "exponential", "vectors", _root(distances.squared_euclidean), multiples=METRIC_WIDTHS
+    kernel_of_distance(
+        "exponential",
+        "vectors",
+        _root(distances.squared_euclidean),
+        multiples=METRIC_WIDTHS,
+        **look("Exponential", "#EE3377", ">"),
     ),
-    _with_width("symmetric-kl", "distributions", distances.symmetric_kl, definite=False),
-    _with_width("hellinger", "distributions", distances.squared_hellinger),
-    _with_width("chi2", "distributions", partial(additive_distances, additive.CHI_SQUARED)),
-    _without_parameters(
-        "intersection", "distributions", _unit_sum, _manhattan, lambda distance: 1 - distance / 2
+    kernel_of_distance(
+        "symmetric-kl",
+        "distributions",
+        distances.symmetric_kl,
+        definite=False,
+        **look("Symmetric KL", "#CC6677", "<"),
     ),
-    _without_parameters(
-        "tfidf", "counts", lambda _: preparations.TfidfWeighting(), distances.dot_products
+    kernel_of_distance(
+        "hellinger",
+        "distributions",
+        distances.squared_hellinger,
+        **look("Hellinger", "#44AA99", ">"),
+    ),
+    kernel_of_distance(
+        "chi2",
+        "distributions",
+        partial(additive_distances, additive.CHI_SQUARED),
+        **look("Chi-squared", "#117733", "p"),
+    ),
+    Kernel(
+        "intersection",
+        "distributions",
+        pairwise=_manhattan,
+        function=lambda distance: 1 - distance / 2,
+        **look("Intersection", "#6699CC", "H"),
+    ),
+    Kernel(
+        "tfidf",
+        "counts",
+        lambda _: preparations.TfidfWeighting(),
+        distances.dot_products,
+        **look("TF-IDF", "#999933", "*"),
     ),
 )
-KERNELS = {kernel.name: kernel for kernel in _ENTRIES}

@@ -10,14 +10,14 @@ from scipy import sparse
 
 from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError
-from topic_kernels.kernels.base import Grid, Kernel, Params, Preparation, Rows
+from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
 from topic_kernels.storage import storable
 
 CALIBRATION_ROWS = 2048
 PAIR_WEIGHTS = (0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
 
 
-@storable
+@storable("views")
 class Views:
     """The same documents in several forms, one for each term of a sum, in the terms' order.
 
@@ -44,7 +44,7 @@ class Views:
         return picked
 
 
-@storable
+@storable("views", "params", "variances")
 class CalibratedViews(Views):
     """Prepared views, which carry each term's parameters and variance on the training rows."""
 
@@ -54,29 +54,28 @@ class CalibratedViews(Views):
         self.variances = variances
 
 
-@storable
+@storable("names", "preparations", params="params_", variances="variances_")
 class SumPreparation:
     """Prepares each view for its term, and learns that term's defaults and variance."""
 
-    def __init__(self, names: list[str], preparations: list[Preparation]) -> None:
-        self.names = names
-        self.preparations = preparations
+    def __init__(self, terms: Sequence[Kernel], scale: bool) -> None:
+        self.terms = terms
+        self.names = [term.name for term in terms]
+        self.preparations = [term.preparation(scale) for term in terms]
 
     def fit(self, rows: Rows) -> Self:
-        from topic_kernels.kernels.registry import get_kernel  # which imports this module
-
         self.params_: list[Params] = []
         self.variances_: list[float] = []
-        for name, preparation, view in zip(
-            self.names, self.preparations, self._views(rows), strict=True
+        for term, preparation, view in zip(
+            self.terms, self.preparations, self._views(rows), strict=True
         ):
-            term = get_kernel(name)
             preparation.fit(view)
             n = view.shape[0]
             sample = preparation.transform(view[np.arange(0, n, -(-n // CALIBRATION_ROWS))])
             pairwise = term.pairwise(sample, None)
             self.params_.append(term.defaults(pairwise, sample.shape[1]))
             self.variances_.append(_variance(term.function(pairwise, **self.params_[-1])))
+        del self.terms  # they are code, which a fitted estimator must be free of
         return self
 
     def transform(self, rows: Rows) -> CalibratedViews:
@@ -111,7 +110,7 @@ def weighted_sum(terms: Sequence[Kernel]) -> Kernel:
     return Kernel(
         name="+".join(names),
         needs="views",
-        preparation=lambda scale: SumPreparation(names, [t.preparation(scale) for t in terms]),
+        preparation=partial(SumPreparation, terms),
         pairwise=partial(_term_grams, terms),
         function=_mix,
         defaults=lambda *_: dict(even),

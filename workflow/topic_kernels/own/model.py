@@ -15,6 +15,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer, count_words, word_counter
 from topic_kernels.errors import InputError
 from topic_kernels.seeds import derive_seed
+from topic_kernels.storage import storable
 from topic_kernels.study.classifiers import fit_classifier, make_classifier
 from topic_kernels.study.features import FeatureSet, reads_words
 from topic_kernels.study.fitting import TopicFit, fit_topics
@@ -31,7 +32,24 @@ class Predictions(NamedTuple):
     unknown: Array
 
 
-@storage.storable
+@storable(
+    "release",
+    "kind",
+    "format",
+    "first_index",
+    "tokenizer",
+    "text_columns",
+    "context_column",
+    "vocabulary",
+    "context_vocabulary",
+    "ngrams",
+    "ngram_vocabulary",
+    "features",
+    "kernel",
+    "entries",
+    "fits",
+    "classifier",
+)
 @dataclass(eq=False)
 class TrainedModel:
     """Everything that prediction needs.

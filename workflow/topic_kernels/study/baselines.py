@@ -33,7 +33,7 @@ class _Baseline(ABC):
         return self.classes_[scores.argmax(axis=1)], first - second
 
 
-@storable
+@storable(classes="classes_", shares="shares_")
 class Majority(_Baseline):
     """Always the commonest training class."""
 
@@ -69,7 +69,18 @@ class _LinearInWords(_Baseline):
         return model
 
 
-@storable
+@storable(
+    "balanced",
+    "folds",
+    "scoring",
+    "seed",
+    classes="classes_",
+    columns="columns_",
+    weights="weights_",
+    intercepts="intercepts_",
+    params="params_",
+    best_score="best_score_",
+)
 class NaiveBayes(_LinearInWords):
     """Multinomial naive Bayes."""
 
@@ -86,7 +97,18 @@ class NaiveBayes(_LinearInWords):
         return counts[:, self.columns_] @ self.weights_ + self.intercepts_
 
 
-@storable
+@storable(
+    "balanced",
+    "folds",
+    "scoring",
+    "seed",
+    classes="classes_",
+    weighting="weighting_",
+    weights="weights_",
+    intercepts="intercepts_",
+    params="params_",
+    best_score="best_score_",
+)
 class LinearTfidf(_LinearInWords):
     """LIBLINEAR on the `tfidf` kernel's rows. With no Gram matrix, it is exact at any size."""
 

@@ -18,7 +18,7 @@ TOP_WORDS = 30
 LATE_SWEEPS = 50
 
 
-@storable
+@storable("name", "model", "columns", "uses_context", "likelihoods", "ids", "proportions")
 @dataclass(frozen=True, eq=False)
 class TopicFit:
     """A fitted model, and the proportions that it gives the documents named by `ids`.

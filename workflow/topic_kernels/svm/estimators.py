@@ -48,7 +48,17 @@ class _KernelClassifier(ClassifierMixin, BaseEstimator):
         return float(np.average(predicted == labels, weights=sample_weight))
 
 
-@storable
+@storable(
+    classes="classes_",
+    params="params_",
+    preparation="preparation_",
+    support_rows="support_rows_",
+    machine="machine_",
+    converged="converged_",
+    approximate="approximate_",
+    n_iter="n_iter_",
+    diagnostics="diagnostics_",
+)
 class KernelSVC(_KernelClassifier):
     """A support vector classifier, `sign(sum_i y_i alpha_i K(x_i, x) + b)`, fitted by LibSVM.
 
@@ -207,7 +217,21 @@ class KernelSVC(_KernelClassifier):
         return np.concatenate(answers) if n else answer(np.empty((0, len(self.machine_.support))))
 
 
-@storable
+@storable(
+    classes="classes_",
+    params="params_",
+    param_grid="param_grid_",
+    cv_results="cv_results_",
+    best_index="best_index_",
+    best_params="best_params_",
+    best_score="best_score_",
+    best_estimator="best_estimator_",
+    edges="edges_",
+    converged="converged_",
+    approximate="approximate_",
+    n_iter="n_iter_",
+    diagnostics="diagnostics_",
+)
 class KernelSVCCV(_KernelClassifier):
     """`KernelSVC` at the C and kernel parameters that score best in cross-validation.
 

@@ -17,7 +17,7 @@ from topic_kernels.storage import storable
 Multiclass: TypeAlias = Literal["ovo", "ovr"]
 
 
-@storable
+@storable("support", "coefficients", "intercepts", "multiclass", "n_classes", "converged", "steps")
 @dataclass
 class Machine:
     """Binary problems that share their support rows.

@@ -11,6 +11,14 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from topic_kernels.arrays import Floats, Indices, Matrix, Sparse
 
+# What every fitted topic model stores, by field.
+TOPIC_FIELDS = {
+    "components": "components_",
+    "prior": "prior_",
+    "sample_proportions": "sample_proportions_",
+    "trace": "trace_",
+}
+
 
 class DegenerateFitWarning(UserWarning):
     """A fit ended with too few topics to be useful. The message says what to change."""

@@ -6,13 +6,14 @@ from scipy import sparse
 
 from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.storage import storable
+from topic_kernels.topics.base import TOPIC_FIELDS
 from topic_kernels.topics.checks import check_whole
 from topic_kernels.topics.gibbs import normalised
 from topic_kernels.topics.inference import fold_in
 from topic_kernels.topics.mc2_base import DirectAssignmentModel
 
 
-@storable
+@storable(**TOPIC_FIELDS, history="history_", v="v_", eta="eta_")
 class DirectHDP(DirectAssignmentModel):
     """The HDP by the direct-assignment sampler (Teh et al. 2006), with proportions by fold-in.
 

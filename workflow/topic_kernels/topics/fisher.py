@@ -90,7 +90,7 @@ def _dirichlet_counts(model: TopicModel, counts: Matrix) -> Sparse:
     return model.checked_counts(counts)
 
 
-@storable
+@storable(model="model_")
 class FisherScores(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Fits a topic model, and describes documents by its Fisher scores (Chandalia and Beal 2006).
 

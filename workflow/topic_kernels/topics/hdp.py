@@ -7,7 +7,7 @@ import numpy as np
 
 from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import DegenerateFitWarning, TopicModel
+from topic_kernels.topics.base import TOPIC_FIELDS, DegenerateFitWarning, TopicModel
 from topic_kernels.topics.checks import check_concentration, check_topic_count, check_whole
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import fold_in
@@ -16,7 +16,7 @@ FEWEST_USEFUL_TOPICS = 3
 COLLAPSED_CONCENTRATION = 1e-3
 
 
-@storable
+@storable(**TOPIC_FIELDS)
 class HDP(TopicModel):
     """The hierarchical Dirichlet process (Teh et al. 2006): LDA that infers its number of topics.
 

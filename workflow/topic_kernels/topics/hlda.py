@@ -7,7 +7,7 @@ import numpy as np
 from topic_kernels.arrays import Floats, Indices, Matrix, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TopicModel
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
 from topic_kernels.topics.checks import (
     MAX_TOPICS,
     check_concentration,
@@ -21,7 +21,13 @@ MAX_DEPTH = 10
 SHORTLIST = 8  # paths on which a document's bound is computed
 
 
-@storable
+@storable(
+    **TOPIC_FIELDS,
+    parents="parents_",
+    levels="levels_",
+    node_documents="node_documents_",
+    level_prior="level_prior_",
+)
 class HLDA(TopicModel):
     """Hierarchical LDA (Blei, Griffiths, Jordan and Tenenbaum 2003), by tomotopy's sampler.
 

@@ -9,7 +9,7 @@ from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.progress import progress
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TopicModel
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
 from topic_kernels.topics.checks import (
     check_concentration,
     check_has_words,
@@ -22,7 +22,7 @@ from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
 TRACED_DOCUMENTS = 200
 
 
-@storable
+@storable(**TOPIC_FIELDS)
 class LDA(TopicModel):
     """Latent Dirichlet allocation (Blei, Ng and Jordan 2003), with proportions by fold-in.
 

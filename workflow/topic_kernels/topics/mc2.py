@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from topic_kernels.arrays import Array, Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
+from topic_kernels.topics.base import TOPIC_FIELDS
 from topic_kernels.topics.checks import check_whole
 from topic_kernels.topics.mc2_base import DirectAssignmentModel
 from topic_kernels.topics.mc2_inference import ClusterPosterior, topic_shares
@@ -23,7 +24,15 @@ from topic_kernels.topics.mc2_sampler import Sampler
 MAX_TAGS = 100_000_000
 
 
-@storable
+@storable(
+    **TOPIC_FIELDS,
+    history="history_",
+    v="v_",
+    eta="eta_",
+    alpha="alpha_",
+    clusters="clusters_",
+    posterior="posterior_",
+)
 class MC2(DirectAssignmentModel):
     """Multilevel clustering with context (Nguyen et al., ICML 2014), by collapsed Gibbs sampling.
 

@@ -20,7 +20,7 @@ TOLERANCE = 1e-5
 BLOCK = 2**22  # numbers in the largest temporary table
 
 
-@storable
+@storable("popularity", "topic_priors", "tag_priors")
 @dataclass
 class ClusterPosterior:
     """What the last state says of the clusters: a row for each, and a last row for a new one.

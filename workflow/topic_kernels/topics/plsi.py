@@ -7,7 +7,7 @@ import numpy as np
 from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.progress import progress
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TopicModel
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
 from topic_kernels.topics.checks import (
     check_concentration,
     check_has_words,
@@ -23,7 +23,7 @@ FOLD_IN_PRIOR = 0.01
 _FLOOR = 1e-100
 
 
-@storable
+@storable(**TOPIC_FIELDS)
 class PLSI(TopicModel):
     """Probabilistic latent semantic indexing (Hofmann 1999): P(w | d) = sum_k theta_dk beta_kw.
 

@@ -37,7 +37,8 @@ def test_a_corpus_comes_back_whole(stored):
     [
         ({"format_version": storage.FORMAT_VERSION + 1}, "newer than this release"),
         ({"kind": "model"}, "holds a model, not a corpus"),
-        ({"value": {"class": "Popen", "state": {}}}, "is damaged"),
+        ({"value": {"class": "Popen", "fields": {}}}, "not a class of topic-kernels"),
+        ({"value": {"class": "Corpus", "fields": {"ids": []}}}, "is damaged"),
     ],
 )
 def test_another_kind_of_file_is_refused_by_name(stored, change, message):

@@ -1,0 +1,122 @@
+"""Which classes a file may hold, and the named fields that each saves and restores."""
+
+import dataclasses
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar, overload
+
+from topic_kernels.errors import InputError
+
+# The package's storable classes, by module. A file names only the class, so code is free to move.
+HOMES = {
+    "corpus": ["Corpus"],
+    "data.text": ["Tokenizer"],
+    "topics.lda": ["LDA"],
+    "topics.hdp": ["HDP"],
+    "topics.direct_hdp": ["DirectHDP"],
+    "topics.hlda": ["HLDA"],
+    "topics.plsi": ["PLSI"],
+    "topics.mc2": ["MC2"],
+    "topics.mc2_inference": ["ClusterPosterior"],
+    "topics.fisher": ["FisherScores"],
+    "kernels.approximation": ["TMKFeatures"],
+    "kernels.fisher": ["FisherRows", "FisherMetric"],
+    "kernels.preparations": [
+        *("UnscaledVectors", "UnscaledMeasures", "UnitSum"),
+        *("RangeScaling", "SplineScaling", "TfidfWeighting"),
+    ],
+    "kernels.sums": ["Views", "CalibratedViews", "SumPreparation"],
+    "svm.machine": ["Machine"],
+    "svm.estimators": ["KernelSVC", "KernelSVCCV"],
+    "study.fitting": ["TopicFit"],
+    "study.baselines": ["Majority", "NaiveBayes", "LinearTfidf"],
+    "own.model": ["TrainedModel"],
+}
+_ESTIMATOR_FIELDS = {"n_features_in": "n_features_in_", "feature_names_in": "feature_names_in_"}
+
+_Class = TypeVar("_Class", bound=type)
+
+
+class Declaration(NamedTuple):
+    """A storable class, and the attribute behind each field; None if it stores all that it has."""
+
+    cls: Any
+    attributes: dict[str, str] | None
+
+    @property
+    def has_settings(self) -> bool:
+        """Whether it is an estimator, whose constructor's arguments are stored too."""
+        return self.attributes is not None and hasattr(self.cls, "get_params")
+
+    def fields_of(self, instance: Any) -> dict[str, Any]:
+        held = vars(instance)
+        if self.attributes is None:
+            return dict(held)
+        return {field: held[name] for field, name in self.attributes.items() if name in held}
+
+    def restored(self, settings: dict[str, Any], fields: dict[str, Any]) -> Any:
+        """An instance. Settings and fields that the file is too old to have take their defaults."""
+        instance = self.cls(**settings) if self.has_settings else object.__new__(self.cls)
+        if self.attributes is not None:
+            fields = {self.attributes[field]: value for field, value in fields.items()}
+        vars(instance).update(fields)
+        if self.attributes is not None and dataclasses.is_dataclass(self.cls):
+            for field in dataclasses.fields(self.cls):
+                if field.name not in fields:
+                    vars(instance)[field.name] = _default(field)
+        return instance
+
+
+_DECLARED: dict[str, Declaration] = {}
+
+
+@overload
+def storable(cls: _Class, /) -> _Class: ...
+@overload
+def storable(*same: str, **renamed: str) -> Callable[[_Class], _Class]: ...
+def storable(*same: Any, **renamed: str) -> Any:
+    """Mark a class as one that `save` and `load` handle.
+
+    `@storable("size", topics="components_")` stores the field `size` from the attribute of that
+    name, and the field `topics` from `components_`. The fields' names are the format, and the
+    attributes are free to change. An estimator's constructor arguments are stored as well.
+    A bare `@storable` stores every attribute under its own name.
+
+    Values may be arrays, sparse matrices, JSON values, containers and other storable objects.
+    """
+    if same and isinstance(same[0], type):
+        _DECLARED[same[0].__name__] = Declaration(same[0], None)
+        return same[0]
+
+    def declare(cls: _Class) -> _Class:
+        inherited = _ESTIMATOR_FIELDS if hasattr(cls, "get_params") else {}
+        attributes = {name: name for name in same} | renamed | inherited
+        _DECLARED[cls.__name__] = Declaration(cls, attributes)
+        return cls
+
+    return declare
+
+
+def declaration_of(value: object) -> Declaration | None:
+    declaration = _DECLARED.get(type(value).__name__)
+    return declaration if declaration and declaration.cls is type(value) else None
+
+
+def declaration_named(name: str) -> Declaration:
+    for module, names in HOMES.items():
+        if name in names and name not in _DECLARED:
+            import_module(f"topic_kernels.{module}")
+    if name not in _DECLARED:
+        raise InputError(
+            f"The file holds a {name!r}, which is not a class of topic-kernels. If it is your own "
+            "@storable class, import it first. Otherwise upgrade topic-kernels."
+        )
+    return _DECLARED[name]
+
+
+def _default(field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    if field.default is dataclasses.MISSING:
+        raise ValueError(f"{field.name} is missing")
+    return field.default
