@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from topic_kernels.kernels.sums import Views as Views
     from topic_kernels.readers.options import ReadOptions as ReadOptions
     from topic_kernels.readers.read import read_corpus as read_corpus
+    from topic_kernels.ridge.estimator import KernelRidgeClassifierCV as KernelRidgeClassifierCV
     from topic_kernels.study.combine import combine_features as combine_features
     from topic_kernels.svm.estimators import KernelSVC as KernelSVC
     from topic_kernels.svm.estimators import KernelSVCCV as KernelSVCCV
@@ -41,6 +42,7 @@ _HOMES = {
     "topic_model_kernel": "kernels.divergence",
     "KernelSVC": "svm.estimators",
     "KernelSVCCV": "svm.estimators",
+    "KernelRidgeClassifierCV": "ridge.estimator",
     "TMKFeatures": "kernels.approximation",
     "Views": "kernels.sums",
     "LDA": "topics.lda",

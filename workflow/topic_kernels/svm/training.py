@@ -39,11 +39,25 @@ class Training:
     codes: Indices
     seed: int
     memory_bytes: int
+    working_matrices: int
     exact: bool = True
 
     @classmethod
     def of(cls, estimator: Any, X: Any, y: Any) -> Self:
-        """Check the estimator's options and input, and decide whether the fit can be exact."""
+        """Check an SVM's options and input, and decide whether the fit can be exact."""
+        if estimator.multiclass not in ("ovo", "ovr"):
+            raise unknown("multiclass scheme", estimator.multiclass, ["ovo", "ovr"])
+        self = cls.prepared(estimator, X, y, WORKING_MATRICES)
+        n_classes = len(self.classes)
+        n_problems = math.comb(n_classes, 2) if estimator.multiclass == "ovo" else n_classes
+        self.exact = self.may_be_exact(estimator.approximate, n_problems)
+        if estimator.diagnostics and (n_classes != 2 or not self.exact):
+            raise InputError("diagnostics=True needs two classes and an exact fit. Turn it off.")
+        return self
+
+    @classmethod
+    def prepared(cls, estimator: Any, X: Any, y: Any, working_matrices: int) -> Self:
+        """The checked input of any kernel classifier, whose fit holds so many n x n matrices."""
         _check_options(estimator)
         kernel = as_kernel(estimator.kernel)
         X = checked_rows(estimator, kernel, X, reset=True)
@@ -53,11 +67,8 @@ class Training:
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         budget = int(estimator.memory_gb * GIGABYTE)
-        self = cls(kernel, preparation, preparation.transform(X), classes, codes, int(seed), budget)
-        self.exact = self._may_be_exact(estimator.approximate, estimator.multiclass)
-        if estimator.diagnostics and (len(classes) != 2 or not self.exact):
-            raise InputError("diagnostics=True needs two classes and an exact fit. Turn it off.")
-        return self
+        rows = preparation.transform(X)
+        return cls(kernel, preparation, rows, classes, codes, int(seed), budget, working_matrices)
 
     @property
     def dimension(self) -> int:
@@ -137,13 +148,13 @@ class Training:
 
     @property
     def _bytes_per_pair(self) -> int:
-        return 8 * (_count_parts(self._probe) + WORKING_MATRICES)
+        return 8 * (_count_parts(self._probe) + self.working_matrices)
 
-    def _may_be_exact(self, approximate: bool | str, multiclass: str) -> bool:
+    def may_be_exact(self, approximate: bool | str, n_problems: int) -> bool:
+        """Whether to fit exactly. It warns if the budget alone prevents that."""
         if approximate != "auto" and approximate:
             return False
-        n, n_classes = len(self.codes), len(self.classes)
-        n_problems = math.comb(n_classes, 2) if multiclass == "ovo" else n_classes
+        n = len(self.codes)
         n_bytes = n * n * self._bytes_per_pair + 8 * n * n_problems  # the last, coefficients
         if n_bytes <= self.memory_bytes:
             return True
@@ -170,8 +181,6 @@ def _encode(X: Rows, y: Any) -> tuple[Array, Indices]:
 
 
 def _check_options(estimator: Any) -> None:
-    if estimator.multiclass not in ("ovo", "ovr"):
-        raise unknown("multiclass scheme", estimator.multiclass, ["ovo", "ovr"])
     if estimator.approximate not in ("auto", True, False):
         raise InputError(
             f'approximate must be "auto", True or False, not {estimator.approximate!r}.'

@@ -1,0 +1,1 @@
+"""Kernel ridge classification, tuned and calibrated by exact leave-one-out values."""

@@ -1,0 +1,90 @@
+"""Kernel ridge regression with an intercept, and its exact leave-one-out values.
+
+The fit minimises sum_i w_i |y_i - f(x_i) - b|^2 + alpha |f|^2. Scale row i by sqrt(w_i), let u be
+the unit vector along sqrt(w), and let P = I - u u'. Then the coefficients are G y, where
+
+    G = (P K P + alpha I)^-1 - u u' / alpha,
+
+and leaving out a group g of rows turns their residuals into (G_gg)^-1 (G y)_g. One
+eigendecomposition of P K P serves every alpha.
+"""
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.csgraph import connected_components
+
+from topic_kernels.arrays import Floats, Indices
+
+SAME_POINT = 1e-10  # a squared distance in feature space, as a share of the rows' variance
+
+
+class RidgePath:
+    """The solutions for every penalty, of one Gram matrix.
+
+    Args:
+        gram: n x n.
+        targets: n x outputs.
+        weights: n positive numbers.
+        groups: n numbers. Rows that share one are left out together.
+
+    Attributes:
+        variance: the rows' variance in feature space. Penalties are multiples of it, so that they
+            mean the same for every kernel.
+    """
+
+    def __init__(self, gram: Floats, targets: Floats, weights: Floats, groups: Indices) -> None:
+        self._targets, self._roots = targets, np.sqrt(weights)[:, None]
+        self._shares = weights / weights.sum()
+        self._means = gram @ self._shares
+        self.variance = variance(gram)
+        centred = gram - self._means
+        centred -= (self._shares @ centred.T)[:, None]
+        centred *= self._roots
+        centred *= self._roots.T
+        # The transpose is the same matrix in LAPACK's order, which saves a copy.
+        self._values, vectors = linalg.eigh(centred.T, overwrite_a=True, driver="evd")
+        unit = np.sqrt(self._shares)
+        vectors -= np.outer(unit, unit @ vectors)  # P (P K P + alpha I)^-1 P is G
+        self._vectors = vectors
+        self._projected = vectors.T @ (self._roots * targets)
+        repeated = np.flatnonzero(np.bincount(groups) > 1)
+        self._repeats = [np.flatnonzero(groups == group) for group in repeated]
+
+    def solution(self, alpha: float) -> tuple[Floats, Floats]:
+        """Coefficients (n x outputs) and intercepts: the values are `gram @ first + second`."""
+        coefficients = self._roots * self._scaled_coefficients(self._inverses(alpha))
+        return coefficients, self._shares @ self._targets - self._means @ coefficients
+
+    def left_out(self, alpha: float) -> Floats:
+        """Each row's values under the fit to all rows outside its group, n x outputs."""
+        inverses, vectors = self._inverses(alpha), self._vectors
+        coefficients = self._scaled_coefficients(inverses)
+        residuals = coefficients / np.einsum("ij,ij,j->i", vectors, vectors, inverses)[:, None]
+        for rows in self._repeats:
+            block = (vectors[rows] * inverses) @ vectors[rows].T
+            residuals[rows] = np.linalg.lstsq(block, coefficients[rows])[0]
+        return self._targets - residuals / self._roots
+
+    def _inverses(self, alpha: float) -> Floats:
+        return 1 / (self._values + alpha * self.variance)
+
+    def _scaled_coefficients(self, inverses: Floats) -> Floats:
+        return self._vectors @ (inverses[:, None] * self._projected)
+
+
+def variance(gram: Floats) -> float:
+    """The rows' mean squared distance from their centre in feature space; 1 if they coincide."""
+    spread = gram.diagonal().mean() - gram.mean()
+    return float(spread) if spread > 1e-12 * max(gram.max(), -gram.min()) else 1.0
+
+
+def with_repeats(gram: Floats, groups: Indices) -> Indices:
+    """`groups`, merged wherever the kernel cannot tell two rows apart."""
+    n, own = len(gram), gram.diagonal()
+    distances = gram * -2.0
+    distances += own
+    distances += own[:, None]
+    same = sparse.csr_array(np.abs(distances, out=distances) <= SAME_POINT * variance(gram))
+    _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
+    given = sparse.csr_array((np.ones(n, bool), (np.arange(n), firsts[places])), shape=(n, n))
+    return connected_components(same + given, directed=False)[1]

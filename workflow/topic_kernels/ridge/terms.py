@@ -1,0 +1,86 @@
+"""A kernel as a list of terms, and a fitted function as one part for each term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.kernels.base import Kernel, Params, Rows
+from topic_kernels.kernels.distances import dot_products
+from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.kernels.resolve import rows_to_keep
+from topic_kernels.kernels.sums import CalibratedViews
+from topic_kernels.storage import storable
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One term's part of the values: k(x, rows) @ coefficients.
+
+    Attributes:
+        view: the term's place in the sum.
+        rows: None for a linear kernel, whose `coefficients` have a row for each feature. That
+            makes prediction cheap, and keeps the training documents out of the model.
+    """
+
+    view: int
+    rows: Rows | None
+    coefficients: Array
+
+
+@dataclass(frozen=True)
+class Term:
+    """`factor * k(x, y)` on one view of some prepared rows."""
+
+    view: int
+    kernel: Kernel
+    rows: Rows
+    params: Params
+    factor: float
+
+    @property
+    def is_linear(self) -> bool:
+        return self.kernel.pairwise is dot_products and self.kernel.function is np.copy
+
+    def gram(self, some: Rows, others: Rows | None) -> Floats:
+        """The kernel's values, without the factor."""
+        return self.kernel.function(self.kernel.pairwise(some, others), **self.params)
+
+    def part(self, chosen: Indices, coefficients: Floats) -> Part:
+        """The function sum_i coefficients_i * factor * k(x, row i), over the `chosen` rows."""
+        if self.is_linear:
+            return Part(self.view, None, self.rows[chosen].T @ (self.factor * coefficients))
+        kept = rows_to_keep(self.kernel, self.rows, chosen)
+        return Part(self.view, kept, self.factor * coefficients)
+
+    def values(self, part: Part) -> Floats:
+        if part.rows is None:
+            return self.rows @ part.coefficients
+        return self.gram(self.rows, part.rows) @ part.coefficients
+
+
+def terms_of(kernel: Kernel, rows: Rows, params: Params) -> list[Term]:
+    """The terms of a sum. Any other kernel is its own single term."""
+    if not isinstance(rows, CalibratedViews):
+        return [Term(0, kernel, rows, params, 1.0)]
+    names = kernel.name.split("+")
+    factors = np.divide(shares_of(params), rows.variances)
+    return [
+        Term(view, get_kernel(name), rows.views[view], rows.params[view], factors[view])
+        for view, name in enumerate(names)
+    ]
+
+
+def shares_of(params: Params) -> tuple[float, ...]:
+    """Each term's share of a sum with these weights, or (1,) for another kernel.
+
+    >>> shares_of({"weight": 0.5, "weight2": 0.25})
+    (0.5, 0.125, 0.375)
+    """
+    shares, left, name = [], 1.0, "weight"
+    while name in params:
+        shares.append(left * params[name])
+        left -= shares[-1]
+        name = f"weight{len(shares) + 1}"
+    return (*shares, left)
