@@ -9,6 +9,7 @@ dependencies:
       - click==8.5.1
       - gensim==4.4.0 ; python_full_version < '3.14'
       - jinja2==3.1.6
+      - joblib==1.6.0
       - jsonschema==4.26.0
       - llvmlite==0.50.0
       - matplotlib==3.11.2
