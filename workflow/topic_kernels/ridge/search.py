@@ -9,7 +9,7 @@ import numpy as np
 
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.errors import InputError
-from topic_kernels.kernels.base import Pairwise, Params
+from topic_kernels.kernels.base import Grid, Pairwise, Params
 from topic_kernels.progress import progress
 from topic_kernels.ridge.calibration import Calibration, calibrate
 from topic_kernels.ridge.exact import RidgePath, with_repeats
@@ -35,20 +35,26 @@ class Trial:
     solution: tuple[Floats, Floats]
 
 
-def candidates(training: Training, param_grid: Mapping[str, Any] | None) -> list[Params]:
-    """The kernel's grid, in which `param_grid` replaces whole axes."""
-    axes = dict(training.kernel.grid(training.pairwise, training.dimension))
-    for name, values in (param_grid or {}).items():
+def candidates(training: Training, param_grid: Any) -> list[Params]:
+    """The kernel's grid, in which `param_grid` replaces whole axes; or several such grids."""
+    own = training.kernel.grid(training.pairwise, training.dimension)
+    settings = []
+    for given in param_grid if isinstance(param_grid, list) and param_grid else [param_grid]:
+        axes = own | _checked_axes(training, given or {})
+        settings += [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    if "weight" in own:  # once a term takes all that is left, the later weights do not matter
+        settings = list({shares_of(setting): setting for setting in settings}.values())
+    return [training.parameters(setting) for setting in settings]
+
+
+def _checked_axes(training: Training, given: Mapping[str, Any]) -> Grid:
+    for name, values in given.items():
         if name == "C" or np.ndim(values) != 1 or len(values) == 0:
             raise InputError(
                 f"param_grid has {name}: {values!r}. Give a list of values for each of the "
                 "kernel's parameters. The penalties go in `alphas`."
             )
-        axes[name] = [training.value(name, value) for value in values]
-    settings = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-    if "weight" in axes:  # once a term takes all that is left, the later weights do not matter
-        settings = list({shares_of(setting): setting for setting in settings}.values())
-    return [training.parameters(setting) for setting in settings]
+    return {name: [training.value(name, value) for value in given[name]] for name in given}
 
 
 def search(
