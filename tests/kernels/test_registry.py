@@ -77,6 +77,7 @@ FORMULAS = {
     "hellinger": lambda X, Y: np.exp((np.sqrt(unit(X)) @ np.sqrt(unit(Y)).T - 1) / 3),
     "chi2": lambda X, Y: metrics.chi2_kernel(unit(X), unit(Y), gamma=1 / 6),
     "intersection": lambda X, Y: np.minimum(unit(X)[:, None], unit(Y)).sum(axis=2),
+    "cosine": metrics.cosine_similarity,
     "tfidf": lambda X, Y: metrics.cosine_similarity(
         *map(TfidfTransformer(sublinear_tf=True).fit(Y).transform, (X, Y))
     ),

@@ -75,7 +75,7 @@ $defs:
   kernel:
     enum: [
       tmk, tmk-sqrt, tmk-unscaled, rbf, linear, poly, sigmoid, inverse-multiquadric, power, spline,
-      cauchy, laplacian, exponential, symmetric-kl, hellinger, chi2, intersection, tfidf, fisher,
+      cauchy, laplacian, exponential, symmetric-kl, hellinger, chi2, intersection, cosine, tfidf, fisher,
       fisher-identity, fisher-information, fisher-hlda, fisher-plsi, majority, naive-bayes,
       tfidf-linear,
     ]

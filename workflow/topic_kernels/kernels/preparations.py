@@ -68,6 +68,15 @@ class UnitSum(_Columns):
         return checks.distributions(rows)
 
 
+@storable(n_columns="n_columns_")
+class UnitLength(_Columns):
+    """Any finite rows, each rescaled to length 1. A row of zeros stays as it is."""
+
+    def _rescale(self, rows: Matrix) -> Matrix:
+        lengths = np.sqrt(checks.row_sums(rows * rows))
+        return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1), format="csr") @ rows
+
+
 @storable(
     n_columns="n_columns_", keeps_zeros="keeps_zeros_", centres="centres_", factors="factors_"
 )

@@ -268,6 +268,13 @@ KERNELS = (
         **look("Intersection", "#6699CC", "H"),
     ),
     Kernel(
+        "cosine",
+        "vectors",
+        lambda _: preparations.UnitLength(),
+        distances.dot_products,
+        **look("Cosine", "#8C6D31", "d"),
+    ),
+    Kernel(
         "tfidf",
         "counts",
         lambda _: preparations.TfidfWeighting(),

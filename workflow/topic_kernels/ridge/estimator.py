@@ -21,7 +21,18 @@ ALPHAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
 
 
-@storable
+@storable(
+    classes="classes_",
+    preparation="preparation_",
+    params="params_",
+    cv_results="cv_results_",
+    best_score="best_score_",
+    parts="parts_",
+    intercepts="intercepts_",
+    sharpness="sharpness_",
+    approximate="approximate_",
+    converged="converged_",
+)
 class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
     """Kernel ridge regression on one-hot labels, with probabilities.
 

@@ -13,7 +13,7 @@ from topic_kernels.kernels.sums import CalibratedViews
 from topic_kernels.storage import storable
 
 
-@storable
+@storable("view", "rows", "coefficients")
 @dataclass(frozen=True, eq=False)
 class Part:
     """One term's part of the values: k(x, rows) @ coefficients.

@@ -23,7 +23,7 @@ def side_by_side(proportions: Sequence[Floats]) -> Floats:
     return np.hstack(proportions) / len(proportions)
 
 
-@storable
+@storable(members="members_", sample_proportions="sample_proportions_", trace="trace_")
 class TopicEnsemble(TopicModel):
     """Independent Gibbs chains of LDA, whose proportions form one distribution.
 
@@ -81,10 +81,16 @@ class TopicEnsemble(TopicModel):
             chain = LDA(size, sweeps=self.sweeps, alpha=self.alpha, eta=self.eta, random_state=seed)
             jobs.append(partial(chain.fit, counts))
         self.members_ = members = in_parallel("Fitting the chains", jobs, self.n_jobs)
-        self.components_ = np.vstack([member.components_ for member in members])
-        self.prior_ = np.concatenate([member.prior_ for member in members])
         self.sample_proportions_ = side_by_side([member.sample_proportions_ for member in members])
         self.trace_ = np.mean([member.trace_ for member in members], axis=0)
+
+    @property
+    def components_(self) -> Floats:  # type: ignore[override]
+        return np.vstack([member.components_ for member in self.members_])
+
+    @property
+    def prior_(self) -> Floats:  # type: ignore[override]
+        return np.concatenate([member.prior_ for member in self.members_])
 
     def _proportions(self, counts: Sparse) -> Floats:
         return side_by_side([member.transform(counts) for member in self.members_])

@@ -24,7 +24,7 @@ def embeddings_are_installed() -> bool:
     return find_spec("fastembed") is not None
 
 
-@storable
+@storable("model", "file")
 class SentenceEmbeddings:
     """A vector of unit length for each text. It needs `pip install topic-kernels[embeddings]`.
 

@@ -84,7 +84,7 @@ class _Tfidf(ABC):
         return rows
 
 
-@storable
+@storable("min_documents", "max_terms", terms="joined_terms_", idf="idf_")
 class WordTfidf(_Tfidf):
     """TF-IDF of words, numbers and marks. Scripts without spaces give characters and pairs.
 
@@ -105,7 +105,7 @@ class WordTfidf(_Tfidf):
         return _WORD.findall(piece) + _UNSPACED_PAIR.findall(piece, overlapped=True)
 
 
-@storable
+@storable("min_documents", "max_terms", terms="joined_terms_", idf="idf_")
 class CharacterTfidf(_Tfidf):
     """TF-IDF of runs of three to five characters within words, which are padded with spaces.
 
