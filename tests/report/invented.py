@@ -9,9 +9,11 @@ import pandas as pd
 from topic_kernels.files import write_json
 from topic_kernels.report.results import Results
 from topic_kernels.study.config import resolve
+from topic_kernels.study.evidence import Answers, Pool
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import KEY, write_records
+from topic_kernels.study.splits import Task, make_splits
 
 PLACE = {"experiment": "e", "dataset": "d", "features": "raw", "kernel": "tmk", "tuning": "tuned"}
 PLACE |= {"train_size": 100, "variant": "", "test_size": 25}
@@ -20,6 +22,22 @@ PLACE |= {"train_size": 100, "variant": "", "test_size": 25}
 def splits(accuracy, **columns):
     """One method's scores, a row a split."""
     return pd.DataFrame(PLACE | {"split": range(len(accuracy)), "accuracy": accuracy} | columns)
+
+
+def answered(predicted, labels, sampling="per-class", train=5, count=5, **columns):
+    """One method's scores with their evidence, if it gives the same `predicted` on every split."""
+    everyone = np.arange(len(labels))
+    task = Task("d", labels, everyone >= 0, everyone, given_test=everyone % 2 == 0)
+    protocol = {"sampling": sampling, "train": [train], "test": 2, "splits": count}
+    pool, rows = Pool.of(task, sampling, seed=0), []
+    for split in make_splits(task, protocol, seed=0):
+        record, more = pool.record(split, predicted[pool.held_out(split)])
+        accuracy = np.mean((predicted == labels)[split.test])
+        rows.append(
+            {"split": split.number, "accuracy": accuracy, "macro_f1": accuracy}
+            | {"answers": Answers(**record), **more}
+        )
+    return pd.DataFrame(rows).assign(**PLACE | columns)
 
 
 def results_of(*methods, standing="real", published=None):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.report.invented import entry_of, results_of, splits
+from tests.report.invented import answered, entry_of, results_of, splits
 from topic_kernels.errors import InputError
 from topic_kernels.report.claims import COLUMNS, judge, write_claims
 from topic_kernels.report.statistics import corrected_estimate
@@ -157,3 +157,78 @@ def test_the_file_marks_stand_in_data_and_keeps_its_header_when_empty(tmp_path):
     assert (row["effect"], row["deciding"]) == (0.02, "TMK against RBF")
     write_claims({}, results, path)
     assert path.read_text() == ",".join(COLUMNS) + "\n"
+
+
+def test_claims_of_another_family_never_change_a_verdict():
+    results, entry = results_of(splits(BASE), leading_by(0.0035 + NOISE)), claim("greater")
+    extras = dict.fromkeys("bcde", claim("greater", family="extra"))
+    main, extra, *_ = judge({"a": entry} | extras, results)
+    assert (main.verdict, main.p, main.family_size) == ("supported", main.p_unadjusted, 1)
+    assert (extra.verdict, extra.family_size) == ("inconclusive", 4)
+    assert "if it stood alone, but it is one of 4" in extra.outlook
+
+
+LABELS = np.arange(1000) % 2
+
+
+def wrong_on(rows, **columns):
+    predicted = LABELS.copy()
+    predicted[rows] = 1 - LABELS[rows]
+    return answered(predicted, LABELS, **columns)
+
+
+def test_a_verdict_uses_the_held_out_documents_and_not_just_the_test_rows():
+    ours, rival = wrong_on(slice(100)), wrong_on(slice(130), kernel="rbf")
+    found = judged(claim("greater"), ours, rival)
+    assert (found.verdict, found.outlook, found.method) == ("supported", "", "TMK")
+    means = found.deciding.a_mean, found.deciding.b_mean
+    assert means == pytest.approx((0.90, 0.87), abs=0.002)
+    old = judged(claim("greater"), *(rows.drop(columns="answers") for rows in (ours, rival)))
+    assert (old.verdict, old.settled_by) == ("inconclusive", "a new run")
+    assert "format 1" in old.basis
+
+
+def test_a_slope_counts_each_document_once():
+    steps = [wrong_on(slice(n), features=name) for name, n in zip("xyz", (90, 80, 30), strict=True)]
+    slope = judged(claim("rises", along={"features": list("xyz")}), *steps).deciding
+    ends = judged(claim("greater", a={"features": "z"}, b={"features": "x"}), *steps).deciding
+    assert (2 * slope.low, 2 * slope.high) == pytest.approx((ends.low, ends.high))
+
+
+def test_a_lead_that_the_documents_leave_in_doubt_needs_more_data():
+    found = judged(claim("greater"), wrong_on(slice(100)), wrong_on(slice(100, 205), kernel="rbf"))
+    assert (found.verdict, found.settled_by) == ("inconclusive", "more data")
+    assert found.outlook.startswith(
+        "For TMK against RBF, the data rule out a difference below −2.3 or above +3.3 points."
+    )
+
+
+def costing(seconds, kernel="tmk", share=0.001, **columns):
+    return wrong_on([], count=10, kernel=kernel, fit_seconds=seconds, train_share=share, **columns)
+
+
+@pytest.mark.parametrize(("share", "settled_by"), [(0.001, "more splits"), (0.5, "more data")])
+def test_more_splits_help_only_where_they_share_few_rows(share, settled_by):
+    ours = costing(1.0, share=share, vc_estimate=9.5 + np.resize([1, -1], 10))
+    rival = costing(1.0, "rbf", share, vc_estimate=10.0)
+    found = judged(claim("less", measure="vc_estimate"), ours, rival)
+    assert found.settled_by == settled_by
+    assert found.splits_needed == {"more splits": 20, "more data": None}[settled_by]
+
+
+@pytest.mark.parametrize("ratio", [True, False])
+@pytest.mark.parametrize(
+    ("seconds", "verdict"),
+    [(0.6, "supported"), (0.7, "inconclusive"), (1.4, "inconclusive"), (1.6, "contradicted")],
+)
+def test_a_claim_about_time_needs_a_margin_either_way(seconds, verdict, ratio):
+    entry = claim("less", measure="fit_seconds", ratio=ratio)
+    found = judged(entry, costing(seconds + NOISE), costing(1.0, "rbf"))
+    assert (found.verdict, found.time_margin) == (verdict, 1.5)
+    assert found.settled_by == ("neither" if verdict == "inconclusive" else "")
+
+
+def test_a_fit_that_did_not_converge_is_recorded_with_the_verdict(tmp_path):
+    rival = leading_by(0.02).assign(converged=BASE > 0.5)
+    write_claims({"it": claim("greater")}, results_of(splits(BASE), rival), tmp_path / "c")
+    assert pd.read_csv(tmp_path / "c")["converged"].tolist() == [False]

@@ -24,7 +24,7 @@ from topic_kernels.report.figures.ranks import Ranking, rank_kernels
 from topic_kernels.report.figures.tree import main_paths
 from topic_kernels.report.figures.words import pack
 from topic_kernels.report.results import Results
-from topic_kernels.report.statistics import corrected_interval
+from topic_kernels.report.statistics import corrected_estimate
 from topic_kernels.report.style import kernel_colour, kernel_title
 from topic_kernels.report.surfaces import mean_surface
 from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml, resolve
@@ -171,7 +171,7 @@ def test_the_leaderboard_is_sorted_and_has_corrected_intervals(results):
     order = kernels.mean().sort_values(ascending=False).index
     titles = [label.get_text() for label in panel.get_yticklabels()]
     assert titles == [f"{kernel_title(kernel)}, LDA 50" for kernel in order]
-    interval = np.clip(corrected_interval(kernels.get_group(order[0]), 50 / 400), 0, 1)
+    interval = np.clip(corrected_estimate(kernels.get_group(order[0]), 50 / 400).interval(), 0, 1)
     np.testing.assert_allclose(panel.lines[0].get_xdata(), 100 * interval)
 
 

@@ -9,7 +9,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import rank_methods
 from topic_kernels.report.spreadsheet import write_csv
-from topic_kernels.report.statistics import corrected_interval
+from topic_kernels.report.statistics import corrected_estimate
 from topic_kernels.report.tables.contrasts import variance_components
 from topic_kernels.report.tables.markup import latex, markdown
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet
@@ -98,7 +98,7 @@ def test_differences_pair_splits_across_experiments():
     results = results_of(TMK, RBF.assign(experiment="f")[::-1], splits([0] * 3, kernel="poly"))
     rival = {"experiment": "f", "kernel": "rbf"}
     data, sheet = table("differences", results, experiments=["e", "f"], a=SIDES["a"], b=rival)
-    interval = corrected_interval([0.10, 0.11, 0.09], 0.25)
+    interval = corrected_estimate([0.10, 0.11, 0.09], 0.25).interval()
     assert data.loc[0, ["difference", "low", "high"]].tolist() == pytest.approx([0.1, *interval])
     assert sheet.rows[0][3] == Cell("+10.0", strong=True)
 

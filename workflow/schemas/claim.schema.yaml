@@ -6,6 +6,11 @@ required: [statement, where, test]
 properties:
   statement: {type: string, description: The claim in words.}
   source: {type: string, default: "", description: Where it is made.}
+  family:
+    type: string
+    description: >-
+      Claims of one family are adjusted together for their number. By default it is `extra` for a
+      claim about an experiment that is marked `extra`, and otherwise `main`.
   where:
     $ref: table.schema.yaml#/$defs/selection
     required: [experiment]

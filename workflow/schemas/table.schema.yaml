@@ -96,6 +96,7 @@ $defs:
       accuracy, error, macro_f1, balanced_accuracy, f1, average_precision, cv_score, grid_average,
       grid_deviation, min_eigenvalue, kernel_evaluations, support_vectors, vc_estimate,
       radius_margin_bound, loo_bound, train_cpu_seconds, fit_seconds, test_seconds,
+      held_out_accuracy,
     ]
   selection: &selection
     type: object

@@ -16,9 +16,9 @@ from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_text
 from topic_kernels.own.design import MEASURE, design_study
-from topic_kernels.report.ranking import rank_methods
+from topic_kernels.report.ranking import rank_methods, recommended
+from topic_kernels.report.results import read_scores
 from topic_kernels.study.config import read_yaml, resolve
-from topic_kernels.study.records import read_records
 
 _HEADING = "# Written by tmk compare ({}). Edit it and run the command again: edits are kept.\n"
 _WRITTEN = re.compile(r"# Written by tmk compare \((\w+)\).*\n")
@@ -40,7 +40,7 @@ def compare_methods(
 
     if headline:
         click.echo((out / "tables" / f"{headline}.md").read_text(encoding="utf-8"))
-    winner = rank_methods(read_records([out], "scores"), MEASURE).iloc[0]
+    winner = recommended(rank_methods(read_scores([out]), MEASURE))
     chosen = {"features": winner["features"], "kernel": winner["kernel"], "seed": seed or None}
     if edited:
         chosen |= {"config": config_file, "seed": None, "variant": winner["variant"] or None}
@@ -48,7 +48,7 @@ def compare_methods(
     path = f"./{data}" if str(data).startswith("-") else str(data)
     command = f"tmk train {shlex.quote(path)} --out model.tmk {as_typed(chosen | flags)}"
     write_text(out / "train.txt", command + "\n")
-    say(f"The report is {out / 'report.html'}. To train the winner:")
+    say(f"The report is {out / 'report.html'}. To train the recommended method:")
     click.echo(command)
 
 

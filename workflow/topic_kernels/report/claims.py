@@ -1,65 +1,53 @@
 """A verdict on each claim of the config, by the test that the config fixes. See docs/claims.md."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from topic_kernels.errors import InputError
-from topic_kernels.report.results import Results, select
-from topic_kernels.report.selection import (
-    Names,
-    estimate,
-    measured,
-    paired,
-    require_one_method,
-    with_derived,
+from topic_kernels.report.comparisons import (
+    TIME_MARGIN,
+    Comparison,
+    allowed_range,
+    comparisons_of,
+    method_of,
+    scale_of,
+    weigh,
 )
+from topic_kernels.report.outlook import remedy, ruled_out
+from topic_kernels.report.results import Results, select
+from topic_kernels.report.selection import Names, with_derived
 from topic_kernels.report.spreadsheet import write_csv
-from topic_kernels.report.statistics import ROUNDING, holm
-from topic_kernels.study.plan import listed
+from topic_kernels.report.statistics import holm
+
+__all__ = ["Comparison", "Judgement", "allowed_range", "judge", "scale_of", "write_claims"]
 
 ALPHA = 0.05
 VERDICTS = ("supported", "contradicted", "inconclusive")
 COLUMNS = [
     *("claim", "statement", "source", "test", "measure", "scale", "comparisons", "deciding"),
     *("effect", "low", "high", "p_unadjusted", "p", "verdict", "leaning", "data"),
+    *("family", "interval", "converged", "ruled_out", "settled_by", "splits_needed"),
 ]
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """One effect, with one-sided p-values for the claim holding there and for its failing.
+class Judgement:
+    """A claim's outcome.
 
     Attributes:
-        slack: how far the effect lies inside the range that the claim allows; negative outside.
-        agreeing: how many of the `splits` lie inside that range. It describes, and decides nothing.
+        deciding: the plainest failure among the comparisons, or else the weakest success.
+        p_unadjusted, p: before and after Holm's adjustment; NaN for a check of every value.
+        data: "real", or how the claim's data falls short of that.
+        method: the name of the method that the claim is about, if there is just one.
+        family, family_size: the claims that are adjusted together, and how many they are.
+        settled_by: for an inconclusive claim, "more splits", "more data", "a new run" (of a run
+            that has format 1) or "neither". With "more splits", `splits_needed` says how many.
+        outlook: for an inconclusive claim, sentences on what is ruled out and what could settle it.
     """
-
-    name: str
-    effect: float
-    low: float
-    high: float
-    slack: float
-    p_holds: float
-    p_fails: float
-    agreeing: int
-    splits: int
-
-    @property
-    def leaning(self) -> str:
-        """The side of the claim that the effect is on, whether or not beyond chance."""
-        return "neither" if abs(self.slack) < ROUNDING else "for" if self.slack > 0 else "against"
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """A claim's outcome. `data` is "real", or how its data falls short of that."""
 
     claim: str
     entry: dict[str, Any]
@@ -69,163 +57,115 @@ class Judgement:
     p: float
     verdict: str
     data: str
+    method: str = ""
+    family: str = "main"
+    family_size: int = 0
+    settled_by: str = ""
+    splits_needed: int | None = None
+    outlook: str = ""
+
+    @property
+    def ruled_out(self) -> str:
+        """A sentence on the effects that lie outside the deciding interval."""
+        return ruled_out(self.deciding, self.entry)
+
+    @property
+    def basis(self) -> str:
+        """Sentences on how the deciding interval was made."""
+        return self.deciding.basis
+
+    @property
+    def converged(self) -> bool:
+        """Whether every fit behind the claim converged."""
+        return all(one.converged for one in self.comparisons)
+
+    @property
+    def time_margin(self) -> float:
+        """The factor by which one time must beat the other, or 1 if the claim needs none."""
+        return TIME_MARGIN if self.deciding.clearance else 1.0
 
 
 def judge(claims: dict[str, dict[str, Any]], results: Results) -> list[Judgement]:
-    """Every claim at once, since Holm's adjustment spans them."""
+    """Every claim at once, since Holm's adjustment spans each family of them."""
     if not claims:
         return []
     scores, names = with_derived(results.scores), Names(results)
-    found = {}
-    for claim, entry in claims.items():
-        try:
-            found[claim] = list(_comparisons(entry, scores, names))
-        except InputError as problem:
-            raise InputError(f"In the config at claims.{claim}: {problem}") from None
-    evidence = {claim: _evidence(comparisons) for claim, comparisons in found.items()}
-    tested = [claim for claim, entry in claims.items() if entry["test"] != "never-below"]
-    adjusted = dict(zip(tested, holm([evidence[claim][2] for claim in tested]), strict=True))
-    judgements = []
-    for claim, entry in claims.items():
-        leaning, deciding, p = evidence[claim]
-        verdict = leaning if adjusted.get(claim, p) < ALPHA else "inconclusive"
-        p_values = (p, float(adjusted[claim])) if claim in adjusted else (math.nan, math.nan)
-        datasets = select(scores, entry["where"])["dataset"].unique()
-        data = _standing({*map(names.standing, datasets)})
-        judgements.append(Judgement(claim, entry, found[claim], deciding, *p_values, verdict, data))
-    return judgements
+    judged = {claim: _alone(claim, entry, scores, names) for claim, entry in claims.items()}
+    tested = [one for one in judged.values() if one.entry["test"] != "never-below"]
+    for family in {one.family for one in tested}:
+        members = [one for one in tested if one.family == family]
+        judged |= {one.claim: one for one in _adjusted(members, results.has_evidence)}
+    return list(judged.values())
 
 
 def write_claims(claims: dict[str, dict[str, Any]], results: Results, path: str | Path) -> None:
+    """Judge the claims, and write a row of `COLUMNS` for each to the CSV file at `path`."""
     rows = [
-        {**vars(one), **one.entry, **vars(one.deciding)}
+        {**one.entry, **vars(one), **vars(one.deciding)}
         | {"scale": scale_of(one.entry), "comparisons": len(one.comparisons)}
         | {"deciding": one.deciding.name, "leaning": one.deciding.leaning}
+        | {"interval": one.deciding.estimate.basis if one.deciding.estimate else ""}
+        | {"converged": one.converged, "ruled_out": one.ruled_out}
         for one in judge(claims, results)
     ]
-    write_csv(path, pd.DataFrame(rows, columns=COLUMNS))
+    write_csv(path, pd.DataFrame(rows, columns=COLUMNS).astype({"splits_needed": "Int64"}))
 
 
-def scale_of(entry: dict[str, Any]) -> str:
-    """What kind of number the claim's effect is."""
-    if entry["test"] == "never-below":
-        return "minimum"
-    return "ratio" if entry["ratio"] else "slope" if entry["test"] == "rises" else "difference"
+def _alone(claim: str, entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> Judgement:
+    """With the verdict that the claim leans to, before anything is asked of its p-value."""
+    try:
+        comparisons = list(comparisons_of(entry, scores, names))
+    except InputError as problem:
+        raise type(problem)(f"In the config at claims.{claim}: {problem}") from None
+    leaning, deciding, p = weigh(comparisons)
+    datasets = select(scores, entry["where"])["dataset"].unique()
+    return Judgement(
+        claim,
+        entry,
+        comparisons,
+        deciding,
+        p_unadjusted=math.nan if entry["test"] == "never-below" else p,
+        p=math.nan,
+        verdict=leaning,
+        data=_standing({*map(names.standing, datasets)}),
+        method=method_of(entry, scores, names),
+        family=entry.get("family", "main"),
+    )
 
 
-def allowed_range(entry: dict[str, Any]) -> tuple[float, float]:
-    """The effects for which the claim is true; logarithms, for a ratio."""
-    margin = entry.get("margin", 0.0)
-    return {
-        "greater": (0.0, math.inf),
-        "rises": (0.0, math.inf),
-        "less": (-math.inf, 0.0),
-        "not-less": (-margin, math.inf),
-        "equivalent": (-margin, margin),
-        "never-below": (entry.get("threshold", 0.0), math.inf),
-    }[entry["test"]]
+def _adjusted(family: list[Judgement], has_evidence: bool) -> list[Judgement]:
+    p_values = holm([one.p_unadjusted for one in family])
+    undecided = int((p_values >= ALPHA).sum())
+    adjusted = []
+    for one, p in zip(family, p_values, strict=True):
+        one = replace(one, p=float(p), family_size=len(family))
+        if p >= ALPHA:
+            # Holm's method would next accept a claim at this level.
+            way = remedy(one.comparisons, one.entry, ALPHA / undecided, has_evidence=has_evidence)
+            sentences = filter(None, [one.ruled_out, _why_undecided(one), way.sentence])
+            one = replace(one, verdict="inconclusive", outlook=" ".join(sentences))
+            one = replace(one, settled_by=way.settled_by, splits_needed=way.splits_needed)
+        adjusted.append(one)
+    return adjusted
+
+
+def _why_undecided(one: Judgement) -> str:
+    """Why a claim is inconclusive though its deciding interval lies to one side, if it does."""
+    if one.p_unadjusted < ALPHA:
+        return (
+            "That would decide the claim if it stood alone, but it is one of "
+            f"{one.family_size}, and among so many one may look this clear by chance."
+        )
+    if 2 * one.deciding.p_fails < ALPHA:
+        return (
+            f"That speaks against the claim, but it is the worst of {len(one.comparisons)} "
+            "comparisons, and among so many one may look this bad by chance."
+        )
+    if one.deciding.clearance and abs(one.deciding.slack) >= one.deciding.clearance:
+        return f"A claim about time needs a factor of {TIME_MARGIN:g} beyond doubt."
+    return ""
 
 
 def _standing(standings: set[str]) -> str:
     unreal = " and ".join(sorted(standings - {"real"}))
     return f"partly {unreal}" if unreal and "real" in standings else unreal or "real"
-
-
-def _evidence(comparisons: list[Comparison]) -> tuple[str, Comparison, float]:
-    """The verdict that the comparisons lean to, the one that decides, and a two-sided p-value.
-
-    All must hold, so the weakest decides and needs no adjustment (intersection-union). Any may
-    fail, so the plainest failure is adjusted for the number of chances (Bonferroni).
-    """
-    worst = min(comparisons, key=lambda one: (one.p_fails, one.slack))
-    if worst.slack < 0:
-        return "contradicted", worst, min(1.0, 2 * len(comparisons) * worst.p_fails)
-    weakest = max(comparisons, key=lambda one: (one.p_holds, -one.slack))
-    return "supported", weakest, min(1.0, 2 * weakest.p_holds)
-
-
-def _comparisons(entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> Iterator[Comparison]:
-    for where in _each(entry["where"]):
-        rows = select(scores, where)
-        varied = [column for column in where if isinstance(entry["where"][column], list)]
-        place = [_named(column, where[column], names) for column in varied]
-        if entry["test"] == "never-below":
-            yield _bounded(
-                ", ".join(place) or "All splits", measured(rows, entry["measure"]), entry
-            )
-        elif entry["test"] == "rises":
-            [(column, steps)] = entry["along"].items()
-            span = f"{names(column, steps[0])} to {_named(column, steps[-1], names)}"
-            yield _tested(", ".join([span, *place]), *_slopes(rows, entry), entry)
-        else:
-            for a, b in product(_each(entry["a"]), _each(entry["b"])):
-                pairs = paired(rows, a, b, entry["measure"])
-                require_one_method(pairs)
-                differences = _scaled(pairs["a"], entry) - _scaled(pairs["b"], entry)
-                name = ", ".join([_against(a, b, names), *place])
-                yield _tested(name, pairs, differences, entry)
-
-
-def _each(selection: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for values in product(*map(listed, selection.values())):
-        yield dict(zip(selection, values, strict=True))
-
-
-def _named(column: str, value: Any, names: Names) -> str:
-    forms = {"train_size": "{} training rows", "train_per_class": "{} training rows a class"}
-    forms["experiment"] = "experiment {}"
-    return forms.get(column, "{}").format(names(column, value))
-
-
-def _against(a: dict[str, Any], b: dict[str, Any], names: Names) -> str:
-    def side(own: dict[str, Any], other: dict[str, Any]) -> str:
-        differing = [column for column in own if own[column] != other.get(column)]
-        differing.sort(key=lambda column: column != "kernel")
-        return " on ".join(_named(column, own[column], names) for column in differing)
-
-    return f"{side(a, b)} against {side(b, a)}"
-
-
-def _scaled(values: Any, entry: dict[str, Any]) -> Any:
-    if entry["ratio"] and (values <= 0).any(axis=None):
-        raise InputError(f"{entry['measure']} is not always positive, so remove `ratio`.")
-    return np.log(values) if entry["ratio"] else values
-
-
-def _slopes(rows: pd.DataFrame, entry: dict[str, Any]) -> tuple[pd.DataFrame, np.ndarray]:
-    """The steps' rows, and each split's least-squares slope against the step's number."""
-    [(column, steps)] = entry["along"].items()
-    rows = select(rows, entry["along"])
-    for _, step in rows.groupby(column):
-        require_one_method(step)
-    rows = rows.assign(value=measured(rows, entry["measure"]))
-    curves = rows.pivot(index=column, columns="split", values="value").reindex(steps)
-    if curves.isna().any(axis=None):
-        raise InputError(f"Not every split has scores at each {column} of {steps}. Check `along`.")
-    return rows, np.polyfit(range(len(steps)), _scaled(curves, entry), 1)[0]
-
-
-def _tested(name: str, rows: pd.DataFrame, effects: Any, entry: dict[str, Any]) -> Comparison:
-    found, (least, most) = estimate(rows, effects), allowed_range(entry)
-    sides = math.isfinite(least) + math.isfinite(most)
-    effect, low, high = map(math.exp if entry["ratio"] else float, (found.mean, *found.interval()))
-    return Comparison(
-        name,
-        effect,
-        low,
-        high,
-        slack=min(found.mean - least, most - found.mean),
-        p_holds=max(found.p_above(least), found.p_below(most)),
-        p_fails=min(1.0, sides * min(found.p_below(least), found.p_above(most))),
-        agreeing=int(((least < effects) & (effects < most)).sum()),
-        splits=found.splits,
-    )
-
-
-def _bounded(name: str, values: pd.Series, entry: dict[str, Any]) -> Comparison:
-    """Not a sample but a check: one value below the threshold refutes it."""
-    least, most = float(values.min()), float(values.max())
-    slack = least - entry["threshold"]
-    p_values = float(slack < 0), float(slack >= 0)
-    counts = int((values >= entry["threshold"]).sum()), int(values.count())
-    return Comparison(name, least, least, most, slack, *p_values, *counts)

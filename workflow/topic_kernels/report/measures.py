@@ -12,6 +12,8 @@ class Measure:
     Attributes:
         decimals: None prints three significant digits, for values that span magnitudes.
         published_unit: the plain unit, where published figures are too large to share ours.
+        on_test_rows: a score of predictions, rather than a measure of the training rows alone.
+        is_time: it depends on the machine, so claims about it need a margin.
     """
 
     title: str
@@ -20,6 +22,8 @@ class Measure:
     decimals: int | None = 1
     higher_is_better: bool = True
     published_unit: str = ""
+    on_test_rows: bool = False
+    is_time: bool = False
 
     @property
     def heading(self) -> str:
@@ -63,12 +67,13 @@ def _cost(title: str, unit: str = "", power: int = 0, decimals: int | None = Non
 
 
 MEASURES = {
-    "accuracy": Measure("Accuracy"),
-    "error": Measure("Test error", higher_is_better=False),
-    "macro_f1": Measure("Macro F1"),
-    "balanced_accuracy": Measure("Balanced accuracy"),
-    "f1": Measure("F1"),
-    "average_precision": Measure("Average precision"),
+    "accuracy": Measure("Accuracy", on_test_rows=True),
+    "held_out_accuracy": Measure("Accuracy on all held-out documents", on_test_rows=True),
+    "error": Measure("Test error", higher_is_better=False, on_test_rows=True),
+    "macro_f1": Measure("Macro F1", on_test_rows=True),
+    "balanced_accuracy": Measure("Balanced accuracy", on_test_rows=True),
+    "f1": Measure("F1", on_test_rows=True),
+    "average_precision": Measure("Average precision", on_test_rows=True),
     "cv_score": Measure("Peak"),
     "grid_average": Measure("Average"),
     "grid_deviation": Measure("Deviation", higher_is_better=False),
@@ -78,7 +83,9 @@ MEASURES = {
     "vc_estimate": _cost("VC estimate"),
     "radius_margin_bound": Measure("Radius-margin bound", higher_is_better=False),
     "loo_bound": Measure("Leave-one-out bound", higher_is_better=False),
-    "train_cpu_seconds": Measure("Solver's CPU time", "ms", 3, None, False, published_unit="s"),
-    "fit_seconds": _cost("Training time", "CPU s"),
-    "test_seconds": _cost("Testing time", "CPU s"),
+    "train_cpu_seconds": Measure(
+        "Solver's CPU time", "ms", 3, None, False, published_unit="s", is_time=True
+    ),
+    "fit_seconds": Measure("Training time", "CPU s", 0, None, False, is_time=True),
+    "test_seconds": Measure("Testing time", "CPU s", 0, None, False, is_time=True),
 }

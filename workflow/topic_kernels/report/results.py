@@ -1,13 +1,16 @@
 """The stored results that a table, a figure or a verdict is made from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.files import read_json
+from topic_kernels.study.evidence import Answers
 from topic_kernels.study.records import KEY, read_records
 
 
@@ -31,9 +34,13 @@ class Results:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """A row for each fit, with its costs."""
-        scores, costs = (read_records(self.folders, name) for name in ("scores", "costs"))
-        return scores.merge(costs, on=KEY, how="left", validate="one_to_one")
+        """A row for each fit, with its costs. See `read_scores`."""
+        return read_scores(self.folders)
+
+    @property
+    def has_evidence(self) -> bool:
+        """False for a run of format 1, which scored each fit on its test rows alone."""
+        return "answers" in self.scores
 
     @cached_property
     def surfaces(self) -> pd.DataFrame:
@@ -57,6 +64,24 @@ class Results:
 
     def features_title(self, name: str) -> str:
         return self.names["features"].get(name, {}).get("title", name)
+
+
+def read_scores(folders: Sequence[str | Path]) -> pd.DataFrame:
+    """A row for each fit, with its costs and, from format 2 on, its `Answers` as `answers`."""
+    scores, costs = (read_records(folders, name) for name in ("scores", "costs"))
+    scores = scores.merge(costs, on=KEY, how="left", validate="one_to_one")
+    if "held_out_size" not in scores:
+        return scores
+    evidence = read_records(folders, "evidence")
+    stored = evidence[[field.name for field in fields(Answers)]]
+    answers = evidence[KEY].assign(answers=[Answers(*row) for row in stored.to_numpy()])
+    scores = scores.merge(answers, on=KEY, how="left", validate="one_to_one")
+    if scores["answers"].isna().any():
+        raise InputError(
+            f"The evidence.parquet in {folders[0]} lacks some fits of the scores.csv beside it. "
+            "Take both files from one finished run."
+        )
+    return scores
 
 
 def select(table: pd.DataFrame, where: dict[str, Any]) -> pd.DataFrame:

@@ -9,13 +9,13 @@ import pandas as pd
 from topic_kernels.errors import InputError
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results, select
-from topic_kernels.report.statistics import Estimate, corrected_estimate
 from topic_kernels.report.style import kernel_title
 from topic_kernels.study.names import BASELINES
 from topic_kernels.study.plan import listed
 from topic_kernels.study.records import KEY
 
 Selection = dict[str, Any] | list[dict[str, Any]]
+Pairs = tuple[pd.DataFrame, pd.DataFrame]
 CELL = [column for column in KEY if column != "split"]  # what one mean is taken within
 
 _BUILT_IN_FEATURES = {"raw": "Raw", "context": "Context only"}
@@ -24,7 +24,7 @@ _HEADINGS = {
     "dataset": "Data set",
     "tuning": "Parameters",
     "train_size": "Training rows",
-    "train_per_class": "Training rows a class",
+    "train_per_class": "Training rows per class",
 }
 
 
@@ -74,8 +74,8 @@ def require_one_method(rows: pd.DataFrame, free: Iterable[str] = ()) -> None:
             )
 
 
-def paired(scores: pd.DataFrame, a: Selection, b: Selection, measure: str) -> pd.DataFrame:
-    """The rows of `a`, with their measure as `a` and that of `b` on the same split as `b`.
+def paired(scores: pd.DataFrame, a: Selection, b: Selection, measure: str) -> Pairs:
+    """The rows of `a`, and under the same index each one's partner among the rows of `b`.
 
     Partners agree in every column that `b` does not name.
     """
@@ -86,23 +86,21 @@ def paired(scores: pd.DataFrame, a: Selection, b: Selection, measure: str) -> pd
     return beside(pick(scores, a), pick(scores, b), shared, measure)
 
 
-def beside(left: pd.DataFrame, right: pd.DataFrame, on: list[str], measure: str) -> pd.DataFrame:
+def beside(left: pd.DataFrame, right: pd.DataFrame, on: list[str], measure: str) -> Pairs:
+    """`left`, and under the same index the rows of `right` that agree with it in `on`."""
     on = [*on, "test_size"]
-    partners = right[on].assign(b=measured(right, measure))
-    rows = left.assign(a=measured(left, measure), row=range(len(left))).merge(partners, on=on)
-    if rows["row"].duplicated().any():
+    places = left[on].assign(left=range(len(left)))
+    places = places.merge(right[on].assign(right=range(len(right))), on=on).sort_values("left")
+    if places["left"].duplicated().any():
         raise InputError("`b` matches several scores of one split. Name more of its columns.")
-    if len(rows) < len(left) or rows[["a", "b"]].isna().any(axis=None):
+    unmeasured = measured(left, measure).isna().any()
+    unmeasured |= measured(right, measure).iloc[places["right"]].isna().any()
+    if len(places) < len(left) or unmeasured:
         raise InputError(
             f"Some scores of `a` have no {measure} of `b` on the same split. "
             "Both must be run on the same data set with the same sampling."
         )
-    return rows.drop(columns="row")
-
-
-def estimate(rows: pd.DataFrame, values: Any) -> Estimate:
-    """The corrected estimate of `values`, which come from the splits of `rows`."""
-    return corrected_estimate(values, float((rows["test_size"] / rows["train_size"]).mean()))
+    return left.reset_index(drop=True), right.iloc[places["right"]].reset_index(drop=True)
 
 
 @dataclass(frozen=True)
@@ -124,7 +122,7 @@ class Names:
             case "kernel":
                 return kernel_title(value)
             case "method":
-                features, kernel = value.split("/")
+                features, kernel = value.split("/", 1)
                 own = self("kernel", kernel)
                 plain = features == "raw" or kernel in READ_COUNTS
                 return own if plain else f"{own} on {self('features', features)}"

@@ -1,24 +1,19 @@
-"""Methods side by side: as bars with deviations, or ranked with intervals."""
+"""Methods side by side, as bars with deviations."""
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from topic_kernels.report.figures.canvas import INK, MUTED, Entry, heading, lettered, panels
+from topic_kernels.report.figures.canvas import INK, MUTED, Entry, lettered, panels
 from topic_kernels.report.figures.scores import (
-    Method,
     at_largest_size,
     by_panel,
     chosen,
-    common_title,
     methods,
     percent,
-    ranked,
 )
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
-from topic_kernels.report.statistics import corrected_interval
 from topic_kernels.report.style import kernel_colour, kernel_title
 
 _HATCHES = ("", "/////", ".....", "xxxxx", "-----", "\\\\\\\\\\", "|||||", "ooo")
@@ -68,36 +63,3 @@ def _bar(panel: Axes, x: float, width: float, mean: float, deviation: float, fil
     panel.bar(x, mean, width, yerr=deviation, capsize=1.5, error_kw=whisker, **filling)
     above: dict = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
     panel.annotate(f"{mean:.1f}", (x, mean + deviation), fontsize=6, **above)
-
-
-def leaderboard(entry: Entry, results: Results) -> Figure:
-    """Every method's mean and 95% interval, the best at the top."""
-    measure = entry["measure"]
-    board = ranked(entry, results)
-    figure, [panel] = panels(1, 1, 0.21 * len(board), 0.85)
-    summaries = []
-    for place, method in enumerate(board):
-        mean, _ = percent(method.rows, measure)
-        low, high = _interval(method, measure)
-        panel.plot([low, high], [place, place], color=method.style["color"])
-        panel.plot(mean, place, markersize=5, **method.style)
-        summaries.append(f"{mean:.1f}" + f"  ({low:.1f} to {high:.1f})" * bool(np.isfinite(low)))
-    panel.set_yticks(range(len(board)), [method.title for method in board], fontsize=7.5)
-    panel.set_ylim(len(board) - 0.4, -0.6)
-    numbers = panel.secondary_yaxis("right")
-    numbers.set_yticks(range(len(board)), summaries)
-    for side in (panel, numbers):
-        side.tick_params("y", length=0)
-        side.spines[["left", "right"]].set_visible(False)
-    panel.grid()
-    panel.set_xlabel(f"{MEASURES[measure].heading}, with its 95% interval")
-    heading(figure, common_title(chosen(entry, results.scores), results, ["dataset", "tuning"]))
-    return figure
-
-
-def _interval(method: Method, measure: str) -> tuple[float, float]:
-    """In percent, and no further than a score can go."""
-    rows = method.rows
-    test_share = rows["test_size"].mean() / rows["train_size"].mean()
-    low, high = 100 * np.clip(corrected_interval(rows[measure], test_share), 0, 1)
-    return low, high

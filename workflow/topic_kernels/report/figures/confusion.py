@@ -17,7 +17,7 @@ MOST_WITH_NUMBERS = 30
 
 def confusion(entry: Entry, results: Results) -> Figure:
     """The share of each true class that went to each predicted one, over all test rows."""
-    best = ranked(entry, results)[0]
+    best = next(method for method, row in ranked(entry, results) if row["recommended"])
     counts = confusion_counts(results.predictions.merge(best.rows[KEY], on=KEY))
     n = len(counts)
     totals = counts.sum(axis=1).to_numpy()

@@ -17,6 +17,7 @@ from topic_kernels.report.figures import (
     diagnostics,
     fits,
     images,
+    leaderboard,
     plates,
     ranks,
     searches,
@@ -30,7 +31,7 @@ from topic_kernels.report.results import Results
 KINDS: dict[str, Callable[[Entry, Results], Figure]] = {
     "curves": curves.curves,
     "bars": bars.bars,
-    "leaderboard": bars.leaderboard,
+    "leaderboard": leaderboard.leaderboard,
     "confusion": confusion.confusion,
     "bounds": diagnostics.bounds,
     "time": diagnostics.time,

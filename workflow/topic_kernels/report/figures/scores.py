@@ -92,12 +92,13 @@ def methods(
     return found
 
 
-def ranked(entry: Entry, results: Results) -> list[Method]:
-    """The entry's methods, in the order of the leaderboard's table, ties included."""
+def ranked(entry: Entry, results: Results) -> list[tuple[Method, pd.Series]]:
+    """The entry's methods, best first, each with its row of `rank_methods`."""
     rows = at_largest_size(chosen(entry, results.scores, [entry["measure"]]))
-    order = rank_methods(rows, entry["measure"])[METHOD].to_numpy().tolist()
     found = methods(rows, results, name_features=True)
-    return sorted(found, key=lambda method: order.index(method.rows[METHOD].iloc[0].tolist()))
+    by_key = {tuple(method.rows[METHOD].iloc[0]): method for method in found}
+    board = rank_methods(rows, entry["measure"])
+    return [(by_key[tuple(row[METHOD])], row) for _, row in board.iterrows()]
 
 
 def value_title(results: Results, column: str, value: str) -> str:

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from topic_kernels.errors import InputError
+from topic_kernels.report.convergence import MARK, converged, mark, note
+from topic_kernels.report.estimates import BASES, difference, estimate
 from topic_kernels.report.measures import MEASURES, Measure
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import (
     CELL,
     Names,
     beside,
-    estimate,
     measured,
     paired,
     pick,
@@ -22,23 +23,25 @@ from topic_kernels.report.selection import (
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
 
 _INTERVALS = (
-    "Differences are paired by split. Intervals allow for the splits' overlap, but not for the "
-    "number of rows. Bold: the interval excludes zero."
+    "Differences are paired by split, and bold where the interval excludes zero. The intervals "
+    "are not adjusted for the number of comparisons in the table."
 )
 
 
 def differences(entry: dict[str, Any], results: Results, names: Names) -> Table:
+    """For each row of the table, the means of `a` and `b` and their paired difference."""
     measure = MEASURES[entry["measure"]]
-    pairs = paired(scores_of(entry, results), entry["a"], entry["b"], entry["measure"])
+    a, b = paired(scores_of(entry, results), entry["a"], entry["b"], entry["measure"])
     records, rows = [], []
-    for labels, part in grouped(pairs, entry["rows"], names):
+    for labels, part in grouped(a, entry["rows"], names):
         require_one_method(part)
-        contrast = _contrast(part)
+        partners = b.loc[part.index]
+        contrast = _contrast(part, partners, entry["measure"])
         records.append(_place(part, CELL, entry, names) | contrast)
-        rows.append([*labels, *_contrast_cells(contrast, measure)])
-    labels_of_rows = [names.heading(axis) for axis in entry["rows"]]
-    note = f"{measure.heading}. {_INTERVALS}"
-    return Table(pd.DataFrame(records), Sheet.of(labels_of_rows, _columns(entry), rows, note))
+        rows.append([*labels, *_contrast_cells(contrast, part, partners, measure)])
+    headings = [names.heading(axis) for axis in entry["rows"]]
+    data = pd.DataFrame(records)
+    return Table(data, Sheet.of(headings, _columns(entry), rows, *_notes(data)))
 
 
 def best(entry: dict[str, Any], results: Results, names: Names) -> Table:
@@ -52,22 +55,22 @@ def best(entry: dict[str, Any], results: Results, names: Names) -> Table:
         chosen = part.loc[part.groupby("split")["cv_score"].idxmax()]
         pairs = beside(chosen, reference, ["dataset", "train_size", "split"], entry["measure"])
         wins = chosen["method"].value_counts(sort=False)
-        favourite, contrast = wins.idxmax(), _contrast(pairs)
+        favourite, contrast = wins.idxmax(), _contrast(*pairs, entry["measure"])
         count = part.groupby(CELL).ngroups
         choice = {"candidates": count, "most_chosen": favourite, "times_chosen": wins.max()}
         records.append(_place(part, ["dataset", "train_size"], entry, names) | choice | contrast)
         often = f"{names('method', favourite)} ({wins.max()} of {len(chosen)})"
-        rows.append([*labels, *_contrast_cells(contrast, measure), str(count), often])
+        rows.append([*labels, *_contrast_cells(contrast, *pairs, measure), str(count), often])
     columns = [*_columns(entry), Column("Candidates"), Column("Most often chosen", numeric=False)]
-    note = f"{measure.heading}. {_INTERVALS}"
-    return Table(pd.DataFrame(records), Sheet.of([names.heading("dataset")], columns, rows, note))
+    data = pd.DataFrame(records)
+    return Table(data, Sheet.of([names.heading("dataset")], columns, rows, *_notes(data)))
 
 
 def variance(entry: dict[str, Any], results: Results, names: Names) -> Table:
     """Each of the features is taken for the same model under another seed."""
-    measure = MEASURES[entry["measure"]]
+    measure, scores = MEASURES[entry["measure"]], scores_of(entry, results)
     records, rows = [], []
-    for labels, part in grouped(scores_of(entry, results), entry["rows"], names):
+    for labels, part in grouped(scores, entry["rows"], names):
         require_one_method(part, free=["features"])
         part = part.assign(value=measured(part, entry["measure"]))
         grid = part.pivot(index="features", columns="split", values="value").to_numpy(float)
@@ -77,13 +80,14 @@ def variance(entry: dict[str, Any], results: Results, names: Names) -> Table:
         found = {"mean": grid.mean(), "worst_seed": by_seed.min(), "best_seed": by_seed.max()}
         place = _place(part, ["dataset", "kernel", "tuning"], entry, names)
         records.append(place | {"seeds": len(grid)} | found | spreads)
-        shown = [measure.number(grid.mean()), measure.interval(by_seed.min(), by_seed.max())]
+        shown = [measure.number(grid.mean()) + mark(part)]
+        shown.append(measure.interval(by_seed.min(), by_seed.max()))
         rows.append([*labels, str(len(grid)), *shown, *map(measure.number, spreads.values())])
     columns = [Column(name) for name in ("Seeds", "Mean", "Range of the seeds' means")]
     columns += [Column(name, "Deviation due to") for name in ("seed", "split", "their interaction")]
-    note = f"{measure.heading}. Deviations are the components of a two-way analysis of variance."
+    how = f"{measure.heading}. Deviations are the components of a two-way analysis of variance."
     headings = [names.heading(axis) for axis in entry["rows"]]
-    return Table(pd.DataFrame(records), Sheet.of(headings, columns, rows, note))
+    return Table(pd.DataFrame(records), Sheet.of(headings, columns, rows, how, note(scores)))
 
 
 def variance_components(grid: np.ndarray) -> dict[str, float]:
@@ -108,22 +112,40 @@ def _place(
     return first[columns].to_dict() | {"data": standing, "measure": entry["measure"]}
 
 
-def _contrast(pairs: pd.DataFrame) -> dict[str, float]:
-    found = estimate(pairs, pairs["a"] - pairs["b"])
+def _contrast(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, Any]:
+    found = difference(a, b, measure)
     low, high = found.interval()
-    means = {"a": pairs["a"].mean(), "b": pairs["b"].mean()}
-    return means | {"difference": found.mean, "low": low, "high": high, "splits": found.splits}
+    return (
+        {"a": estimate(a, measure).mean, "b": estimate(b, measure).mean}
+        | {"difference": found.mean, "low": low, "high": high, "splits": found.splits}
+        | {"interval": found.basis, "converged": converged(a) and converged(b)}
+    )
 
 
 def _columns(entry: dict[str, Any]) -> list[Column]:
-    return [Column(name) for name in (*entry["sides"], "Difference", "95% interval")]
-
-
-def _contrast_cells(contrast: dict[str, float], measure: Measure) -> list[str | Cell]:
-    low, high = contrast["low"], contrast["high"]
+    measure = MEASURES[entry["measure"]]
+    unit = "points" if measure.unit == "%" else measure.unit
+    sides = [Column(side, group=measure.heading) for side in entry["sides"]]
     return [
-        measure.number(contrast["a"]),
-        measure.number(contrast["b"]),
-        Cell(measure.number(contrast["difference"], signed=True), strong=low > 0 or high < 0),
+        *sides,
+        Column(f"Difference ({unit})" if unit else "Difference"),
+        Column("95% interval"),
+    ]
+
+
+def _contrast_cells(
+    contrast: dict[str, Any], a: pd.DataFrame, b: pd.DataFrame, measure: Measure
+) -> list[str | Cell]:
+    low, high = contrast["low"], contrast["high"]
+    gap = measure.number(contrast["difference"], signed=True)
+    return [
+        measure.number(contrast["a"]) + mark(a),
+        measure.number(contrast["b"]) + mark(b),
+        Cell(gap if contrast["converged"] else gap + MARK, strong=low > 0 or high < 0),
         measure.interval(low, high, signed=True),
     ]
+
+
+def _notes(data: pd.DataFrame) -> list[str]:
+    bases = [BASES[basis] for basis in data["interval"].unique()]
+    return [" ".join([*bases, _INTERVALS]), note(data)]

@@ -1,51 +1,65 @@
-"""Which features and kernel suit a corpus, and how the winner does on each class."""
+"""Which features and kernel suit a corpus, and how the recommended method does on each class."""
 
 from typing import Any
 
 import pandas as pd
 
+from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.ranking import COMPETING, rank_methods
+from topic_kernels.report.ranking import COMPETING, GUESSING, rank_methods, recommended
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import READ_COUNTS, Names, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
 
+_STANDINGS = {"equal": "As good as the best", "unclear": "Possibly worse", "worse": "Worse"}
+_HOW_TO_READ = (
+    "A method is as good as the best if it is within one standard error of it, and worse if the "
+    "interval of its difference excludes zero. The simplest of those that are as good is "
+    "recommended, in bold. The best was picked by these scores, so its own is a little optimistic."
+)
+_NOTHING_LEARNED = "No method is clearly better than always answering the largest class."
+
 
 def leaderboard(entry: dict[str, Any], results: Results, names: Names) -> Table:
+    """Every method's score and its difference from the best, with the recommended one in bold."""
     measure = MEASURES[entry["measure"]]
     ranked = rank_methods(scores_of(entry, results), entry["measure"])
     axes = [
         axis for axis in COMPETING if axis in ("features", "kernel") or ranked[axis].nunique() > 1
     ]
+    shared_ranks = set(ranked["rank"][ranked["rank"].duplicated()])
     rows: list[list[str | Cell]] = []
-    for one in ranked.to_dict("records"):
-        won, gap = one["rank"] == 1, (one["difference_low"], one["difference_high"])
+    for place, one in enumerate(ranked.to_dict("records")):
+        chosen, gap = one["recommended"], (one["difference_low"], one["difference_high"])
         if one["kernel"] in READ_COUNTS:
             one["features"] = "raw"
-        behind = measure.number(one["difference"], signed=True)
+        standing = "Best" if one["rank"] == 1 else _STANDINGS[one["standing"]]
         rows.append(
             [
-                str(one["rank"]),
-                *(Cell(names(axis, one[axis]), strong=won) for axis in axes),
-                Cell(measure.number(one["mean"]), strong=won),
+                f"{one['rank']} (tie)" if one["rank"] in shared_ranks else str(one["rank"]),
+                *(Cell(names(axis, one[axis]), strong=chosen) for axis in axes),
+                Cell(measure.number(one["mean"]) + ("" if one["converged"] else MARK), "", chosen),
                 measure.interval(one["low"], one["high"]),
-                "" if won else behind,
-                "" if won else measure.interval(*gap, signed=True),
+                measure.number(one["difference"], signed=True) if place else "",
+                measure.interval(*gap, signed=True) if place else "",
+                Cell("Recommended" if chosen else standing, strong=chosen),
             ]
         )
     columns = [Column(names.heading(axis), numeric=False) for axis in axes]
     columns += [Column(measure.heading), Column("95% interval")]
-    columns += [Column("Against the best"), Column("95% interval")]
-    note = (
-        f"{names('dataset', ranked['dataset'][0])}, {ranked['splits'].max()} splits. Where the "
-        "last interval includes zero, the splits cannot tell a method from the best. The best was "
-        "picked by these scores, so its own is a little optimistic."
-    )
-    return Table(ranked, Sheet.of(["Rank"], columns, rows, note))
+    columns += [Column("Against the best"), Column("95% interval"), Column("Verdict", "", False)]
+    splits = ranked["splits"].max()
+    setting = f"{names('dataset', ranked['dataset'][0])}, {splits} split{'s' if splits > 1 else ''}"
+    notes = [f"{setting}. {ranked['basis'][0]}", _HOW_TO_READ, note(ranked)]
+    guessing = ranked[ranked["kernel"] == GUESSING].dropna(subset="low")
+    if guessing["standing"].ne("worse").any():
+        notes.insert(0, _NOTHING_LEARNED)
+    return Table(ranked.drop(columns="basis"), Sheet.of(["Rank"], columns, rows, *notes))
 
 
 def per_class(entry: dict[str, Any], results: Results, names: Names) -> Table:
-    winner = rank_methods(scores_of(entry, results), entry["measure"]).iloc[0]
+    """The recommended method's precision, recall and F1 on each class."""
+    winner = recommended(rank_methods(scores_of(entry, results), entry["measure"]))
     answers = select(results.predictions, winner[["dataset", *COMPETING]].to_dict())
     tested = answers["label"].value_counts().sort_index()
     given = answers["predicted"].value_counts().reindex(tested.index, fill_value=0)
@@ -60,6 +74,9 @@ def per_class(entry: dict[str, Any], results: Results, names: Names) -> Table:
     ]
     columns = [Column(name) for name in ("Tested", "Precision (%)", "Recall (%)", "F1 (%)")]
     method = names("method", f"{winner['features']}/{winner['kernel']}")
-    note = f"{method}, with the test rows of all splits together."
-    blank = "A class that was never predicted has no precision." * bool((given == 0).any())
-    return Table(data, Sheet.of(["Class"], columns, rows, note, blank))
+    notes = [f"{method}{'' if winner['converged'] else MARK}, on the test rows of all splits."]
+    if (given == 0).any():
+        notes.append("A class that was never predicted has no precision.")
+    if not winner["converged"]:
+        notes.append(NOTE)
+    return Table(data, Sheet.of(["Class"], columns, rows, *notes))

@@ -1,0 +1,136 @@
+"""Corpora drawn from a known population, to count how often an interval holds the truth.
+
+Four classes are Gaussian clouds. Two nearest-mean classifiers each see the documents through their
+own noise. A topic chain is played by a fresh draw of that noise, at a level of its own. The splits,
+the stored evidence and the intervals are the library's.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from topic_kernels.report.estimates import difference, estimate
+from topic_kernels.study.evidence import Answers, Pool
+from topic_kernels.study.splits import Task, make_splits
+
+CLASSES, DIMENSION = 4, 8
+NOISE = 0.3  # of the first method
+CHAIN_LUCK = 0.25  # the deviation of the logarithm of a chain's noise level
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """`train` is per class for "per-class" sampling, and in all for "total" and "given"."""
+
+    sizes: tuple[int, ...] = (150,) * CLASSES
+    sampling: str = "per-class"
+    train: int | None = 40
+    splits: int = 10
+    chains: tuple[int, int] = (0, 0)
+    rival_noise: float = NOISE
+    separation: float = 2.2
+    measure: str = "accuracy"
+    alone: bool = False  # estimate the first method's own score, and not the difference
+
+
+def simulate(scenario, corpora, seed=0):
+    """The truth, and the coverage, half-width and power of the new and of the old interval."""
+    random = np.random.default_rng(seed)
+    truth = _truth(scenario, random, draws=2 * corpora)
+    intervals = {"new": [], "old": []}
+    for number in range(corpora):
+        sides = _scores(scenario, random, seed=number)
+        as_format_1 = [rows.drop(columns=["answers", "train_share", "chain"]) for rows in sides]
+        for name, (a, b) in {"new": sides, "old": as_format_1}.items():
+            measure = scenario.measure
+            found = estimate(a, measure) if scenario.alone else difference(a, b, measure)
+            intervals[name].append(found.interval())
+    summary = {"truth": truth}
+    for name, ends in intervals.items():
+        low, high = np.transpose(ends)
+        summary[name] = {
+            "coverage": np.mean((low <= truth) & (truth <= high)),
+            "half_width": np.mean(high - low) / 2,
+            "power": np.mean((low > 0) | (high < 0)),
+        }
+    return summary
+
+
+def _draw(scenario, sizes, random):
+    labels = np.repeat(np.arange(CLASSES), sizes)
+    centres = scenario.separation * np.eye(CLASSES, DIMENSION)
+    return centres[labels] + random.normal(size=(len(labels), DIMENSION)), labels
+
+
+def _views(scenario, points, random):
+    """For each method, the points as each of its chains sees them."""
+    views = []
+    for noise, chains in zip((NOISE, scenario.rival_noise), scenario.chains, strict=True):
+        levels = noise * np.exp(CHAIN_LUCK * random.normal(size=chains)) if chains else [noise]
+        views.append([points + level * random.normal(size=points.shape) for level in levels])
+    return views
+
+
+def _fit_and_predict(points, labels, train):
+    """Every row's predicted class, and a measure of the training rows alone."""
+    members = np.eye(CLASSES)[labels[train]]
+    means = members.T @ points[train] / np.maximum(members.sum(axis=0), 1)[:, None]
+    predicted = np.argmax(points @ means.T - (means**2).sum(axis=1) / 2, axis=1)
+    return predicted, np.mean((points[train] - means[labels[train]]) ** 2)
+
+
+def _score(measure, labels, predicted, spread):
+    if measure == "macro_f1":
+        counts = np.eye(CLASSES)[labels].T @ np.eye(CLASSES)[predicted]
+        return np.mean(2 * counts.diagonal() / (counts.sum(axis=0) + counts.sum(axis=1)))
+    return np.mean(labels == predicted) if measure == "accuracy" else spread
+
+
+def _scores(scenario, random, seed):
+    """Both methods' rows of scores on one new corpus."""
+    points, labels = _draw(scenario, scenario.sizes, random)
+    everyone = np.arange(len(labels))
+    given_test = random.permutation(len(labels)) >= (scenario.train or 0)
+    task = Task("simulated", labels, everyone >= 0, everyone, given_test)
+    protocol = {"sampling": scenario.sampling, "splits": scenario.splits}
+    protocol |= {"train": [scenario.train], "test": scenario.train}
+    splits, pool = list(make_splits(task, protocol, seed)), Pool.of(task, scenario.sampling, seed)
+    sides = []
+    for views, chains in zip(_views(scenario, points, random), scenario.chains, strict=True):
+        rows = []
+        for split in splits:
+            chain = split.number % len(views)
+            predicted, spread = _fit_and_predict(views[chain], labels, split.train)
+            record, columns = pool.record(split, predicted[pool.held_out(split)])
+            score = _score(scenario.measure, labels[split.test], predicted[split.test], spread)
+            rows.append(
+                {scenario.measure: score, "answers": Answers(**record), **columns}
+                | {"train_size": len(split.train), "test_size": len(split.test)}
+                | {"chain": chain if chains else np.nan}
+            )
+        sides.append(pd.DataFrame(rows))
+    return sides
+
+
+def _truth(scenario, random, draws):
+    """The mean over new training sets, new chains and new test sets of 2,000 documents."""
+    if scenario.rival_noise == NOISE and not scenario.alone:
+        return 0.0
+    shares = np.array(scenario.sizes) / sum(scenario.sizes)
+    train = CLASSES * scenario.train if scenario.sampling == "per-class" else scenario.train
+    if scenario.sampling == "per-class":
+        shares = np.full(CLASSES, 1 / CLASSES)
+    if scenario.sampling == "folds":
+        train = sum(scenario.sizes) * (1 - 1 / scenario.splits)
+    values = []
+    for _ in range(draws):
+        parts = [_draw(scenario, np.rint(n * shares).astype(int), random) for n in (train, 2000)]
+        points, labels = map(np.concatenate, zip(*parts, strict=True))
+        trained = np.arange(len(labels)) < len(parts[0][1])
+        scores = []
+        for views in _views(scenario, points, random):
+            predicted, spread = _fit_and_predict(views[0], labels, trained)
+            scores.append(_score(scenario.measure, labels[~trained], predicted[~trained], spread))
+        values.append(scores[0] if scenario.alone else scores[0] - scores[1])
+    return float(np.mean(values))

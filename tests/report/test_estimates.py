@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import balanced_accuracy_score, f1_score
+
+from tests.report.invented import answered
+from tests.report.simulated import Scenario, simulate
+from topic_kernels.errors import InputError
+from topic_kernels.report.estimates import contrast, difference, estimate
+
+RANDOM = np.random.default_rng(0)
+LABELS = np.repeat([0, 1, 2], [60, 140, 400])
+PREDICTED = np.where(RANDOM.random(600) < 0.7, LABELS, RANDOM.integers(0, 3, 600))
+
+
+def test_macro_f1_is_that_of_all_folds_together_and_its_error_is_the_bootstraps():
+    found = estimate(answered(PREDICTED, LABELS, "folds"), "macro_f1")
+    assert found.mean == pytest.approx(f1_score(LABELS, PREDICTED, average="macro"))
+
+    tested = answered(PREDICTED, LABELS, "given", count=1)  # on the even rows
+    classes = [np.flatnonzero(LABELS[::2] == label) * 2 for label in range(3)]
+    random = np.random.default_rng(1)
+    samples = (np.hstack([random.choice(c, len(c)) for c in classes]) for _ in range(400))
+    scores = [f1_score(LABELS[rows], PREDICTED[rows], average="macro") for rows in samples]
+    assert estimate(tested, "macro_f1").error == pytest.approx(np.std(scores), rel=0.1)
+
+
+def test_each_measure_of_correctness_uses_the_held_out_documents():
+    rows = answered(PREDICTED, LABELS, "given", count=1)
+    accuracy, error = estimate(rows, "accuracy"), estimate(rows, "error")
+    assert (error.mean, error.error) == pytest.approx((1 - accuracy.mean, accuracy.error))
+    balanced = balanced_accuracy_score(LABELS[::2], PREDICTED[::2])
+    assert estimate(rows, "balanced_accuracy").mean == pytest.approx(balanced)
+    logarithm = contrast([rows], [1.0], "error", logarithms=True)
+    assert logarithm.error == pytest.approx(error.error / error.mean)
+
+
+def test_one_random_split_gives_no_interval():
+    assert np.isnan(estimate(answered(PREDICTED, LABELS, count=1), "accuracy").interval()).all()
+
+
+def test_a_measure_of_the_training_rows_is_bounded_by_the_most_used_class():
+    rows = answered(PREDICTED, LABELS, train=20, vc_estimate=[1.0, 2, 3, 4, 5])
+    assert estimate(rows, "vc_estimate").error ** 2 == pytest.approx(2.5 * (1 / 5 + 20 / 40))
+
+
+def test_different_pools_are_refused():
+    with pytest.raises(InputError, match="evidence_rows"):
+        difference(answered(LABELS, LABELS), answered(LABELS[1:], LABELS[1:]), "accuracy")
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        Scenario((100,) * 4),
+        Scenario((80, 80, 120, 320), rival_noise=0.45),
+        Scenario((100,) * 4, chains=(5, 5), rival_noise=0.45),
+        Scenario((10, 20, 40, 80), "folds", None, 5, measure="macro_f1"),
+    ],
+    ids=["equal classes and methods", "unequal classes", "shared chains", "folds"],
+)
+def test_the_interval_holds_the_truth(scenario):
+    """A quick form of tests/benchmarks/coverage.py."""
+    assert simulate(scenario, corpora=100)["new"]["coverage"] >= 0.93
+
+
+def test_it_finds_a_lead_far_more_often_than_the_old_test():
+    found = simulate(replace(Scenario((400,) * 4), rival_noise=0.45), corpora=30)
+    assert found["new"]["power"] > 0.6 > 0.2 > found["old"]["power"]

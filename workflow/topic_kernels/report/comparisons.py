@@ -1,0 +1,219 @@
+"""The comparisons that a claim is made of, each with its effect and p-values."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from topic_kernels.errors import InputError
+from topic_kernels.report.convergence import converged
+from topic_kernels.report.estimates import contrast, describe_basis
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.results import select
+from topic_kernels.report.selection import Names, measured, paired, require_one_method
+from topic_kernels.report.statistics import ROUNDING, Estimate
+from topic_kernels.study.plan import listed
+
+# Times shift with the machine and its load, so one must beat another by this factor to count.
+TIME_MARGIN = 1.5
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One effect, with one-sided p-values for the claim holding there and for its failing.
+
+    Attributes:
+        slack: how far the effect lies inside the range that the claim allows; negative outside.
+        agreeing: how many of the `splits` lie inside that range. It describes, and decides nothing.
+        a_mean, b_mean: the two sides' means, geometric for a ratio; NaN for a slope or a check.
+        converged: whether every fit behind it converged.
+        basis: sentences on how the interval was made.
+        estimate: of the effect, or of its logarithm for a ratio. A check of every value has none.
+        clearance: how far beyond the range's edge an effect must lie, on either side, to count.
+    """
+
+    name: str
+    effect: float
+    low: float
+    high: float
+    slack: float
+    p_holds: float
+    p_fails: float
+    agreeing: int
+    splits: int
+    a_mean: float = math.nan
+    b_mean: float = math.nan
+    converged: bool = True
+    basis: str = ""
+    estimate: Estimate | None = None
+    clearance: float = 0.0
+
+    @property
+    def leaning(self) -> str:
+        """The side of the claim that the effect is on, whether or not beyond chance."""
+        return "neither" if abs(self.slack) < ROUNDING else "for" if self.slack > 0 else "against"
+
+    def with_more_splits(self, times: float, entry: dict[str, Any]) -> Self:
+        """With the p-values to expect from `times` as many splits, if the effect stays the same."""
+        assert self.estimate is not None
+        p_holds, p_fails = _p_values(self.estimate.with_more_splits(times), entry, self.clearance)
+        return replace(self, p_holds=p_holds, p_fails=p_fails)
+
+
+def comparisons_of(
+    entry: dict[str, Any], scores: pd.DataFrame, names: Names
+) -> Iterator[Comparison]:
+    """One for each value of each list in the claim's `where`, `a` and `b`."""
+    for where in _each(entry["where"]):
+        rows = select(scores, where)
+        varied = [column for column in where if isinstance(entry["where"][column], list)]
+        place = [_named(column, where[column], names) for column in varied]
+        if varied == ["experiment"]:  # readers know the data sets, and not the config's names
+            place = [names("dataset", dataset) for dataset in rows["dataset"].unique()]
+        if entry["test"] == "never-below":
+            yield _bounded(", ".join(place) or "All splits", rows, entry)
+        elif entry["test"] == "rises":
+            [(column, steps)] = entry["along"].items()
+            span = f"{names(column, steps[0])} to {_named(column, steps[-1], names)}"
+            yield _tested(", ".join([span, *place]), *_steps(rows, entry), entry)
+        else:
+            for a, b in product(_each(entry["a"]), _each(entry["b"])):
+                sides = paired(rows, a, b, entry["measure"])
+                require_one_method(sides[0])
+                name = ", ".join([_against(a, b, names), *place])
+                a_mean, b_mean = (_mean(side, entry) for side in sides)
+                tested = _tested(name, list(sides), [1.0, -1.0], entry)
+                yield replace(tested, a_mean=a_mean, b_mean=b_mean)
+
+
+def weigh(comparisons: list[Comparison]) -> tuple[str, Comparison, float]:
+    """The verdict that the comparisons lean to, the one that decides, and a two-sided p-value.
+
+    All must hold, so the weakest decides and needs no adjustment (intersection-union). Any may
+    fail, so the plainest failure is adjusted for the number of chances (Bonferroni).
+    """
+    if failing := [one for one in comparisons if one.slack < 0]:
+        worst = min(failing, key=lambda one: (one.p_fails, one.slack))
+        return "contradicted", worst, min(1.0, 2 * len(comparisons) * worst.p_fails)
+    weakest = max(comparisons, key=lambda one: (one.p_holds, -one.slack))
+    return "supported", weakest, min(1.0, 2 * weakest.p_holds)
+
+
+def scale_of(entry: dict[str, Any]) -> str:
+    """What kind of number the claim's effect is."""
+    if entry["test"] == "never-below":
+        return "minimum"
+    return "ratio" if entry["ratio"] else "slope" if entry["test"] == "rises" else "difference"
+
+
+def allowed_range(entry: dict[str, Any]) -> tuple[float, float]:
+    """The effects for which the claim is true; logarithms, for a ratio."""
+    margin = entry.get("margin", 0.0)
+    return {
+        "greater": (0.0, math.inf),
+        "rises": (0.0, math.inf),
+        "less": (-math.inf, 0.0),
+        "not-less": (-margin, math.inf),
+        "equivalent": (-margin, margin),
+        "never-below": (entry.get("threshold", 0.0), math.inf),
+    }[entry["test"]]
+
+
+def method_of(entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> str:
+    """The name of the method that a claim is about, as far as its scores share one."""
+    rows = select(select(scores, entry["where"]), entry.get("a", {}))
+    shared = (column for column in ("method", "kernel", "features") if rows[column].nunique() == 1)
+    return next((names(column, rows[column].iloc[0]) for column in shared), "")
+
+
+def _each(selection: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for values in product(*map(listed, selection.values())):
+        yield dict(zip(selection, values, strict=True))
+
+
+def _named(column: str, value: Any, names: Names) -> str:
+    forms = {"train_size": "{} training rows", "train_per_class": "{} training rows per class"}
+    forms["experiment"] = "experiment {}"
+    return forms.get(column, "{}").format(names(column, value))
+
+
+def _against(a: dict[str, Any], b: dict[str, Any], names: Names) -> str:
+    def side(own: dict[str, Any], other: dict[str, Any]) -> str:
+        differing = [column for column in own if own[column] != other.get(column)]
+        differing.sort(key=lambda column: column != "kernel")
+        return " on ".join(_named(column, own[column], names) for column in differing)
+
+    return f"{side(a, b)} against {side(b, a)}"
+
+
+def _steps(rows: pd.DataFrame, entry: dict[str, Any]) -> tuple[list[pd.DataFrame], list[float]]:
+    """Each step's rows, and the weights that give the least-squares slope over the steps."""
+    [(column, values)] = entry["along"].items()
+    steps = [rows[rows[column] == value].sort_values("split") for value in values]
+    for step in steps:
+        require_one_method(step)
+    splits = {tuple(step["split"]) for step in steps}
+    if len(splits) > 1 or measured(pd.concat(steps), entry["measure"]).isna().any():
+        raise InputError(f"Not every split has scores at each {column} of {values}. Check `along`.")
+    centred = np.arange(len(steps)) - (len(steps) - 1) / 2
+    return steps, list(centred / (centred @ centred))
+
+
+def _tested(
+    name: str, methods: list[pd.DataFrame], coefficients: list[float], entry: dict[str, Any]
+) -> Comparison:
+    found = contrast(methods, coefficients, entry["measure"], logarithms=entry["ratio"])
+    rows, (least, most) = pd.concat(methods), allowed_range(entry)
+    clearance = _clearance(rows, entry)
+    effect, low, high = map(math.exp if entry["ratio"] else float, (found.mean, *found.interval()))
+    return Comparison(
+        name,
+        effect,
+        low,
+        high,
+        min(found.mean - least, most - found.mean),
+        *_p_values(found, entry, clearance),
+        agreeing=int(((least + ROUNDING < found.values) & (found.values < most - ROUNDING)).sum()),
+        splits=found.splits,
+        converged=converged(rows),
+        basis=describe_basis(found, rows),
+        estimate=found,
+        clearance=clearance,
+    )
+
+
+def _mean(rows: pd.DataFrame, entry: dict[str, Any]) -> float:
+    mean = contrast([rows], [1.0], entry["measure"], logarithms=entry["ratio"]).mean
+    return math.exp(mean) if entry["ratio"] else mean
+
+
+def _clearance(rows: pd.DataFrame, entry: dict[str, Any]) -> float:
+    """`TIME_MARGIN` in the effect's units. A run of format 1 keeps its test, which had none."""
+    is_race = MEASURES[entry["measure"]].is_time and entry["test"] in ("greater", "less")
+    if not is_race or "answers" not in rows:
+        return 0.0
+    if entry["ratio"]:
+        return math.log(TIME_MARGIN)
+    return float(2 * rows[entry["measure"]].mean() * (TIME_MARGIN - 1) / (TIME_MARGIN + 1))
+
+
+def _p_values(found: Estimate, entry: dict[str, Any], clearance: float) -> tuple[float, float]:
+    least, most = allowed_range(entry)
+    sides = math.isfinite(least) + math.isfinite(most)
+    holds = max(found.p_above(least + clearance), found.p_below(most - clearance))
+    fails = min(found.p_below(least - clearance), found.p_above(most + clearance))
+    return holds, min(1.0, sides * fails)
+
+
+def _bounded(name: str, rows: pd.DataFrame, entry: dict[str, Any]) -> Comparison:
+    """Not a sample but a check: one value below the threshold refutes it."""
+    values = measured(rows, entry["measure"])
+    least, most = float(values.min()), float(values.max())
+    slack = least - entry["threshold"]
+    p_values = float(slack < 0), float(slack >= 0)
+    counts = int((values >= entry["threshold"]).sum()), int(values.count())
+    return Comparison(name, least, least, most, slack, *p_values, *counts)

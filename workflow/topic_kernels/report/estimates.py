@@ -1,0 +1,151 @@
+"""From rows of scores to an estimate. Every interval in a table, figure or verdict is made here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from topic_kernels.arrays import Floats, Indices
+from topic_kernels.errors import InputError
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.selection import measured
+from topic_kernels.report.statistics import (
+    Documents,
+    Estimate,
+    corrected_estimate,
+    crossed_estimate,
+)
+from topic_kernels.study.evidence import EXHAUSTIVE, Answers
+
+_OF_CORRECTNESS = ("accuracy", "held_out_accuracy", "balanced_accuracy", "error")
+BASES = {
+    "crossed": "Scores are on all held-out documents. Intervals allow for the luck of the splits "
+    "and of the documents.",
+    "training rows": "This is measured on the training rows, and intervals allow for the rows "
+    "that the splits share.",
+    "test rows": "Scores are on each split's test rows, with Nadeau and Bengio's wide interval.",
+}
+_OLD_RUN = "This run has format 1, and did not store its answers on the other held-out documents."
+_ONE_CHAIN = "All the splits share one topic chain, so the luck of its seed is not included."
+
+
+def estimate(rows: pd.DataFrame, measure: str) -> Estimate:
+    """One method's mean. `rows` are its rows of `Results.scores`, one for each split."""
+    return contrast([rows], [1.0], measure)
+
+
+def difference(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> Estimate:
+    """The mean of `a` less `b`, whose rows are of the same splits in the same order."""
+    return contrast([a, b], [1.0, -1.0], measure)
+
+
+def contrast(
+    methods: Sequence[pd.DataFrame],
+    coefficients: Sequence[float],
+    measure: str,
+    *,
+    logarithms: bool = False,
+) -> Estimate:
+    """A weighted sum of several methods' scores, or of their logarithms, paired by split."""
+    chains = [_chains(rows) for rows in methods]
+    if all(_has_answers(rows, measure) for rows in methods):
+        return _from_answers(methods, np.array(coefficients), measure, chains, logarithms)
+    values = np.array([measured(rows, measure) for rows in methods], dtype=float)
+    values = np.array(coefficients) @ (_logarithms(values, measure) if logarithms else values)
+    rows = pd.concat(methods)
+    if MEASURES[measure].on_test_rows or "train_share" not in rows:
+        overlap = float((rows["test_size"] / rows["train_size"]).mean())
+        return corrected_estimate(values, overlap, chains)
+    share = min(rows["train_share"].max(), 1 - 1 / rows["train_size"].max())
+    return corrected_estimate(values, share / (1 - share), chains, basis="training rows")
+
+
+def describe_basis(found: Estimate, rows: pd.DataFrame) -> str:
+    """Sentences on what an estimate from these rows of scores rests on."""
+    sentences = [BASES[found.basis]]
+    if "answers" not in rows:
+        sentences.append(_OLD_RUN)
+    if found.chains == 1:
+        sentences.append(_ONE_CHAIN)
+    elif found.chains:
+        sentences.append(f"Splits that share one of the {found.chains} topic chains count as one.")
+    return " ".join(sentences)
+
+
+def _chains(rows: pd.DataFrame) -> Indices:
+    """A label for each split. One with no shared chain gets a label of its own."""
+    own = -1 - np.arange(len(rows))
+    shared = rows["chain"].to_numpy(float) if "chain" in rows else own
+    return np.where(np.isnan(shared), own, shared).astype(np.intp)
+
+
+def _has_answers(rows: pd.DataFrame, measure: str) -> bool:
+    if "answers" not in rows:
+        return False
+    if measure == "macro_f1":
+        return all(fit.sampling in EXHAUSTIVE for fit in rows["answers"])
+    return measure in _OF_CORRECTNESS
+
+
+def _from_answers(
+    methods: Sequence[pd.DataFrame],
+    coefficients: Floats,
+    measure: str,
+    chains: list[Indices],
+    logarithms: bool,
+) -> Estimate:
+    fits: list[Answers] = [fit for rows in methods for fit in rows["answers"]]
+    if len({fit.class_sizes for fit in fits}) > 1:
+        raise InputError(
+            "These scores were tested on different pools of documents. "
+            "Give their experiments the same `sampling` and `evidence_rows`."
+        )
+    scored = [_scored(list(rows["answers"]), measure) for rows in methods]
+    by_split = np.array([values for values, _ in scored])
+    slopes = coefficients
+    if logarithms:  # to first order, a document moves a logarithm by its share of the mean
+        means, by_split = by_split.mean(axis=1), _logarithms(by_split, measure)
+        slopes = coefficients / means
+    balanced = measure == "balanced_accuracy"
+    documents = Documents(
+        values=np.tensordot(slopes, [values for _, values in scored], axes=1),
+        classes=fits[0].classes(),
+        weights=np.mean([fit.weights(balanced=balanced) for fit in fits], axis=0),
+        copies=fits[0].copies(),
+        swing=float(np.abs(slopes).max()),
+    )
+    fixed = fits[0].sampling == "given"
+    return crossed_estimate(coefficients @ by_split, documents, chains, fixed=fixed)
+
+
+def _scored(fits: list[Answers], measure: str) -> tuple[Floats, Floats]:
+    """One method's score on each split, and each document's value there, or NaN."""
+    if measure == "macro_f1":
+        return _macro_f1(fits)
+    right = np.array([np.where(fit.held_out(), ~fit.wrong(), np.nan) for fit in fits])
+    accuracies = np.array([fit.accuracy(balanced=measure == "balanced_accuracy") for fit in fits])
+    return (1 - accuracies, 1 - right) if measure == "error" else (accuracies, right)
+
+
+def _macro_f1(fits: list[Answers]) -> tuple[Floats, Floats]:
+    """Macro F1 of all the folds' predictions together, shared out by its first derivative.
+
+    The mean of the folds' own scores would be too low where a fold has few documents of a class.
+    """
+    classes, held_out = fits[0].classes(), np.array([fit.held_out() for fit in fits])
+    truth = classes[np.nonzero(held_out)[1]]
+    given = np.concatenate([fit.predicted() for fit in fits])
+    right, count = truth == given, classes.max() + 1
+    mentions = np.bincount(truth, minlength=count) + np.bincount(given, minlength=count)
+    f1 = 2 * np.bincount(truth[right], minlength=count) / np.maximum(mentions, 1)
+    slopes = (2 * right - f1[truth]) / mentions[truth] - f1[given] / mentions[given]
+    values = np.full(held_out.shape, np.nan)
+    values[held_out] = slopes * len(truth) / np.count_nonzero(mentions)
+    by_fold = np.nanmean(values, axis=1)
+    return f1[mentions > 0].mean() + by_fold - by_fold.mean(), values
+
+
+def _logarithms(values: Floats, measure: str) -> Floats:
+    if (values <= 0).any():
+        raise InputError(f"{measure} is not always positive, so remove `ratio`.")
+    return np.log(values)
