@@ -1,8 +1,9 @@
-# What the two works claim, each with the test that decides it. docs/methods.md explains the tests.
+# What the two works claim, each with the test that decides it. docs/claims.md explains the tests.
 #
 # `a` is compared with `b`, split by split, within `where`. A list in `where` or `b` makes one
 # comparison for each value: the claim is supported if all hold, and contradicted if any one fails.
 # Margins are in the measure's units, so 0.01 is one point of accuracy.
+# A claim about time must hold, or fail, by a factor of 1.5.
 claims:
   best-default-livejournal: &best-default
     statement: TMK is best at default parameters on LiveJournal
@@ -89,13 +90,13 @@ claims:
     where: {experiment: table3, dataset: mnist, tuning: tuned}
   robust-average:
     <<: *best-default
-    statement: TMK has the highest average accuracy over the authors' grid on LabelMe (uneven folds skew this)
+    statement: TMK has the highest average accuracy over the authors' grid on LabelMe
     source: Paper, section 4.4
     where: {experiment: table4, dataset: labelme, tuning: tuned}
     measure: grid_average
   robust-deviation:
     <<: *best-default
-    statement: TMK's accuracy varies least over the authors' grid on LabelMe (uneven folds skew this)
+    statement: TMK's accuracy varies least over the authors' grid on LabelMe
     source: Paper, section 4.4
     where: {experiment: table4, dataset: labelme, tuning: tuned}
     measure: grid_deviation
@@ -122,9 +123,10 @@ claims:
     test: never-below
     threshold: -1.0e-10
 
-  # The slides' own "Fisher LDA" is the gamma score under a linear kernel, at default parameters.
+  # What the slides call "Fisher LDA" is the gamma score under a linear kernel, at default
+  # parameters. What they call "LDA" is the posterior Dirichlet under the same kernel.
   slides-never-less-accurate: &slides
-    statement: The slides' Fisher LDA is never less accurate than LDA (by over half a point)
+    statement: The gamma score is never less accurate than the posterior Dirichlet (by over half a point)
     source: Slides, "Results"
     where: &slides-cells
       experiment: fisher
@@ -136,7 +138,7 @@ claims:
     a: {features: gamma-score, kernel: linear}
     b: {features: dirichlet, kernel: linear}
   slides-fewer-evaluations: &slides-cost
-    statement: The slides' Fisher LDA needs fewer kernel evaluations than LDA, with 2,000 documents
+    statement: The gamma score needs fewer kernel evaluations than the posterior Dirichlet, with 2,000 documents
     source: Slides, "Results"
     where: {<<: *slides-cells, train_size: 2000}
     measure: kernel_evaluations
@@ -146,31 +148,31 @@ claims:
     b: {features: dirichlet, kernel: linear}
   slides-less-time:
     <<: *slides-cost
-    statement: The slides' Fisher LDA trains in less time than LDA, with 2,000 documents
+    statement: The gamma score trains in less time than the posterior Dirichlet, with 2,000 documents
     measure: train_cpu_seconds
   slides-lower-vc:
     <<: *slides-cost
-    statement: The slides' Fisher LDA has a lower VC estimate than LDA, with 2,000 documents
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet, with 2,000 documents
     measure: vc_estimate
 
-  # The same four for the Fisher kernel proper, from the scores in alpha and beta, with both tuned.
+  # The same four for the Fisher kernel of LDA, from the scores in alpha and beta, with both tuned.
   fisher-never-less-accurate:
     <<: *slides
-    statement: The Fisher kernel is never less accurate than LDA (by over half a point)
+    statement: The Fisher kernel of LDA is never less accurate than the posterior Dirichlet (by over half a point)
     where: {<<: *slides-cells, tuning: tuned}
     a: &fisher {features: lda50, kernel: fisher}
   fisher-fewer-evaluations: &fisher-cost
     <<: *slides-cost
-    statement: The Fisher kernel needs fewer kernel evaluations than LDA, with 2,000 documents
+    statement: The Fisher kernel of LDA needs fewer kernel evaluations than the posterior Dirichlet, with 2,000 documents
     where: &largest {experiment: fisher, dataset: *tasks, train_size: 2000, tuning: tuned}
     a: *fisher
   fisher-less-time:
     <<: *fisher-cost
-    statement: The Fisher kernel trains in less time than LDA, with 2,000 documents
+    statement: The Fisher kernel of LDA trains in less time than the posterior Dirichlet, with 2,000 documents
     measure: train_cpu_seconds
   fisher-lower-vc:
     <<: *fisher-cost
-    statement: The Fisher kernel has a lower VC estimate than LDA, with 2,000 documents
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet, with 2,000 documents
     measure: vc_estimate
   lda-equals-plsi:
     statement: The Fisher kernels of LDA and pLSI are within one point of each other, with 2,000 documents

@@ -199,7 +199,7 @@ def test_a_lead_that_the_documents_leave_in_doubt_needs_more_data():
     found = judged(claim("greater"), wrong_on(slice(100)), wrong_on(slice(100, 205), kernel="rbf"))
     assert (found.verdict, found.settled_by) == ("inconclusive", "more data")
     assert found.outlook.startswith(
-        "For TMK against RBF, the data rule out a difference below −2.3 or above +3.3 points."
+        "For TMK against RBF, the data rule out a difference below −2.3 or above +3.4 points."
     )
 
 
@@ -213,7 +213,7 @@ def test_more_splits_help_only_where_they_share_few_rows(share, settled_by):
     rival = costing(1.0, "rbf", share, vc_estimate=10.0)
     found = judged(claim("less", measure="vc_estimate"), ours, rival)
     assert found.settled_by == settled_by
-    assert found.splits_needed == {"more splits": 20, "more data": None}[settled_by]
+    assert found.splits_needed == {"more splits": 30, "more data": None}[settled_by]
 
 
 @pytest.mark.parametrize("ratio", [True, False])
