@@ -4,7 +4,7 @@ results: results/paper
 seed: 2015
 headline: table1
 published: config/published.csv
-include: [config/tables.yaml, config/figures.yaml, config/claims.yaml, config/report.yaml]
+include: [config/tables.yaml, config/figures.yaml, config/claims.yaml, config/report.yaml, config/findings.yaml]
 
 text: {stop_words: english, min_length: 2}
 

@@ -1,142 +1,223 @@
-# The report's sections and prose. A number in the prose is a {name}, filled from `numbers` below.
+# The report's sections and prose; findings.yaml has its first screen. A number in the prose is a
+# {name}, filled from `numbers` below. Prose states no outcome, since another run could make it false.
 report:
-  introduction: >-
-    What two works claim about classifying documents by their topics, what this run measured, and
-    whether each claim holds. The paper is on the Topic Model Kernel, TMK (Nguyen, Phung and
-    Venkatesh). The slides are on Fisher kernels from topic models (Chandalia and Beal).
-
   sections:
-    - title: At a glance
+    - title: The paper's method
       text: >-
         A topic model turns a document into a distribution over topics. TMK compares two of these by
-        exp(−JS / σ²), where JS is their Jensen–Shannon divergence, and hands the result to a support
-        vector machine. Every kernel meets the same {splits} splits, once at its default parameters
-        and once tuned by {folds}-fold cross-validation on the training rows.
-      show: [headline, figure1, figure2]
+        exp(−JS / σ²), where JS is their Jensen–Shannon divergence and σ² is the kernel's width, and
+        hands the result to a support vector machine. Every kernel meets the same {splits} splits into
+        training and test documents. It runs once at the paper's default parameters, and once tuned by
+        {folds}-fold cross-validation on the training documents. The tables keep the paper's test sets.
+        Findings and verdicts use all the held-out documents that the run scored, so their accuracies
+        can differ a little.
+      show: [headline, figure1, figure2, eigenvalues]
     - title: LDA features
       text: >-
-        The paper's section 4.1, on blog posts and news. The authors released some of their
+        The paper's section 4.1 classifies blog posts and news. The authors released some of their
         LiveJournal features but none of the text, so Reddit stands in wherever topics must be fitted.
       show: [figure3, figure4, figure5a, figure5b, table1]
     - title: HDP features
-      text: The paper's section 4.1.3, on photographs whose regions' tags serve as words.
+      text: >-
+        The paper's section 4.1.3 classifies photographs. The tags of a photograph's regions serve as
+        its words.
       show: [figure6, figure7, table2]
     - title: MC2 features
       text: >-
-        The paper's section 4.2. MC2 learns topics from an image's visual words, and may use its
-        tags as context.
+        The paper's section 4.2 uses multilevel clustering with context (MC2). It learns topics from
+        an image's visual words, and can also read the image's tags, which the paper calls context.
       show: [figure8, clusters]
     - title: Raw pixels
-      text: The paper's section 4.3, on data that no topic model made.
+      text: The paper's section 4.3 tries TMK on data that no topic model made.
       show: [figure9, table3]
     - title: Robustness to parameters
-      text: >-
-        The paper's section 4.4 asks how much accuracy is lost away from the best parameters.
-      remarks:
-        - title: The low plateau is partly the folds' doing
-          text: >-
-            {train} training rows a class do not divide evenly into {folds} folds, and at tiny C the
-            slightly larger classes win every vote. The two verdicts on robustness were fixed
-            before this was known, and share the effect. Read them beside the extra study that
-            repeats Table 4 with classes that divide evenly, which a run with the extras includes.
-      show: [figure10, table4, our-grid, figure11]
+      text: The paper's section 4.4 asks how much accuracy is lost away from the best parameters.
+      show: [figure10, table4, figure11]
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features
-      text: >-
-        The paper's section 4.5 joins an image's raw visual words with its topic proportions.
+      text: The paper's section 4.5 joins an image's raw visual words with its topic proportions.
       remarks:
         - title: Compare with the tags alone
           text: >-
-            MC2's features carry some of what the tags say, so we add the tags as a baseline. Tuned
-            TMK scores {tags}% on the tags alone, {mc2_tags}% on MC2's features with tags, and {mc2}%
-            on those without. In this stand-in the tags very probably include each concept's own
-            name, which makes them stronger than they may have been for the authors.
+            MC2's features carry some of what the tags say, so we add the tags to Table 5 as a
+            baseline. Tuned TMK scores {tags}% on the tags alone, {mc2_tags}% on MC2's features with
+            tags, and {mc2}% on those without. In this stand-in the tags probably include the name of
+            the class, which makes them stronger than they may have been for the authors.
       show: [table5]
 
-    - title: Fisher kernels
+    - title: The slides
       text: >-
-        The slides classify Reuters news as earn, grain or usa against the rest. They compare a
-        document's posterior Dirichlet parameters ("LDA") with the gradient of its likelihood bound
-        ("Fisher LDA"). Two things should be known before reading their table.
+        The slides classify Reuters news stories in three tasks, which separate the stories on earn,
+        grain or usa from the rest. They compare two features from LDA. We call them the posterior
+        Dirichlet (their "LDA") and the gamma score (their "Fisher LDA"). The slides also derive the
+        Fisher kernel of LDA, but do not test it, so we put their claims to it as well.
       remarks:
-        - title: The slides' accuracies are those of the majority class
+        - title: Compare the slides' accuracies with the majority class
           text: >-
-            At the largest training size, the slides' Fisher LDA scores {slides_earn}% on earn,
-            {slides_grain}% on grain and {slides_usa}% on usa. A classifier that reads nothing and
-            answers the commoner class scores {majority_earn}%, {majority_grain}% and
-            {majority_usa}% here. The slides' classifiers seem to have learnt nothing, and then
-            their costs and margins say little. In this run the slides' own baseline, LDA, scores
-            {lda_earn}%, {lda_grain}% and {lda_usa}%.
-        - title: The slides' equation 8 is zero at convergence
+            At the largest training size, the slides report {slides_earn}% on earn, {slides_grain}% on
+            grain and {slides_usa}% on usa for the gamma score. A classifier that reads nothing and
+            always answers the majority class scores {majority_earn}%, {majority_grain}% and
+            {majority_usa}% here. A classifier that does no better has probably learnt nothing, and
+            then its costs and its margin say little. In this run the slides' baseline, the posterior
+            Dirichlet, scores {lda_earn}%, {lda_grain}% and {lda_usa}%.
+        - title: The gamma score is zero once inference has converged
           text: >-
-            Their feature is the bound's gradient in γ, and inference chooses γ to make that very
-            gradient vanish. Only rounding error is left of it. To test the slides at all, we stop
-            inference after {steps} steps, which scores {gamma_earn}%, {gamma_grain}% and
-            {gamma_usa}%. The Fisher kernel proper takes the gradients in the model's parameters
-            (their equations 6 and 7). Tuned, it scores {fisher_earn}%, {fisher_grain}% and
-            {fisher_usa}%.
-      show: [fisher, fisher-methods, fisher-curves, fisher-bounds, hlda-tree]
+            The gamma score, the slides' equation 8, is the gradient of a document's likelihood bound
+            in its parameters γ. Inference chooses γ to make that very gradient vanish, so only
+            rounding error is left of it. To test the slides at all, we stop inference after {steps}
+            steps, and the gamma score then reaches {gamma_earn}%, {gamma_grain}% and {gamma_usa}%.
+            The Fisher kernel of LDA takes the gradients in the model's own parameters instead (their
+            equations 6 and 7). Tuned, it scores {fisher_earn}%, {fisher_grain}% and {fisher_usa}%.
+      show: [fisher, fisher-costs, fisher-methods]
 
-    - title: What the papers did not ask
+    - title: Ensembles and few labels
+      appendix: true
       text: >-
-        Each study changes one thing and keeps the splits of the main tables, so that the
-        differences are paired.
+        One fit of a topic model merges classes that another keeps apart. An ensemble sets the topic
+        proportions of several fits side by side, as one longer distribution for TMK to compare.
+      show: [ensemble, few-labels]
+    - title: Changing one thing
+      appendix: true
+      text: >-
+        Each of these studies changes one choice of the paper's. It keeps the splits of the main
+        tables, so that the two sides meet the same documents.
       show: [
-        released-kernel, one-vs-rest, median-width, unscaled, rivals, critical-difference,
-        other-kernels, even-folds, unseen-test, single-sample, back-ends, topic-seeds, cluster-seeds, traces-mc2,
-        score-metrics, best,
+        median-width, released-kernel, one-vs-rest, unscaled, our-grid, unseen-test, single-sample,
+        back-ends, topic-seeds,
       ]
-    - title: Beyond the Gram matrix
+    - title: Other kernels
+      appendix: true
+      text: The paper compares TMK with four general kernels. Here it meets closer rivals.
+      show: [rivals, critical-difference, other-kernels, best]
+    - title: More on Fisher kernels
+      appendix: true
       text: >-
-        An exact kernel needs memory for every pair of training rows. An approximation from a few
-        landmark rows does not.
+        The slides end by proposing other topic models, sums of kernels, and bounds that depend on the
+        data. These studies carry that out.
+      show: [fisher-curves, fisher-bounds, score-metrics, hlda-tree]
+    - title: Large training sets
+      appendix: true
+      text: >-
+        An exact kernel needs memory for every pair of training documents. An approximation from a few
+        landmark documents does not.
       show: [landmarks, mnist-full]
     - title: Data, topics and searches
+      appendix: true
       show: [datasets, topic-models, traces, search]
+
+  # Other claims link to the tables and figures that read only their experiment.
+  evidence:
+    robust-average: &robustness [table4, figure10, figure11]
+    robust-deviation: *robustness
+    positive-definite: [eigenvalues]
+    slides-never-less-accurate: [fisher]
+    slides-fewer-evaluations: &costs [fisher-costs]
+    slides-less-time: *costs
+    slides-lower-vc: *costs
+    fisher-never-less-accurate: [fisher-methods, fisher-curves]
+    fisher-fewer-evaluations: *costs
+    fisher-less-time: *costs
+    fisher-lower-vc: *costs
+    lda-equals-plsi: [fisher-methods]
 
   deviations:
     - title: The kernel
       text: >-
-        TMK is the paper's equation 2, one-vs-one as in LibSVM. The authors' released program takes
-        the square root of the divergence, and is one-vs-rest.
+        TMK is the paper's equation 2, with one machine for each pair of classes, as in LibSVM. The
+        authors' released program takes the square root of the divergence, and trains one machine for
+        each class against the rest.
     - title: Topic proportions
       text: >-
-        Each document is folded in against the fitted topics, since a single Gibbs sample is a noisy
-        feature for a short document. As in the paper, topics are fitted to all documents, test rows
-        included, without their labels.
+        Each document's proportions are inferred against the fitted topics, since a single Gibbs
+        sample is a noisy feature for a short document. As in the paper, topics are fitted to all
+        documents, including the test documents, without their labels.
     - title: MC2
       text: >-
         Its features are inferred against the fitted clusters and topics, where the paper counts one
-        sample's assignments. Its prior on words is flatter than LDA's, which keeps the number of
-        topics in the tens. The number of clusters settles slowly, so its table gives the late gain.
+        sample's assignments. Its prior on words is flatter than LDA's, which holds down the number of
+        topics.
     - title: Grids
       text: >-
         Tuning searches our own grids, which follow the data's scale and reach narrower kernels than
-        the authors' program does. Table 4 is given on both. The paper names no grid for the baselines.
+        the authors' program does. Table 4 uses the authors' grid, and “Table 4 again, over our grids”
+        uses ours. The paper names no grid for the baselines.
     - title: Split sizes
       text: >-
-        The paper's sizes are read as counts for each class: {train} training rows in its tables, and
-        {reuters_test} test rows on Reuters, the only reading that fits its totals.
+        We read the paper's sizes as counts per class, which is the only reading that fits its totals.
+        Its tables then have {train} training documents per class, and Reuters has {reuters_test} test
+        documents per class.
     - title: Table 1
       text: >-
-        The paper does not give the number of topics for LiveJournal. The authors' features, and our
-        Reddit ones, have {topics}.
+        The paper does not give the number of topics for LiveJournal. The authors' features have
+        {topics}, and so do our Reddit ones.
     - title: Table 3
-      text: Our copy of the paper lacks it, so the published figures are from the authors' slides.
-    - title: Table 5
       text: >-
-        The paper says both that its MC2 has context and that it has none. Both are run.
+        Our copy of the paper lacks this table, so its published figures come from the authors'
+        conference talk.
+    - title: Table 5
+      text: The paper says both that its MC2 reads the tags and that it does not, so we run both.
     - title: The figures
       text: The values behind the paper's figures are not available, so only ours are drawn.
-    - title: The slides' Fisher LDA
+    - title: The gamma score
       text: >-
-        The gradient in γ is taken after {steps} steps of inference, since it is zero at convergence.
-        The slides give neither the number of topics nor C: we use {topics} topics, and LibSVM's
+        We take the gradient in γ after {steps} steps of inference, since it is zero at convergence.
+        The slides give neither the number of topics nor C. We use {topics} topics, and LibSVM's
         default C and scaling.
     - title: The slides' costs
       text: >-
-        Kernel evaluations are the entries that our solver asks for, and time is that solver's, with
-        the Gram matrix at hand. Neither is comparable in size with the slides' figures.
+        Kernel evaluations are the values that our solver asks for. Time is that solver's, with every
+        kernel value already computed. Neither is comparable in size with the slides' figures.
+
+  terms:
+    - title: TMK
+      text: >-
+        The Topic Model Kernel falls with the Jensen–Shannon divergence between two distributions. Its
+        width σ² says how slowly.
+    - title: Default parameters
+      text: >-
+        These are the paper's. The penalty C and the baselines' parameters are LibSVM's defaults, and
+        TMK's width is the number of features.
+    - title: Median width
+      text: >-
+        This is the median divergence between two training documents, used as TMK's width. Like the
+        paper's width, it needs no search.
+    - title: Tuned
+      text: The parameters are chosen from a grid, by cross-validation on the training documents alone.
+    - title: Baselines
+      text: These are LibSVM's radial basis function (RBF), linear, polynomial and sigmoid kernels.
+    - title: TF-IDF
+      text: >-
+        Term frequency times inverse document frequency weighs a document's words by their rarity. It
+        uses no topics.
+    - title: LDA, HDP, hLDA, pLSI and MC2
+      text: >-
+        The topic models are latent Dirichlet allocation, the hierarchical Dirichlet process,
+        hierarchical LDA, probabilistic latent semantic indexing, and multilevel clustering with
+        context.
+    - title: Split and chain
+      text: >-
+        A split is one random choice of training and test documents. A chain is one fit of a topic
+        model, from a random seed of its own.
+    - title: Posterior Dirichlet
+      text: >-
+        These are the parameters γ of a document's distribution over topics under LDA. They are the
+        slides' baseline, which the slides call "LDA".
+    - title: Gamma score
+      text: >-
+        This is the gradient of a document's likelihood bound in γ. It is the slides' feature, which
+        they call "Fisher LDA".
+    - title: Fisher kernel of LDA
+      text: >-
+        It compares two documents by the gradients of their likelihoods in LDA's own parameters. There
+        are also Fisher kernels of hLDA and of pLSI.
+    - title: VC estimate
+      text: >-
+        This is an upper estimate of the Vapnik–Chervonenkis dimension, a classifier's capacity to
+        overfit. The wider the margin, the lower it is.
+    - title: Stand-in
+      text: >-
+        This data takes the place of some that the authors used and that is not available. Its numbers
+        cannot be compared with theirs.
 
   numbers:
     splits: {setting: protocol.splits}

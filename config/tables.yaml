@@ -2,11 +2,13 @@
 tables:
   headline:
     kind: headline
-    title: The paper against this run
+    title: TMK against the best of the four baselines, here and in the paper
     caption: >-
-      The baselines are the RBF, linear, polynomial and sigmoid kernels. The best is picked by its
-      test accuracy, which favours them. NUS-WIDE has MC2's features with tags; the paper gives one
-      figure for it, and does not say whether it is tuned.
+      The baselines are the RBF, linear, polynomial and sigmoid kernels. The best of them is picked
+      by its test accuracy, which favours the baselines. Default parameters are the paper's:
+      LibSVM's own, and for TMK a width σ² equal to the number of features. Tuned ones are chosen by
+      cross-validation on the training documents. NUS-WIDE uses MC2's features with tags. The paper
+      gives one figure for it, and does not say whether that is tuned.
     experiments: [table1, table2, table3, table5]
     where:
       - {experiment: [table1, table2, table3]}
@@ -19,7 +21,11 @@ tables:
   table1:
     kind: scores
     title: Table 1. Accuracy on LDA features
-    caption: The Fisher kernel is our addition. It needs word counts, which LiveJournal lacks.
+    caption: >-
+      Each document is described by its topic proportions under LDA. Default parameters are the
+      paper's: LibSVM's own, and for TMK a width σ² equal to the number of features. Tuned ones are
+      chosen by cross-validation on the training documents. The Fisher kernel of LDA is our
+      addition. It needs word counts, which the LiveJournal data lacks.
     experiments: [table1]
     rows: [tuning, kernel]
     columns: [dataset]
@@ -27,13 +33,19 @@ tables:
   table2:
     kind: scores
     title: Table 2. Accuracy on LabelMe, with HDP features
+    caption: >-
+      Each photograph is described by the topic proportions that HDP finds in its tags. Default
+      parameters are the paper's: LibSVM's own, and for TMK a width σ² equal to the number of
+      features. Tuned ones are chosen by cross-validation on the training documents.
     experiments: [table2]
     columns: [tuning]
     mark_best: kernel
   figure8-numbers:
     kind: scores
     title: The numbers of Figure 8
-    caption: The features are MC2's. The paper gives a chart and no numbers.
+    caption: >-
+      Each image is described by its topic proportions under MC2. The paper gives a chart and no
+      numbers. In this stand-in, an image's tags probably include the name of its class.
     experiments: [figure8]
     rows: [tuning, kernel]
     columns: [features]
@@ -42,7 +54,7 @@ tables:
     kind: scores
     title: Table 3. Accuracy on MNIST's raw pixels
     caption: >-
-      TMK divides each image by its sum, which makes it a distribution over the pixels; the unscaled
+      TMK divides each image by its sum, which makes it a distribution over the pixels. The unscaled
       form applies the same formula to the intensities as they are. The published figures are from
       the authors' ICONIP 2013 slides.
     experiments: [table3]
@@ -52,8 +64,10 @@ tables:
     kind: scores
     title: Table 4. Cross-validated accuracy over the authors' grid
     caption: >-
-      The peak, average and standard deviation over the grid's points, found on each split's training
-      rows. LabelMe has HDP features, and MNIST raw pixels.
+      On each split, every point of the grid of parameters is cross-validated on the training
+      documents. The columns give the best of those accuracies, their average and their standard
+      deviation. A robust kernel has a high average and a low deviation. LabelMe has HDP features,
+      and MNIST has raw pixels.
     experiments: [table4]
     rows: [dataset, kernel]
     columns: [measure]
@@ -63,16 +77,19 @@ tables:
     <<: *table4
     title: Table 4 again, over our grids
     caption: >-
-      The average and the deviation depend on the grid as much as on the kernel. These are the
-      grids that Tables 2 and 3 search.
+      The columns give the best cross-validated accuracy over a grid of parameters, and the average
+      and standard deviation over that grid. The last two depend on the grid as much as on the
+      kernel. These are the grids on which the kernels are tuned for Table 2 and Table 3.
     experiments: [table2, table3]
     where: {tuning: tuned, kernel: [tmk, rbf, linear, poly, sigmoid]}
   table5:
     kind: scores
     title: Table 5. Accuracy with different features
     caption: >-
-      The paper does not say whether its figures are tuned, and says both that its MC2 has the tags
-      and that it has not. So each published figure stands beside every reading of it.
+      The raw features are an image's counts of visual words. The paper does not say whether its
+      figures are tuned, and says both that its MC2 reads the tags and that it does not, so each
+      published figure stands beside every reading of it. In this stand-in, an image's tags probably
+      include the name of its class. That gives the rows with tags an advantage.
     experiments: [table5]
     rows: [tuning, features]
     columns: [kernel]
@@ -89,61 +106,79 @@ tables:
         context: Tags only
   clusters:
     kind: clusters
-    title: MC2's clusters against the concepts
+    title: How well MC2's clusters match the classes
     caption: >-
-      The labels play no part in the fit. Nguyen et al. (ICML 2014) report an NMI of 0.298 with tags
-      and 0.188 without, on the 13 animals. NMI and purity rise with the number of clusters even by
-      chance, so read them beside that number and the F-score.
+      MC2 groups the images into clusters without seeing their classes. On the paper's 13 animals,
+      Nguyen et al. (ICML 2014) report an NMI of 0.298 with tags and 0.188 without. NMI and purity
+      rise with the number of clusters even by chance, so read them beside that number.
     topics: [nuswide/mc2, nuswide/mc2-tags]
+  eigenvalues:
+    kind: scores
+    title: The least eigenvalue of TMK's Gram matrices
+    caption: >-
+      A Gram matrix holds the kernel's value for every pair of training documents. If the kernel is
+      positive definite, no eigenvalue is negative, except by a rounding error of about 1e−15. Each
+      eigenvalue is given as a share of its matrix's largest.
+    experiments: [table1, table2, table3]
+    where: {kernel: tmk}
+    measure: min_eigenvalue
+    statistic: least
+    rows: [dataset]
+    columns: [tuning]
 
   # The slides on Fisher kernels
   fisher:
     kind: scores
     title: The slides' table
     caption: >-
-      LDA is the posterior Dirichlet parameters and Fisher LDA the gamma score, both under a linear
-      kernel at default parameters. Counts and times depend on the solver and the machine: compare
-      the two methods with each other, and not ours with the published, whose times are in seconds.
+      The slides call the posterior Dirichlet "LDA" and the gamma score "Fisher LDA". Both go to a
+      linear kernel with LibSVM's default C. Each task separates one class of news stories from the
+      rest. The Vapnik–Chervonenkis (VC) estimate measures a classifier's capacity to overfit, and
+      lower is better. Counts and times depend on the solver and the machine, so compare the two
+      methods with each other and not with the published figures, whose times are in seconds.
     experiments: [fisher]
     where: {features: [dirichlet, gamma-score], tuning: default}
     rows: [measure, train_size]
     columns: [dataset, features]
     measures: [kernel_evaluations, train_cpu_seconds, vc_estimate, accuracy]
+    headings: {train_size: Training documents}
     mark_best: features
-    labels:
-      features: {dirichlet: LDA, gamma-score: Fisher LDA}
   fisher-methods: &methods
     kind: scores
     title: Every method on the slides' tasks
     caption: >-
-      Tuned, with 2,000 training documents. F1 and average precision are those of the named class.
-      TF-IDF counts words and pairs of words.
+      Each task separates one class of news stories from the rest. Every method is tuned, on 2,000
+      training documents. F1 and average precision are those of the named class, and balanced
+      accuracy gives both classes equal weight. The posterior Dirichlet and the gamma score go to a
+      linear kernel, and TMK reads LDA's topic proportions. TF-IDF counts words and pairs of words.
     experiments: [fisher]
     where: {train_size: 2000, tuning: tuned}
     rows: [dataset, method]
     columns: [measure]
     measures: [accuracy, f1, balanced_accuracy, average_precision]
     mark_best: method
-    labels:
+    labels: &method-names
       method:
         raw/majority: Majority class
-        dirichlet/linear: LDA (posterior Dirichlet)
-        gamma-score/linear: Fisher LDA (gamma score)
+        dirichlet/linear: Posterior Dirichlet
+        gamma-score/linear: Gamma score
         lda50/fisher: Fisher kernel of LDA
         hlda/fisher-hlda: Fisher kernel of hLDA
         plsi/fisher-plsi: Fisher kernel of pLSI
         lda50/tmk: TMK
         raw/tfidf: TF-IDF
-        lda50/fisher+tfidf: Fisher + TF-IDF
+        lda50/fisher+tfidf: Fisher kernel of LDA + TF-IDF
         lda50/tmk+tfidf: TMK + TF-IDF
   fisher-bounds:
     <<: *methods
     title: Bounds and costs beside the observed error
     caption: >-
-      Tuned, with 2,000 training documents. The radius-margin bound is (R²|w|² + total slack) / n,
-      the leave-one-out bound is the share of support vectors, and the VC estimate is R²|w|² + 1.
-      A bound above 100% says nothing. The tuned linear kernels can stop at the solver's cap on
-      iterations, as the table of searches counts; their costs and bounds are then an unfinished fit's.
+      Every method is tuned, on 2,000 training documents. Both bounds are upper estimates of the
+      test error, so one above 100% says nothing. The leave-one-out bound is the share of training
+      documents that are support vectors. The radius-margin bound is (R²|w|² + total slack) / n,
+      where R is the data's radius, 1/|w| the margin and n the number of training documents. The
+      Vapnik–Chervonenkis (VC) estimate measures a classifier's capacity to overfit, and is R²|w|² +
+      1.
     where:
       train_size: 2000
       tuning: tuned
@@ -151,35 +186,54 @@ tables:
     measures:
       [error, loo_bound, radius_margin_bound, vc_estimate, kernel_evaluations, train_cpu_seconds]
 
+  fisher-costs:
+    kind: scores
+    title: The costs that the slides' claims are about
+    caption: >-
+      There are 2,000 training documents. Costs can differ by orders of magnitude between splits, so
+      a claim divides one of these geometric means by another. The other tables give ordinary means,
+      whose ratio differs. The Vapnik–Chervonenkis (VC) estimate measures a classifier's capacity
+      to overfit, and lower is better.
+    experiments: [fisher]
+    where:
+      - {train_size: 2000, tuning: default, features: [dirichlet, gamma-score]}
+      - {train_size: 2000, tuning: tuned, method: [dirichlet/linear, lda50/fisher]}
+    statistic: geometric-mean
+    rows: [dataset, tuning, method]
+    columns: [measure]
+    measures: [kernel_evaluations, train_cpu_seconds, vc_estimate]
+    labels: *method-names
+
   # The run itself
   datasets:
     kind: datasets
     title: The data sets
     caption: >-
-      Words are counted before pruning. Repeats of a document stay on one side of every split, but
-      for LabelMe's, which are different photographs with the same tags. The last row's classes are each
-      story's first topic; the slides' three tasks have labels of their own.
+      Words are counted before rare and very common ones are removed. Repeats of a document stay on
+      one side of every split, except in LabelMe, where they are different photographs with the same
+      tags. In the last row, a story's class is its first topic. The slides' three tasks have labels
+      of their own.
     datasets: [livejournal, reddit, reuters, labelme, nuswide, mnist, reuters-8000]
   topic-models:
     kind: topic-models
     title: The topic models
     caption: >-
-      HDP, MC2 and hLDA infer their number of topics. Of HDP's two back ends, the one with the higher
-      held-out log likelihood for each word is used. Coherence is the top words' mean NPMI, and
-      diversity the share of top words that are distinct.
+      HDP, MC2 and hLDA infer their own number of topics. HDP is fitted by two algorithms, and the
+      one that gives held-out words the higher log likelihood is used.
     topics: [
       reddit/lda6, reddit/lda10, reddit/lda20, reddit/lda50, reuters/lda20, labelme/hdp, nuswide/hdp,
       nuswide/mc2, nuswide/mc2-tags, reuters-8000/lda50, reuters-8000/hlda, reuters-8000/plsi,
     ]
   search:
     kind: search
-    title: The health of the parameter searches
+    title: How well the parameter searches worked
     caption: >-
-      An optimum on the edge of its grid suggests that a wider grid could do better. A fit that
-      reaches the solver's cap on iterations has not converged.
+      A search cross-validates every point of a grid of parameters, and a final fit is then made at
+      the best point or at the defaults. C is the penalty on training errors, and the other
+      parameters are the kernel's own.
     experiments: [table1, figure5a, figure5b, table2, figure8, table3, table4, table5, fisher]
     rows: [experiment, kernel]
-    headings: {experiment: Searches of}
+    headings: {experiment: Experiments}
     labels:
       experiment:
         table1: &ours The paper's experiments, on our grids
@@ -189,25 +243,30 @@ tables:
         figure8: *ours
         table3: *ours
         table5: *ours
-        table4: Table 4, on the authors' grid
+        table4: The study of robustness, on the authors' grid
         fisher: The slides' experiment
 
   # What the papers did not ask
   released-kernel:
     kind: differences
-    title: The released program's kernel against equation 2
-    caption: The authors' program takes the square root of the divergence, and their paper does not.
+    title: The kernel in the authors' program against the kernel in their paper
+    caption: >-
+      The authors' released program takes the square root of the divergence, and the paper's
+      equation 2 does not.
     experiments: [released-kernel, rivals, table1, table2, figure8]
     where: {dataset: [livejournal, reddit, reuters, labelme, nuswide]}
     a: {experiment: [released-kernel, rivals], kernel: tmk-sqrt}
     b: {experiment: &papers [table1, table2, figure8], kernel: tmk}
-    sides: [Square root, Equation 2]
+    sides: [With the square root, As in the paper]
     labels: {tuning: {default: Default, tuned: Tuned}}
     rows: [tuning, dataset]
   one-vs-rest:
     kind: differences
     title: One-vs-rest against one-vs-one
-    caption: The authors' program is one-vs-rest. LibSVM, and our main tables, are one-vs-one.
+    caption: >-
+      A support vector machine separates two classes. For more, the authors' program trains one
+      machine for each class against the rest. LibSVM and our main tables train one for each pair of
+      classes.
     experiments: [one-vs-rest, table1, table2, figure8]
     a: {experiment: one-vs-rest}
     b: {experiment: *papers}
@@ -215,35 +274,43 @@ tables:
     rows: [dataset, kernel, tuning]
   median-width:
     kind: differences
-    title: The median divergence as TMK's width, against the paper's default
-    caption: Neither is tuned. The paper sets σ² to the number of features.
+    title: TMK at the median width against TMK at the paper's width
+    caption: >-
+      Neither is tuned. The paper's default sets the width σ² to the number of features. The median
+      width is the median divergence between two training documents.
     experiments: [median-width, table1, table2, figure8]
     a: {experiment: median-width}
     b: {experiment: *papers}
-    sides: [Median, Dimension]
+    sides: [At the median width, At the paper's width]
     rows: [dataset]
   unscaled:
     kind: differences
-    title: Unscaled against scaled baselines
-    caption: At default parameters. LibSVM's guide, which the paper follows, scales each feature.
+    title: The baselines without and with scaling
+    caption: >-
+      The paper follows LibSVM's guide, which scales each feature to lie between −1 and 1. Both
+      sides have LibSVM's default parameters.
     experiments: [unscaled, table1, table2, figure8]
     a: {experiment: unscaled}
     b: {experiment: *papers}
-    sides: [Unscaled, Scaled]
+    sides: [Without scaling, With scaling]
     rows: [dataset, kernel]
   rivals:
     kind: differences
     title: Other kernels for distributions, and TF-IDF, against TMK
-    caption: All are tuned. TF-IDF reads the counts, and the others the same features as TMK.
+    caption: >-
+      Every kernel is tuned. TF-IDF reads the word counts, and the others read the same features as
+      TMK.
     experiments: [rivals, table1, table2, figure8, table3]
     a: {experiment: rivals, kernel: [hellinger, chi2, intersection, symmetric-kl, tfidf]}
     b: {experiment: [table1, table2, figure8, table3], kernel: tmk}
-    sides: [Rival, TMK]
+    sides: [This kernel, TMK]
     rows: [dataset, kernel]
   other-kernels:
     kind: scores
-    title: The other kernels of the paper's section 2.1
-    caption: All are tuned, on the topic features of the main tables.
+    title: The other kernels that the paper lists
+    caption: >-
+      The paper names these kernels in its section 2.1, but does not test them. Every kernel is
+      tuned, on the topic features of the main tables.
     experiments: [other-kernels, table1, table2, figure8]
     where:
       - {experiment: [table1, table2], kernel: tmk, tuning: tuned}
@@ -251,40 +318,36 @@ tables:
       - {experiment: other-kernels}
     columns: [dataset]
     mark_best: kernel
-  even-folds:
-    <<: *table4
-    title: Table 4 with folds of equal classes
-    caption: >-
-      The authors' grid again, with 99 training images a class. With 100, a fold has classes of 66
-      and of 67, and at tiny C the larger class wins every one-vs-one vote. That lowers the average
-      and raises the deviation of whichever kernel underfits over most of the grid.
-    experiments: [even-folds]
   unseen-test:
     kind: differences
-    title: Topics fitted without the test documents, against with them
+    title: Topics fitted without and with the test documents
     caption: >-
-      Tuned TMK. The papers fit topics to all documents, without labels. Without the test documents,
-      topics are fitted anew for each split. LabelMe has the direct-assignment HDP on both sides.
+      The classifier is tuned TMK. Both works fit topics to all documents, without their labels. To
+      leave the test documents out, topics are fitted anew for each split. LabelMe uses the
+      direct-assignment HDP on both sides.
     experiments: [unseen-test, table1, back-ends]
     a: {experiment: unseen-test}
     b: {experiment: [table1, back-ends]}
-    sides: [Without, With]
+    sides: [Topics fitted without them, Topics fitted with them]
     rows: [dataset]
   single-sample:
     kind: differences
-    title: The last Gibbs sample against fold-in
-    caption: Tuned TMK on two estimates of each document's proportions, from the same fitted topics.
+    title: Two ways to estimate a document's topic proportions
+    caption: >-
+      The classifier is tuned TMK, and the fitted topics are the same on both sides. The paper
+      counts the topics of a document's words in the last Gibbs sample. Our main tables infer the
+      proportions afresh against the fitted topics.
     experiments: [single-sample, table1, table2, figure8]
     a: {experiment: single-sample}
     b: {experiment: *papers, features: [lda50, lda20, hdp, mc2-tags]}
-    sides: [One sample, Fold-in]
+    sides: [From the last sample, Inferred afresh]
     rows: [dataset]
   back-ends:
     kind: scores
-    title: Accuracy by the topic model's back end
+    title: Accuracy by the algorithm that fits the topics
     caption: >-
-      Tuned TMK. These scores play no part in choosing a back end. The two HDPs differ in their
-      default prior on words as well as in their sampler.
+      The classifier is tuned TMK. These scores play no part in choosing an algorithm. The two HDPs
+      differ in their default prior on words as well as in their sampler.
     experiments: [back-ends, table1]
     where:
       - {experiment: table1, dataset: reuters, kernel: tmk, tuning: tuned}
@@ -293,35 +356,34 @@ tables:
     labels:
       features: {lda20: "LDA 20, tomotopy"}
   topic-seeds:
-    kind: variance
-    title: Spread across topic-model seeds against spread across splits
-    caption: Tuned TMK, on Reuters with LDA and on NUS-WIDE with MC2 and tags.
-    experiments: [topic-seeds]
-    rows: [dataset]
-  cluster-seeds:
-    kind: clusters
-    extra: true
-    title: MC2's clusters under three seeds
-    caption: Chains that mix well agree, whatever their seed.
-    topics: [
-      nuswide/mc2, nuswide/mc2-seed2, nuswide/mc2-seed3,
-      nuswide/mc2-tags, nuswide/mc2-tags-seed2, nuswide/mc2-tags-seed3,
-    ]
+    kind: chains
+    title: How much the topic model's seed matters
+    caption: >-
+      The classifier is tuned TMK. A chain is one fit of the topic model from a random seed of its
+      own. Chains meet different splits, so the differences between them include the luck of those
+      splits.
+    experiments: [table1, table2, figure8]
+    rows: [dataset, features]
+    where: {dataset: [reddit, reuters, labelme, nuswide], kernel: tmk, tuning: tuned}
   score-metrics:
     kind: differences
-    title: Other metrics for the Fisher scores, against our Fisher kernel
+    title: Variants of the Fisher kernel of LDA
     caption: >-
-      Tuned, with 2,000 training documents. The slides use the identity metric. Ours uses the
-      diagonal of the information matrix, and normalises the kernel.
+      Every kernel is tuned, on 2,000 training documents. Our Fisher kernel divides each gradient by
+      its spread (the diagonal of the information matrix) and normalises the result. The
+      unnormalised variant skips the second step, and the identity metric, which the slides use,
+      skips the first.
     experiments: [fisher-metrics, fisher]
     a: {experiment: fisher-metrics}
     b: {experiment: fisher, kernel: fisher}
-    sides: [Variant, Fisher]
+    sides: [This variant, Fisher kernel of LDA]
     rows: [dataset, kernel]
   landmarks:
     kind: scores
     title: Approximate TMK against the exact kernel
-    caption: With 700 training posts a class, and the median width.
+    caption: >-
+      The approximation compares each post with a few landmark posts, in place of every training
+      post. There are 700 training posts per class, and TMK has the median width.
     experiments: [landmarks]
     rows: [variant]
     columns: [measure]
@@ -332,17 +394,20 @@ tables:
     kind: scores
     title: All of MNIST
     caption: >-
-      The data set's own training and test images, which the paper could not run. Both kernels are
-      approximated under the same memory budget, and training time includes the search.
+      The split is the data set's own, with 60,000 training images, which the paper could not run.
+      Both kernels have the same memory budget, and training time includes the search for
+      parameters.
     experiments: [mnist-full]
     columns: [measure]
     measures: [accuracy, fit_seconds, test_seconds]
   best:
     kind: best
-    title: The best that we can do
+    title: The best method that cross-validation finds
     caption: >-
-      On each split, the features and kernel with the highest cross-validated accuracy on the
-      training rows, among all that were tuned, against tuned TMK on the main tables' features.
+      On each split, we pick the tuned features and kernel with the highest cross-validated accuracy
+      on the training documents, and set that method beside tuned TMK on the main tables' features.
+      Do not take the NUS-WIDE row for a gain in method: its candidates include the tags, which in
+      this stand-in probably name the class.
     experiments: [table1, table2, table3, table5, rivals, other-kernels, fisher-sums, fisher]
     where:
       - {experiment: [table1, table2, table3, table5, rivals, other-kernels, fisher-sums]}
@@ -350,13 +415,13 @@ tables:
     b:
       - {experiment: [table1, table2, table3, fisher], kernel: tmk, tuning: tuned}
       - {experiment: table5, features: mc2-tags, kernel: tmk, tuning: tuned}
-    sides: [Best, TMK]
+    sides: [The method picked, TMK]
   best-sums:
     kind: differences
-    title: Does TMK + TF-IDF beat TF-IDF?
+    title: The sum of TMK and TF-IDF against TF-IDF alone
     caption: >-
-      Both are tuned, the sum's weight included. The slides' tasks have 2,000 training documents, and
-      there TF-IDF counts pairs of words too.
+      Both are tuned, and so is the weight of the sum. The slides' three tasks have 2,000 training
+      documents, and there TF-IDF also counts pairs of words.
     experiments: [rivals, fisher]
     where: [{experiment: rivals}, {experiment: fisher, train_size: 2000, tuning: tuned}]
     a: {kernel: tmk+tfidf}

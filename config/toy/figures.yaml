@@ -1,5 +1,15 @@
 # One figure of each kind.
 figures:
+  leads:
+    kind: leads
+    title: TMK's lead over the best baseline
+    caption: Lines are 95% intervals, and a dot is hollow if its interval includes zero.
+    experiments: &main [table1, table2, table3]
+    leads:
+      - title: Every kernel tuned
+        experiments: *main
+        a: {kernel: tmk, tuning: tuned}
+        b: {kernel: [rbf, linear, poly, sigmoid], tuning: tuned}
   figure1:
     kind: plates
     title: Figures 1 and 2. The topic models
@@ -9,42 +19,50 @@ figures:
     kind: top-words
     view: clouds
     title: Figure 3. Topics learnt by LDA
-    caption: The largest topics of a corpus of made-up words, each with its mean share of a document.
+    caption: >-
+      These are the largest topics of a corpus of made-up words. The percentage is a topic's mean
+      share of a document.
     topics: [planted/lda8]
     most: 3
   figure4:
     kind: proportions
     title: Figure 4. Two documents as LDA features
-    caption: The topic proportions of the first document of each of the first two classes.
+    caption: The bars are the topic proportions of one document from each of two classes.
     topics: [planted/lda8]
   figure5b:
     kind: curves
     title: Figure 5b. Accuracy against the training size
-    caption: Mean test accuracy and its standard deviation over the splits.
+    caption: >-
+      Points show the mean test accuracy, and whiskers its standard deviation over the splits.
+      Default parameters are the paper's, and tuned ones are chosen by cross-validation on the
+      training documents.
     experiments: [figure5b]
     x: train_per_class
     panels: tuning
   figure8:
     kind: bars
-    title: Figure 8. MC2's features with and without context
-    caption: Mean test accuracy and its standard deviation over the splits.
+    title: Figure 8. MC2's features with and without tags
+    caption: Bars show the mean test accuracy, and whiskers its standard deviation over the splits.
     experiments: [figure8]
     panels: tuning
   figure9:
     kind: images
     title: Figure 9. Digits
-    caption: The images that are classified by their raw pixels.
+    caption: The classifiers read each image as its pixel intensities, with no topic model.
     datasets: [digits]
   figure10:
     kind: surfaces
     title: Figure 10. TMK's accuracy over its parameters
-    caption: Cross-validated accuracy, averaged over the splits. A star marks each peak.
+    caption: >-
+      Height is the cross-validated accuracy, averaged over the splits. A star marks each peak.
     experiments: [table2, table3]
     where: {kernel: tmk}
   fisher-bounds:
     kind: bounds
     title: Bounds beside the observed error
-    caption: Means over the splits. Past the dotted line a bound says nothing.
+    caption: >-
+      Each mark is a mean over the splits. Both bounds are upper estimates of the test error, so
+      past the dotted line at 100% they say nothing.
     experiments: [fisher]
     where: {tuning: tuned}
   hlda-tree:
@@ -54,13 +72,17 @@ figures:
     topics: [planted/hlda]
   traces:
     kind: traces
-    title: Likelihood traces of the topic models
-    caption: Each sampler's log likelihood per token. The first sweep is off the scale.
+    title: How the topic models settle
+    caption: >-
+      Each line is a model's log likelihood per word as fitting goes on. The first sweep is off the
+      scale. MC2's likelihood dips when it begins to cluster the documents.
     topics: [planted/lda8, tagged/hdp, tagged/mc2-tags]
   landmarks:
     kind: time
     title: Accuracy against time, exact and approximate
-    caption: The approximation is labelled with its number of landmarks.
+    caption: >-
+      TMK has the median width. The approximation compares each image with a few landmark images,
+      and is labelled with their number.
     experiments: [landmarks]
   critical-difference:
     kind: critical-difference
@@ -79,5 +101,6 @@ figures:
   confusion:
     kind: confusion
     title: The best kernel's mistakes on the digits
-    caption: The share of each true class that went to each predicted class, over all splits.
+    caption: >-
+      Each cell is the share of a true class that was given a predicted class, over all splits.
     experiments: [table3]

@@ -1,10 +1,10 @@
 report:
   introduction: >-
-    Every kernel meets the same {splits} splits. So few give wide intervals, so expect most verdicts
-    to be inconclusive.
+    A toy run has no findings. It only shows what a report holds, and `make figures` draws the real
+    one. Every kernel meets the same {splits} splits, which are too few to decide most claims.
   sections:
     - title: Topic features
-      show: [headline, figure1, figure3, figure4, figure5b, table1, figure8, clusters]
+      show: [headline, leads, figure1, figure3, figure4, figure5b, table1, eigenvalues, figure8, clusters]
     - title: Raw pixels and parameters
       show: [figure9, confusion, table4, figure10, landmarks]
       surfaces: {table1: "", table2: "", table3: ""}
@@ -13,12 +13,15 @@ report:
         - title: Compare with the majority class
           text: >-
             On one class against the rest, a classifier that reads nothing is right {majority}% of
-            the time. The Fisher kernel is right {fisher}% of the time.
+            the time. The Fisher kernel of LDA is right {fisher}% of the time.
       show: [fisher, hlda-tree]
     - title: Other kernels
+      appendix: true
       show: [leaderboard, rivals, critical-difference, best]
     - title: Data, topics and searches
+      appendix: true
       show: [datasets, topic-models, traces, search]
+  evidence: {positive-definite: [eigenvalues]}
   numbers:
     splits: {setting: protocol.splits}
     majority: {where: &largest {experiment: fisher, train_size: 120, tuning: tuned, kernel: majority}}

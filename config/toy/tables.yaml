@@ -2,6 +2,9 @@ tables:
   table1:
     kind: scores
     title: Table 1. Accuracy on LDA features
+    caption: >-
+      Default parameters are the paper's: LibSVM's own, and for TMK a width σ² equal to the number
+      of features. Tuned ones are chosen by cross-validation on the training documents.
     experiments: [table1]
     columns: [tuning]
     mark_best: kernel
@@ -13,10 +16,21 @@ tables:
     a: {kernel: tmk}
     b: {kernel: [rbf, linear, poly, sigmoid]}
     sides: [TMK, best baseline]
+  eigenvalues:
+    kind: scores
+    title: The least eigenvalue of TMK's Gram matrices
+    caption: Each eigenvalue is given as a share of its matrix's largest.
+    experiments: [table1]
+    where: {kernel: tmk}
+    measure: min_eigenvalue
+    statistic: least
+    columns: [tuning]
   table4:
     kind: scores
     title: Table 4. Cross-validated accuracy over a fixed grid
-    caption: The peak, average and standard deviation over the grid's points.
+    caption: >-
+      The columns give the best cross-validated accuracy over a grid of parameters, and the average
+      and standard deviation over that grid.
     experiments: [table4]
     rows: [dataset, kernel]
     columns: [measure]
@@ -25,31 +39,32 @@ tables:
   clusters:
     kind: clusters
     title: MC2's clusters against the planted classes
-    caption: The labels play no part in the fit.
+    caption: MC2 groups the documents into clusters without seeing their classes.
     topics: [tagged/mc2, tagged/mc2-tags]
   fisher:
     kind: leaderboard
     title: Fisher kernels and their rivals, on one class against the rest
-    caption: Tuned, at the larger training size.
+    caption: Every method is tuned, at the larger training size.
     experiments: [fisher]
     where: {train_size: 120, tuning: tuned}
     measure: balanced_accuracy
   rivals:
     kind: differences
     title: Other kernels against TMK
-    caption: All are tuned.
+    caption: Every kernel is tuned.
     experiments: [rivals, table1, table2]
     a: {experiment: rivals}
     b: {experiment: [table1, table2], kernel: tmk}
-    sides: [Rival, TMK]
+    sides: [This kernel, TMK]
     rows: [dataset, kernel]
   best:
     kind: best
-    title: The best that we can do
-    caption: On each split, the features and kernel with the highest cross-validated accuracy.
+    title: The best method that cross-validation finds
+    caption: >-
+      On each split, we pick the features and kernel with the highest cross-validated accuracy.
     experiments: [table1, table2, figure8, table5, rivals]
     b: {experiment: [table1, table2], kernel: tmk, tuning: tuned}
-    sides: [Best, TMK]
+    sides: [The method picked, TMK]
   datasets:
     kind: datasets
     title: The data sets
@@ -57,10 +72,12 @@ tables:
   topic-models:
     kind: topic-models
     title: The topic models
-    caption: Of HDP's two back ends, the one with the higher held-out likelihood is used.
+    caption: >-
+      HDP is fitted by two algorithms, and the one that gives held-out words the higher log
+      likelihood is used.
     topics: [planted/lda3, planted/lda8, planted/hlda, planted/plsi, tagged/hdp, tagged/mc2-tags]
   search:
     kind: search
-    title: The health of the parameter searches
-    caption: An optimum on the edge of its grid suggests that a wider grid could do better.
+    title: How well the parameter searches worked
+    caption: A search cross-validates every point of a grid of parameters.
     experiments: [table1, table2, table3]

@@ -6,12 +6,13 @@ required: [kind]
 properties:
   kind:
     enum: [
-      curves, bars, leaderboard, confusion, bounds, time, critical-difference, surfaces,
+      curves, bars, leaderboard, leads, confusion, bounds, time, critical-difference, surfaces,
       top-words, proportions, tree, traces, images, plates,
     ]
     description: >-
       From experiments: curves (a measure against `x`), bars (means with deviations), leaderboard
-      (every features and kernel with its interval), confusion (of the best of them), bounds
+      (every features and kernel with its interval), leads (over the best rival on each data set),
+      confusion (of the recommended method), bounds
       (beside the test error), time (a measure against CPU time), critical-difference (ranks over
       data sets) and surfaces (of the parameter search). From topics: top-words, proportions (of
       single documents), tree (hLDA's) and traces (of the likelihood). From datasets: images.
@@ -108,6 +109,11 @@ properties:
     minimum: 1
     default: 1
     description: For traces, how many successive `topics` share a panel.
+  leads:
+    type: array
+    items: {$ref: "report.schema.yaml#/$defs/lead"}
+    minItems: 1
+    description: For leads, the comparison in each panel. List their experiments in `experiments` too.
   models:
     type: array
     items: {enum: [lda, hdp, mc2]}
@@ -117,11 +123,15 @@ properties:
     description: For plates, the models to draw.
 
 allOf:
+  - if: {required: [kind], properties: {kind: {const: leads}}}
+    then: {required: [leads]}
   - if:
       required: [kind]
       properties:
         kind:
-          enum: [curves, bars, leaderboard, confusion, bounds, time, critical-difference, surfaces]
+          enum: [
+            curves, bars, leaderboard, leads, confusion, bounds, time, critical-difference, surfaces,
+          ]
     then:
       description: This kind draws the results of `experiments`.
       required: [experiments]

@@ -6,8 +6,8 @@ required: [kind]
 properties:
   kind:
     enum: [
-      scores, headline, differences, best, variance, search, leaderboard, per-class, datasets,
-      topic-models, clusters, top-words,
+      scores, headline, differences, best, variance, chains, search, leaderboard, per-class,
+      datasets, topic-models, clusters, top-words,
     ]
     description: >-
       scores: means and deviations, laid out by `rows` and `columns`.
@@ -15,6 +15,7 @@ properties:
       differences: `a` minus `b`, split by split, with an interval.
       best: on each split the candidate with the best cross-validated score, against `b`.
       variance: how much of the spread is due to the features' seed, and how much to the split.
+      chains: the mean score on each chain, which is a fit of the topic model from another seed.
       search: optima on the edge of a grid, and fits that did not converge.
       leaderboard: every features and kernel, ranked by `measure`.
       per-class: precision, recall and F1 of the leaderboard's winner.
@@ -51,6 +52,10 @@ properties:
     minItems: 1
     uniqueItems: true
     description: Several measures for `scores`, which then needs `measure` in its rows or columns.
+  statistic:
+    enum: [mean, geometric-mean, least]
+    default: mean
+    description: How `scores` sums up the splits. The mean comes with its standard deviation.
   mark_best:
     {$ref: "#/$defs/axis", description: 'In `scores`, embolden the best along this, such as "kernel".'}
   labels:
@@ -79,7 +84,8 @@ allOf:
   - if:
       required: [kind]
       properties:
-        kind: {enum: [scores, headline, differences, best, variance, search, leaderboard, per-class]}
+        kind:
+          enum: [scores, headline, differences, best, variance, chains, search, leaderboard, per-class]
     then: {required: [experiments], properties: {experiments: {minItems: 1}}}
 
 $defs:

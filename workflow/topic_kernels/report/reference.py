@@ -11,7 +11,7 @@ from pathlib import Path
 from topic_kernels.files import read_json, write_json, write_text
 
 STORED = ("scores.csv", "costs.csv", "surfaces.parquet", "provenance.json")
-DRAWN = ("claims.csv", "tables/*", "figures/*.png")
+DRAWN = ("claims.csv", "findings.md", "tables/*", "figures/*.png")
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -37,9 +37,12 @@ def quoting_pages(project: Path) -> list[Path]:
 
 
 def with_current_quotations(page: str, reference: Path) -> str:
-    """The page, with each `<!-- quote NAME -->` block holding that table of the reference."""
+    """The page, with each `<!-- quote NAME -->` block holding that table, or the findings."""
 
     def quote(match: re.Match[str]) -> str:
+        if match[2] == "findings":
+            findings = (reference / "findings.md").read_text(encoding="utf-8")
+            return "\n".join([match[1], findings, match[3]])
         lines = (reference / "tables" / f"{match[2]}.md").read_text(encoding="utf-8").splitlines()
         return "\n".join(
             [match[1], *(line for line in lines if line.startswith("|")), "", match[3]]

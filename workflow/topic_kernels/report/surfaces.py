@@ -15,6 +15,11 @@ from topic_kernels.study.records import KEY
 _SYMBOLS = {"sigma2": "σ²", "gamma": "γ"}
 
 
+def parameter_title(name: str) -> str:
+    """A kernel's parameter as the papers write it."""
+    return _SYMBOLS.get(name, name)
+
+
 @dataclass(frozen=True, eq=False)
 class Surface:
     """Scores over C and the kernel's own settings.
@@ -48,7 +53,23 @@ class Surface:
             return name, self.values
         if name == "sigma2":
             return "log₂ σ", np.log2(self.values) / 2
-        return f"log₂ {_SYMBOLS.get(name, name)}", np.log2(self.values)
+        return f"log₂ {parameter_title(name)}", np.log2(self.values)
+
+    def ticks(self) -> tuple[str, list[str]]:
+        """The title of the settings' axis, and a label for each setting."""
+        if axis := self.axis():
+            return axis[0], [tick(place) for place in axis[1]]
+        if not self.parameters:
+            return "no parameter", [""]
+        # "degree 2, coef0 0" is said as "2, 0" under the title "degree, coef0".
+        values = [[part.split()[-1] for part in label.split(", ")] for label in self.labels]
+        labels = [", ".join(setting).replace("-", "−") for setting in values]
+        return ", ".join(map(parameter_title, self.parameters)), labels
+
+
+def tick(place: float) -> str:
+    """A place on an axis, with one decimal at most."""
+    return f"{place:z.1f}".removesuffix(".0").replace("-", "−")
 
 
 def mean_surface(results: Results, where: dict[str, Any]) -> Surface:
@@ -70,7 +91,7 @@ def mean_surface(results: Results, where: dict[str, Any]) -> Surface:
         C=scores.columns.to_numpy(float),
         parameters=varied,
         labels=[
-            ", ".join(f"{_SYMBOLS.get(name, name)} {point[name]:.3g}" for name in varied)
+            ", ".join(f"{parameter_title(name)} {point[name]:.3g}" for name in varied)
             for _, point in settings.iterrows()
         ],
         values=np.array(settings[varied[0]] if len(varied) == 1 else range(len(settings)), float),

@@ -15,7 +15,7 @@ from topic_kernels.report.results import Results
 
 _ACROSS = {
     "train_size": "Training documents",
-    "train_per_class": "Training documents a class",
+    "train_per_class": "Training documents per class",
     "dimension": "Number of topics",
 }
 # For a logit axis, the roundest first.

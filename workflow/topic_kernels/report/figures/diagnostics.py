@@ -88,7 +88,7 @@ def time(entry: Entry, results: Results) -> Figure:
         plain_log_ticks(panel.xaxis, _decades(panel))
         panel.grid()
     axes[0].set_ylabel(MEASURES[entry["measure"]].heading)
-    heading(figure, common_title(rows, results))
+    heading(figure, common_title(rows, results, ["dataset", "features"]))
     keys = dict(zip(*reversed(axes[0].get_legend_handles_labels()), strict=True))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)
     return figure

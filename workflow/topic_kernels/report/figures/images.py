@@ -21,7 +21,7 @@ def images(entry: Entry, results: Results) -> Figure:
     if "samples" in summary:
         what, classes = "the first images of each class", summary["samples"]
     else:
-        what = "class means, not single images"
+        what = "the mean image of each class"
         classes = {label: [mean] for label, mean in summary["class_means"].items()}
     labels = entry["classes"] or list(classes)[:_MOST_CLASSES]
     for label in labels:

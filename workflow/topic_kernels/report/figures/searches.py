@@ -15,7 +15,7 @@ from topic_kernels.report.figures.canvas import FAINT, INK, Entry, data_title, l
 from topic_kernels.report.figures.scores import METHOD, at_largest_size, chosen
 from topic_kernels.report.results import Results
 from topic_kernels.report.style import kernel_title
-from topic_kernels.report.surfaces import Surface, mean_surface
+from topic_kernels.report.surfaces import Surface, mean_surface, tick
 
 _COLOURS = colormaps["viridis"]
 _PEAK = "#E4002B"
@@ -68,8 +68,8 @@ def _heat_map(panel: Axes, surface: Surface, scale: Normalize) -> None:
     row, column = surface.peak
     outline: dict = {"fill": False, "edgecolor": _PEAK, "linewidth": 1.4, "clip_on": False}
     panel.add_patch(Rectangle((column, row), 1, 1, zorder=3, **outline))
-    panel.set_xticks(np.arange(len(surface.C)) + 0.5, map(_number, np.log2(surface.C)))
-    title, labels = _settings(surface)
+    panel.set_xticks(np.arange(len(surface.C)) + 0.5, map(tick, np.log2(surface.C)))
+    title, labels = surface.ticks()
     panel.set_yticks(np.arange(len(labels)) + 0.5, labels)
     panel.set(xlabel="log₂ C", ylabel=title)
     panel.tick_params(length=0)
@@ -78,7 +78,7 @@ def _heat_map(panel: Axes, surface: Surface, scale: Normalize) -> None:
 
 def _relief(panel: Any, surface: Surface, scale: Normalize) -> None:
     scores, across = 100 * surface.scores, np.log2(surface.C)
-    title, labels = _settings(surface)
+    title, labels = surface.ticks()
     if len(labels) > 1 and (axis := surface.axis()):
         along = axis[1]
         panel.yaxis.set_major_locator(MaxNLocator(5, integer=True))
@@ -111,19 +111,3 @@ def _relief(panel: Any, surface: Surface, scale: Normalize) -> None:
     panel.set_box_aspect((1.2, 1.1, 0.75), zoom=1.04)
     for axis3d in (panel.xaxis, panel.yaxis, panel.zaxis):
         axis3d.pane.set(facecolor="white", edgecolor=FAINT)
-
-
-def _settings(surface: Surface) -> tuple[str, list[str]]:
-    """The title of the settings' axis, and a label for each."""
-    if axis := surface.axis():
-        return axis[0], [_number(place) for place in axis[1]]
-    if not surface.parameters:
-        return "no parameter", [""]
-    # "degree 2, coef0 0" is said as "2, 0" under the title "degree, coef0".
-    pairs = [[part.split() for part in label.split(", ")] for label in surface.labels]
-    labels = [", ".join(value for _, value in pair).replace("-", "−") for pair in pairs]
-    return ", ".join(name for name, _ in pairs[0]), labels
-
-
-def _number(value: float) -> str:
-    return f"{round(value, 1) + 0:g}".replace("-", "−")

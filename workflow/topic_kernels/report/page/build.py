@@ -1,24 +1,26 @@
-"""Putting a run's verdicts, tables and figures on one page that needs no other file."""
+"""Putting a run's findings, verdicts, tables and figures on one page that needs no other file."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.files import read_json
-from topic_kernels.report.claims import ALPHA, VERDICTS, judge
+from topic_kernels.errors import InputError
+from topic_kernels.files import read_json, write_text
+from topic_kernels.report.claims import judge
+from topic_kernels.report.page.advice import advice
+from topic_kernels.report.page.findings import as_markdown, findings, small_print
+from topic_kernels.report.page.links import Output, called, linked, links_to
 from topic_kernels.report.page.origins import origins
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.page.render import embedded_csv, embedded_picture, write_page
 from topic_kernels.report.page.searches import searches
-from topic_kernels.report.page.verdicts import verdicts_by_work
+from topic_kernels.report.page.verdicts import verdicts
 from topic_kernels.report.results import Results
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.report.tables.sheet import Sheet
 
 Entries = dict[str, dict[str, Any]]
-Output = tuple[str, str]  # "table" or "figure", and its name
 
 
 @dataclass(frozen=True)
@@ -35,33 +37,48 @@ class Contents:
 def write_report(
     config: dict[str, Any], contents: Contents, results: Results, path: str | Path
 ) -> None:
-    record = read_provenance(Path(contents.stored, "provenance.json"))
-    prose, judgements = Prose(config, results), judge(contents.claims, results)
-    tally = Counter(one.verdict for one in judgements)
+    """Write the page to `path`, and its findings, if it has any, to findings.md beside it."""
+    report, prose = config["report"], Prose(config, results)
+    outputs = [Output.of("table", *item) for item in contents.tables.items()]
+    outputs += [Output.of("figure", *item) for item in contents.figures.items()]
+    found = findings(prose)
+    note = small_print(found, prose)
+    opening = [one for one in called([report["findings_figure"]], outputs) if one.kind == "figure"]
+    rest = [one for one in outputs if not (found and one in opening)]
+    sections = _sections(report["sections"], rest, prose)
     used = {*results.scores["dataset"], *results.dataset_files}
     write_page(
         path,
         "report.html",
         title=config["title"],
         notice=config["notice"],
-        introduction=prose.fill(config["report"]["introduction"]),
-        tally={verdict: tally[verdict] for verdict in VERDICTS},
-        leanings=Counter(
-            one.deciding.leaning for one in judgements if one.verdict == "inconclusive"
-        ),
-        works=verdicts_by_work(judgements),
-        alpha=ALPHA,
-        sections=_sections(config["report"]["sections"], contents, results, prose),
+        left_out=config.get("left_out", []),
+        works=report["works"],
+        introduction=prose.fill(report["introduction"]),
+        advice=_advice(report["recommend"], contents.tables, results),
+        findings=found,
+        findings_note=note,
+        opening=opening,
+        verdicts=verdicts(judge(contents.claims, results), report["evidence"], outputs),
+        has_evidence=results.has_evidence,
+        terms=prose.passages(report["terms"]),
+        sections=[section for section in sections if not section["appendix"]],
+        appendix=[section for section in sections if section["appendix"]],
         data_notes=[
             {"title": results.dataset_title(name), "text": entry["note"]}
             for name, entry in config["datasets"].items()
             if entry["note"] and name in used
         ],
-        deviations=prose.passages(config["report"]["deviations"]),
-        origins=origins(record),
+        deviations=prose.passages(report["deviations"]),
+        origins=origins(read_provenance(Path(contents.stored, "provenance.json"))),
         claims_csv=embedded_csv(Path(contents.run, "claims.csv")),
         scores_csv=embedded_csv(Path(contents.stored, "scores.csv")),
+        linked=partial(linked, outputs=outputs),
+        links_to=lambda names: links_to(called(names, outputs)),
+        files_of=partial(_files, run=contents.run),
     )
+    if found:
+        write_text(Path(path).with_name("findings.md"), as_markdown(found, note))
 
 
 def arrange(sections: list[dict[str, Any]], outputs: list[Output]) -> list[list[Output]]:
@@ -71,45 +88,49 @@ def arrange(sections: list[dict[str, Any]], outputs: list[Output]) -> list[list[
     for section in sections:
         own: list[Output] = []
         for name in section.get("show", ()):
-            own += [one for one in left if one[1] == name]
-            own += [one for one in left if one[1].startswith(f"{name}-") and one[1] not in listed]
+            own += [one for one in left if one.name == name]
+            own += [o for o in left if o.name.startswith(f"{name}-") and o.name not in listed]
             left = [one for one in left if one not in own]
         arranged.append(own)
     return [*arranged, left]
 
 
 def _sections(
-    given: list[dict[str, Any]], contents: Contents, results: Results, prose: Prose
+    given: list[dict[str, Any]], outputs: list[Output], prose: Prose
 ) -> list[dict[str, Any]]:
-    outputs = [("table", name) for name in contents.tables]
-    outputs += [("figure", name) for name in contents.figures]
     rest: dict[str, Any] = {"title": "More results"}
     if not given:
-        rest = {"title": "Results", "surfaces": dict.fromkeys(results.scores["experiment"], "")}
+        searched = dict.fromkeys(prose.results.scores["experiment"], "")
+        rest = {"title": "Results", "surfaces": searched}
+    arranged = zip([*given, rest], arrange(given, outputs), strict=True)
     sections = [
         {
+            "id": f"section-{number}",
             "title": section["title"],
+            "appendix": section.get("appendix", False),
             "text": prose.fill(section.get("text", "")),
             "remarks": prose.passages(section.get("remarks", [])),
-            "outputs": [_output(kind, name, contents) for kind, name in own],
-            "searches": searches(section.get("surfaces", {}), results),
+            "outputs": own,
+            "searches": searches(section.get("surfaces", {}), prose.results),
         }
-        for section, own in zip([*given, rest], arrange(given, outputs), strict=True)
+        for number, (section, own) in enumerate(arranged, start=1)
     ]
     return [one for one in sections if one["outputs"] or one["searches"] or one["remarks"]]
 
 
-def _output(kind: str, name: str, contents: Contents) -> dict[str, Any]:
-    entry = (contents.tables if kind == "table" else contents.figures)[name]
-    title = entry.get("title", name)
-    numbered = re.fullmatch(r"((?:Table|Figure)s? \w+(?: and \w+)?)\. (.+)", title, re.DOTALL)
-    number, title = numbered.groups() if numbered else ("", title)
-    shown = {"kind": kind, "name": name, "number": number, "title": title}
-    shown["caption"] = entry.get("caption", "")
-    if kind == "figure":
-        return shown | {"picture": embedded_picture(Path(contents.run, "figures", f"{name}.png"))}
-    sheet = Sheet.from_json(read_json(Path(contents.run, "cache", "tables", f"{name}.json")))
-    return shown | {
-        "sheet": sheet,
-        "csv": embedded_csv(Path(contents.run, "tables", f"{name}.csv")),
-    }
+def _advice(name: str, tables: Entries, results: Results) -> dict[str, str] | None:
+    if not name:
+        return None
+    if tables.get(name, {}).get("kind") != "leaderboard":
+        raise InputError(
+            f"In the config at report.recommend: this run has no leaderboard called {name!r}. "
+            "Name a table of the kind `leaderboard`."
+        )
+    return advice(tables[name], results)
+
+
+def _files(output: Output, run: str) -> dict[str, Any]:
+    if output.kind == "figure":
+        return {"picture": embedded_picture(Path(run, "figures", f"{output.name}.png"))}
+    sheet = Sheet.from_json(read_json(Path(run, "cache", "tables", f"{output.name}.json")))
+    return {"sheet": sheet, "csv": embedded_csv(Path(run, "tables", f"{output.name}.csv"))}

@@ -47,7 +47,7 @@ def _costs(jobs: list[dict[str, Any]]) -> Sheet | None:
         for name, part in [*stages, ("All", table)]
     ]
     columns = [Column(name) for name in ("Jobs", "Time", "Longest job", "Peak memory")]
-    note = "Each job's wall time, summed. Jobs that ran side by side took less in all."
+    note = "Time is the sum of the jobs' wall times. Jobs that ran side by side took less in all."
     return Sheet.of(["Stage"], columns, rows, note)
 
 

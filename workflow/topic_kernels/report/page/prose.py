@@ -1,11 +1,12 @@
 """Filling the numbers of a passage from the results, so that none is typed by hand."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.report.leads import Lead, find_leads, in_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.published import Published
 from topic_kernels.report.results import Results, select
@@ -15,23 +16,49 @@ from topic_kernels.study.plan import listed
 _SLOT = re.compile(r"\{([a-z][a-z0-9_]*)\}")
 
 
+def slots_of(text: str) -> list[str]:
+    """The names that stand in braces."""
+    return _SLOT.findall(text)
+
+
 @dataclass(frozen=True)
 class Prose:
+    """Fills each {name} from the `numbers` or the `leads` of the config's `report`."""
+
     config: dict[str, Any]
     results: Results
+    _leads: dict[str, list[Lead]] = field(default_factory=dict, init=False)
 
     def fill(self, text: str) -> str:
         """The text with its numbers, or nothing if one of them needs an experiment not run."""
-        numbers = {name: self._number(name) for name in _SLOT.findall(text)}
+        numbers = {name: self._number(name) for name in slots_of(text)}
         return _SLOT.sub(lambda slot: numbers[slot[1]], text) if all(numbers.values()) else ""
 
     def passages(self, passages: list[dict[str, str]]) -> list[dict[str, str]]:
         return [one | {"text": text} for one in passages if (text := self.fill(one["text"]))]
 
+    def leads(self, name: str) -> list[Lead]:
+        """One of the config's leads on each data set, or none if its experiments did not run."""
+        entries = self.config["report"]["leads"]
+        if name not in entries:
+            raise unknown("lead in the report's findings:", name, entries)
+        if name not in self._leads and self._ran(entries[name]["experiments"]):
+            try:
+                self._leads[name] = find_leads(entries[name], self.results)
+            except InputError as problem:
+                raise InputError(f"In the config at report.leads.{name}: {problem}") from None
+        return self._leads.get(name, [])
+
+    def _ran(self, experiments: list[str]) -> bool:
+        return set(experiments) <= set(self.results.scores["experiment"].unique())
+
     def _number(self, name: str) -> str:
-        numbers = self.config["report"]["numbers"]
+        numbers, leads = (self.config["report"][key] for key in ("numbers", "leads"))
+        if name in leads:
+            found = self.leads(name)
+            return in_words(found, leads[name].get("verbs", {})) if found else ""
         if name not in numbers:
-            raise unknown("number in the report's prose:", name, numbers)
+            raise unknown("number in the report's prose:", name, [*numbers, *leads])
         entry = numbers[name]
         try:
             return self._setting(entry["setting"]) if "setting" in entry else self._score(entry)
@@ -50,7 +77,7 @@ class Prose:
         return f"{value:,}" if isinstance(value, int) else str(value)
 
     def _score(self, entry: dict[str, Any]) -> str:
-        if not set(listed(entry["where"]["experiment"])) <= {*self.results.scores["experiment"]}:
+        if not self._ran(listed(entry["where"]["experiment"])):
             return ""
         name = entry.get("measure", "accuracy")
         scores = select(self.results.scores, {"experiment": entry["where"]["experiment"]})

@@ -9,7 +9,7 @@ import pandas as pd
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import Names
 from topic_kernels.report.style import kernel_colour, kernel_title
-from topic_kernels.report.surfaces import mean_surface
+from topic_kernels.report.surfaces import mean_surface, tick
 
 
 def searches(experiments: dict[str, str], results: Results) -> list[dict[str, Any]]:
@@ -31,19 +31,15 @@ def _surface(rows: pd.DataFrame, results: Results) -> dict[str, Any]:
     one_search = replace(results)
     one_search.surfaces = rows[largest].assign(train_size=0)
     surface, kernel = mean_surface(one_search, {}), rows["kernel"].iloc[0]
-    axis, places = surface.axis() or (", ".join(surface.parameters), None)
+    axis, ticks = surface.ticks()
     percent = np.round(100 * surface.scores, 2).tolist()
     return {
         "title": kernel_title(kernel),
         "colour": kernel_colour(kernel),
         "C": [f"{value:.3g}" if value < 100 else f"{value:,.0f}" for value in surface.C],
-        "xTicks": _ticks(np.log2(surface.C)),
+        "xTicks": [tick(place) for place in np.log2(surface.C)],
         "yTitle": axis,
-        "yTicks": [] if places is None else _ticks(places),
+        "yTicks": ticks,
         "settings": surface.labels,
         "scores": [[None if np.isnan(score) else score for score in row] for row in percent],
     }
-
-
-def _ticks(places: Any) -> list[str]:
-    return [f"{place:z.1f}".removesuffix(".0").replace("-", "−") for place in places]

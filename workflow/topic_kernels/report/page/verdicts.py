@@ -1,39 +1,73 @@
-"""The claims' verdicts in words, with the geometry of their interval plots."""
+"""The claims' verdicts in words, with their evidence and the geometry of their interval plots."""
 
 import math
+from collections import Counter
 from typing import Any
 
-from topic_kernels.report.claims import ALPHA, Comparison, Judgement, allowed_range, scale_of
+from topic_kernels.report import convergence
+from topic_kernels.report.claims import (
+    ALPHA,
+    VERDICTS,
+    Comparison,
+    Judgement,
+    allowed_range,
+    scale_of,
+)
 from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.page.links import Output, called, links_to
+from topic_kernels.study.plan import experiments_of
 
 _TESTS = {
-    "greater": "the first must be higher",
-    "less": "the first must be lower",
-    "equivalent": "the two must be within {margin} of each other",
-    "not-less": "the first must not be lower by more than {margin}",
-    "rises": "the slope over the steps must be positive",
-    "never-below": "no value may be below {threshold}. This is a check of every value, not a test",
+    "greater": "the first method's {measure} is higher than the second's",
+    "less": "the first method's {measure} is lower than the second's",
+    "equivalent": "the two methods' {measure} differs by less than {margin}",
+    "not-less": "the first method's {measure} is not below the second's by more than {margin}",
+    "rises": "the line fitted to the {measure} rises from step to step",
+    "never-below": "the {measure} of no fit is below {threshold}",
 }
-_SUBJECTS = {
-    "cv_score": "Peak cross-validated accuracy",
-    "grid_average": "Average accuracy over the grid",
-    "grid_deviation": "Deviation of accuracy over the grid",
-}
+_FAMILIES = {"main": "main claims", "extra": "claims of the extra studies"}
 
 
-def verdicts_by_work(judgements: list[Judgement]) -> dict[str, list[dict[str, Any]]]:
-    """By the work that makes the claim, which is its source up to the first comma."""
-    works: dict[str, list[dict[str, Any]]] = {}
+def verdicts(
+    judgements: list[Judgement], evidence: dict[str, list[str]], outputs: list[Output]
+) -> dict[str, dict[str, Any]]:
+    """For each family of claims, its `tally`, its `leanings`, and its claims by `works`.
+
+    A claim's work is its source up to the first comma.
+    """
+    families: dict[str, dict[str, Any]] = {}
     for one in judgements:
+        family = families.setdefault(
+            one.family,
+            {
+                "tally": dict.fromkeys(VERDICTS, 0),
+                "leanings": Counter(),
+                "works": {},
+                "alpha": ALPHA,
+            },
+        )
+        family["tally"][one.verdict] += 1
+        if one.verdict == "inconclusive":
+            family["leanings"][one.deciding.leaning] += 1
         work, _, place = one.entry["source"].partition(",")
         comparisons = [_comparison(comparison, one) for comparison in one.comparisons]
-        works.setdefault(work, []).append(
+        shown = called(evidence.get(one.claim, []), outputs) or _outputs_about(one.entry, outputs)
+        family["works"].setdefault(work, []).append(
             {"name": one.claim, "statement": one.entry["statement"], "place": place.strip()}
-            | {"verdict": one.verdict, "data": one.data, "explanation": _explanation(one)}
+            | {"verdict": one.verdict, "data": one.data, "method": one.method}
+            | {"explanation": _explanation(one), "outlook": one.outlook, "how": _how(one)}
             | {"comparisons": comparisons, "leaning": one.deciding.leaning}
-            | {"deciding": comparisons[one.comparisons.index(one.deciding)]}
+            | {"deciding": next(shown for shown in comparisons if shown["decides"])}
+            | {"evidence": links_to(shown)}
         )
-    return works
+    return families
+
+
+def _outputs_about(claim: dict[str, Any], outputs: list[Output]) -> list[Output]:
+    """Those that read only the claim's experiments, or failing that, any of them."""
+    own = set(experiments_of(claim))
+    sharing = [one for one in outputs if own & set(one.entry["experiments"])]
+    return [one for one in sharing if own >= set(one.entry["experiments"])] or sharing
 
 
 def _amount(value: float, entry: dict[str, Any], *, signed: bool = True) -> str:
@@ -47,27 +81,43 @@ def _unit(entry: dict[str, Any]) -> str:
     if scale == "ratio":
         return "times"
     unit = "points" if unit == "%" and scale != "minimum" else unit
-    return f"{unit} a step".strip() if scale == "slope" else unit
+    return f"{unit} per step".strip() if scale == "slope" else unit
 
 
 def _explanation(one: Judgement) -> str:
-    entry, count = one.entry, len(one.comparisons)
+    """What the claim needs, which comparison decides it, and how strong the evidence is."""
+    entry, count, title = one.entry, len(one.comparisons), MEASURES[one.entry["measure"]].title
     margin = math.exp(entry.get("margin", 0)) if entry["ratio"] else entry.get("margin", 0)
     test = _TESTS[entry["test"]].format(
+        measure=title[0].lower() + title[1:] if title[1].islower() else title,
         margin=f"{_amount(margin, entry, signed=False)} {_unit(entry)}".strip(),
         threshold=f"{entry.get('threshold', 0):g}".replace("-", "−"),
     )
-    subject = _SUBJECTS.get(entry["measure"], MEASURES[entry["measure"]].title)
-    sentences = [f"{subject}{f', in each of {count} comparisons' * (count > 1)}: {test}."]
-    if not math.isnan(one.p):
-        leaning = "against" if one.deciding.leaning == "against" else "for"
+    sentences = [f"The claim holds if {test}."]
+    against = one.deciding.leaning == "against"
+    if count > 1:
+        which = "clearest failure" if against else "weakest of them"
+        sentences.append(f"That must be so in all {count} comparisons, so the {which} decides.")
+    if one.time_margin > 1:
+        sentences.append(f"One time must beat the other by a factor of {one.time_margin:g}.")
+    if math.isnan(one.p):
+        sentences.append("This is a check of every value, so it has no interval and no p-value.")
+    else:
         sentences.append(
-            f"The evidence {leaning} the claim has {_p(one.p_unadjusted)} alone, "
-            f"and {_p(one.p)} after adjusting for the number of claims."
+            f"The evidence {'against' if against else 'for'} the claim has {_p(one.p_unadjusted)} "
+            f"alone, and {_p(one.p)} once it is adjusted for the number of "
+            f"{_FAMILIES[one.family]} ({one.family_size})."
         )
-        if one.p_unadjusted < ALPHA <= one.p:
-            sentences.append("Had it been the only claim, that would have decided it.")
     return " ".join(sentences)
+
+
+def _how(one: Judgement) -> str:
+    sentences = [one.basis]
+    if scale_of(one.entry) == "ratio":
+        sentences.append("Each effect is the ratio of two geometric means over the splits.")
+    if not one.converged:
+        sentences.append(convergence.NOTE)
+    return " ".join(filter(None, sentences))
 
 
 def _p(value: float) -> str:
@@ -75,15 +125,20 @@ def _p(value: float) -> str:
 
 
 def _comparison(comparison: Comparison, one: Judgement) -> dict[str, Any]:
-    entry = one.entry
+    entry, measure = one.entry, MEASURES[one.entry["measure"]]
     ends = " to ".join(filter(None, (_amount(end, entry) for end in _ends(comparison))))
     is_check = scale_of(entry) == "minimum"
+    unit = measure.unit if measure.unit in ("%", "") else f" {measure.unit}"
+    means = [measure.number(mean) for mean in (comparison.a_mean, comparison.b_mean)]
+    mark = "" if comparison.converged else convergence.MARK
+    counted = "fits" if is_check else "splits"
     return {
         "name": comparison.name,
-        "agreeing": f"true in {comparison.agreeing} of {comparison.splits} "
-        + ("fits" if is_check else "splits"),
-        "effect": f"{_amount(comparison.effect, entry)} {_unit(entry)}".strip(),
-        "interval": "at the least" if is_check else ends,
+        "decides": comparison is one.deciding,
+        "means": " against ".join(mean + unit for mean in means if mean),
+        "agreeing": f"true in {comparison.agreeing} of {comparison.splits} {counted}",
+        "effect": f"{_amount(comparison.effect, entry)} {_unit(entry)}".strip() + mark,
+        "interval": "the least value" if is_check else ends,
         "plot": None if is_check else _plot(comparison, one),
     }
 

@@ -8,21 +8,24 @@ from rich.cells import cell_len
 
 from topic_kernels.report.tables.sheet import Cell, Sheet
 
-PUBLISHED_NOTE = "In brackets: the published figure."
+PUBLISHED_NOTE = "The published figure is in brackets."
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
     | {"*": "{*}", "±": r"$\pm$", "−": "$-$", "×": r"$\times$", "²": r"\textsuperscript{2}"}
-    | {"σ": r"$\sigma$", "α": r"$\alpha$", "γ": r"$\gamma$"}
+    | {"σ": r"$\sigma$", "α": r"$\alpha$", "γ": r"$\gamma$", "β": r"$\beta$", "†": r"\dag{}"}
 )
 
 
 def markdown(title: str, caption: str, sheet: Sheet) -> str:
     """Aligned, so that it reads as well in a terminal."""
+    # Markdown has one row of headings. A heading that all values share goes in the title instead.
+    groups = {column.group for column in sheet.columns[sheet.labels :]}
+    shared = groups.pop() if len(groups) == 1 else ""
     heads = [
-        _markdown_text(f"{column.group}: {column.name}" if column.group else column.name)
-        for column in sheet.columns
+        markdown_text(f"{one.group}: {one.name}" if one.group and not shared else one.name)
+        for one in sheet.columns
     ]
     rows = [row for block in sheet.blocks() for row in _without_repeats(block, sheet)]
     columns = [
@@ -30,8 +33,9 @@ def markdown(title: str, caption: str, sheet: Sheet) -> str:
         for number, (head, column) in enumerate(zip(heads, sheet.columns, strict=True))
     ]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
-    below = textwrap.fill(_markdown_text(_small_print(caption, sheet)), 100, break_on_hyphens=False)
-    return "\n\n".join(filter(None, [f"**{_markdown_text(title)}**", grid, below])) + "\n"
+    below = textwrap.fill(markdown_text(_small_print(caption, sheet)), 100, break_on_hyphens=False)
+    above = f"**{markdown_text(title)}**  {markdown_text(shared)}".strip()
+    return "\n\n".join([above, grid, below]).strip() + "\n"
 
 
 def latex(title: str, caption: str, sheet: Sheet) -> str:
@@ -71,7 +75,8 @@ def _one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
 
 
-def _markdown_text(text: str) -> str:
+def markdown_text(text: str) -> str:
+    """One line, in which nothing is taken for Markdown or HTML."""
     return re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", _one_line(text))
 
 
@@ -83,10 +88,10 @@ def _markdown_column(head: str, cells: list[Cell], numeric: bool) -> list[str]:
 
     # Room is left for the asterisks, so that digits line up whether bold or not.
     room = "  " * any(cell.strong for cell in cells)
-    texts = [(cell.strong, _markdown_text(cell.text)) for cell in cells]
+    texts = [(cell.strong, markdown_text(cell.text)) for cell in cells]
     body = padded([f"**{t}**" if strong else f"{room}{t}{room}" for strong, t in texts], numeric)
     if any(cell.published for cell in cells):
-        theirs = [cell.published and f"[{_markdown_text(cell.published)}]" for cell in cells]
+        theirs = [cell.published and f"[{markdown_text(cell.published)}]" for cell in cells]
         body = [f"{a} {b}" for a, b in zip(body, padded(theirs, False), strict=True)]
     top, *body = padded([head, *body], numeric, least=3)
     rule = "-" * (cell_len(top) - 1)

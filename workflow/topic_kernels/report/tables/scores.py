@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from topic_kernels.errors import InputError
+from topic_kernels.report import convergence
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.published import Figure, Published
 from topic_kernels.report.results import Results
@@ -19,14 +21,22 @@ from topic_kernels.report.selection import (
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
 
 _PUBLIC = [*CELL, "data", "measure", "mean", "deviation", "splits"]
+# How the splits' scores become one number, and what a table's note calls it.
+_STATISTICS = {
+    "mean": (lambda values: values.mean(), "the mean ± the standard deviation"),
+    "geometric-mean": (lambda values: np.exp(np.log(values).mean()), "the geometric mean"),
+    "least": (lambda values: values.min(), "the least value"),
+}
 
 
 def scores(entry: dict[str, Any], results: Results, names: Names) -> Table:
+    """A grid of scores, laid out by the entry's `rows` and `columns`."""
     down, across = entry["rows"], entry["columns"]
     measures = entry.get("measures", [entry["measure"]])
     if len(measures) > 1 and "measure" not in down + across:
         raise InputError("There are several measures, so add `measure` to the rows or columns.")
-    means = _means(scores_of(entry, results), measures, results, names)
+    chosen = scores_of(entry, results)
+    means = _means(chosen, measures, results, names, entry["statistic"])
     means["best"] = _best(means, down + across, entry.get("mark_best"), names)
     headings = [heading for heading, _ in grouped(means, across, names)]
     rows = []
@@ -35,15 +45,23 @@ def scores(entry: dict[str, Any], results: Results, names: Names) -> Table:
         rows.append([*labels, *(cells.get(heading, "") for heading in headings)])
     only = MEASURES[measures[0]].heading
     columns = [Column(one[-1], "".join(one[:-1])) if one else Column(only) for one in headings]
-    notes = [_spread_note(means, "" if "measure" in down + across else only)]
+    if len(across) == 1 and "measure" not in down + across:
+        columns = [Column(column.name, only) for column in columns]
+    notes = []
     if "dataset" not in down + across:
-        notes.insert(0, ", ".join(names("dataset", one) for one in means["dataset"].unique()) + ".")
+        notes.append(f"The data set is {names('dataset', means['dataset'].iloc[0])}.")
+    notes.append(_cell_note(means, entry["statistic"]))
+    if len(across) > 1 and "measure" not in down + across:
+        notes.append(f"All cells show {only[0].lower()}{only[1:]}.")
     if means["best"].any():
-        notes.append("Bold: the best mean, which need not be significantly better.")
-    return Table(_tidy(means), Sheet.of([*map(names.heading, down)], columns, rows, *notes))
+        notes.append("The best is in bold, whether or not its lead is beyond chance.")
+    notes.append(convergence.note(chosen))
+    data = _tidy(means).rename(columns={"mean": entry["statistic"].replace("-", "_")})
+    return Table(data, Sheet.of([*map(names.heading, down)], columns, rows, *notes))
 
 
 def headline(entry: dict[str, Any], results: Results, names: Names) -> Table:
+    """For each data set and tuning, `a` beside the best of `b`."""
     chosen, measure = scores_of(entry, results), MEASURES[entry["measure"]]
     ours, rivals = (
         _means(pick(chosen, entry[side]), [entry["measure"]], results, names).assign(side=side)
@@ -56,7 +74,8 @@ def headline(entry: dict[str, Any], results: Results, names: Names) -> Table:
         require_one_method(part, free=["kernel"])
         winner = part.loc[(sign * part["mean"]).idxmax()]
         named = " {}" if len(part) > 1 else ""
-        text = measure.number(winner["mean"]) + named.format(names("kernel", winner["kernel"]))
+        text = measure.number(winner["mean"]) + winner["mark"]
+        text += named.format(names("kernel", winner["kernel"]))
         printed = ""
         if part["published"].notna().any():
             theirs = part.loc[(sign * part["published"]).idxmax()]
@@ -74,24 +93,32 @@ def headline(entry: dict[str, Any], results: Results, names: Names) -> Table:
         }
         rows.append([*labels, *(cells.get((one, side), "") for one in tunings for side in "ab")])
     columns = [Column(side, tuning, False) for tuning in tunings for side in entry["sides"]]
-    note = f"{measure.heading}: the mean over the splits. Bold: the better of the two."
-    return Table(_tidy(means), Sheet.of([names.heading("dataset")], columns, rows, note))
+    notes = [f"{measure.heading} is the mean over the splits. The better of each pair is in bold."]
+    if any(isinstance(cell, Cell) and convergence.MARK in cell.text for r in rows for cell in r):
+        notes.append(convergence.NOTE)
+    return Table(_tidy(means), Sheet.of([names.heading("dataset")], columns, rows, *notes))
 
 
-def _means(rows: pd.DataFrame, measures: list[str], results: Results, names: Names) -> pd.DataFrame:
+def _means(
+    rows: pd.DataFrame, measures: list[str], results: Results, names: Names, statistic: str = "mean"
+) -> pd.DataFrame:
     """A row for each method and measure."""
     published = Published(results.published_file)
     for measure in measures:
-        measured(rows, measure)
+        if (measured(rows, measure) <= 0).any() and statistic == "geometric-mean":
+            raise InputError(f"{measure} is not always positive, so choose another `statistic`.")
+    summarise, is_mean = _STATISTICS[statistic][0], statistic == "mean"
     records = []
     for _, splits in rows.groupby(CELL, sort=False):
         first = splits.iloc[0].to_dict()
         for measure in measures:
-            values, figure = splits[measure], published.figure(first, measure)
+            values = splits[measure]
+            figure = published.figure(first, measure) if is_mean else Figure()
             records.append(
                 first
                 | {"data": names.standing(first["dataset"]), "measure": measure}
-                | {"mean": values.mean(), "deviation": values.std(), "splits": values.count()}
+                | {"mean": summarise(values), "deviation": values.std() if is_mean else np.nan}
+                | {"splits": values.count(), "mark": convergence.mark(splits)}
                 | {"figure": figure, **figure.numbers()}
             )
     return pd.DataFrame(records)
@@ -116,11 +143,13 @@ def _cell(rows: pd.DataFrame) -> Cell:
     one = rows.iloc[0]
     measure = MEASURES[one["measure"]]
     ours = measure.spread(one["mean"], one["deviation"])
-    return Cell(ours, measure.as_published(*one["figure"]), bool(one["best"]))
+    return Cell(
+        ours and ours + one["mark"], measure.as_published(*one["figure"]), bool(one["best"])
+    )
 
 
-def _spread_note(means: pd.DataFrame, heading: str) -> str:
+def _cell_note(means: pd.DataFrame, statistic: str) -> str:
     counts = sorted(set(means["splits"]) - {0})
-    splits = " or ".join(map(str, counts))
-    note = "one split" if counts == [1] else f"mean ± standard deviation over {splits} splits"
-    return f"{heading}: {note}." if heading else f"{note.capitalize()}."
+    if counts == [1]:
+        return "Each cell comes from one split."
+    return f"Each cell is {_STATISTICS[statistic][1]} over {' or '.join(map(str, counts))} splits."

@@ -7,9 +7,11 @@ from typing import Any
 import pandas as pd
 
 from topic_kernels.errors import InputError
+from topic_kernels.report import convergence
 from topic_kernels.report.measures import MEASURES, Measure
 from topic_kernels.report.results import Results
-from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.report.selection import Names, measured, require_one_method, scores_of
+from topic_kernels.report.surfaces import parameter_title
 from topic_kernels.report.tables.sheet import Column, Sheet, Table, grouped
 from topic_kernels.study.records import KEY
 
@@ -22,12 +24,12 @@ def datasets(entry: dict[str, Any], results: Results, names: Names) -> Table:
     layout: Layout = {
         "documents": ("Documents", _COUNT),
         "classes": ("Classes", _COUNT),
-        "smallest_class": ("Smallest class", _COUNT),
-        "vocabulary": ("Words or features", _COUNT),
-        "tokens": ("Tokens", _COUNT),
-        "empty": ("Empty", _COUNT),
-        "repeated": ("Repeated", _COUNT),
-        "unlabelled": ("Unlabelled", _COUNT),
+        "smallest_class": ("Documents in the smallest class", _COUNT),
+        "vocabulary": ("Distinct words or features", _COUNT),
+        "tokens": ("Words in all", _COUNT),
+        "empty": ("Empty documents", _COUNT),
+        "repeated": ("Repeated documents", _COUNT),
+        "unlabelled": ("Documents with no label", _COUNT),
     }
     records = []
     for name in entry["datasets"]:
@@ -53,15 +55,20 @@ def topic_models(entry: dict[str, Any], results: Results, names: Names) -> Table
             | {"likelihood": likelihoods.get(fit["model"]), "runner_up": max(others, default=None)}
         )
     layout: Layout = {
-        "model": ("Back end", None),
+        "model": ("Algorithm", None),
         "n_topics": ("Topics", _COUNT),
-        "vocabulary": ("Words", _COUNT),
+        "vocabulary": ("Distinct words", _COUNT),
         "coherence": ("Coherence", _SCORE),
         "diversity": ("Diversity", _SCORE),
-        "likelihood": ("Held-out likelihood", _SCORE),
-        "runner_up": ("Of the runner-up", _SCORE),
+        "likelihood": ("Held-out log likelihood", _SCORE),
+        "runner_up": ("The same, for the algorithm not chosen", _SCORE),
     }
-    return _listing(records, ["dataset", "features"], layout, names)
+    note = (
+        "Coherence says how often a topic's ten likeliest words occur together, from −1 (never) to "
+        "1 (always). It is their normalised pointwise mutual information (NPMI), averaged over the "
+        "topics. Diversity is the share of the topics' likeliest words that are distinct."
+    )
+    return _listing(records, ["dataset", "features"], layout, names, note)
 
 
 def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
@@ -74,14 +81,20 @@ def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
     layout: Layout = {
         "n_topics": ("Topics", _COUNT),
         "n_clusters": ("Clusters", _COUNT),
-        "gained": ("Gained in the last 50 sweeps", _COUNT),
+        "gained": ("Clusters gained in the last 50 sweeps", _COUNT),
         "nmi": ("NMI", _SCORE),
-        "nmi_by_chance": ("NMI, labels shuffled", _SCORE),
+        "nmi_by_chance": ("NMI by chance", _SCORE),
         "purity": ("Purity", _SCORE),
         "rand_index": ("Rand index", _SCORE),
         "f_score": ("F-score", _SCORE),
     }
-    return _listing(records, ["dataset", "features"], layout, names)
+    note = (
+        "The last five columns say how well the clusters agree with the classes, from 0 to 1. NMI "
+        "is their normalised mutual information, and its value by chance is found by shuffling the "
+        "classes. Purity is the share of documents in their cluster's commonest class. The Rand "
+        "index and the F-score count the pairs of documents that are rightly joined or parted."
+    )
+    return _listing(records, ["dataset", "features"], layout, names, note)
 
 
 def top_words(entry: dict[str, Any], results: Results, names: Names) -> Table:
@@ -94,7 +107,10 @@ def top_words(entry: dict[str, Any], results: Results, names: Names) -> Table:
     ]
     layout: Layout = {"share": ("Share (%)", _SHARE), "words": ("Likeliest words", None)}
     varied = [key for key in ("dataset", "features") if len({one[key] for one in records}) > 1]
-    return _listing(records, [*varied, "topic"], layout, names)
+    note = "A topic's share is its mean proportion of a document."
+    if empty := sum(not record["words"] for record in records):
+        note += f" Topics in which no word stands out ({empty} here) are empty, and list none."
+    return _listing(records, [*varied, "topic"], layout, names, note)
 
 
 def search(entry: dict[str, Any], results: Results, names: Names) -> Table:
@@ -112,20 +128,55 @@ def search(entry: dict[str, Any], results: Results, names: Names) -> Table:
                 dict(zip(entry["rows"], labels, strict=True))
                 | {"searches": len(searches), "points": searches["points"].median()}
                 | {"on_edge": (searches["edges"] != "").mean()}
-                | {"commonest_edge": edges.idxmax() if len(edges) else ""}
+                | {"commonest_edge": parameter_title(edges.idxmax()) if len(edges) else ""}
                 | {"points_capped": 1 - searches["settled"].sum() / searches["points"].sum()}
                 | {"fits": len(fits), "fits_capped": int((~fits["converged"].astype(bool)).sum())}
             )
     layout: Layout = {
         "searches": ("Searches", _COUNT),
-        "points": ("Grid points", _COUNT),
-        "on_edge": ("Optimum on an edge (%)", _SHARE),
-        "commonest_edge": ("Most often of", None),
-        "points_capped": ("Points not converged (%)", _SHARE),
+        "points": ("Points in a grid", _COUNT),
+        "on_edge": ("Best point on an edge (%)", _SHARE),
+        "commonest_edge": ("Parameter most often at its edge", None),
+        "points_capped": ("Points that did not converge (%)", _SHARE),
         "fits": ("Final fits", _COUNT),
-        "fits_capped": ("Not converged", _COUNT),
+        "fits_capped": ("Final fits that did not converge", _COUNT),
     }
-    return _listing(records, entry["rows"], layout, names, titled=True)
+    note = (
+        "When a search's best point lies on the edge of its grid, a wider grid might do better. A "
+        "fit has not converged if the solver reached its limit on iterations."
+    )
+    return _listing(records, entry["rows"], layout, names, note, titled=True)
+
+
+def chains(entry: dict[str, Any], results: Results, names: Names) -> Table:
+    """A method's mean score on each chain: each fit of its topic model from another seed."""
+    scores, name = scores_of(entry, results), entry["measure"]
+    notes = ["A chain's score is the mean over the splits that use it."]
+    if name == "accuracy" and "held_out_accuracy" in scores:
+        scores = scores.assign(accuracy=scores["held_out_accuracy"].fillna(scores["accuracy"]))
+        notes.append("Accuracy is measured on the documents that were not trained on.")
+    if "chain" not in scores:
+        scores = scores.assign(chain=0)
+        notes.append("This run fitted each topic model only once.")
+    measure, records = MEASURES[name], []
+    for labels, fits in grouped(scores, entry["rows"], names):
+        require_one_method(fits)
+        means = measured(fits, name).groupby(fits["chain"].fillna(0)).mean()
+        records.append(
+            dict(zip(entry["rows"], labels, strict=True))
+            | {"chains": len(means), "splits": len(fits), "mean": means.mean()}
+            | {"deviation": means.std() if len(means) > 1 else None}
+            | {"each": ", ".join(map(measure.number, sorted(means))) + convergence.mark(fits)}
+        )
+    layout: Layout = {
+        "chains": ("Chains", _COUNT),
+        "splits": ("Splits", _COUNT),
+        "mean": (measure.heading, measure),
+        "deviation": ("Standard deviation between chains", measure),
+        "each": ("Each chain, from lowest to highest", None),
+    }
+    notes.append(convergence.note(scores))
+    return _listing(records, entry["rows"], layout, names, *notes, titled=True)
 
 
 def _about(dataset: str, names: Names) -> dict[str, Any]:
@@ -145,7 +196,7 @@ def _listing(
     axes: list[str],
     layout: Layout,
     names: Names,
-    *,
+    *notes: str,
     titled: bool = False,
 ) -> Table:
     """A row for each record. Columns with nothing in them are not shown."""
@@ -160,5 +211,5 @@ def _listing(
         for record in records
     ]
     columns = [Column(heading, numeric=form is not None) for heading, form in shown.values()]
-    sheet = Sheet.of([names.heading(axis) for axis in axes], columns, rows)
+    sheet = Sheet.of([names.heading(axis) for axis in axes], columns, rows, *notes)
     return Table(pd.DataFrame(records).convert_dtypes(), sheet)

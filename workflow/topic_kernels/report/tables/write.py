@@ -20,6 +20,7 @@ KINDS: dict[str, Callable[[dict[str, Any], Results, Names], Table]] = {
     "variance": contrasts.variance,
     "leaderboard": leaderboard.leaderboard,
     "per-class": leaderboard.per_class,
+    "chains": summaries.chains,
     "search": summaries.search,
     "datasets": summaries.datasets,
     "topic-models": summaries.topic_models,

@@ -12,6 +12,7 @@ class SurfaceView {
     this.listen();
     this.showRun();
     new ResizeObserver(() => this.draw()).observe(this.canvas);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
   }
 
   listen() {
@@ -154,13 +155,15 @@ class SurfaceView {
     for (const [title, ticks, at] of axes) {
       for (const edge of [-1, 1]) this.line(at(edge, -1), at(edge, 1));
       const length = Math.abs(this.project(at(1, 1)).left - this.project(at(-1, 1)).left);
-      const every = Math.ceil((30 * ticks.length) / Math.max(length, 60));
+      const widest = Math.max(...ticks.map((tick) => this.pen.measureText(tick).width));
+      const every = Math.ceil(((widest + 12) * ticks.length) / Math.max(length, 60));
+      const outwards = Math.sign(this.project(at(0, 1)).left - this.project(at(0, 0)).left) * widest;
       ticks.forEach((tick, index) => {
         const along = this.place(index, ticks.length);
         this.line(at(along, -1), at(along, 1));
-        if (index % every === 0) this.write(tick, at(along, 1.2), 0, 5);
+        if (index % every === 0) this.write(tick, at(along, 1.12), outwards / 2, 7);
       });
-      this.write(title, at(0, 1.5), 0, 16);
+      this.write(title, at(0, 1.5), outwards, 18);
     }
   }
 

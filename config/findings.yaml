@@ -1,0 +1,93 @@
+# The report's first screen, which the README quotes. No outcome is written here: each answer, and
+# each {lead} with its direction, comes from the run. workflow/schemas/report.schema.yaml has the keys.
+report:
+  works:
+    - name: "The paper:"
+      title: Topic Model Kernel Classification With Probabilistically Reduced Features
+      authors: Nguyen, Phung and Venkatesh (2015)
+    - name: "The slides:"
+      title: Using Fisher Kernels from Topic Models for Dimensionality Reduction
+      authors: Chandalia and Beal (2006)
+  introduction: >-
+    Both classify a document by its topics, with a support vector machine. The paper compares two
+    documents by its Topic Model Kernel (TMK), and the slides by gradients of the topic model.
+
+  findings:
+    - question: Does TMK win when every kernel is tuned?
+      answer: tuned
+      sentences: ["Against the best of the paper's four baselines, it {tuned}."]
+      see: [headline, table1, table2, table3, table5]
+    - question: Does it win at the paper's default parameters?
+      answer: untuned
+      sentences:
+        - It {untuned}.
+        - {text: The paper's default width holds it back., if_ahead: width}
+        - With the median width and no other change, it {width}.
+      see: [headline, median-width]
+    - question: Is the gain special to TMK?
+      answer: rivals
+      sentences:
+        - Against the best of four other kernels for distributions, it {rivals}.
+        - Against plain TF-IDF, which needs no topics, it {tfidf}.
+      see: [rivals, critical-difference]
+    - question: Does the slides' feature, the gamma score, beat their baseline?
+      answer: gamma
+      sentences:
+        - It {gamma}.
+        - >-
+          The slides report accuracies of {slides_earn}, {slides_grain} and {slides_usa}%, and always
+          answering the majority class scores {majority_earn}, {majority_grain} and {majority_usa}%.
+      see: [fisher, fisher-methods]
+
+  findings_figure: leads
+  findings_note: >-
+    A point is one percent of accuracy. A method leads or trails only if its 95% interval excludes
+    zero. The verdicts on single claims are stricter, since they allow for the number of claims. Reddit
+    and NUS-WIDE are stand-ins for data that is not available.
+
+  leads:
+    tuned: &tuned
+      title: Tuned TMK against the best tuned baseline
+      experiments: &main [table1, table2, table3, figure8]
+      where: {features: &features [raw, lda50, lda20, hdp, mc2-tags]}
+      a: {kernel: tmk, tuning: tuned}
+      b: {kernel: &baselines [rbf, linear, poly, sigmoid], tuning: tuned}
+    untuned: &untuned
+      <<: *tuned
+      title: TMK against the best baseline, all at the paper's default parameters
+      a: {kernel: tmk, tuning: default}
+      b: {kernel: *baselines, tuning: default}
+    width:
+      title: TMK at the median width against TMK at the paper's width
+      experiments: [median-width, table1, table2, figure8]
+      where: {features: *features, kernel: tmk, tuning: default}
+      a: {experiment: median-width}
+      b: {experiment: [table1, table2, figure8]}
+      verbs: {ahead: gains, behind: loses, level: does not measurably change}
+    rivals: &rivals
+      <<: *tuned
+      title: Tuned TMK against the best other kernel for distributions
+      experiments: [rivals, table1, table2, table3, figure8]
+      b: {kernel: [hellinger, chi2, intersection, symmetric-kl]}
+    tfidf:
+      <<: *rivals
+      title: Tuned TMK against TF-IDF, on text
+      b: {kernel: tfidf, dataset: [reddit, reuters]}
+    gamma:
+      title: The gamma score against the posterior Dirichlet, with 2,000 training documents
+      experiments: [fisher]
+      where: {train_size: 2000, tuning: default}
+      a: {features: gamma-score}
+      b: {features: dirichlet}
+
+figures:
+  leads:
+    kind: leads
+    title: TMK's lead over the best baseline
+    caption: >-
+      Lines are 95% intervals, and a dot is hollow if its interval includes zero. The baselines are
+      the RBF, linear, polynomial and sigmoid kernels.
+    experiments: *main
+    leads:
+      - {<<: *tuned, title: Every kernel tuned}
+      - {<<: *untuned, title: The paper's defaults}

@@ -1,0 +1,40 @@
+"""A method's lead over its best rival on each data set, with its interval."""
+
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from topic_kernels.report.figures.canvas import ACCENT, INK, Entry, lettered
+from topic_kernels.report.figures.lettering import fitted
+from topic_kernels.report.leads import ACCURACY, find_leads
+from topic_kernels.report.results import Results
+
+_WIDTH, _ROW = 3.7, 0.19  # inches: one column of a journal, or the side of the report's findings
+_COLOURS = {"ahead": ACCENT, "behind": "#B4400A", "level": "#777777"}
+
+
+def leads(entry: Entry, results: Results) -> Figure:
+    """A panel for each of the entry's `leads`, on one scale. A dot is hollow if it may be zero."""
+    found = [find_leads(one, results) for one in entry["leads"]]
+    rows = [len(one) for one in found]
+    figure = Figure((_WIDTH, _ROW * sum(rows) + 0.4 * len(rows) + 0.4), layout="constrained")
+    axes = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=rows)[:, 0]
+    for number, (panel, own) in enumerate(zip(axes, found, strict=True)):
+        panel.axvline(0, color=INK, linewidth=0.8)
+        for place, lead in enumerate(own):
+            colour = _COLOURS[lead.side]
+            panel.plot([100 * lead.low, 100 * lead.high], [place, place], color=colour)
+            face = "white" if lead.side == "level" else colour
+            panel.plot(100 * lead.size, place, "o", color=colour, markerfacecolor=face)
+            size = ACCURACY.number(lead.size, signed=True) + lead.mark
+            beside: dict[str, Any] = {"ha": "right", "va": "center", "fontsize": 7.5}
+            panel.text(1.18, place, size, transform=panel.get_yaxis_transform(), **beside)
+        names = [fitted(lead.dataset, 7.5, 1.5) for lead in own]
+        panel.set_yticks(range(len(own)), names, fontsize=7.5)
+        panel.set_ylim(len(own) - 0.4, -0.6)
+        panel.tick_params("y", length=0)
+        panel.spines["left"].set_visible(False)
+        panel.grid(axis="x")
+        panel.set_title(lettered(entry["leads"][number]["title"], number, len(rows)), weight="bold")
+    axes[-1].set_xlabel("Lead in accuracy (points)")
+    return figure

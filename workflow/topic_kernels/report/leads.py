@@ -1,0 +1,126 @@
+"""One method's lead in accuracy over its best rival on each data set, in numbers and in words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from topic_kernels.errors import InputError
+from topic_kernels.report import convergence
+from topic_kernels.report.estimates import difference, estimate
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.results import Results
+from topic_kernels.report.selection import CELL, Names, beside, pick, require_one_method, scores_of
+
+ACCURACY = MEASURES["accuracy"]
+_VERBS = {"ahead": "leads by", "behind": "trails by", "level": "is not measurably different"}
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_MOST_NAMED = 2  # more data sets than this are counted, and not named
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A method against the best of its rivals on one data set. Accuracies lie in 0..1.
+
+    Attributes:
+        dataset, rival: their titles.
+        low, high: the 95% interval of `ours - theirs`. To be ahead is to be ahead of every
+            rival, so `low` is the least of all the rivals' lower ends.
+        mark: the sign of a fit that did not converge, or nothing.
+        basis: a key of `estimates.BASES`.
+    """
+
+    dataset: str
+    rival: str
+    ours: float
+    theirs: float
+    low: float
+    high: float
+    mark: str
+    basis: str
+
+    @property
+    def size(self) -> float:
+        return self.ours - self.theirs
+
+    @property
+    def side(self) -> str:
+        """It is "ahead" or "behind" if the interval excludes zero, and otherwise "level"."""
+        return "ahead" if self.low > 0 else "behind" if self.high < 0 else "level"
+
+
+def find_leads(entry: dict[str, Any], results: Results) -> list[Lead]:
+    """A lead for each data set on which both the entry's `a` and some of its `b` ran."""
+    scores = scores_of({"where": {}} | entry, results)
+    ours, rivals, names = pick(scores, entry["a"]), pick(scores, entry["b"]), Names(results)
+    leads = [
+        _lead(own, rivals[rivals["dataset"] == dataset], names)
+        for dataset, own in ours.groupby("dataset", sort=False)
+        if (rivals["dataset"] == dataset).any()
+    ]
+    if not leads:
+        raise InputError("`a` and `b` ran on no common data set. Check them against `experiments`.")
+    return leads
+
+
+def _lead(own: pd.DataFrame, rivals: pd.DataFrame, names: Names) -> Lead:
+    require_one_method(own)
+    pairs = [
+        beside(own, rival, ["train_size", "split"], "accuracy")
+        for _, rival in rivals.groupby(CELL, sort=False)
+    ]
+    gaps = [difference(a, b, "accuracy") for a, b in pairs]
+    gap, (a, b) = min(zip(gaps, pairs, strict=True), key=lambda one: one[0].mean)
+    column = "kernel" if rivals["features"].nunique() == 1 else "method"
+    return Lead(
+        dataset=names("dataset", own["dataset"].iloc[0]),
+        rival=names(column, b[column].iloc[0]) if len(pairs) > 1 else "",
+        ours=estimate(a, "accuracy").mean,
+        theirs=estimate(b, "accuracy").mean,
+        low=min(one.interval()[0] for one in gaps),
+        high=gap.interval()[1],
+        mark=convergence.mark(a) or convergence.mark(b),
+        basis=gap.basis,
+    )
+
+
+def short_answer(leads: list[Lead]) -> str:
+    """The answer to the question whether the method is the better one."""
+    sides = [lead.side for lead in leads]
+    ahead = sides.count("ahead")
+    if "behind" in sides:
+        return "That depends on the data." if ahead else "No."
+    if ahead == len(sides):
+        return "Yes."
+    if ahead > len(sides) / 2:
+        return "Mostly."
+    return "Only on some data." if ahead else "Not measurably."
+
+
+def in_words(leads: list[Lead], verbs: dict[str, str]) -> str:
+    """What the method does, such as "leads by 1.2 to 2.6 points on all six data sets"."""
+    clauses = []
+    for side, verb in (_VERBS | verbs).items():
+        if own := [lead for lead in leads if lead.side == side]:
+            amount = [] if side == "level" else [_amount(own)]
+            clauses.append(" ".join([verb, *amount, "on", _places(own, len(leads))]))
+    *first, last = clauses
+    return f"{', '.join(first)}, and {last}" if first else last
+
+
+def _amount(leads: list[Lead]) -> str:
+    sizes = sorted(abs(lead.size) for lead in leads)
+    ends = dict.fromkeys(map(ACCURACY.number, (sizes[0], sizes[-1])))
+    return f"{' to '.join(ends)} points{max(lead.mark for lead in leads)}"
+
+
+def _places(leads: list[Lead], total: int) -> str:
+    if len(leads) <= _MOST_NAMED:
+        return " and ".join(lead.dataset for lead in leads)
+    if len(leads) == total:
+        return f"all {_count(total)} data sets"
+    return f"{_count(len(leads))} of the {_count(total)} data sets"
+
+
+def _count(number: int) -> str:
+    return _COUNTS[number] if number < len(_COUNTS) else str(number)

@@ -1,0 +1,42 @@
+"""What a leaderboard comes to, in the few sentences that open a report on a user's corpus."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.ranking import GUESSING, rank_methods, recommended
+from topic_kernels.report.results import Results
+from topic_kernels.report.selection import Names, scores_of
+
+
+def advice(entry: dict[str, Any], results: Results) -> dict[str, str]:
+    """The `method` to use, and a `text` on why. `entry` is that of a leaderboard table."""
+    measure, names = MEASURES[entry["measure"]], Names(results)
+    ranked = rank_methods(scores_of(entry, results), entry["measure"])
+    chosen = recommended(ranked)
+
+    def title(row: pd.Series) -> str:
+        return names("method", f"{row['features']}/{row['kernel']}")
+
+    score = f"Its {measure.title[0].lower()}{measure.title[1:]} is "
+    score += measure.number(chosen["mean"]) + measure.unit
+    if not math.isnan(chosen["low"]):
+        ends = measure.interval(chosen["low"], chosen["high"])
+        score += f", with a 95% interval from {ends}{measure.unit}"
+    sentences = [f"{score}."]
+    equals = int((ranked["standing"].eq("equal") | ranked["rank"].eq(1)).sum())
+    if equals > 1:
+        sentences.append(
+            f"Of the {len(ranked)} methods tried, {equals} are as good as each other on these "
+            "documents, and this is the simplest of them."
+        )
+    else:
+        sentences.append(f"It is the best of the {len(ranked)} methods tried.")
+    for _, guess in ranked[ranked["kernel"] == GUESSING].head(1).iterrows():
+        level = measure.number(guess["mean"]) + measure.unit
+        sentences.append(f"Always answering the largest class scores {level}.")
+        if guess["standing"] != "worse":
+            sentences.append("No method is clearly better than that, so trust none of them yet.")
+    return {"method": title(chosen), "text": " ".join(sentences)}
