@@ -1,7 +1,8 @@
-# One figure of each kind.
+# One figure of each kind. Embedding TrueType fonts would take longer than drawing them.
 figures:
   leads:
     kind: leads
+    truetype: false
     title: TMK's lead over the best baseline
     caption: Lines are 95% intervals, and a dot is hollow if its interval includes zero.
     experiments: &main [table1, table2, table3]
@@ -12,11 +13,13 @@ figures:
         b: {kernel: [rbf, linear, poly, sigmoid], tuning: tuned}
   figure1:
     kind: plates
+    truetype: false
     title: Figures 1 and 2. The topic models
     caption: Observed variables are shaded, and hyperparameters have no circle.
     models: [lda, hdp, mc2]
   figure3:
     kind: top-words
+    truetype: false
     view: clouds
     title: Figure 3. Topics learnt by LDA
     caption: >-
@@ -26,11 +29,13 @@ figures:
     most: 3
   figure4:
     kind: proportions
+    truetype: false
     title: Figure 4. Two documents as LDA features
     caption: The bars are the topic proportions of one document from each of two classes.
     topics: [planted/lda8]
   figure5b:
     kind: curves
+    truetype: false
     title: Figure 5b. Accuracy against the training size
     caption: >-
       Points show the mean test accuracy, and whiskers its standard deviation over the splits.
@@ -41,17 +46,20 @@ figures:
     panels: tuning
   figure8:
     kind: bars
+    truetype: false
     title: Figure 8. MC2's features with and without tags
     caption: Bars show the mean test accuracy, and whiskers its standard deviation over the splits.
     experiments: [figure8]
     panels: tuning
   figure9:
     kind: images
+    truetype: false
     title: Figure 9. Digits
     caption: The classifiers read each image as its pixel intensities, with no topic model.
     datasets: [digits]
   figure10:
     kind: surfaces
+    truetype: false
     title: Figure 10. TMK's accuracy over its parameters
     caption: >-
       Height is the cross-validated accuracy, averaged over the splits. A star marks each peak.
@@ -59,6 +67,7 @@ figures:
     where: {kernel: tmk}
   fisher-bounds:
     kind: bounds
+    truetype: false
     title: Bounds beside the observed error
     caption: >-
       Each mark is a mean over the splits. Both bounds are upper estimates of the test error, so
@@ -67,11 +76,13 @@ figures:
     where: {tuning: tuned}
   hlda-tree:
     kind: tree
+    truetype: false
     title: The topic tree learnt by hLDA
     caption: Each topic has its likeliest words and the number of documents that pass through it.
     topics: [planted/hlda]
   traces:
     kind: traces
+    truetype: false
     title: How the topic models settle
     caption: >-
       Each line is a model's log likelihood per word as fitting goes on. The first sweep is off the
@@ -79,6 +90,7 @@ figures:
     topics: [planted/lda8, tagged/hdp, tagged/mc2-tags]
   landmarks:
     kind: time
+    truetype: false
     title: Accuracy against time, exact and approximate
     caption: >-
       TMK has the median width. The approximation compares each image with a few landmark images,
@@ -86,6 +98,7 @@ figures:
     experiments: [landmarks]
   critical-difference:
     kind: critical-difference
+    truetype: false
     title: The kernels' ranks over the data sets
     caption: A thick bar joins tuned kernels that the tests cannot tell apart at the 5% level.
     experiments: [table1, table2, rivals]
@@ -94,12 +107,14 @@ figures:
       kernel: [tmk, tmk-sqrt, hellinger, chi2, intersection, rbf, linear, tfidf, tmk+tfidf]
   leaderboard:
     kind: leaderboard
+    truetype: false
     title: Every kernel on one corpus
     caption: Mean test accuracy, with a 95% interval that allows for the overlap of the splits.
     experiments: [table1, rivals]
     where: {dataset: planted, tuning: tuned}
   confusion:
     kind: confusion
+    truetype: false
     title: The best kernel's mistakes on the digits
     caption: >-
       Each cell is the share of a true class that was given a predicted class, over all splits.

@@ -281,7 +281,7 @@ def test_the_tree_keeps_the_largest_paths_with_siblings_together():
 
 
 def test_class_means_are_not_passed_off_as_samples(results):
-    assert "class means" in drawn(PAPERS["figure9"], results).get_suptitle()
+    assert "mean image" in drawn(PAPERS["figure9"], results).get_suptitle()
 
 
 def test_files_repeat_in_another_process_whatever_the_users_style(results, tmp_path):

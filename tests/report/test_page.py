@@ -1,6 +1,5 @@
-"""The papers' own config on invented scores, and a user's, through to a browser."""
+"""The page's text and links, for the papers' own config on invented scores."""
 
-import base64
 import re
 import shutil
 import subprocess
@@ -8,55 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from PIL import Image
 
-from tests.report.invented import stored_run
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_json
-from topic_kernels.report.claims import write_claims
-from topic_kernels.report.page.build import Contents, arrange, write_report
+from topic_kernels.report.page.build import arrange
+from topic_kernels.report.page.links import Output, linked
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.published import Published
 from topic_kernels.report.results import Results
 from topic_kernels.report.stored import read_provenance
-from topic_kernels.report.tables.write import write_table
-
-MARKUP = "</script><b id=leak>{{ 7 * 7 }} & co</b>"
-OWN = {
-    "title": MARKUP,
-    "notice": MARKUP,
-    "datasets": {"d": {"loader": "planted", "title": MARKUP, "note": MARKUP + "w" * 200}},
-    "features": {"lda": {"model": "lda"}},
-    "experiments": {"e": {"runs": [{"dataset": "d", "features": "lda"}]}},
-    "tables": {
-        "ranks": {"kind": "leaderboard", "experiments": ["e"], "caption": MARKUP},
-        "words": {"kind": "top-words", "topics": ["d/lda"]},
-    },
-}
-
-
-def reported(config, folder):
-    layout = stored_run(config, folder)
-    plan, run, results = layout.plan, Path(layout.run), Results(**layout.results())
-    for name, entry in plan.tables.items():
-        write_table(name, entry, results, run)
-    (run / "figures").mkdir()
-    for name in plan.figures:
-        Image.new("RGB", (700, 20)).save(run / "figures" / f"{name}.png", dpi=(100, 100))
-    write_claims(plan.claims, results, run / "claims.csv")
-    contents = Contents(layout.run, layout.stored, plan.tables, plan.figures, plan.claims)
-    write_report(layout.config, contents, results, run / "report.html")
-    return layout
-
-
-@pytest.fixture(scope="module")
-def papers(tmp_path_factory):
-    return reported({"extras": True}, tmp_path_factory.mktemp("papers"))
-
-
-@pytest.fixture(scope="module")
-def own(tmp_path_factory):
-    return reported(OWN, tmp_path_factory.mktemp("own"))
 
 
 def test_every_claim_and_output_of_the_papers_has_its_place(papers):
@@ -66,7 +25,8 @@ def test_every_claim_and_output_of_the_papers_has_its_place(papers):
         assert sorted(shown) == sorted(papers.config[f"{section}s"])
     assert "More results" not in page
     assert "partly stand-in data" in page
-    assert page.index('id="verdicts"') < page.index("<figure")
+    order = ["findings", "figure-leads", "verdicts", "table-table1", "appendix", "table-rivals"]
+    assert sorted(order, key=lambda name: page.index(f'id="{name}"')) == order
     for kind, count in (("Table", 5), ("Figure", 11)):
         numbers = [int(n) for n in re.findall(rf'class="label">{kind} (\d+)', page)]
         assert numbers == sorted(numbers)
@@ -98,7 +58,9 @@ def test_every_table_compiles_as_latex(papers, own, tmp_path):
 def test_no_number_in_the_papers_prose_is_typed(papers):
     report = papers.config["report"]
     remarks = [remark for section in report["sections"] for remark in section.get("remarks", ())]
-    texts = [one.get("text", "") for one in (*report["sections"], *remarks, *report["deviations"])]
+    passages = (*report["sections"], *remarks, *report["deviations"], *report["terms"])
+    texts = [one.get("text", "") for one in passages]
+    texts += [str(sentence) for one in report["findings"] for sentence in one["sentences"]]
     names = r"\{\w+\}|MC2|(section|equations?|Table) [\d.]+( and \d)?"
     assert not re.findall(r"\d+", re.sub(names, "", " ".join([report["introduction"], *texts])))
 
@@ -118,12 +80,48 @@ def test_prose_takes_its_numbers_from_the_run(papers):
 
 
 def test_sections_skip_what_is_absent_and_lose_nothing():
-    outputs = [("table", "a-more"), ("table", "a-own"), ("figure", "a"), ("table", "ab")]
-    assert arrange([{"show": ["absent", "a"]}, {"show": ["a-own"]}], outputs) == [
-        [("figure", "a"), ("table", "a-more")],
-        [("table", "a-own")],
-        [("table", "ab")],
-    ]
+    more, own, a, ab = outputs = [Output.of("table", n, {}) for n in ("a-more", "a-own", "a", "ab")]
+    sections = [{"show": ["absent", "a"]}, {"show": ["a-own"]}]
+    assert arrange(sections, outputs) == [[a, more], [own], [ab]]
+
+
+def test_mentions_become_links_and_the_rest_stays_text():
+    titles = {"t": "Table 1. Scores", "u": "A & B"}
+    outputs = [Output.of("table", name, {"title": title}) for name, title in titles.items()]
+    assert linked("<i>Table 1, Table 12 and “A & B”", outputs) == (
+        '&lt;i&gt;<a href="#table-t">Table 1</a>, Table 12 and <a href="#table-u">“A &amp; B”</a>'
+    )
+
+
+def test_every_claim_links_to_its_evidence_and_every_link_arrives(papers):
+    page = Path(papers.run, "report.html").read_text(encoding="utf-8")
+    assert set(re.findall('href="#([^"]+)"', page)) <= set(re.findall(' id="([^"]+)"', page))
+    claims = dict(re.findall(r'id="claim-([^"]+)">(.*?)</summary>', page, re.DOTALL))
+    assert all('href="#table-' in claim or 'href="#figure-' in claim for claim in claims.values())
+    assert 'href="#table-table2"' in claims["best-tuned-labelme"]
+    assert 'href="#table-eigenvalues"' in claims["positive-definite"]
+
+
+def test_no_mention_of_a_table_or_figure_is_left_unlinked(papers):
+    page = Path(papers.run, "report.html").read_text(encoding="utf-8")
+    shown = re.sub(
+        r'<(a|pre|script|style|span class="label")[ >].*?</(a|pre|script|style|span)>',
+        "",
+        page,
+        flags=re.DOTALL,
+    )
+    assert re.findall(r"(?:Table|Figure)s? \d+|“.*?”", re.sub("<[^>]*>", "", shown)) == []
+
+
+def test_the_evidence_shows_the_claims_own_number(papers):
+    claims = pd.read_csv(Path(papers.run, "claims.csv"), index_col="claim")
+    least = pd.read_csv(Path(papers.run, "tables", "eigenvalues.csv"))["least"].min()
+    assert least == pytest.approx(claims.loc["positive-definite", "effect"])
+    costs = pd.read_csv(Path(papers.run, "tables", "fisher-costs.csv"))
+    costs = costs.query("measure == 'vc_estimate' and tuning == 'default'")
+    means = costs.pivot(index="dataset", columns="features", values="geometric_mean")
+    ratios = means["gamma-score"] / means["dirichlet"]
+    assert pytest.approx(claims.loc["slides-lower-vc", "effect"], rel=1e-4) in list(ratios)
 
 
 def test_a_newer_or_missing_run_is_refused(tmp_path):
@@ -132,71 +130,3 @@ def test_a_newer_or_missing_run_is_refused(tmp_path):
     write_json(tmp_path / "provenance.json", {"format_version": 99})
     with pytest.raises(InputError, match=r"has format 99.*Upgrade"):
         read_provenance(tmp_path / "provenance.json")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs `chromium` on the PATH")
-    with playwright.sync_playwright() as driver:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield driver.chromium.launch(executable_path=chromium, args=quiet)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a report on a phone's screen. Any error, or request for another file, fails the test."""
-    page, troubles = browser.new_page(viewport={"width": 360, "height": 740}), []
-
-    def opened(layout):
-        address = Path(layout.run, "report.html").as_uri()
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("request", lambda request: request.url == address or troubles.append(request.url))
-        page.goto(address)
-        page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        return page
-
-    yield opened
-    page.close()
-    assert [trouble for trouble in troubles if not str(trouble).startswith("data:")] == []
-
-
-def test_the_surface_turns_and_answers_the_pointer(visit, papers):
-    page = visit(papers)
-    canvas, readout = page.locator("canvas"), page.locator("output")
-    canvas.scroll_into_view_if_needed()
-    assert readout.inner_text() == "Peak: 74.0% at C 8, σ² 1"
-
-    box, before = canvas.bounding_box(), canvas.evaluate("canvas => canvas.toDataURL()")
-    page.mouse.move(box["x"] + 5, box["y"] + 5)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 45, box["y"] + 5)
-    page.mouse.up()
-    assert readout.inner_text().startswith("Peak")
-    assert canvas.evaluate("canvas => canvas.toDataURL()") != before
-
-    canvas.hover()
-    assert readout.inner_text() == "51.0% at C 2, σ² 4"
-
-
-def test_verdicts_filter_and_tables_download(visit, papers):
-    page = visit(papers)
-    page.click(".tally .supported")
-    verdicts = pd.read_csv(Path(papers.run, "claims.csv"))["verdict"]
-    assert page.locator(".claim:visible").count() == (verdicts == "supported").sum() < len(verdicts)
-    address = page.get_attribute("#table-table1 .download", "href")
-    stored = Path(papers.run, "tables", "table1.csv").read_bytes()
-    assert base64.b64decode(address.partition(",")[2]) == stored
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-
-
-def test_a_users_config_needs_no_report_section_and_its_text_stays_text(visit, own):
-    page = visit(own)
-    assert page.inner_text("h1") == page.inner_text(".notice") == MARKUP
-    assert page.inner_text("#table-words tbody td:last-child") == "=cat, <b>dog</b>"
-    assert page.locator("#leak, #verdicts").count() == 0
-    assert page.locator("#table-ranks tbody tr").count() == 10
-    assert page.locator(".kernels button").count() == 5

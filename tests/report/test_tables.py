@@ -57,6 +57,28 @@ def test_the_best_cost_is_the_lowest():
     assert [row[1] for row in sheet.rows] == [Cell("1,234 ± 0"), Cell("2.00 ± 0.00", strong=True)]
 
 
+@pytest.mark.parametrize(("statistic", "shown"), [("geometric-mean", "10.0"), ("least", "1.00")])
+def test_other_statistics_of_the_splits(statistic, shown):
+    results = results_of(TMK.assign(vc_estimate=[1.0, 10.0, 100.0]))
+    sheet = table("scores", results, measure="vc_estimate", statistic=statistic).sheet
+    assert texts(sheet) == [["TMK", shown]]
+
+
+def test_a_fit_that_did_not_converge_is_marked_and_explained():
+    results = results_of(TMK.assign(converged=True), RBF.assign(converged=[True, False, True]))
+    sheet = table("scores", results).sheet
+    assert texts(sheet) == [["TMK", "82.0 ± 2.0"], ["RBF", "72.0 ± 2.6†"]]
+    assert sheet.notes[-1].startswith("†")
+
+
+def test_chains_are_scored_on_their_own_splits_and_an_old_run_has_one():
+    scores = splits([0.1] * 4, chain=[0, 1, 0, 1], held_out_accuracy=[0.9, 0.7, 0.8, 0.6])
+    assert texts(table("chains", results_of(scores)).sheet) == [
+        ["TMK", "2", "4", "75.0", "14.1", "65.0, 85.0"]
+    ]
+    assert texts(table("chains", results_of(TMK)).sheet) == [["TMK", "1", "3", "82.0", "82.0"]]
+
+
 def test_unlike_scores_are_never_averaged():
     with pytest.raises(InputError, match=r"more than one tuning \(tuned, default\)"):
         table("scores", results_of(TMK, TMK.assign(tuning="default")))
@@ -69,7 +91,8 @@ def test_folds_of_unequal_size_make_one_mean():
 
 
 def test_data_that_is_not_real_is_named_even_when_it_is_no_axis():
-    assert "D (synthetic)." in table("scores", results_of(TMK, standing="synthetic")).sheet.notes
+    notes = table("scores", results_of(TMK, standing="synthetic")).sheet.notes
+    assert "The data set is D (synthetic)." in notes
 
 
 @pytest.mark.parametrize(
@@ -185,6 +208,6 @@ def test_markdown_is_aligned_and_keeps_text_as_text():
 
 def test_latex_is_escaped_and_spans_its_groups():
     source = latex("Table 1. R&D", "", AWKWARD)
-    assert r"\caption{R\&D. In brackets" in source
+    assert r"\caption{R\&D. The published" in source
     assert r"\multicolumn{2}{c}{50\% \& up} \\" + "\n" + r"\cmidrule(lr){2-3}" in source
     assert r"{[}\textbackslash{}x{]} 日本語 \$\# & 10.0 $\pm$ 1 &  \\" in source

@@ -20,6 +20,12 @@ properties:
   title: {type: string, description: Its heading in the report. By default its name.}
   caption: {type: string, default: "", description: What it shows. It states no result.}
   extra: {type: boolean, description: Draw it only when `extras` is set.}
+  truetype:
+    type: boolean
+    default: true
+    description: >-
+      Embed TrueType fonts in the PDF, as journals ask. Without them the PDF has Type 3 fonts, which
+      look the same and are quicker to write.
 
   experiments:
     type: array

@@ -27,7 +27,6 @@ STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a "$" in a label is a dollar
     "text.color": INK,
     "text.hinting": "no_hinting",  # text is then as wide in the PNG as in the PDF
-    "pdf.fonttype": 42,
     "savefig.dpi": 200,
     "axes.titlesize": _TITLE_SIZE,
     "axes.titlelocation": "left",

@@ -64,6 +64,7 @@ def draw_figure(entry: Entry, results: Results, paths: Sequence[str | Path]) -> 
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         mpl.rcdefaults()  # a user's own matplotlibrc must not change the files
         mpl.rcParams.update(STYLE)
+        mpl.rcParams["pdf.fonttype"] = 42 if entry["truetype"] else 3
         figure = KINDS[entry["kind"]](entry, results)
         add_fallback_fonts(figure)
         settle(figure)

@@ -1,0 +1,98 @@
+"""The findings take their numbers and their direction from the run."""
+
+import numpy as np
+import pytest
+
+from tests.report.invented import results_of, splits
+from topic_kernels.errors import InputError
+from topic_kernels.report.leads import Lead, find_leads, in_words, short_answer
+from topic_kernels.report.page.advice import advice
+from topic_kernels.report.page.findings import as_markdown, findings
+from topic_kernels.report.page.prose import Prose
+from topic_kernels.report.reference import with_current_quotations
+from topic_kernels.report.results import Results
+
+
+def answered(papers, tmk, median_width, without=()):
+    """The papers' findings, if all else scores 70% and TMK that much more."""
+    results = Results(**papers.results())
+    scores = results.scores[~results.scores["experiment"].isin(without)]
+    gain = (scores["kernel"] == "tmk") * tmk + (scores["features"] == "gamma-score") * tmk
+    gain += (scores["experiment"] == "median-width") * median_width
+    noise = np.random.default_rng(0).normal(0, 1e-6, len(scores))
+    results.scores = scores.assign(accuracy=0.7 + gain + noise)
+    return findings(Prose(papers.config, results))
+
+
+def test_the_findings_turn_round_with_the_results(papers):
+    winning, losing = answered(papers, 0.05, 0.02), answered(papers, -0.05, -0.02)
+    assert [one.answer for one in winning[:4]] == ["Yes."] * 4
+    assert [one.answer for one in losing[:4]] == ["No."] * 4
+    assert winning[0].text.endswith("it leads by 5.0 points on all six data sets.")
+    assert losing[0].text.endswith("it trails by 5.0 points on all six data sets.")
+    assert "gains 2.0 points" in winning[1].text
+    assert "loses 2.0 points" in losing[1].text
+    assert "holds it back" in winning[1].text
+    assert "holds it back" not in losing[1].text
+
+
+def test_a_run_without_an_experiment_says_what_it_can(papers):
+    _, untuned, special, *_ = answered(papers, -0.05, 0.02, without=["median-width", "rivals"])
+    assert untuned.text == "It trails by 5.0 points on all six data sets."
+    assert (special.answer, special.numbers) == ("", None)
+    assert "does not include" in special.text
+
+
+def test_a_readme_quotes_the_pages_own_sentences(papers, tmp_path):
+    found = answered(papers, 0.05, 0.02)
+    (tmp_path / "findings.md").write_text(as_markdown(found, "Small print."), encoding="utf-8")
+    quoted = with_current_quotations("<!-- quote findings -->\nstale\n<!-- end -->", tmp_path)
+    assert "stale" not in quoted
+    assert all(one.text in " ".join(quoted.split()) for one in found)
+
+
+def lead(size, name="A", mark=""):
+    return Lead(name, "", 0.5 + size, 0.5, size - 0.01, size + 0.01, mark, "crossed")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "answer"),
+    [
+        ([0.1, 0.1, 0], "Mostly."),
+        ([0.1, 0], "Only on some data."),
+        ([0.1, -0.1], "That depends on the data."),
+        ([0, -0.1], "No."),
+        ([0.005, -0.005], "Not measurably."),
+    ],
+)
+def test_a_lead_counts_only_beyond_its_interval(sizes, answer):
+    assert short_answer([lead(size) for size in sizes]) == answer
+
+
+def test_few_data_sets_are_named_and_many_are_counted():
+    leads = [lead(0.02), lead(0.04), lead(0.03), lead(-0.1, "D (stand-in)", "†"), lead(0, "E")]
+    assert in_words(leads, {}) == (
+        "leads by 2.0 to 4.0 points on three of the five data sets, "
+        "trails by 10.0 points† on D (stand-in), and is not measurably different on E"
+    )
+
+
+def test_to_lead_is_to_lead_every_rival():
+    steady, erratic = splits([0.7] * 3, kernel="rbf"), splits([0.4, 0.8, 0.8], kernel="poly")
+    results = results_of(splits([0.8] * 3), steady, erratic, splits([0.1] * 3, dataset="other"))
+    entry = {"experiments": ["e"], "a": {"kernel": "tmk"}, "b": {"kernel": ["rbf", "poly"]}}
+    [found] = find_leads(entry, results)
+    assert (found.rival, found.size, found.side) == ("RBF", pytest.approx(0.1), "level")
+    with pytest.raises(InputError, match="no common data set"):
+        find_leads(entry | {"a": {"dataset": "other"}}, results)
+
+
+@pytest.mark.parametrize(("guess", "warned"), [(0.5, False), (0.8, True)])
+def test_the_advice_names_a_method_and_warns_when_guessing_does_as_well(guess, warned):
+    scores = np.array([0.0, 0.02, -0.02, 0.01])
+    results = results_of(splits(0.81 + scores), splits(guess - scores, kernel="majority"))
+    found = advice({"experiments": ["e"], "where": {}, "measure": "accuracy"}, results)
+    assert ("No method is clearly better" in found["text"]) == warned
+    if not warned:
+        assert found["method"] == "TMK"
+        assert found["text"].startswith("Its accuracy is 81.2%, with a 95% interval from")
