@@ -35,13 +35,14 @@ report:
       sentences:
         - It {gamma}.
         - >-
-          The slides report accuracies of {slides_earn}, {slides_grain} and {slides_usa}%, and always
-          answering the majority class scores {majority_earn}, {majority_grain} and {majority_usa}%.
+          The slides report {slides_earn}, {slides_grain} and {slides_usa}% on their three tasks, where
+          always answering the majority class scores {majority_earn}, {majority_grain} and
+          {majority_usa}%.
       see: [fisher, fisher-methods]
 
   findings_figure: leads
   findings_note: >-
-    A point is one percent of accuracy. A method leads or trails only if its 95% interval excludes
+    Points are percentage points of accuracy. A method leads or trails only if its 95% interval excludes
     zero. The verdicts on single claims are stricter, since they allow for the number of claims. Reddit
     and NUS-WIDE are stand-ins for data that is not available.
 
@@ -63,7 +64,7 @@ report:
       where: {features: *features, kernel: tmk, tuning: default}
       a: {experiment: median-width}
       b: {experiment: [table1, table2, figure8]}
-      verbs: {ahead: gains, behind: loses, level: does not measurably change}
+      verbs: {ahead: gains, behind: loses, level: shows no measurable change}
     rivals: &rivals
       <<: *tuned
       title: Tuned TMK against the best other kernel for distributions
@@ -83,7 +84,7 @@ report:
 figures:
   leads:
     kind: leads
-    title: TMK's lead over the best baseline
+    title: TMK's lead over the best of the four baselines
     caption: >-
       Lines are 95% intervals, and a dot is hollow if its interval includes zero. The baselines are
       the RBF, linear, polynomial and sigmoid kernels.

@@ -2,7 +2,7 @@
 tables:
   headline:
     kind: headline
-    title: TMK against the best of the four baselines, here and in the paper
+    title: TMK and its best baseline, here and in the paper
     caption: >-
       The baselines are the RBF, linear, polynomial and sigmoid kernels. The best of them is picked
       by its test accuracy, which favours the baselines. Default parameters are the paper's:

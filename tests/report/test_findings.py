@@ -59,7 +59,7 @@ def lead(size, name="A", mark=""):
     ("sizes", "answer"),
     [
         ([0.1, 0.1, 0], "Mostly."),
-        ([0.1, 0], "Only on some data."),
+        ([0.1, 0], "On some data."),
         ([0.1, -0.1], "That depends on the data."),
         ([0, -0.1], "No."),
         ([0.005, -0.005], "Not measurably."),
@@ -73,7 +73,12 @@ def test_few_data_sets_are_named_and_many_are_counted():
     leads = [lead(0.02), lead(0.04), lead(0.03), lead(-0.1, "D (stand-in)", "†"), lead(0, "E")]
     assert in_words(leads, {}) == (
         "leads by 2.0 to 4.0 points on three of the five data sets, "
-        "trails by 10.0 points† on D (stand-in), and is not measurably different on E"
+        "trails by 10.0 points† on D (stand-in), and shows no measurable difference on E"
+    )
+    assert in_words([lead(0.02), *[lead(0)] * 3], {}).endswith("on the other three data sets")
+    assert (
+        in_words([lead(0)] * 3, {"level": "gains nothing"})
+        == "gains nothing on any of the three data sets"
     )
 
 

@@ -127,7 +127,7 @@ $defs:
       verbs:
         type: object
         additionalProperties: false
-        description: Other words for "leads by", "trails by" and "is not measurably different".
+        description: Other words for "leads by", "trails by" and "shows no measurable difference".
         properties: {ahead: {type: string}, behind: {type: string}, level: {type: string}}
   passage:
     type: object

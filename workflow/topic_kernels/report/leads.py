@@ -13,7 +13,7 @@ from topic_kernels.report.results import Results
 from topic_kernels.report.selection import CELL, Names, beside, pick, require_one_method, scores_of
 
 ACCURACY = MEASURES["accuracy"]
-_VERBS = {"ahead": "leads by", "behind": "trails by", "level": "is not measurably different"}
+_VERBS = {"ahead": "leads by", "behind": "trails by", "level": "shows no measurable difference"}
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MOST_NAMED = 2  # more data sets than this are counted, and not named
 
@@ -94,16 +94,18 @@ def short_answer(leads: list[Lead]) -> str:
         return "Yes."
     if ahead > len(sides) / 2:
         return "Mostly."
-    return "Only on some data." if ahead else "Not measurably."
+    return "On some data." if ahead else "Not measurably."
 
 
 def in_words(leads: list[Lead], verbs: dict[str, str]) -> str:
     """What the method does, such as "leads by 1.2 to 2.6 points on all six data sets"."""
-    clauses = []
+    clauses, named = [], 0
     for side, verb in (_VERBS | verbs).items():
         if own := [lead for lead in leads if lead.side == side]:
+            named += len(own)
             amount = [] if side == "level" else [_amount(own)]
-            clauses.append(" ".join([verb, *amount, "on", _places(own, len(leads))]))
+            places = _places(own, len(leads), is_rest=named == len(leads))
+            clauses.append(" ".join([verb, *amount, "on", places]))
     *first, last = clauses
     return f"{', '.join(first)}, and {last}" if first else last
 
@@ -114,11 +116,13 @@ def _amount(leads: list[Lead]) -> str:
     return f"{' to '.join(ends)} points{max(lead.mark for lead in leads)}"
 
 
-def _places(leads: list[Lead], total: int) -> str:
+def _places(leads: list[Lead], total: int, *, is_rest: bool) -> str:
     if len(leads) <= _MOST_NAMED:
         return " and ".join(lead.dataset for lead in leads)
     if len(leads) == total:
-        return f"all {_count(total)} data sets"
+        return f"{'any of the' if leads[0].side == 'level' else 'all'} {_count(total)} data sets"
+    if is_rest:
+        return f"the other {_count(len(leads))} data sets"
     return f"{_count(len(leads))} of the {_count(total)} data sets"
 
 

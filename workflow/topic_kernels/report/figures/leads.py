@@ -35,6 +35,6 @@ def leads(entry: Entry, results: Results) -> Figure:
         panel.tick_params("y", length=0)
         panel.spines["left"].set_visible(False)
         panel.grid(axis="x")
-        panel.set_title(lettered(entry["leads"][number]["title"], number, len(rows)), weight="bold")
+        panel.set_title(lettered(entry["leads"][number]["title"], number, len(rows)))
     axes[-1].set_xlabel("Lead in accuracy (points)")
     return figure
