@@ -12,7 +12,7 @@ _MENTION = re.compile(r"((?:Table|Figure) \d+[a-z]?\b|“[^”]+”)")
 
 @dataclass(frozen=True)
 class Output:
-    """A table or a figure. "Table 1. Accuracy" has the number "Table 1" and the title "Accuracy"."""
+    """A table or a figure. A title such as "Table 1. Scores" is split into number and title."""
 
     kind: str
     name: str
