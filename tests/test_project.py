@@ -106,5 +106,6 @@ def test_the_api_example_runs():
 
 
 def test_the_example_config_is_valid():
-    [example] = re.findall(r"```yaml\n(.*?)```", PAGES[-1].read_text(), re.DOTALL)
+    example, *changes = re.findall(r"```yaml\n(.*?)```", PAGES[-1].read_text(), re.DOTALL)
+    assert all(resolve(yaml.safe_load(change)) for change in changes)
     assert len(make_plan(resolve(yaml.safe_load(example))).evaluations) == 2
