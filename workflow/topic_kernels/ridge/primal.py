@@ -7,10 +7,9 @@ some landmark rows. The normal equations are then solved by conjugate gradients.
 import math
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from topic_kernels.arrays import Array, Floats, Indices, Matrix
+from topic_kernels.arrays import Floats, Indices, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.nystroem import whitening
 from topic_kernels.progress import progress
@@ -18,7 +17,7 @@ from topic_kernels.ridge.terms import Part, Term
 
 MOST_LANDMARKS = 2000
 FEWEST_LANDMARKS = 16
-TOLERANCE = 1e-3  # of the residual, as a share of the right-hand side
+TOLERANCE = 2e-3  # of the residual, as a share of the right-hand side
 MAX_STEPS = 500
 CHUNK_ROWS = 1024
 
@@ -67,8 +66,6 @@ class Primal:
             return pulled_back(self.values(flat.reshape(shape))) + penalty * flat
 
         size = math.prod(shape)
-        diagonal = np.concatenate([_spread(block, shares) for block in self._blocks])
-        diagonal = np.repeat(weights.sum() * diagonal + penalty, shape[1])
         with progress("Fitting the classifier", None) as advance:
             flat, unfinished = cg(
                 LinearOperator((size, size), normal, dtype=float),
@@ -76,7 +73,6 @@ class Primal:
                 None if start is None else start.ravel(),
                 rtol=TOLERANCE,
                 maxiter=MAX_STEPS,
-                M=sparse.diags_array(1 / diagonal),
                 callback=lambda _: advance(1),
             )
         solution = flat.reshape(shape)
@@ -119,13 +115,3 @@ def _basis(term: Term, landmarks: Indices) -> Floats:
     basis = whitening(gram)
     basis = basis[:, : max(1, np.count_nonzero(basis.any(axis=0)))]
     return basis - basis.mean(axis=0)
-
-
-def _spread(block: Matrix, shares: Floats) -> Array:
-    """Each column's weighted variance."""
-    single = shares.astype(np.float32)
-    if sparse.issparse(block):
-        squares = single @ block.power(2)
-    else:
-        squares = np.einsum("i,ij,ij->j", single, block, block)
-    return np.maximum(squares - (single @ block) ** 2, 0)
