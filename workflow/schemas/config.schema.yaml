@@ -123,6 +123,7 @@ $defs:
         enum: [livejournal, reddit, reuters, reuters-first, labelme, nuswide, mnist, planted, digits]
         description: A built-in data set.
       path: {type: string, description: A file or folder of your own.}
+      unlabelled: {type: string, description: "With `path`, more documents for the topics alone."}
       of: {type: string, description: Another data set, whose documents and topics this one shares.}
       task: {type: string, description: With `of`, the labelling to use and its positive class.}
       options: {type: object, default: {}, description: Options of the loader, or of the reader.}

@@ -46,7 +46,12 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
     summary = corpus.summary()
     say_choices(entry["title"], summary)
     say_warnings(summary)
-    say(f"{summary['documents']:,} documents in {len(summary['classes'])} classes.")
+    added = summary.get("added", {"documents": 0})
+    summary["unlabelled"] -= added["documents"]
+    say(f"{len(corpus) - added['documents']:,} documents in {len(summary['classes'])} classes.")
+    if added["documents"]:
+        columns = f" (text columns {_shown(added['columns'])})" if added["columns"] else ""
+        say(f"{added['file']}{columns} adds {added['documents']:,} documents, without labels.")
     if summary["empty"] or summary["unlabelled"]:
         say(
             f"Note: {summary['empty']:,} empty and {summary['unlabelled']:,} unlabelled documents "

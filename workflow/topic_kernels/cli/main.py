@@ -53,6 +53,7 @@ def inspect(data: Path, as_json: bool, **flags: Any) -> None:
 )
 @options.data
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The run's folder.")
+@options.unlabelled
 @options.seed
 @options.cores
 @options.reading
@@ -75,6 +76,7 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
 )
 @options.data
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The model's file.")
+@options.unlabelled
 @click.option("--features", metavar="NAME", help="raw, ldaK, plsiK, hdp, hlda or mc2.")
 @click.option("--kernel", metavar="NAME", help="A kernel, a sum of them, or a baseline.")
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")

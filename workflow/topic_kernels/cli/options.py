@@ -42,6 +42,13 @@ data = click.argument("data", type=click.Path(path_type=Path))
 seed = click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
 cores = click.option("--cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
 
+unlabelled = click.option(
+    "--unlabelled",
+    metavar="DATA",
+    type=click.Path(exists=True),
+    help="More documents, for the topics to learn from. They need no labels.",
+)
+
 
 def reading(command: Command) -> Command:
     """Add a flag for each field of `ReadOptions`."""
@@ -74,8 +81,10 @@ def read_options(flags: dict[str, Any]) -> dict[str, Any]:
 def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
     """The config's entry for a corpus. Paths are absolute, since the run has its own folder."""
     given = with_absolute_paths(_given(flags), Path())
+    more = given.get("unlabelled")
     return {
         "path": str(path.absolute()),
+        **({"unlabelled": str(Path(more).absolute())} if more else {}),
         "title": path.absolute().name,
         "options": read_options(given),
         "text": {name: given[name] for name in ("stop_words", "character_ngrams") if name in given},
@@ -86,7 +95,8 @@ def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
 def input_paths(*paths: Path | None, flags: dict[str, Any]) -> list[Path]:
     """All that a command reads: the given paths, and the files that its flags name."""
     named = [Path(flags[key]) for key in _FILES if flags.get(key)]
-    return [*filter(None, paths), *filter(Path.is_file, named)]
+    more = [Path(flags["unlabelled"])] if flags.get("unlabelled") else []
+    return [*filter(None, paths), *more, *filter(Path.is_file, named)]
 
 
 def with_absolute_paths(settings: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -26,6 +26,9 @@ def load_dataset(
         readers = import_module("topic_kernels.readers.read")
         reading = readers.ReadOptions(**options)
         corpus = readers.read_corpus(entry["path"], reading, need_labels=need_labels)
+        if entry.get("unlabelled"):
+            add = import_module("topic_kernels.data.unlabelled").with_unlabelled
+            corpus = add(corpus, Path(entry["path"]), Path(entry["unlabelled"]), reading)
     else:
         loader = LOADERS[entry["loader"]]
         if loader.seeded:

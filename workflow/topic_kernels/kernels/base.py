@@ -58,6 +58,8 @@ class Kernel(Entry):
         definite: whether the SVM's dual is convex, so that every solver finds one optimum.
         c_factor: multiplies the default values of C in a search.
         follows_default_width: whether a protocol's `default_width` sets its `sigma2`.
+        worth_sharing: whether a run keeps its pairwise values for other fits to use.
+        terms: of a sum, the kernels that it adds up.
 
     >>> def products(X, Y):
     ...     return X @ (X if Y is None else Y).T
@@ -76,6 +78,8 @@ class Kernel(Entry):
     c_factor: float = 1.0
     _: KW_ONLY
     follows_default_width: bool = False
+    worth_sharing: bool = True
+    terms: tuple["Kernel", ...] = ()
 
     def __post_init__(self) -> None:
         if self.pairwise is _not_given:

@@ -272,6 +272,7 @@ KERNELS = (
         "vectors",
         lambda _: preparations.UnitLength(),
         distances.dot_products,
+        worth_sharing=False,  # ridge predicts from one weight for each feature, which is quicker
         **look("Cosine", "#8C6D31", "d"),
     ),
     Kernel(

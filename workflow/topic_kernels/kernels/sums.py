@@ -115,6 +115,7 @@ def weighted_sum(terms: Sequence[Kernel]) -> Kernel:
         function=_mix,
         defaults=lambda *_: dict(even),
         grid=grid,
+        terms=tuple(terms),
         definite=all(term.definite for term in terms),
     )
 

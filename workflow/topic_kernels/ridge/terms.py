@@ -7,9 +7,7 @@ import numpy as np
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.kernels.base import Kernel, Params, Rows
 from topic_kernels.kernels.distances import dot_products
-from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.kernels.resolve import rows_to_keep
-from topic_kernels.kernels.sums import CalibratedViews
 from topic_kernels.storage import storable
 
 
@@ -62,13 +60,12 @@ class Term:
 
 def terms_of(kernel: Kernel, rows: Rows, params: Params) -> list[Term]:
     """The terms of a sum. Any other kernel is its own single term."""
-    if not isinstance(rows, CalibratedViews):
+    if not kernel.terms:
         return [Term(0, kernel, rows, params, 1.0)]
-    names = kernel.name.split("+")
     factors = np.divide(shares_of(params), rows.variances)
     return [
-        Term(view, get_kernel(name), rows.views[view], rows.params[view], factors[view])
-        for view, name in enumerate(names)
+        Term(view, term, rows.views[view], rows.params[view], factors[view])
+        for view, term in enumerate(kernel.terms)
     ]
 
 
