@@ -416,6 +416,7 @@ tables:
       - {experiment: [table1, table2, table3, fisher], kernel: tmk, tuning: tuned}
       - {experiment: table5, features: mc2-tags, kernel: tmk, tuning: tuned}
     sides: [The method picked, TMK]
+    labels: {features: {context: "the tags, which probably name the class"}}
   best-sums:
     kind: differences
     title: The sum of TMK and TF-IDF against TF-IDF alone

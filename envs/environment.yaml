@@ -12,6 +12,7 @@ dependencies:
       - joblib==1.6.0
       - jsonschema==4.26.0
       - llvmlite==0.50.0
+      - markupsafe==3.0.4
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6

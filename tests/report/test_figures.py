@@ -34,6 +34,7 @@ from topic_kernels.study.records import KEY, read_records, write_records
 
 OPTIONS = read_yaml(SCHEMAS / "figure.schema.yaml")["properties"]
 PAPERS = read_yaml(PROJECT / "config/figures.yaml")["figures"]
+PAPERS |= read_yaml(PROJECT / "config/findings.yaml")["figures"]
 AWKWARD = ["$5 to $10", r"$\frac{", "_private", "<b>&amp;", "two\nlines", "long " * 60 + "end"]
 
 
@@ -150,6 +151,26 @@ def test_curves_show_means_and_deviations_in_the_kernels_colours(results):
 def test_one_kernel_on_two_features_gets_two_lines(results):
     legend = texts(drawn(PAPERS["fisher-curves"] | {"also": []}, results).legends[0])
     assert {"Linear, Posterior Dirichlet", "Linear, Gamma score", "Majority class"} <= set(legend)
+
+
+@pytest.mark.parametrize("name", ["figure5a", "figure8", "leads"])
+def test_a_fit_that_did_not_converge_is_marked_and_explained(name, results):
+    results.scores["converged"] = results.scores["kernel"] != "tmk"
+    *marked, note = sorted(
+        (text for text in texts(drawn(PAPERS[name], results)) if "†" in text), key=len
+    )
+    assert marked
+    assert "did not converge" in note
+
+
+def test_empty_topics_are_counted_and_not_drawn(results, tmp_path):
+    fit = made_up_topics()
+    fit["topics"][0] |= {"words": [], "weights": []}
+    write_json(tmp_path / "fit.json", fit)
+    results.topic_files = {"reddit/lda50": tmp_path / "fit.json"}
+    figure = drawn(PAPERS["figure3"], results)
+    assert figure.get_suptitle().endswith("of 4 topics (1 empty)")
+    assert "Topic 1" not in texts(figure)
 
 
 def test_bars_are_the_means_of_their_own_features(results):

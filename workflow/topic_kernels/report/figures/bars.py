@@ -1,14 +1,17 @@
 """Methods side by side, as bars with deviations."""
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from topic_kernels.report.convergence import mark
 from topic_kernels.report.figures.canvas import INK, MUTED, Entry, lettered, panels
 from topic_kernels.report.figures.scores import (
     at_largest_size,
     by_panel,
     chosen,
+    explain_marks,
     methods,
     percent,
 )
@@ -37,9 +40,9 @@ def bars(entry: Entry, results: Results) -> Figure:
                 slot = details.index(method.detail)
                 x = kernels.index(method.kernel) + (slot - (len(details) - 1) / 2) * width
                 filling = _filling(kernel_colour(method.kernel), len(details) - 1 - slot)
-                _bar(panel, x, 0.9 * width, *percent(own, measure), filling)
+                _bar(panel, x, 0.9 * width, own, measure, filling)
         panel.set_xticks(range(len(kernels)), map(kernel_title, kernels))
-        if len(kernels) > 6:
+        if sum(len(kernel_title(kernel)) for kernel in kernels) > 40:
             panel.tick_params("x", labelrotation=30, labelrotation_mode="xtick")
         panel.tick_params("x", length=0)
         panel.set_title(lettered(title, number, count))
@@ -49,6 +52,7 @@ def bars(entry: Entry, results: Results) -> Figure:
     if len(details) > 1:
         keys = [Patch(**_filling(MUTED, slot)) for slot in reversed(range(len(details)))]
         figure.legend(keys, details, loc="outside lower center", ncols=min(len(details), 4))
+    explain_marks(figure, rows)
     return figure
 
 
@@ -58,8 +62,11 @@ def _filling(colour: str, number: int) -> dict:
     return {"facecolor": face, "edgecolor": colour, "hatch": hatch, "linewidth": 0.8}
 
 
-def _bar(panel: Axes, x: float, width: float, mean: float, deviation: float, filling: dict) -> None:
+def _bar(
+    panel: Axes, x: float, width: float, rows: pd.DataFrame, measure: str, filling: dict
+) -> None:
+    mean, deviation = percent(rows, measure)
     whisker = {"ecolor": INK, "elinewidth": 0.7, "capthick": 0.7}
     panel.bar(x, mean, width, yerr=deviation, capsize=1.5, error_kw=whisker, **filling)
     above: dict = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
-    panel.annotate(f"{mean:.1f}", (x, mean + deviation), fontsize=6, **above)
+    panel.annotate(f"{mean:.1f}{mark(rows)}", (x, mean + deviation), fontsize=6, **above)

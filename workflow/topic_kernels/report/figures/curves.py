@@ -8,8 +8,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from topic_kernels.arrays import Floats
-from topic_kernels.report.figures.canvas import Entry, lettered, panels
-from topic_kernels.report.figures.scores import Method, by_panel, chosen, methods, percent
+from topic_kernels.report.figures.canvas import WIDTH, Entry, lettered, panels
+from topic_kernels.report.figures.lettering import extent
+from topic_kernels.report.figures.scores import (
+    Method,
+    by_panel,
+    chosen,
+    explain_marks,
+    methods,
+    percent,
+)
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 
@@ -31,7 +39,8 @@ def curves(entry: Entry, results: Results) -> Figure:
     columns = rows[split_by].nunique()
     # Panels of one data set are there to be compared, so they share a scale.
     sharey = "row" if rows["dataset"].nunique() == 1 and not entry["logit"] else False
-    in_a_row = 4 if len(lines) > 5 else 5
+    longest = max(extent(method.marked_title, 7.5)[0] for method in lines)
+    in_a_row = max(1, min(5, int(WIDTH / (longest + 0.55))))
     legend = 0.18 * -(-len(lines) // in_a_row)
     height = 2.4 if len(lines) <= 5 else 3.0
     figure, axes = panels(columns * len(measures), columns, height, 0.5 + legend, sharey=sharey)
@@ -51,14 +60,13 @@ def curves(entry: Entry, results: Results) -> Figure:
             _spread_the_top(panel, min(levels), max(levels))
         panel.set_title(lettered(title, number, len(axes)))
         panel.grid(axis="y")
-        panel.set_ylabel(
-            MEASURES[measures[row]].heading + ", logit scale" * entry["logit"]
-            if column == 0
-            else ""
-        )
+        if column == 0:
+            scale = ", logit scale" if entry["logit"] else ""
+            panel.set_ylabel(MEASURES[measures[row]].heading + scale)
         panel.set_xlabel(_ACROSS[x] if row == len(measures) - 1 else "")
-    keys = [Line2D([], [], label=method.title, **_style(method)) for method in lines]
+    keys = [Line2D([], [], label=method.marked_title, **_style(method)) for method in lines]
     figure.legend(handles=keys, loc="outside lower center", ncols=in_a_row)
+    explain_marks(figure, rows)
     return figure
 
 

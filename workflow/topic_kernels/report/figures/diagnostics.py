@@ -23,6 +23,7 @@ from topic_kernels.report.figures.scores import (
     by_panel,
     chosen,
     common_title,
+    explain_marks,
     methods,
     percent,
 )
@@ -59,12 +60,13 @@ def bounds(entry: Entry, results: Results) -> Figure:
         panel.tick_params("y", length=0)
         panel.grid(axis="x")
     plain_log_ticks(axes[0].xaxis, _decades(axes[0]) + 1)
-    axes[0].set_yticks(range(len(found)), [method.title for method in found])
+    axes[0].set_yticks(range(len(found)), [method.marked_title for method in found])
     axes[0].set_ylim(len(found) - 0.5, -0.5)
     shared = [figure.get_suptitle(), f"{rows['train_size'].max():,} training documents"]
     heading(figure, ", ".join(filter(None, shared)))
     keys = [Line2D([], [], color=INK, linestyle="", label=t, **m) for t, m in _ERRORS.values()]
     figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
+    explain_marks(figure, rows)
     return figure
 
 
@@ -91,6 +93,7 @@ def time(entry: Entry, results: Results) -> Figure:
     heading(figure, common_title(rows, results, ["dataset", "features"]))
     keys = dict(zip(*reversed(axes[0].get_legend_handles_labels()), strict=True))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)
+    explain_marks(figure, rows)
     return figure
 
 
@@ -103,7 +106,7 @@ def _variants(panel: Axes, method: Method, column: str, entry: Entry) -> None:
             [percent(own, entry["measure"]) for own in variants.values()]
         ).T
         look: dict = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
-        label = f"{method.title}, {'approximate' if approximate else 'exact'}"
+        label = f"{method.marked_title}, {'approximate' if approximate else 'exact'}"
         style: dict = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
         panel.errorbar(seconds, means, deviations, **style)
         for variant, x, mean, deviation in zip(variants, seconds, means, deviations, strict=True):

@@ -62,7 +62,7 @@ def _first_words(topic: dict[str, Any]) -> str:
 
 
 def traces(entry: Entry, results: Results) -> Figure:
-    """The log likelihood per token. The first sweep, far below the rest, is off the scale."""
+    """The log likelihood per word. The first sweep, far below the rest, is off the scale."""
     keys, together = entry["topics"], entry["together"]
     groups = [keys[start : start + together] for start in range(0, len(keys), together)]
     figure, axes = panels(len(groups), entry.get("columns", 3), 1.9 if together == 1 else 2.7)
@@ -72,7 +72,7 @@ def traces(entry: Entry, results: Results) -> Figure:
             summary = results.topics(key)
             sweeps, likelihood = np.array(summary["trace"]).T
             label = features_title(results, key.split("/")[1])
-            if not label.endswith(f" {summary['n_topics']}"):
+            if str(summary["n_topics"]) not in label.split():
                 label += f": {summary['n_topics']} topics"
             if "clusters" in summary and together > 1:
                 label += f", NMI {summary['clusters']['nmi']:.3f}"
@@ -85,11 +85,12 @@ def traces(entry: Entry, results: Results) -> Figure:
         if len(group) == 1:
             title += f"\n{label}"
         else:
+            title += f"\n{features_title(results, group[0].split('/')[1])} and others"
             panel.legend(loc="lower right", fontsize=7)
         panel.set_title(title)
         panel.set_xlim(left=0)
         panel.locator_params(nbins=5)
         panel.grid(axis="y")
     figure.supxlabel("Sweep")
-    figure.supylabel("Log likelihood per token")
+    figure.supylabel("Log likelihood per word")
     return figure

@@ -4,6 +4,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from topic_kernels.report.convergence import MARK
 from topic_kernels.report.figures.canvas import ACCENT, INK, Entry, lettered
 from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.leads import ACCURACY, find_leads
@@ -37,4 +38,6 @@ def leads(entry: Entry, results: Results) -> Figure:
         panel.grid(axis="x")
         panel.set_title(lettered(entry["leads"][number]["title"], number, len(rows)))
     axes[-1].set_xlabel("Lead in accuracy (points)")
+    if any(lead.mark for own in found for lead in own):
+        figure.supxlabel(f"{MARK} Some of these fits did not converge.", fontsize=7)
     return figure

@@ -8,7 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topic_kernels.errors import InputError
-from topic_kernels.report.figures.canvas import Entry, data_title, features_title, heading
+from topic_kernels.report import convergence
+from topic_kernels.report.figures.canvas import MUTED, Entry, data_title, features_title, heading
 from topic_kernels.report.figures.lettering import shortened
 from topic_kernels.report.ranking import rank_methods
 from topic_kernels.report.results import Results, select
@@ -34,6 +35,11 @@ class Method:
     @property
     def title(self) -> str:
         return ", ".join(filter(None, [shortened(kernel_title(self.kernel), 40), self.detail]))
+
+    @property
+    def marked_title(self) -> str:
+        """The title, with a mark if one of its fits did not converge."""
+        return self.title + convergence.mark(self.rows)
 
     def within(self, part: pd.DataFrame) -> pd.DataFrame:
         """Its rows in one panel."""
@@ -126,6 +132,14 @@ def by_panel(
     if len(parts) == 1:
         return [("", rows)]
     return [(common_title(part, results, [column]), part) for part in parts]
+
+
+def explain_marks(figure: Figure, rows: pd.DataFrame) -> None:
+    """If a fit among the rows did not converge, say in the top right corner what its mark means."""
+    if mark := convergence.mark(rows):
+        top = 1 - 0.06 / figure.get_figheight()
+        text = f"{mark} Some of these fits did not converge."
+        figure.text(0.99, top, text, ha="right", va="top", fontsize=7, color=MUTED)
 
 
 def percent(rows: pd.DataFrame, measure: str) -> tuple[float, float]:

@@ -53,7 +53,7 @@ def tree(entry: Entry, results: Results) -> Figure:
     middle = {node: (edges[own[0]] + edges[own[-1] + 1]) / 2 for node, own in rows.items()}
 
     figure, page = sheet(edges[-1] + _MARGIN)
-    part = f"{len(boxes)} of " * (len(boxes) < len(parents))
+    part = f"{len(boxes)} of " if len(boxes) < len(parents) else ""
     heading(figure, f"{data_title(results, *key.split('/'))}: {part}{len(parents)} topics")
     for node, (left, width) in boxes.items():
         y, height = middle[node], heights[node]

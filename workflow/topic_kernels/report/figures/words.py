@@ -28,23 +28,28 @@ _CLOUD_INKS = ("#12355B", ACCENT, "#4F7A9E")
 
 
 def top_words(entry: Entry, results: Results) -> Figure:
-    """The largest topics, or the most coherent. Topics are numbered from 1."""
+    """The largest topics, or the most coherent, but no empty ones. Topics are numbered from 1."""
     [key] = entry["topics"]
     topics = results.topics(key)["topics"]
     order = np.argsort(
         [-np.nan_to_num(topic[entry["order"]], nan=-1) for topic in topics], stable=True
     )
-    shown = order[: entry.get("most", 20)]
+    filled = [number for number in order if topics[number]["words"]]
+    shown = filled[: entry.get("most", 20)]
     clouds = entry.get("view") == "clouds"
-    count = min(entry.get("words", 30 if clouds else 8), len(topics[0]["words"]))
+    count = min(entry.get("words", 30 if clouds else 8), max(len(one["words"]) for one in topics))
     columns = min(entry.get("columns", 3 if clouds else 5), max(2, len(shown)))
     width = (WIDTH - _MARGIN) / columns
     height = _TITLE + (0.66 * width if clouds else _LINE * count) + 0.12
     figure, page = sheet(_HEADING + height * -(-len(shown) // columns))
 
     which = "largest" if entry["order"] == "share" else "most coherent"
-    part = f"the {len(shown)} {which} of " * (len(shown) < len(topics))
-    heading(figure, f"{data_title(results, *key.split('/'))}: {part}{len(topics)} topics")
+    what = f"{len(topics)} topics"
+    if len(shown) < len(topics):
+        what = f"the {len(shown)} {which} of {what}"
+    if empty := len(topics) - len(filled):
+        what += f" ({empty} empty)"
+    heading(figure, f"{data_title(results, *key.split('/'))}: {what}")
     for place, number in enumerate(shown):
         row, column = divmod(place, columns)
         left, top, inner = _MARGIN + column * width, _HEADING + row * height, width - 2 * _MARGIN

@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.report import convergence
 from topic_kernels.report.leads import Lead, find_leads, in_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.published import Published
@@ -32,10 +33,18 @@ class Prose:
     def fill(self, text: str) -> str:
         """The text with its numbers, or nothing if one of them needs an experiment not run."""
         numbers = {name: self._number(name) for name in slots_of(text)}
-        return _SLOT.sub(lambda slot: numbers[slot[1]], text) if all(numbers.values()) else ""
+        if not all(numbers.values()):
+            return ""
+        filled = _SLOT.sub(lambda slot: numbers[slot[1]], text)
+        return filled.replace(f"{convergence.MARK}%", f"%{convergence.MARK}")
 
     def passages(self, passages: list[dict[str, str]]) -> list[dict[str, str]]:
-        return [one | {"text": text} for one in passages if (text := self.fill(one["text"]))]
+        """Those of the passages that can be filled, each with the note that its marks need."""
+        filled = [one | {"text": text} for one in passages if (text := self.fill(one["text"]))]
+        for passage in filled:
+            if convergence.MARK in passage["text"]:
+                passage["text"] += f" {convergence.NOTE}"
+        return filled
 
     def leads(self, name: str) -> list[Lead]:
         """One of the config's leads on each data set, or none if its experiments did not run."""
@@ -86,4 +95,4 @@ class Prose:
         if entry.get("published"):
             figure = Published(self.results.published_file).figure(rows.iloc[0].to_dict(), name)
             return MEASURES[name].as_published(figure.value)
-        return MEASURES[name].number(measured(rows, name).mean())
+        return MEASURES[name].number(measured(rows, name).mean()) + convergence.mark(rows)
