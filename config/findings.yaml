@@ -39,6 +39,12 @@ report:
           always answering the majority class scores {majority_earn}, {majority_grain} and
           {majority_usa}%.
       see: [fisher, fisher-methods]
+    - question: Does an ensemble of topic models add anything?
+      answer: ensemble
+      sentences:
+        - Against TMK on the best single model, TMK on the ensemble {ensemble}.
+        - With ten labels per class, and against TF-IDF, the ensemble {few_labels}.
+      see: [ensemble, few-labels]
 
   findings_figure: leads
   findings_note: >-
@@ -80,6 +86,18 @@ report:
       where: {train_size: 2000, tuning: default}
       a: {features: gamma-score}
       b: {features: dirichlet}
+    ensemble:
+      title: Tuned TMK on the ensemble against tuned TMK on the best single topic model
+      experiments: [ensemble]
+      where: {kernel: tmk, tuning: tuned}
+      a: {features: ensemble}
+      b: {features: [lda20, lda50, lda100]}
+    few_labels:
+      title: Kernel ridge with TMK on the ensemble against TF-IDF, with ten labels per class
+      experiments: [few-labels]
+      where: {train_per_class: 10}
+      a: {features: ensemble, kernel: ridge/tmk}
+      b: {kernel: tfidf-linear}
 
 figures:
   leads:

@@ -71,7 +71,8 @@ def _lead(own: pd.DataFrame, rivals: pd.DataFrame, names: Names) -> Lead:
     ]
     gaps = [difference(a, b, "accuracy") for a, b in pairs]
     gap, (a, b) = min(zip(gaps, pairs, strict=True), key=lambda one: one[0].mean)
-    column = "kernel" if rivals["features"].nunique() == 1 else "method"
+    varied = [column for column in ("features", "kernel") if rivals[column].nunique() > 1]
+    column = varied[0] if len(varied) == 1 else "method"
     return Lead(
         dataset=names("dataset", own["dataset"].iloc[0]),
         rival=names(column, b[column].iloc[0]) if len(pairs) > 1 else "",
