@@ -10,7 +10,7 @@ from pathlib import Path
 
 from topic_kernels.files import read_json, write_json, write_text
 
-STORED = ("scores.csv", "costs.csv", "surfaces.parquet", "provenance.json")
+STORED = ("scores.csv", "costs.csv", "surfaces.parquet", "evidence.parquet", "provenance.json")
 DRAWN = ("claims.csv", "findings.md", "tables/*", "figures/*.png")
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

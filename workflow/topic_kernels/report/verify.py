@@ -1,8 +1,8 @@
 """Compare a fresh run with the reference: `python -m topic_kernels.report.verify RUN REFERENCE`.
 
 A cell's mean over the splits may differ by `SLACK` plus `ERRORS` standard errors. On another
-processor the samplers may draw other topics. The error then includes the spread between seeds, and
-only accuracy is compared, since that spread is known for nothing else.
+processor the samplers may draw other topics. The error then includes the spread between topic
+chains, and only accuracy is compared, since that spread is measured for nothing else.
 """
 
 import sys
@@ -18,8 +18,8 @@ from topic_kernels.study.records import KEY, read_records
 
 SLACK = 0.01
 ERRORS = 3
-SEEDS_EXPERIMENT = "topic-seeds"
-SEED_DEVIATION = 0.01  # for a data set on which that experiment did not measure it
+CHAIN_DEVIATION = 0.01  # the least that is allowed for, even where the chains agree
+ACCURACIES = ["accuracy", "held_out_accuracy"]
 SCORES = ["macro_f1", "f1", "average_precision", "cv_score", "grid_average", "grid_deviation"]
 COSTS = ["kernel_evaluations", "vc_estimate"]  # compared as logarithms, so `SLACK` is a percent
 CELL = [column for column in KEY if column != "split"]
@@ -30,7 +30,9 @@ def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame, other_topics: boo
     shared = set(fresh["experiment"]) & set(reference["experiment"])
     if not shared:
         raise InputError("The two runs share no experiment, so there is nothing to compare.")
-    measures = ["accuracy"] if other_topics else ["accuracy", *SCORES, *COSTS]
+    measures = [name for name in ACCURACIES if name in reference]
+    if not other_topics:
+        measures += [*SCORES, *COSTS]
     ours, theirs = (
         _means(scores[scores["experiment"].isin(shared)], measures) for scores in (fresh, reference)
     )
@@ -38,7 +40,7 @@ def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame, other_topics: boo
     cells = pd.DataFrame({"fresh": ours["mean"], "reference": theirs["mean"]})
     variance = ours["sem"] ** 2 + theirs["sem"] ** 2
     if other_topics:
-        variance += 2 * _seed_deviations(reference, cells.index.to_frame()) ** 2
+        variance += 2 * _chain_variances(reference, cells.index.to_frame())
     cells["tolerance"] = SLACK + ERRORS * np.sqrt(variance)
     close = (cells["fresh"] - cells["reference"]).abs() <= cells["tolerance"]
     return cells.assign(differs=~close | (ours["count"] != theirs["count"])).reset_index()
@@ -53,11 +55,19 @@ def _means(scores: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
     return cells.agg(["mean", "sem", "count"]).fillna({"sem": 0})
 
 
-def _seed_deviations(reference: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:
-    seeds = reference[reference["experiment"] == SEEDS_EXPERIMENT]
-    measured = seeds.groupby(["dataset", "features"])["accuracy"].mean().groupby("dataset").std()
-    deviations = cells["dataset"].map(measured).fillna(0).clip(lower=SEED_DEVIATION)
-    return deviations.where(~cells["features"].isin(BUILT_IN_FEATURES), 0)
+def _chain_variances(reference: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:
+    """What other chains add to the variance of each cell's mean.
+
+    A cell with one chain borrows the typical spread between the chains on its data set.
+    """
+    chained = reference.reindex(columns=[*CELL, "chain", "accuracy"]).dropna(subset="chain")
+    means = chained.groupby([*CELL, "chain"])["accuracy"].mean()
+    spreads = means.groupby(CELL).agg(["var", "count"])
+    own = spreads.reindex(cells.index.droplevel("measure")).set_axis(cells.index)
+    typical = cells["dataset"].map(spreads["var"].groupby("dataset").median())
+    variances = own["var"].fillna(typical).fillna(0).clip(lower=CHAIN_DEVIATION**2)
+    variances /= own["count"].fillna(1)
+    return variances.where(~cells["features"].isin(BUILT_IN_FEATURES), 0)
 
 
 def _drew_other_topics(run: Path, reference: Path) -> bool:
