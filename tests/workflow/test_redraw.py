@@ -21,3 +21,19 @@ def test_the_reference_is_redrawn_from_its_scores_alone(tmp_path):
     assert figures[0] == figures[1] >= {"figure3.png"}
     claims = [pd.read_csv(run / "claims.csv") for run in (redrawn, REFERENCE)]
     pd.testing.assert_frame_equal(*claims)
+
+
+def test_a_run_of_format_1_is_redrawn_with_its_own_test_and_only_what_it_has(tmp_path):
+    """The fixture is Table 2 of the first release's reference, with the verdicts that it drew."""
+    stored = PROJECT / "tests" / "report" / "format1"
+    command = [sys.executable, "-m", "topic_kernels", "run", "--configfile", "config/config.yaml"]
+    settings = ["--config", f"redraw_from={stored}", "results=redrawn"]
+    done = subprocess.run([*command, *settings], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    same = ["claim", "deciding", "effect", "low", "high", "p_unadjusted"]
+    claims = [pd.read_csv(run / "claims.csv")[same] for run in (tmp_path / "redrawn", stored)]
+    pd.testing.assert_frame_equal(*claims)
+    page = (tmp_path / "redrawn" / "report.html").read_text(encoding="utf-8")
+    assert "format 1" in page
+    assert "does not have these experiments: table1, " in page
+    assert (tmp_path / "redrawn" / "tables" / "table2.md").is_file()

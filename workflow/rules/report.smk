@@ -1,4 +1,4 @@
-from topic_kernels.report.stored import NEED_PREDICTIONS, read_provenance
+from topic_kernels.report.stored import leave_out_missing
 from topic_kernels.study.source import PACKAGE
 
 TABLE_FILES = ("tables/{}.csv", "tables/{}.md", "tables/{}.tex", "cache/tables/{}.json")
@@ -6,12 +6,11 @@ TEMPLATES = sorted((PACKAGE / "report" / "page" / "templates").iterdir())
 
 if config["redraw_from"]:
     try:
-        read_provenance(f"{LAYOUT.stored}/provenance.json")
+        config["left_out"] = leave_out_missing(config, PLAN)
     except InputError as problem:
         sys.exit(str(problem))
-    for entries in (PLAN.tables, PLAN.figures):
-        for name in [name for name, entry in entries.items() if entry["kind"] in NEED_PREDICTIONS]:
-            del entries[name]
+    for note in config["left_out"]:
+        print(note, file=sys.stderr)
 
 
 rule table:

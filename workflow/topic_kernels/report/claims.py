@@ -116,7 +116,7 @@ def _alone(claim: str, entry: dict[str, Any], scores: pd.DataFrame, names: Names
     try:
         comparisons = list(comparisons_of(entry, scores, names))
     except InputError as problem:
-        raise type(problem)(f"In the config at claims.{claim}: {problem}") from None
+        raise InputError(f"In the config at claims.{claim}: {problem}") from None
     leaning, deciding, p = weigh(comparisons)
     datasets = select(scores, entry["where"])["dataset"].unique()
     return Judgement(

@@ -16,7 +16,7 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import select
 from topic_kernels.report.selection import Names, measured, paired, require_one_method
 from topic_kernels.report.statistics import ROUNDING, Estimate
-from topic_kernels.study.plan import listed
+from topic_kernels.report.stored import combinations
 
 # Times shift with the machine and its load, so one must beat another by this factor to count.
 TIME_MARGIN = 1.5
@@ -68,7 +68,7 @@ def comparisons_of(
     entry: dict[str, Any], scores: pd.DataFrame, names: Names
 ) -> Iterator[Comparison]:
     """One for each value of each list in the claim's `where`, `a` and `b`."""
-    for where in _each(entry["where"]):
+    for where in combinations(entry["where"]):
         rows = select(scores, where)
         varied = [column for column in where if isinstance(entry["where"][column], list)]
         place = [_named(column, where[column], names) for column in varied]
@@ -81,7 +81,7 @@ def comparisons_of(
             span = f"{names(column, steps[0])} to {_named(column, steps[-1], names)}"
             yield _tested(", ".join([span, *place]), *_steps(rows, entry), entry)
         else:
-            for a, b in product(_each(entry["a"]), _each(entry["b"])):
+            for a, b in product(combinations(entry["a"]), combinations(entry["b"])):
                 sides = paired(rows, a, b, entry["measure"])
                 require_one_method(sides[0])
                 name = ", ".join([_against(a, b, names), *place])
@@ -128,11 +128,6 @@ def method_of(entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> str:
     rows = select(select(scores, entry["where"]), entry.get("a", {}))
     shared = (column for column in ("method", "kernel", "features") if rows[column].nunique() == 1)
     return next((names(column, rows[column].iloc[0]) for column in shared), "")
-
-
-def _each(selection: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for values in product(*map(listed, selection.values())):
-        yield dict(zip(selection, values, strict=True))
 
 
 def _named(column: str, value: Any, names: Names) -> str:

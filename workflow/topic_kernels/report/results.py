@@ -14,6 +14,10 @@ from topic_kernels.study.evidence import Answers
 from topic_kernels.study.records import KEY, read_records
 
 
+class NoResultsError(InputError):
+    """The results lack what was asked for, as an older stored run may."""
+
+
 @dataclass
 class Results:
     """Files are read on first use.
@@ -92,5 +96,5 @@ def select(table: pd.DataFrame, where: dict[str, Any]) -> pd.DataFrame:
             raise unknown("column of the results:", column, table.columns)
         rows = rows[rows[column].isin(wanted if isinstance(wanted, list) else [wanted])]
     if rows.empty:
-        raise InputError(f"No results match {where}. Check it against the experiment's runs.")
+        raise NoResultsError(f"No results match {where}. Check it against the experiment's runs.")
     return rows

@@ -8,7 +8,7 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.results import Results, select
+from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.style import kernel_title
 from topic_kernels.study.names import BASELINES
 from topic_kernels.study.plan import listed
@@ -56,7 +56,7 @@ def scores_of(entry: dict[str, Any], results: Results) -> pd.DataFrame:
 
 def measured(scores: pd.DataFrame, measure: str) -> pd.Series:
     if measure not in scores or scores[measure].isna().all():
-        raise InputError(
+        raise NoResultsError(
             f"{measure} was not recorded in {', '.join(scores['experiment'].unique())}. "
             "Choose another measure, or set the protocol's `diagnostics`, `spectrum` or `tunings`."
         )

@@ -10,7 +10,7 @@ from topic_kernels.report import convergence
 from topic_kernels.report.leads import Lead, find_leads, in_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.published import Published
-from topic_kernels.report.results import Results, select
+from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.selection import measured, require_one_method, with_derived
 from topic_kernels.study.plan import listed
 
@@ -55,8 +55,14 @@ class Prose:
             try:
                 self._leads[name] = find_leads(entries[name], self.results)
             except InputError as problem:
+                if self._is_left_out(problem):
+                    return []
                 raise InputError(f"In the config at report.leads.{name}: {problem}") from None
         return self._leads.get(name, [])
+
+    def _is_left_out(self, problem: InputError) -> bool:
+        """A stored run may lack methods that the config has since gained."""
+        return isinstance(problem, NoResultsError) and bool(self.config["redraw_from"])
 
     def _ran(self, experiments: list[str]) -> bool:
         return set(experiments) <= set(self.results.scores["experiment"].unique())
@@ -72,6 +78,8 @@ class Prose:
         try:
             return self._setting(entry["setting"]) if "setting" in entry else self._score(entry)
         except InputError as problem:
+            if self._is_left_out(problem):
+                return ""
             raise InputError(f"In the config at report.numbers.{name}: {problem}") from None
 
     def _setting(self, path: str) -> str:
