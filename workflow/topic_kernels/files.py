@@ -3,8 +3,8 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,13 @@ def atomic(path: str | Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_files(folder: Path, names: Sequence[str]) -> Iterator[dict[str, Path]]:
+    """As `atomic`, for several files: none is replaced until the block has written them all."""
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(atomic(folder / name)) for name in reversed(names)}
 
 
 def write_text(path: str | Path, text: str) -> None:

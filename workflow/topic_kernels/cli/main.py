@@ -21,6 +21,7 @@ def _examples(*lines: str) -> str:
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=_examples(
         "tmk inspect posts.csv",
+        "tmk topics posts.csv --out topics",
         "tmk compare posts.csv --out study",
         "tmk train posts.csv --out posts.tmk",
         "tmk predict posts.tmk new.csv > labelled.csv",
@@ -43,6 +44,43 @@ def inspect(data: Path, as_json: bool, **flags: Any) -> None:
     from topic_kernels.cli.inspecting import inspect_data
 
     inspect_data(options.dataset_entry(data, flags), as_json)
+
+
+@tmk.command(
+    epilog=_examples(
+        "tmk topics posts.csv --out topics",
+        "tmk topics posts.csv --out topics --topics 30 --suggest 100",
+    )
+)
+@options.data
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The results' folder.")
+@click.option("--suggest", type=click.IntRange(1), help="Choose so many documents to label first.")
+@click.option(
+    "--topics",
+    "n_topics",
+    type=click.IntRange(2, 500),
+    help="How many topics to find.  [default: 10, 20 or 50, by the corpus's size]",
+)
+@click.option(
+    "--chains",
+    type=click.IntRange(1, 20),
+    default=4,
+    help="How many times to find them, from different starts.  [default: 4]",
+)
+@options.seed
+@options.cores
+@options.reading
+@options.preparing
+def topics(data: Path, out: Path, seed: int | None, cores: int | None, **flags: Any) -> None:
+    """Find the topics of DATA, which needs no labels.
+
+    The folder gets report.html, and proportions.csv with each document's share of each topic.
+    """
+    _limit_threads(cores)
+    from topic_kernels.cli.exploring import explore_topics
+
+    choices = {key: flags.pop(key) for key in ("n_topics", "chains", "suggest")}
+    explore_topics(data, out, flags, seed=seed or 0, cores=cores, **choices)
 
 
 @tmk.command(

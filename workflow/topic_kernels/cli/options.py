@@ -104,6 +104,11 @@ def with_absolute_paths(settings: dict[str, Any], folder: Path) -> dict[str, Any
     return settings | {key: str(path.resolve()) for key, path in named.items() if path.is_file()}
 
 
+def as_argument(path: Path) -> str:
+    """A path, quoted for a shell, that no command would take for a flag."""
+    return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+
+
 def as_typed(flags: dict[str, Any]) -> str:
     """The flags that were given, quoted for a shell."""
     words = []
