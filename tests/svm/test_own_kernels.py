@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
@@ -7,7 +8,8 @@ from sklearn.svm import SVC
 from topic_kernels import storage
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel
-from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.kernels.registry import KERNELS, get_kernel, register_kernel
+from topic_kernels.kernels.resolve import as_kernel
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 
 
@@ -52,6 +54,11 @@ def test_a_precomputed_model_is_stored_without_its_matrix(proportions, tmp_path)
     assert loaded.predict(gram[:50]).tolist() == model.predict(gram[:50]).tolist()
 
 
+def test_a_built_in_kernel_object_is_saved_by_name(tmp_path):
+    storage.save(tmp_path / "m", "model", clone(KernelSVC(get_kernel("tmk"))))
+    assert storage.load(tmp_path / "m", "model").kernel == "tmk"
+
+
 class Places:
     """Rows that are only places in a shared matrix."""
 
@@ -80,9 +87,7 @@ def test_a_kernel_on_views_takes_any_indexable_rows(proportions):
     def pairwise(first, second):
         return gram[np.ix_(first.places, (second or first).places)]
 
-    shared = Kernel(
-        "shared", "views", lambda _: Unchanged(), pairwise, np.copy, *[lambda *_: {}] * 2
-    )
+    shared = Kernel("shared", "views", lambda _: Unchanged(), pairwise)
     expected = KernelSVCCV(similarity).fit(X, y).decision_function(X)
     assert KernelSVCCV(shared).fit(rows, y).decision_function(rows) == pytest.approx(expected)
 
@@ -99,3 +104,18 @@ def test_a_kernel_on_views_takes_any_indexable_rows(proportions):
 def test_a_wrong_kernel_is_refused(proportions, kernel, message):
     with pytest.raises(InputError, match=message):
         KernelSVC(kernel).fit(*proportions(10, 10))
+
+
+@pytest.mark.parametrize("kernel", [similarity, as_kernel(similarity)])
+def test_a_kernel_is_saved_once_it_is_registered(proportions, tmp_path, monkeypatch, kernel):
+    X, y = proportions(20, 20)
+    model = clone(KernelSVCCV(kernel)).fit(X, y)
+    with pytest.raises(InputError, match="register_kernel"):
+        storage.save(tmp_path / "model", "model", model)
+    assert not list(tmp_path.iterdir())
+    monkeypatch.setattr(KERNELS, "_entries", dict(KERNELS._entries))
+    register_kernel(as_kernel(kernel))
+    storage.save(tmp_path / "model", "model", model)
+    loaded = storage.load(tmp_path / "model", "model")
+    assert loaded.kernel == "similarity"
+    assert loaded.decision_function(X) == pytest.approx(model.decision_function(X))

@@ -8,7 +8,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.registry import get_kernel
-from topic_kernels.svm import grid, training
+from topic_kernels.svm import grid, search, training
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 from topic_kernels.svm.folds import make_folds, stratified_sample
 
@@ -62,7 +62,9 @@ def test_fold_accuracy_is_libsvms_on_real_data(livejournal, kernel, multiclass, 
         .cv_results_
         for solver in ("smo", "libsvm")
     )
-    assert np.abs(fold_scores(ours) - fold_scores(theirs)).max() <= 0.005
+    differences = np.abs(fold_scores(ours) - fold_scores(theirs))
+    assert differences.mean() < 0.001
+    assert differences.max() <= (0.01 if kernel == "sigmoid" else 0.005)  # it has local optima
 
 
 def test_an_axis_replaces_only_its_default(proportions):
@@ -102,12 +104,12 @@ def test_the_pairwise_part_is_computed_once(proportions, search_rows):
 
 def test_search_rows_searches_a_sample_and_fits_everything(proportions):
     X, y = proportions(150, 100, 5)
-    search = KernelSVCCV(param_grid=GRID, search_rows=60).fit(X, y)
+    model = KernelSVCCV(param_grid=GRID, search_rows=60).fit(X, y)
     sample = stratified_sample(y, 60, seed=0)
     assert np.bincount(y[sample]).tolist() == [33, 22, 5]
     alone = KernelSVCCV(param_grid=GRID).fit(X[sample], y[sample])
-    np.testing.assert_array_equal(fold_scores(search.cv_results_), fold_scores(alone.cv_results_))
-    assert len(search.best_estimator_.machine_.support) > 60
+    np.testing.assert_array_equal(fold_scores(model.cv_results_), fold_scores(alone.cv_results_))
+    assert len(model.best_estimator_.machine_.support) > 60
 
 
 @pytest.mark.parametrize("cv", [3, GroupKFold(3)])
@@ -140,8 +142,8 @@ def test_a_sample_keeps_equal_classes_equal():
 
 
 def test_a_tiny_c_is_not_decided_by_one_row(proportions):
-    search = KernelSVCCV(param_grid={"C": [1e-4], "sigma2": [1]}).fit(*proportions(*[100] * 4))
-    assert search.best_score_ > 0.6  # scikit-learn's uneven stratified folds give 0.51
+    model = KernelSVCCV(param_grid={"C": [1e-4], "sigma2": [1]}).fit(*proportions(*[100] * 4))
+    assert model.best_score_ > 0.6  # scikit-learn's uneven stratified folds give 0.51
 
 
 def test_repeated_rows_do_not_inflate_a_grouped_score(proportions):
@@ -165,8 +167,8 @@ def test_index_pairs_and_seeds(proportions):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("solver", ["smo", "libsvm"])
 def test_capped_points_are_recorded(proportions, solver):
-    search = KernelSVCCV("linear", param_grid={"C": [1e-3, 1e4]}, max_iter=200, solver=solver)
-    assert search.fit(*proportions(60, 60)).cv_results_["converged"].tolist() == [True, False]
+    model = KernelSVCCV("linear", param_grid={"C": [1e-3, 1e4]}, max_iter=200, solver=solver)
+    assert model.fit(*proportions(60, 60)).cv_results_["converged"].tolist() == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -193,3 +195,22 @@ def test_bad_searches_are_refused(proportions, options, groups, message):
     X, _ = proportions(20, 4)
     with pytest.raises(InputError, match=message):
         KernelSVCCV(**options).fit(X, ["common"] * 20 + ["rare"] * 4, groups)
+
+
+@pytest.mark.parametrize("kernel", ["tmk", "tmk+rbf+linear"])
+def test_scores_do_not_depend_on_the_size_of_blocks(proportions, monkeypatch, kernel):
+    X, y = proportions(30, 20, 25)
+    whole = KernelSVCCV(kernel).fit(X, y)
+    monkeypatch.setattr(training, "BLOCK_CELLS", 500)
+    monkeypatch.setattr(search, "DECISION_CELLS", 300)
+    in_blocks = KernelSVCCV(kernel).fit(X, y)
+    np.testing.assert_allclose(fold_scores(in_blocks.cv_results_), fold_scores(whole.cv_results_))
+
+
+def test_folds_may_overlap_and_repeat_rows(proportions):
+    X, y = proportions(30, 30, 30)
+    rng = np.random.default_rng(0)
+    cv = [(rng.integers(90, size=70), rng.permutation(90)[:40]) for _ in range(3)]
+    ours = KernelSVCCV(param_grid=GRID, cv=cv).fit(X, y)
+    peer = GridSearchCV(KernelSVC(), GRID, cv=cv).fit(X, y)
+    np.testing.assert_allclose(fold_scores(ours.cv_results_), fold_scores(peer.cv_results_))

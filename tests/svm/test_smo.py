@@ -85,6 +85,7 @@ def test_the_cap_is_recorded(warm):
     assert 0 < np.count_nonzero(path.betas) <= 10
 
 
+@pytest.mark.filterwarnings("ignore:overflow encountered in cast")
 @pytest.mark.parametrize("warm", [True, False])
 @pytest.mark.parametrize("value", [0, 1, -1, 1e38, 1e300, np.inf, np.nan, "noise"])
 def test_it_terminates_on_any_matrix(value, warm):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, Generic, TypedDict, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypedDict, TypeVar
 
 from topic_kernels.errors import InputError, unknown
 
@@ -26,6 +26,14 @@ class Entry:
     title: str = ""
     colour: str = ""
     marker: str = ""
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        """An entry never changes, and must still be the registered one after a `clone`."""
+        return self
+
+    def stands_for(self, value: object) -> bool:
+        """Whether a file may hold this entry's name in place of `value`."""
+        return self == value
 
 
 class Look(TypedDict):
@@ -82,8 +90,10 @@ class Registry(Generic[_Entry]):
 
 def name_for_storage(value: object) -> str:
     """A file holds no code, so it holds a registered entry's name in place of the entry."""
-    if isinstance(value, Entry) and any(value in registry.entries() for registry in Registry.every):
-        return value.name
+    for registry in Registry.every:
+        for entry in registry.entries():
+            if entry.stands_for(value):
+                return entry.name
     name = getattr(value, "name", getattr(value, "__name__", type(value).__name__))
     raise InputError(
         f"{name!r} is code, which a file cannot hold. If it is a kernel, give a Kernel to "

@@ -88,3 +88,7 @@ class Kernel(Entry):
             if self.needs not in preparations.USUAL:
                 raise unknown(f"input of the kernel {self.name!r}:", self.needs, preparations.USUAL)
             object.__setattr__(self, "preparation", preparations.USUAL[self.needs])
+
+    def stands_for(self, value: object) -> bool:
+        """A kernel that `as_kernel` made of a function also stands for that function."""
+        return self == value or getattr(self.pairwise, "user_function", None) is value

@@ -10,7 +10,7 @@ from topic_kernels.kernels.checks import check_same_columns, dense, entries, row
 KL_SMOOTHING = 1e-3
 
 _DENSE_ENOUGH = 0.1  # from this share of non-zeros, BLAS is faster and the copy is small
-_BLOCK_ROWS = 512
+_BLOCK_CELLS = 2**15  # several passes over so many stay in the processor's cache
 _ROUNDING = 1e-14
 
 
@@ -95,4 +95,5 @@ def _for_products(rows: Matrix) -> Matrix:
 
 
 def _blocks(matrix: Floats) -> list[slice]:
-    return [slice(top, top + _BLOCK_ROWS) for top in range(0, len(matrix), _BLOCK_ROWS)]
+    rows = max(1, _BLOCK_CELLS // max(1, matrix.shape[1]))
+    return [slice(top, top + rows) for top in range(0, len(matrix), rows)]

@@ -36,7 +36,7 @@ def as_kernel(kernel: KernelLike) -> Kernel:
         return kernel
     if callable(kernel):
         name = getattr(kernel, "__name__", type(kernel).__name__)
-        return Kernel(name, "vectors", _unscaled, _Function(kernel), np.copy, _nothing, _nothing)
+        return Kernel(name, preparation=_unscaled, pairwise=_Function(kernel))
     if not isinstance(kernel, str):
         raise InputError(
             'kernel must be a name, a Kernel, a function of X and Y, or "precomputed", '
@@ -92,11 +92,11 @@ class NumberedRows(UnscaledVectors):
 class _Function:
     """A user's function as a pairwise part. Two are equal if they wrap the same function."""
 
-    function: Callable[[Matrix, Matrix], Matrix]
+    user_function: Callable[[Matrix, Matrix], Matrix]
 
     def __call__(self, X: Matrix, Y: Matrix | None = None) -> Floats:
         Y = X if Y is None else Y
-        gram = np.asarray(checks.dense(self.function(X, Y)), dtype=np.float64)
+        gram = np.asarray(checks.dense(self.user_function(X, Y)), dtype=np.float64)
         if gram.shape != (X.shape[0], Y.shape[0]):
             raise InputError(
                 f"The kernel function gave shape {gram.shape} for {X.shape[0]} and {Y.shape[0]} "
@@ -116,10 +116,4 @@ def _unscaled(_scale: bool) -> Preparation:
     return UnscaledVectors()
 
 
-def _nothing(*_: Any) -> dict[str, Any]:
-    return {}
-
-
-PRECOMPUTED = Kernel(
-    "precomputed", "vectors", lambda _: NumberedRows(), _columns_of, np.copy, _nothing, _nothing
-)
+PRECOMPUTED = Kernel("precomputed", preparation=lambda _: NumberedRows(), pairwise=_columns_of)

@@ -25,12 +25,13 @@ from topic_kernels.progress import progress
 from topic_kernels.storage import storable
 from topic_kernels.svm import grid
 from topic_kernels.svm.diagnostics import measure_fit
-from topic_kernels.svm.folds import Folds, make_folds
+from topic_kernels.svm.folds import Folds, make_folds, side_by_side
 from topic_kernels.svm.machine import Multiclass, fit_machine, step_limit
 from topic_kernels.svm.search import SCORINGS, Search
-from topic_kernels.svm.training import GIGABYTE, Training
+from topic_kernels.svm.training import GIGABYTE, Training, cut
 
 CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows
+BLOCK_BYTES = 2**21  # of a piece of it, which stays in the processor's cache
 AUTOMATIC_SEARCH_ROWS = 5000
 NAMED_PARAMETERS = ("sigma2", "gamma", "degree", "coef0")
 
@@ -206,13 +207,16 @@ class KernelSVC(_KernelClassifier):
         rows = self.preparation_.transform(checked_rows(self, kernel, X, reset=False))
         params = {name: value for name, value in self.params_.items() if name != "C"}
         chunk_bytes = min(CHUNK_BYTES, int(self.memory_gb * GIGABYTE) // 8)
-        n, size = rows.shape[0], max(1, chunk_bytes // (8 * max(self.machine_.coefficients.shape)))
-        answers = []
+        width = max(self.machine_.coefficients.shape)
+        n, size = rows.shape[0], max(1, chunk_bytes // (8 * width))
+        block, answers = max(1, BLOCK_BYTES // (8 * width)), []
         with progress("Predicting", n) as advance:
             for start in range(0, n, size):
                 chunk = rows[np.arange(start, min(start + size, n))]
                 pairwise = kernel.pairwise(chunk, self.support_rows_)
-                answers.append(answer(kernel.function(pairwise, **params)))
+                for top in range(0, chunk.shape[0], block):
+                    part = cut(pairwise, slice(top, top + block))
+                    answers.append(answer(kernel.function(part, **params)))
                 advance(chunk.shape[0])
         return np.concatenate(answers) if n else answer(np.empty((0, len(self.machine_.support))))
 
@@ -345,9 +349,11 @@ class KernelSVCCV(_KernelClassifier):
         return self.best_estimator_.predict_with_margin(X)
 
     def _search(self, training: Training, sample: Indices, folds: Folds) -> dict[str, Any]:
+        sample, folds = side_by_side(training.codes, sample, folds)
         codes = training.codes[sample]
         search = Search(
             codes,
+            folds,
             Cs=np.array(self.param_grid_["C"]),
             class_weights=training.class_weights(self.class_weight, codes),
             multiclass=self.multiclass,
@@ -356,7 +362,7 @@ class KernelSVCCV(_KernelClassifier):
             max_iter=self.max_iter,
             convex=training.kernel.definite,
         )
-        return grid.explore(training, sample, folds, self.param_grid_, search)
+        return grid.explore(training, sample, self.param_grid_, search)
 
     def _unfitted_best(self) -> KernelSVC:
         best, others = KernelSVC(), dict(self.best_params_)

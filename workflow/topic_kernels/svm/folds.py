@@ -54,6 +54,16 @@ def make_folds(
     return sample, folds
 
 
+def side_by_side(codes: Indices, sample: Indices, folds: Folds) -> tuple[Indices, Folds]:
+    """The same sample and folds, ordered by class and then by fold, to be read in long runs."""
+    fold_of = np.zeros(len(sample), np.intp)
+    for fold, (_, test) in enumerate(folds):
+        fold_of[test] = fold
+    order = np.lexsort((fold_of, codes[sample]))
+    place = np.argsort(order)
+    return sample[order], [(np.sort(place[train]), np.sort(place[test])) for train, test in folds]
+
+
 def _stratified(
     n_folds: int, classes: Array, codes: Indices, groups: Any, seed: int, size: int
 ) -> tuple[Indices, Folds]:

@@ -10,7 +10,6 @@ from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Params
 from topic_kernels.progress import progress
-from topic_kernels.svm.folds import Folds
 from topic_kernels.svm.search import Search
 from topic_kernels.svm.training import Training
 
@@ -45,22 +44,18 @@ def points(grid: Mapping[str, list[float]]) -> list[Params]:
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 
-def explore(
-    training: Training, sample: Indices, folds: Folds, grid: Grid, search: Search
-) -> dict[str, Any]:
+def explore(training: Training, sample: Indices, grid: Grid, search: Search) -> dict[str, Any]:
     """Score the whole grid: one Gram matrix for each kernel point, shared by every fold and C."""
-    pairwise = training.pairwise_among(sample)
     kernel_points = points({name: axis for name, axis in grid.items() if name != "C"})
-    scores = np.empty((len(grid["C"]), len(kernel_points), len(folds)))
+    n_folds = len(search.folds)
+    scores = np.empty((len(grid["C"]), len(kernel_points), n_folds))
     converged = np.empty(scores.shape, dtype=bool)
     with progress(f"Searching {training.kernel.name}", scores[0].size) as advance:
-        for p, point in enumerate(kernel_points):
-            gram = training.gram(pairwise, training.parameters(point))
-            for f, (train, test) in enumerate(folds):
-                scores[:, p, f], converged[:, p, f] = search.score(gram, train, test)
+        for p, gram in enumerate(training.grams_among(sample, kernel_points)):
+            for f, outcome in enumerate(search.score(gram)):
+                scores[:, p, f], converged[:, p, f] = outcome
                 advance(1)
-            del gram  # before the next is made: the memory budget counts one
-    return tabulate(grid, scores.reshape(-1, len(folds)), converged.reshape(-1, len(folds)))
+    return tabulate(grid, scores.reshape(-1, n_folds), converged.reshape(-1, n_folds))
 
 
 def tabulate(grid: Grid, scores: Floats, converged: Array) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -44,7 +45,24 @@ class Machine:
 
     def decisions(self, gram: Floats) -> Floats:
         """Each problem's value, from the kernel between new rows and the support rows."""
-        return gram @ self.coefficients + self.intercepts
+        values = np.tile(self.intercepts[:, None], len(gram))
+        for rows, problems, coefficients in self._blocks:
+            values[problems] += coefficients @ gram[:, rows].T
+        return values.T
+
+    @cached_property
+    def _blocks(self) -> list[tuple[slice, Indices, Floats]]:
+        """The coefficients by runs of support rows, each with only the problems that it is in."""
+        edges = [0, len(self.support)]
+        if self.multiclass == "ovo" and self.n_classes > 2:
+            # LibSVM lists support rows by class, and a coefficient's sign tells the row's class.
+            problem = np.abs(self.coefficients).argmax(axis=1)
+            negative = self.coefficients[np.arange(len(problem)), problem] < 0
+            codes = np.array(pairs(self.n_classes))[problem, negative.astype(np.intp)]
+            edges[1:1] = (np.flatnonzero(np.diff(codes)) + 1).tolist()
+        runs = [slice(*ends) for ends in pairwise(edges)]
+        used = [np.flatnonzero(self.coefficients[run].any(axis=0)) for run in runs]
+        return [(run, p, self.coefficients[run, p].T) for run, p in zip(runs, used, strict=True)]
 
     def predict(self, gram: Floats) -> Indices:
         """Class numbers."""

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.svm.folds import Folds
 from topic_kernels.svm.machine import Multiclass, elect, fit_machine, pairs, step_limit
-from topic_kernels.svm.smo import solve_path
+from topic_kernels.svm.smo import Path, Problems, make_cache, solve_paths
 
+DECISION_CELLS = 2**22  # the most decision values held at once
 STEPS_PER_ROW = 100  # the default cap for one C; it binds on linear kernels at large C
 
 
@@ -40,19 +43,28 @@ SCORINGS: dict[str, Callable[[Array], Floats]] = {
 }
 
 
-class _Side(NamedTuple):
-    """The training rows of one sign, and their kernel values against the held-out rows."""
+class _Class(NamedTuple):
+    """A class's training rows, the problems that it is in, and its variables in each of them."""
 
     rows: Indices
-    across: Floats
+    problems: Indices
+    variables: Indices
+
+
+class _Fold(NamedTuple):
+    train: Indices
+    test: Indices
+    problems: Problems
+    classes: list[_Class]
 
 
 @dataclass
 class Search:
-    """Scores every C on one fold of one Gram matrix.
+    """Scores every C on every fold of a Gram matrix.
 
     Attributes:
-        codes: class numbers from 0; the training rows of a fold hold every class.
+        codes: class numbers from 0, in rising order.
+        folds: (train, test) positions, in rising order. Every class has training rows in each.
         Cs: in rising order.
         class_weights: what each class multiplies C by.
         convex: False for an indefinite kernel. Its dual has local optima, and a warm start may
@@ -60,6 +72,7 @@ class Search:
     """
 
     codes: Indices
+    folds: Folds
     Cs: Floats
     class_weights: Floats
     multiclass: Multiclass = "ovo"
@@ -68,18 +81,21 @@ class Search:
     max_iter: int | None = None
     convex: bool = True
 
-    def score(self, gram: Floats, train: Indices, test: Indices) -> tuple[Floats, Array]:
-        """For each C, the score on `test`, and whether every problem converged."""
+    def score(self, gram: Array) -> Iterator[tuple[Floats, Array]]:
+        """For each fold, every C's score on the held-out rows, and whether it converged."""
         # On one-vs-rest's large problems, rounding can lead the two to different local optima.
         agree = self.convex or self.multiclass == "ovo"
         predict = self._predict_smo if self.solver == "smo" and agree else self._predict_libsvm
-        predicted, converged = predict(np.ascontiguousarray(gram, np.float64), train, test)
         n = len(self.class_weights)
-        cells = [np.bincount(self.codes[test] * n + row, minlength=n * n) for row in predicted]
-        return SCORINGS[self.scoring](np.reshape(cells, (-1, n, n))), converged
+        for fold in self._folds:
+            predicted, converged = predict(gram, fold)
+            truth = self.codes[fold.test]
+            cells = [np.bincount(truth * n + row, minlength=n * n) for row in predicted]
+            yield SCORINGS[self.scoring](np.reshape(cells, (-1, n, n))), converged
 
-    def _predict_libsvm(self, gram: Floats, train: Indices, test: Indices) -> tuple[Array, Array]:
-        within, predicted, converged = gram[np.ix_(train, train)], [], []
+    def _predict_libsvm(self, gram: Array, fold: _Fold) -> tuple[Array, Array]:
+        train, test = fold.train, fold.test
+        within, predicted, converged = gram[np.ix_(train, train)].astype(float), [], []
         for C in self.Cs:
             machine = fit_machine(
                 within,
@@ -93,40 +109,61 @@ class Search:
             converged.append(machine.converged)
         return np.array(predicted), np.array(converged)
 
-    def _predict_smo(self, gram: Floats, train: Indices, test: Indices) -> tuple[Array, Array]:
+    def _predict_smo(self, gram: Array, fold: _Fold) -> tuple[Array, Array]:
+        path = solve_paths(gram, fold.problems, self.Cs, self._cache, warm=self.convex)
         n_classes = len(self.class_weights)
-        weights = self.class_weights[self.codes]
-        converged = np.ones(len(self.Cs), dtype=bool)
         sign = 1 if self.multiclass == "ovo" and n_classes > 2 else -1  # as in `Machine`
+        size = max(1, DECISION_CELLS // path.intercepts.size)
+        predicted = [
+            elect(sign * _decisions(gram, fold, path, test), self.multiclass, n_classes)
+            for test in np.split(fold.test, range(size, len(fold.test), size))
+        ]
+        return np.hstack(predicted), path.converged.all(axis=1)
 
-        def decisions() -> Iterator[Floats]:
-            for positive, negative in self._problems(gram, train, test):
-                members, count = np.concatenate([positive.rows, negative.rows]), len(positive.rows)
-                y = np.ones(len(members))
-                y[count:] = -1
-                limit = int(self.max_iter or STEPS_PER_ROW * max(len(members), 100))
-                path = solve_path(
-                    gram, members, y, weights[members], self.Cs, limit, warm=self.convex
-                )
-                converged[:] &= path.converged
-                betas = sign * path.betas
-                values = betas[:, :count] @ positive.across
-                values += betas[:, count:] @ negative.across
-                values += sign * path.intercepts[:, None]
-                yield values
+    @cached_property
+    def _folds(self) -> list[_Fold]:
+        return [self._lay_out(train, test) for train, test in self.folds]
 
-        return elect(decisions(), self.multiclass, n_classes), converged
+    @cached_property
+    def _cache(self) -> Array:
+        return make_cache(max(np.diff(fold.problems.starts).max() for fold in self._folds))
 
-    def _problems(
-        self, gram: Floats, train: Indices, test: Indices
-    ) -> Iterator[tuple[_Side, _Side]]:
-        """The two sides of each binary problem, in the order that LibSVM sees them."""
-
-        def side(chosen: Array) -> _Side:
-            return _Side(train[chosen], gram[train[chosen]].take(test, axis=1))
-
-        codes, n_classes = self.codes[train], len(self.class_weights)
-        sides = [side(codes == code) for code in range(n_classes)]
+    def _lay_out(self, train: Indices, test: Indices) -> _Fold:
+        """The problems in LibSVM's order, each with its positive side first."""
+        n_classes = len(self.class_weights)
+        rows = [train[self.codes[train] == code] for code in range(n_classes)]
         if self.multiclass == "ovo" or n_classes == 2:
-            return ((sides[first], sides[second]) for first, second in pairs(n_classes))
-        return ((side(codes != code), sides[code]) for code in range(n_classes))
+            sides = [(rows[first], rows[second]) for first, second in pairs(n_classes)]
+        else:
+            sides = [(train[self.codes[train] != code], own) for code, own in enumerate(rows)]
+        counts = np.array([(len(positive), len(negative)) for positive, negative in sides])
+        members, sizes = np.concatenate([side for both in sides for side in both]), counts.sum(1)
+        limits = STEPS_PER_ROW * np.maximum(sizes, 100)
+        problems = Problems(
+            starts=np.append(0, sizes.cumsum()),
+            members=members,
+            y=np.repeat(np.tile([1.0, -1.0], len(sides)), counts.ravel()),
+            weights=self.class_weights[self.codes[members]],
+            limits=limits if self.max_iter is None else np.full_like(limits, self.max_iter),
+        )
+        problem_of, codes, classes = (
+            np.repeat(np.arange(len(sides)), sizes),
+            self.codes[members],
+            [],
+        )
+        for code, own in enumerate(rows):
+            variables = np.flatnonzero(codes == code).reshape(-1, len(own))
+            classes.append(_Class(own, problem_of[variables[:, 0]], variables))
+        return _Fold(train, test, problems, classes)
+
+
+def _decisions(gram: Array, fold: _Fold, path: Path, test: Indices) -> Array:
+    """Of shape (problems, Cs, test rows). One product per class serves all of its problems."""
+    values = np.repeat(path.intercepts.T.astype(np.float32)[:, :, None], len(test), axis=2)
+    for rows, problems, variables in fold.classes:
+        across = gram[test, rows[0] : rows[-1] + 1].take(rows - rows[0], axis=1)
+        betas = path.betas[:, variables].transpose(1, 0, 2).astype(np.float32, order="C")
+        sums = betas.reshape(-1, len(rows)) @ across.T
+        for problem, part in zip(problems, sums.reshape(len(problems), -1, len(test)), strict=True):
+            values[problem] += part
+    return values

@@ -11,7 +11,9 @@ is beta = y * alpha and F = -y * grad f(alpha) = y - K beta, which spares the ca
     m = max of F over I_up,         M = min of F over I_low,        optimal when m - M < EPSILON.
 
 As in LibSVM, kernel rows are fetched on demand and cached in single precision, and ties go to the
-last index. The loops of a step have no branches, so that they compile to vector instructions.
+last index. Steps come in rounds. A round follows F in single precision, in loops without branches
+that compile to vector instructions. After it, F is brought up to date in double precision, and
+only that F decides whether the solution is optimal.
 Functions that allocate nothing are compiled without reference counting (`_nrt=False`).
 """
 
@@ -23,15 +25,41 @@ from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.compiled import jit
 
 EPSILON = 1e-3  # LibSVM's stopping tolerance
-TAU = 1e-12  # stands in for a curvature that is not positive
+ROUND_EPSILON = np.float32(0.99 * EPSILON)  # a round aims lower, to allow for its rounding
+TAU = np.float32(1e-12)  # stands in for a curvature that is not positive
+ZERO, INFINITY = np.float32(0), np.float32(np.inf)
 LANES = 32  # vectors are padded to a multiple of this, with variables fixed at zero
-INDEX_MASK = 2**20 - 1  # more rows than any Gram matrix in memory has
 BETA, F, LOWER, UPPER, DIAGONAL = range(5)  # the rows of a `state`
+FETCH_COST = 3  # of one kernel value, in steps on one variable
 SHRUNK_STEPS = 20  # for each active variable, before the settled ones are looked at again
 
 
+class Problems(NamedTuple):
+    """Binary problems on one Gram matrix, end to end. Problem p is `starts[p]:starts[p + 1]`.
+
+    Attributes:
+        starts: (problems + 1,).
+        members: each variable's row of the Gram matrix.
+        y: its sign.
+        weights: what it multiplies C by.
+        limits: (problems,), the most steps for one C.
+    """
+
+    starts: Indices
+    members: Indices
+    y: Floats
+    weights: Floats
+    limits: Indices
+
+
 class Path(NamedTuple):
-    """One solution for each C: the decision value of x is `beta @ K(members, x) + intercept`."""
+    """A row for each C. The decision value of x is `beta @ K(members, x) + intercept`.
+
+    Attributes:
+        betas: a column for each variable.
+        intercepts, converged: a column for each problem, if there are several.
+        kernel_evaluations: the diagonal, and every row that was fetched.
+    """
 
     betas: Floats
     intercepts: Floats
@@ -42,14 +70,31 @@ class Path(NamedTuple):
 class _Rows(NamedTuple):
     """The kernel among `members`: row i, once `fetched[i]`, starts at `cache[i * len(fetched)]`."""
 
-    gram: Floats
+    gram: Array
     members: Array
     cache: Array
     fetched: Array
 
 
+def make_cache(n: int) -> Array:
+    """Room for problems of up to n rows. Only the rows that are fetched take memory."""
+    return np.empty((2, (n + LANES) ** 2), np.float32)
+
+
+def solve_paths(gram: Array, problems: Problems, Cs: Floats, cache: Array, *, warm: bool) -> Path:
+    """Solve every problem for each rising C. Without `warm`, each C starts from zero."""
+    starts, members, y, weights, limits = problems
+    betas, intercepts = np.empty((len(Cs), len(y))), np.empty((len(Cs), len(limits)))
+    gaps, gram = np.empty_like(intercepts), np.ascontiguousarray(gram, np.float32)
+    evaluations = _follow_paths(
+        gram, starts, members.astype(np.uintp), y, weights, limits, Cs, cache, warm,
+        betas, intercepts, gaps,
+    )  # fmt: skip
+    return Path(betas, intercepts, gaps < EPSILON, evaluations)
+
+
 def solve_path(
-    gram: Floats,
+    gram: Array,
     members: Indices,
     y: Floats,
     weights: Floats,
@@ -57,98 +102,113 @@ def solve_path(
     max_iter: int,
     *,
     warm: bool = True,
+    cache: Array | None = None,
 ) -> Path:
-    """Solve the problem on the rows `members` of `gram`, with signs `y`, for each rising C.
+    """Solve one problem, on the rows `members` of `gram` with signs `y`, for each rising C.
 
-    Row t is bounded by `C * weights[t]`. Each C gets at most `max_iter` steps. Without `warm`,
-    each C starts from zero and nothing is shrunk, so the steps are those that LibSVM takes.
+    Row t is bounded by `C * weights[t]`. Each C gets at most `max_iter` steps.
     """
-    rows, state = _start(gram, members)
-    betas, intercepts = np.empty((len(Cs), len(members))), np.empty(len(Cs))
-    gaps, spare = np.empty(len(Cs)), np.empty_like(rows.cache)
-    _follow_path(rows, state, spare, y, weights, Cs, max_iter, warm, betas, intercepts, gaps)
-    evaluations = len(members) * (1 + np.count_nonzero(rows.fetched))
-    return Path(betas, intercepts, gaps < EPSILON, int(evaluations))
+    problem = Problems(np.array([0, len(y)]), members, y, weights, np.array([max_iter]))
+    path = solve_paths(gram, problem, Cs, make_cache(len(y)) if cache is None else cache, warm=warm)
+    return path._replace(intercepts=path.intercepts[:, 0], converged=path.converged[:, 0])
 
 
-def enclosing_centre(gram: Floats) -> Floats:
+def enclosing_centre(gram: Array, cache: Array) -> Floats:
     """The rows' weights in the centre of the smallest ball that holds them in feature space.
 
     That dual has the same form, with F = diag(K) / 2 - K beta and beta >= 0 summing to 1.
     """
-    n = len(gram)
-    rows, state = _start(gram, np.arange(n))
-    spread = (gram.diagonal() + gram[0, 0] - 2 * gram[0]).max()
+    n, gram = len(gram), np.ascontiguousarray(gram, np.float32)
+    rows, state = _start(gram, np.arange(n, dtype=np.uintp), cache[0])
+    diagonal = state[DIAGONAL, :n]
+    spread = (diagonal + diagonal[0] - 2 * gram[0]).max()
     total = 10 / spread if spread > 0 else 1.0  # scaling beta makes the tolerance relative
     state[BETA, 0], state[UPPER, :n] = total, np.inf
-    state[F, :n] = total * (gram.diagonal() / 2 - gram[0])
-    _iterate(rows, state, 100 * n)
+    state[F, :n] = total * (diagonal / 2 - gram[0])
+    _solve(rows, state, cache[1], 100 * n)
     return state[BETA, :n] / total
 
 
-def _start(gram: Floats, members: Indices) -> tuple[_Rows, Floats]:
+@jit
+def _start(gram: Array, members: Array, cache: Array) -> tuple[_Rows, Floats]:
     size = -(-len(members) // LANES) * LANES
     state = np.zeros((5, size))
-    state[DIAGONAL, : len(members)] = gram[members, members]
-    cache = np.empty(size * size, np.float32)  # only the rows that are fetched take memory
-    return _Rows(gram, members.astype(np.uintp), cache, np.zeros(size, np.bool_)), state
+    for t, member in enumerate(members):
+        state[DIAGONAL, t] = gram[member, member]
+    return _Rows(gram, members, cache, np.zeros(size, np.bool_)), state
 
 
-@jit
-def _key(value: float, index: int) -> int:
+@jit(_nrt=False)
+def _key(value: np.float32, index: int, mask: np.int32) -> np.int32:
     """An integer that sorts as `value` does and ends in `index`: an argmax becomes a maximum."""
-    bits = np.float64(value).view(np.int64)
-    ordered = bits ^ ((bits >> 63) & 0x7FFF_FFFF_FFFF_FFFF)
-    return (ordered & ~INDEX_MASK) | index  # type: ignore[return-value]
+    bits = np.float32(value).view(np.int32)
+    return np.int32(((bits ^ ((bits >> 31) & 0x7FFF_FFFF)) & ~mask) | index)
+
+
+@jit(_nrt=False)
+def _fetch(rows: _Rows, i: int) -> None:
+    K_i, source = rows.cache[i * len(rows.fetched) :], rows.gram[rows.members[i]]
+    for t in range(len(rows.members)):
+        K_i[t] = source[rows.members[t]]
+    for t in range(len(rows.members), len(rows.fetched)):
+        K_i[t] = 0
+    rows.fetched[i] = True
 
 
 @jit(_nrt=False, inline="always")
 def _row(rows: _Rows, i: int) -> Array:
-    K_i = rows.cache[i * len(rows.fetched) :]
     if not rows.fetched[i]:
-        source = rows.gram[rows.members[i]]
-        for t in range(len(rows.members)):
-            K_i[t] = source[rows.members[t]]
-        for t in range(len(rows.members), len(rows.fetched)):
-            K_i[t] = 0
-        rows.fetched[i] = True
-    return K_i
+        _fetch(rows, i)
+    return rows.cache[i * len(rows.fetched) :]
 
 
 @jit(_nrt=False)
-def _iterate(rows: _Rows, state: Floats, limit: int) -> int:
-    """Take steps until the optimum or the limit, and return how many."""
-    beta, f, diagonal = state[BETA], state[F], state[DIAGONAL]
-    lower, upper = state[LOWER], state[UPPER]
+def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
+    """One round: step until the optimum or the limit, and return the steps taken.
+
+    It changes beta alone. F must come with m subtracted, where single precision is finest.
+    """
+    beta, lower, upper, n = state[BETA], state[LOWER], state[UPPER], state.shape[1]
+    # Subtracting `not_up` or `not_low`, which are 0 or infinite, keeps a search within its set.
+    f, diagonal, not_up, not_low = work[0], work[1], work[2], work[3]
     last = len(rows.members) - 1  # after an overflow, padding could win an argmax
-    best = lowest = _key(-np.inf, np.intp(0))
-    for t in range(len(f)):
-        best = max(best, _key(f[t] if beta[t] < upper[t] else -np.inf, t))
+    mask = np.int32(1)
+    while mask < n - 1:
+        mask = np.int32(2 * mask + 1)
+    best = lowest = np.int32(-(2**31))
+    for t in range(n):
+        f[t], diagonal[t] = state[F, t], state[DIAGONAL, t]
+        not_up[t] = ZERO if beta[t] < upper[t] else INFINITY
+        not_low[t] = ZERO if beta[t] > lower[t] else INFINITY
+        best = max(best, _key(f[t] - not_up[t], t, mask))
     for steps in range(limit):
         # i attains m; j, in I_low, gains most with it: b^2 / a, for slope b and curvature a.
-        i = min(best & INDEX_MASK, last)
+        i = min(best & mask, last)
         K_i, m, K_ii = _row(rows, i), f[i], diagonal[i]
-        best, violations = lowest, 0
-        for t in range(len(f)):
-            b = m - f[t]
-            b = b if (beta[t] > lower[t]) & (b > 0) else 0.0
-            a = K_ii + diagonal[t] - 2.0 * K_i[t]
-            best = max(best, _key(b * b / (a if a > 0 else TAU), t))
-            violations += b >= EPSILON
-        if not violations:
+        best, violated = lowest, False
+        for t in range(n):
+            b = m - f[t] - not_low[t]
+            b = b if b > ZERO else ZERO
+            a = (K_ii - K_i[t]) + (diagonal[t] - K_i[t])
+            best = max(best, _key(abs(b * b / (a if a > TAU else TAU)), t, mask))
+            violated |= b >= ROUND_EPSILON
+        if not violated:
             return steps
-        j = min(best & INDEX_MASK, last)
+        j = min(best & mask, last)
         K_j = _row(rows, j)
-        a = K_ii + diagonal[j] - 2.0 * K_i[j]
+        a = (K_ii - K_i[j]) + (diagonal[j] - K_i[j])
         room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
-        step = min((m - f[j]) / (a if a > 0 else TAU), room_i, room_j)
+        step = min(room_i, room_j, max(ZERO, (m - f[j]) / (a if a > TAU else TAU)))
         beta[i] = upper[i] if step == room_i else beta[i] + step
         beta[j] = lower[j] if step == room_j else beta[j] - step
-        best = lowest
-        for t in range(len(f)):
-            value = f[t] - step * (np.float64(K_i[t]) - np.float64(K_j[t]))
+        if step > 0:
+            not_up[i], not_low[i] = INFINITY if step == room_i else ZERO, ZERO
+            not_up[j], not_low[j] = ZERO, INFINITY if step == room_j else ZERO
+        best, length = lowest, np.float32(step)
+        for t in range(n):
+            value = f[t] - length * (K_i[t] - K_j[t])
             f[t] = value
-            best = max(best, _key(value if beta[t] < upper[t] else -np.inf, t))
+            best = max(best, _key(value - m - not_up[t], t, mask))
     return limit
 
 
@@ -163,79 +223,91 @@ def _extremes(state: Floats) -> tuple[float, float]:
 
 
 @jit
-def _iterate_shrunk(rows: _Rows, state: Floats, spare: Array, limit: int) -> None:
-    """Iterate in rounds, each on only the variables that are in some violating pair."""
-    n = len(rows.members)
+def _solve(rows: _Rows, state: Floats, spare: Array, limit: int) -> int:
+    """Take rounds until the optimum. A long solve shrinks to the variables in violating pairs."""
+    n, size = len(rows.members), state.shape[1]
     active, members = np.empty(n, np.intp), np.empty(n, np.uintp)
-    limit -= _iterate(rows, state, min(limit, n // 2))
-    while limit > 0:
+    work, f, taken = np.empty((4, size), np.float32), state[F], 0
+    while taken < limit:
         m, M = _extremes(state)
         if not m - M >= EPSILON:
-            return
+            break
         count = 0
         for t in range(n):
-            rises = state[BETA, t] < state[UPPER, t] and state[F, t] >= M
-            falls = state[BETA, t] > state[LOWER, t] and state[F, t] <= m
+            rises = (state[BETA, t] < state[UPPER, t]) & (f[t] >= M)
+            falls = (state[BETA, t] > state[LOWER, t]) & (f[t] <= m)
             active[count], members[count] = t, rows.members[t]
-            count += rises or falls
-        if 3 * count > 2 * n:  # too few are settled to pay for a second cache
-            limit -= max(1, _iterate(rows, state, min(limit, n)))
-            continue
-        part = np.zeros((5, -(-count // LANES) * LANES))
-        for field in range(5):
-            for s in range(count):
+            count += rises | falls
+        # Shrink once that would have saved the steps so far more than a second cache costs.
+        if taken * (n - count) > FETCH_COST * count**2:
+            few, part = _start(rows.gram, members[:count], spare)
+            steps = SHRUNK_STEPS * count
+        else:
+            few, part, count, steps = rows, np.zeros((5, size)), n, max(n, taken // 2)
+            for t in range(n):
+                active[t] = t
+        for s in range(count):
+            for field in range(5):
                 part[field, s] = state[field, active[s]]
-        few = _Rows(rows.gram, members[:count], spare, np.zeros(part.shape[1], np.bool_))
-        limit -= max(1, _iterate(few, part, min(limit, SHRUNK_STEPS * count)))
+            part[F, s] -= m
+        taken += max(1, _iterate(few, part, work, min(limit - taken, steps)))
         for s in range(count):
             change = part[BETA, s] - state[BETA, active[s]]
             if change != 0:
                 state[BETA, active[s]] = part[BETA, s]
                 K_s = _row(rows, active[s])
-                for t in range(state.shape[1]):
-                    state[F, t] -= change * K_s[t]
+                for t in range(size):
+                    f[t] -= change * K_s[t]
+    return taken
 
 
 @jit
-def _follow_path(
-    rows: _Rows,
-    state: Floats,
-    spare: Array,
+def _follow_paths(
+    gram: Array,
+    starts: Indices,
+    members: Array,
     y: Floats,
     weights: Floats,
+    limits: Indices,
     Cs: Floats,
-    limit: int,
+    cache: Array,
     warm: bool,
     betas: Floats,
     intercepts: Floats,
     gaps: Floats,
-) -> None:
-    """Fill the last three arguments, the last with m - M."""
-    beta, f, lower, upper = state[BETA], state[F], state[LOWER], state[UPPER]
-    bounded, free = 0, 0
-    for k in range(len(Cs)):
-        # Once no variable is held by its bound, a larger C has the same solution.
-        if k == 0 or bounded or not gaps[k - 1] < EPSILON:
-            # Bounded variables tend to grow with C: scale the solution unless nearly all are free.
-            ratio = 0.0
-            if warm and k > 0:
-                ratio = Cs[k] / Cs[k - 1] if 4 * bounded > free else 1.0
-            for t in range(len(y)):
-                bound = y[t] * weights[t] * Cs[k]
-                follows = ratio > 1 and beta[t] == lower[t] + upper[t]
-                beta[t] = bound if follows else ratio * beta[t]
-                f[t] = y[t] - ratio * (y[t] - f[t])
-                lower[t], upper[t] = min(bound, 0.0), max(bound, 0.0)
-            if warm:
-                _iterate_shrunk(rows, state, spare, limit)
-            else:
-                _iterate(rows, state, limit)
-        bounded, free, total = 0, 0, 0.0
-        for t in range(len(y)):
-            betas[k, t] = beta[t]
-            if lower[t] < beta[t] < upper[t]:
-                free, total = free + 1, total + f[t]
-            elif beta[t] != 0:
-                bounded += 1
-        m, M = _extremes(state)
-        intercepts[k], gaps[k] = total / free if free else (m + M) / 2, m - M
+) -> int:
+    """Fill the last three arguments, the last with m - M. Returns the kernel evaluations."""
+    evaluations = 0
+    for p, limit in enumerate(limits):
+        first, n = starts[p], starts[p + 1] - starts[p]
+        rows, state = _start(gram, members[first : first + n], cache[0])
+        beta, f, lower, upper = state[BETA], state[F], state[LOWER], state[UPPER]
+        bounded, free = 0, 0
+        for k in range(len(Cs)):
+            # Once no variable is held by its bound, a larger C has the same solution.
+            if k == 0 or bounded or not gaps[k - 1, p] < EPSILON:
+                # Bounded variables tend to grow with C: scale beta unless nearly all are free.
+                ratio = 0.0
+                if warm and k > 0:
+                    ratio = Cs[k] / Cs[k - 1] if 4 * bounded > free else 1.0
+                for t in range(n):
+                    y_t = y[first + t]
+                    bound = y_t * weights[first + t] * Cs[k]
+                    follows = ratio > 1 and beta[t] == lower[t] + upper[t]
+                    beta[t] = bound if follows else ratio * beta[t]
+                    f[t] = y_t - ratio * (y_t - f[t])
+                    lower[t], upper[t] = min(bound, 0.0), max(bound, 0.0)
+                _solve(rows, state, cache[1], limit)
+            bounded, free, total = 0, 0, 0.0
+            for t in range(n):
+                betas[k, first + t] = beta[t]
+                if lower[t] < beta[t] < upper[t]:
+                    free, total = free + 1, total + f[t]
+                elif beta[t] != 0:
+                    bounded += 1
+            m, M = _extremes(state)
+            intercepts[k, p], gaps[k, p] = total / free if free else (m + M) / 2, m - M
+        evaluations += n
+        for fetched in rows.fetched:
+            evaluations += n * fetched
+    return evaluations

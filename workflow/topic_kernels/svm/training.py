@@ -2,9 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ from topic_kernels.labels import encode_labels
 from topic_kernels.svm.folds import stratified_sample
 
 GIGABYTE = 2**30
+BLOCK_CELLS = 2**16  # a kernel's function runs on this many values at a time
 PROBE_ROWS = 16  # enough to learn a kernel's parts and the names of its parameters
 DEFAULTS_ROWS = 2000  # enough for a median, when all rows are too many
 WORKING_MATRICES = 2  # beside the pairwise parts: the Gram matrix, and a temporary or the cache
@@ -91,10 +92,29 @@ class Training:
     def defaults(self) -> Params:
         return self.kernel.defaults(self.pairwise, self.dimension)
 
-    def pairwise_among(self, sample: Indices) -> Pairwise:
-        if not self.exact:
-            return self.kernel.pairwise(self.rows[sample], None)
-        return self.pairwise if len(sample) == len(self.codes) else _cut(self.pairwise, sample)
+    def grams_among(self, sample: Indices, points: list[Params]) -> Iterator[Array]:
+        """The Gram matrix of these rows at each point, in one single-precision array, reused.
+
+        Half of it is computed, in blocks that stay in the processor's cache, and then mirrored.
+        """
+        n, size = len(sample), max(1, BLOCK_CELLS // len(sample))
+        if self.exact:
+            pairwise, places = self.pairwise, sample
+        else:
+            pairwise, places = self.kernel.pairwise(self.rows[sample], None), np.arange(n)
+
+        def block(top: int) -> Pairwise:
+            return cut(pairwise, places[top : top + size], places[top:])
+
+        if _count_parts(pairwise) <= WORKING_MATRICES:  # there is room to gather them only once
+            block = cache(block)
+        gram = np.empty((n, n), np.float32)
+        for point in points:
+            params = self.parameters(point)
+            for top in range(0, n, size):
+                values = self.gram(block(top), params).astype(np.float32)
+                gram[top:, top : top + size], gram[top : top + size, top:] = values.T, values
+            yield gram
 
     def value(self, name: str, given: Any) -> float:
         """The number that a user's value for C or a kernel parameter stands for."""
@@ -204,7 +224,8 @@ def _count_parts(pairwise: Pairwise) -> int:
     return sum(map(_count_parts, pairwise)) if isinstance(pairwise, tuple) else 1
 
 
-def _cut(pairwise: Pairwise, sample: Indices) -> Pairwise:
+def cut(pairwise: Pairwise, rows: Indices | slice, columns: Indices | None = None) -> Pairwise:
+    """These rows and columns of every pairwise part."""
     if isinstance(pairwise, tuple):
-        return tuple(_cut(part, sample) for part in pairwise)
-    return pairwise[np.ix_(sample, sample)]
+        return tuple(cut(part, rows, columns) for part in pairwise)
+    return pairwise[rows] if columns is None else pairwise[rows].take(columns, axis=1)
