@@ -92,6 +92,13 @@ class Training:
     def defaults(self) -> Params:
         return self.kernel.defaults(self.pairwise, self.dimension)
 
+    def pairwise_among(self, sample: Indices) -> Pairwise:
+        """The pairwise part among these rows. If they are all the rows, they must be in order."""
+        if not self.exact:
+            return self.kernel.pairwise(self.rows[sample], None)
+        whole = len(sample) == len(self.codes)
+        return self.pairwise if whole else cut(self.pairwise, sample, sample)
+
     def grams_among(self, sample: Indices, points: list[Params]) -> Iterator[Array]:
         """The Gram matrix of these rows at each point, in one single-precision array, reused.
 
@@ -101,7 +108,7 @@ class Training:
         if self.exact:
             pairwise, places = self.pairwise, sample
         else:
-            pairwise, places = self.kernel.pairwise(self.rows[sample], None), np.arange(n)
+            pairwise, places = self.pairwise_among(sample), np.arange(n)
 
         def block(top: int) -> Pairwise:
             return cut(pairwise, places[top : top + size], places[top:])
