@@ -198,6 +198,10 @@ report:
       text: >-
         A split is one random choice of training and test documents. A chain is one fit of a topic
         model, from a random seed of its own.
+    - title: NPMI
+      text: >-
+        Normalised pointwise mutual information says how much more often two words occur together than
+        they would by chance. A topic's coherence is its mean over the topic's likeliest words.
     - title: Posterior Dirichlet
       text: >-
         These are the parameters γ of a document's distribution over topics under LDA. They are the

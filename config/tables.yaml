@@ -217,9 +217,7 @@ tables:
   topic-models:
     kind: topic-models
     title: The topic models
-    caption: >-
-      HDP, MC2 and hLDA infer their own number of topics. HDP is fitted by two algorithms, and the
-      one that gives held-out words the higher log likelihood is used.
+    caption: HDP, MC2 and hLDA infer their own number of topics.
     topics: [
       reddit/lda6, reddit/lda10, reddit/lda20, reddit/lda50, reuters/lda20, labelme/hdp, nuswide/hdp,
       nuswide/mc2, nuswide/mc2-tags, reuters-8000/lda50, reuters-8000/hlda, reuters-8000/plsi,

@@ -72,9 +72,7 @@ tables:
   topic-models:
     kind: topic-models
     title: The topic models
-    caption: >-
-      HDP is fitted by two algorithms, and the one that gives held-out words the higher log
-      likelihood is used.
+    caption: HDP, MC2 and hLDA infer their own number of topics.
     topics: [planted/lda3, planted/lda8, planted/hlda, planted/plsi, tagged/hdp, tagged/mc2-tags]
   search:
     kind: search

@@ -68,6 +68,8 @@ def topic_models(entry: dict[str, Any], results: Results, names: Names) -> Table
         "1 (always). It is their normalised pointwise mutual information (NPMI), averaged over the "
         "topics. Diversity is the share of the topics' likeliest words that are distinct."
     )
+    if any(record["runner_up"] is not None for record in records):
+        note += " Where two algorithms were tried, the one with the higher likelihood is used."
     return _listing(records, ["dataset", "features"], layout, names, note)
 
 
