@@ -209,3 +209,15 @@ def test_the_margin_is_the_winners_least_lead(proportions, multiclass, sizes):
             pair = np.isin(y, [label, rival])
             leads.append(SVC(gamma=1.0).fit(X[pair], y[pair] == label).decision_function([row])[0])
         assert margin == pytest.approx(min(leads), abs=0.01)
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ovr"])
+@pytest.mark.parametrize("sizes", [(20, 20), (15, 15, 15, 15)])
+def test_class_scores_agree_with_the_margin(proportions, multiclass, sizes):
+    X, y = proportions(*sizes)
+    model = KernelSVC(multiclass=multiclass).fit(X, y)
+    (codes, scores), (labels, margins) = model.class_scores(X), model.predict_with_margin(X)
+    second, first = np.sort(scores, axis=1)[:, -2:].T
+    assert codes.tolist() == labels.tolist()
+    leads = first if multiclass == "ovo" and len(sizes) > 2 else first - second
+    assert leads[margins > 0] == pytest.approx(margins[margins > 0])

@@ -156,6 +156,15 @@ class KernelSVC(_KernelClassifier):
         codes, margins = self._in_chunks(self.machine_.predict_with_margin, X).T
         return self.classes_[codes.astype(np.intp)], margins
 
+    def class_scores(self, X: Any) -> tuple[Indices, Floats]:
+        """Each predicted label's place in `classes_`, (m,), and scores without votes, (m, classes).
+
+        Under one-vs-one, a class's score is its least lead over any other class.
+        """
+        check_is_fitted(self, "machine_")
+        answers = self._in_chunks(self.machine_.predict_with_scores, X)
+        return answers[:, 0].astype(np.intp), answers[:, 1:]
+
     def _fit(self, training: Training) -> Self:
         C, codes = training.value("C", self.C), training.codes
         given = {name: training.value(name, value) for name, value in self._given().items()}

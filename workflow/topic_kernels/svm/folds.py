@@ -76,12 +76,12 @@ def _stratified(
     group_of = pd.factorize(names, use_na_sentinel=False)[0]
     labels = codes[sample[np.unique(group_of, return_index=True)[1]]]
     _require(n_folds, classes, labels, "distinct group(s)", "Add different rows, or lower cv.")
-    fold_of = _deal_evenly(codes[sample], group_of, n_folds, seed)
+    fold_of = deal_evenly(codes[sample], group_of, n_folds, seed)
     held_out = [fold_of == fold for fold in range(n_folds)]
     return sample, [(np.flatnonzero(~held), np.flatnonzero(held)) for held in held_out]
 
 
-def _deal_evenly(codes: Indices, group_of: Indices, n_folds: int, seed: int) -> Indices:
+def deal_evenly(codes: Indices, group_of: Indices, n_folds: int, seed: int) -> Indices:
     """Each row's fold. A group goes to the first of the folds that hold least of its class.
 
     So every class leaves its odd rows in the same folds, and equal classes stay equal in every

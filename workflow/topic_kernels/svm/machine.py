@@ -82,6 +82,20 @@ class Machine:
             margins = np.where(first == winners[:, None], decisions, leads).min(axis=1)
         return np.column_stack([winners, margins])
 
+    def predict_with_scores(self, gram: Floats) -> Floats:
+        """Rows of the class number, then each class's score: under "ovo", its least lead."""
+        decisions = self.decisions(gram)
+        if self.n_classes == 2:
+            scores = decisions * [-0.5, 0.5]
+        elif self.multiclass == "ovr":
+            scores = decisions
+        else:
+            scores = np.full((len(gram), self.n_classes), np.inf, order="F")
+            for (first, second), values in zip(pairs(self.n_classes), decisions.T, strict=True):
+                scores[:, first] = np.minimum(scores[:, first], values)
+                scores[:, second] = np.minimum(scores[:, second], -values)
+        return np.column_stack([elect(decisions.T, self.multiclass, self.n_classes), scores])
+
     def scores(self, gram: Floats) -> Floats:
         """One value a row for two classes; else one a class, the predicted class's the largest."""
         decisions = self.decisions(gram)
