@@ -11,6 +11,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.kernels import additive, distances, preparations
 from topic_kernels.kernels.additive import additive_distances
 from topic_kernels.kernels.base import Grid, Kernel, Params
+from topic_kernels.kernels.single_precision import single_divergences
 from topic_kernels.registry import look
 
 # Multiples of the median distance. The steps lengthen where the kernel nears its linear limit.
@@ -145,6 +146,13 @@ def kernel_of_distance(
 _with_width = kernel_of_distance  # its name in the first manual
 _jensen_shannon = partial(additive_distances, additive.JENSEN_SHANNON)
 _manhattan = partial(additive_distances, additive.MANHATTAN)
+
+
+def single_precision_form(kernel: Kernel) -> _Pairwise | None:
+    """The kernel's pairwise part in float32, if it is the divergence between distributions."""
+    rescales = kernel.preparation is preparations.for_distributions
+    return single_divergences if kernel.pairwise is _jensen_shannon and rescales else None
+
 
 KERNELS = (
     kernel_of_distance(

@@ -35,6 +35,7 @@ def fit_ridge(estimator: Any, X: Any, y: Any, groups: Any) -> tuple[Training, Fi
     training = Training.prepared(estimator, X, y, WORKING_MATRICES)
     codes, n = training.codes, len(training.codes)
     training.exact = training.may_be_exact(estimator.approximate, len(training.classes))
+    training.warn_of_approximation(stacklevel=3)
     alphas, groups = _checked_alphas(estimator.alphas), _checked_groups(groups, n)
     weights = training.class_weights(estimator.class_weight, codes)[codes]
     size = max(2, min(estimator.search_rows or n, training.rows_in_budget))

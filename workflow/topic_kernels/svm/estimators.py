@@ -170,6 +170,7 @@ class KernelSVC(_KernelClassifier):
         given = {name: training.value(name, value) for name, value in self._given().items()}
         weights = training.class_weights(self.class_weight, codes)
         params = training.parameters(given)
+        approximate = False
         if training.exact:
             gram, limit = (
                 training.gram(training.pairwise, params),
@@ -181,24 +182,22 @@ class KernelSVC(_KernelClassifier):
             if self.diagnostics:
                 self.diagnostics_ = measure_fit(training.kernel, gram, codes, C, weights, limit)
         else:
-            from topic_kernels.svm.approximate import fit_approximate
+            from topic_kernels.svm.large import fit_large
 
-            machine = fit_approximate(
-                training.kernel,
-                training.rows,
-                codes,
+            machine, approximate = fit_large(
+                training,
                 params,
                 C=C,
                 class_weights=weights,
+                multiclass=self.multiclass,
+                max_iter=self.max_iter,
                 landmarks=self.landmarks,
-                memory_bytes=training.memory_bytes,
-                seed=training.seed,
             )
         self.classes_, self.params_ = training.classes, {"C": C, **params}
         self.preparation_ = training.preparation
         self.support_rows_ = rows_to_keep(training.kernel, training.rows, machine.support)
         self.machine_, self.converged_ = machine, machine.converged
-        self.approximate_, self.n_iter_ = not training.exact, machine.steps
+        self.approximate_, self.n_iter_ = approximate, machine.steps
         if not self.converged_:
             message = f"The solver stopped early at {self.params_}. Raise max_iter, or lower C."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)

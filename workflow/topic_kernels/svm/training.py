@@ -41,7 +41,8 @@ class Training:
     seed: int
     memory_bytes: int
     working_matrices: int
-    exact: bool = True
+    exact: bool = True  # whether the whole Gram matrix is computed
+    over_budget: str = ""  # why not, if only the budget prevents it
 
     @classmethod
     def of(cls, estimator: Any, X: Any, y: Any) -> Self:
@@ -178,7 +179,7 @@ class Training:
         return 8 * (_count_parts(self._probe) + self.working_matrices)
 
     def may_be_exact(self, approximate: bool | str, n_problems: int) -> bool:
-        """Whether to fit exactly. It warns if the budget alone prevents that."""
+        """Whether to fit on the whole Gram matrix."""
         if approximate != "auto" and approximate:
             return False
         n = len(self.codes)
@@ -191,9 +192,14 @@ class Training:
         )
         if not approximate:
             raise InputError(f'{need} Raise memory_gb, or set approximate="auto".')
-        notice = f"{need} The kernel is approximated instead; raise memory_gb for an exact fit."
-        warnings.warn(notice, ApproximationNotice, stacklevel=4)
+        self.over_budget = need
         return False
+
+    def warn_of_approximation(self, stacklevel: int) -> None:
+        """Tell the caller of `fit`, unless they asked for an approximation."""
+        if self.over_budget:
+            remedy = "The kernel is approximated instead; raise memory_gb for an exact fit."
+            warnings.warn(f"{self.over_budget} {remedy}", ApproximationNotice, stacklevel + 1)
 
 
 def _encode(X: Rows, y: Any) -> tuple[Array, Indices]:
