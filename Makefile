@@ -42,8 +42,8 @@ lint: .venv/installed-dev  ## ruff, mypy, snakefmt and Snakemake's linter
 test: lint  ## lint, types, tests and the toy run; real data too if TMK_MIRROR is set
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
-bench: .venv/installed-dev  ## speed beside the peers, as a table
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks
+bench: .venv/installed-dev  ## speed beside the peers, as a table; ONLY="toy predict" names others
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks $(ONLY)
 
 pins:  ## choose the pinned versions again (needs uv)
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,4 +1,7 @@
-"""Every benchmark, or those named, as one Markdown table. Fails if a ratio misses its target."""
+"""Every benchmark, or those named, as one Markdown table. Fails if a ratio misses its target.
+
+Those that take minutes each run only when named: evaluate, toy, compare, predict and mnist.
+"""
 
 import sys
 from importlib import import_module
@@ -11,7 +14,7 @@ for name in sys.argv[1:] or MODULES:
     for row in import_module(f"tests.benchmarks.{name}").measure():
         ratio = row.theirs / row.ours
         target = "" if row.target is None else f"{row.target:.2g}"
-        if ratio < (row.target or 0):
+        if ratio < (row.target or 0) or not row.sound:
             target += " (missed)"
             missed += 1
         cells = (row.task, row.peer, f"{row.ours:.3g}", f"{row.theirs:.3g}", f"{ratio:.1f}", target)

@@ -38,11 +38,11 @@ def mnist_images(mirror, rows):
     return pixels / pixels.sum(axis=1, keepdims=True)
 
 
-def against_fastjsd(task, matrices, target):
+def against_fastjsd(task, matrices, target, dtype="float64", tolerance=1e-10):
     """Both compute the same numbers, which is checked, and the check is the warm-up."""
-    ours = partial(js_divergence, *matrices)
+    ours = partial(js_divergence, *matrices, dtype=dtype)
     theirs = partial(jsd_matrix, *matrices, base=np.e, squared=True)
-    np.testing.assert_allclose(ours(), theirs(), atol=1e-10)
+    np.testing.assert_allclose(ours(), theirs(), atol=tolerance)
     return Row(task, "fastjsd", *in_turn(ours, theirs, rounds=4), target)
 
 
@@ -53,6 +53,7 @@ def measure() -> Iterator[Row]:
         rows = [against_fastjsd(task, (X, Y), 4)]
         both = partial(js_divergence, X, Y), partial(cdist, X, Y, "jensenshannon")
         rows.append(Row(task, "SciPy cdist", *in_turn(*both, rounds=4), 12))
+        rows.append(against_fastjsd(f"{task}, float32", (X, Y), 12, "float32", 70 / 2**24))
         rows.append(against_fastjsd("Divergence within 2000 x 50", (X,), 4))
         for n, topics in (2000, 6), (2000, 20), (1000, 500):
             within = f"Divergence within {n} x {topics}"

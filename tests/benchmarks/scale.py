@@ -1,4 +1,4 @@
-"""Time and memory of an approximate `KernelSVC` as synthetic rows grow, each in a fresh process.
+"""Time and memory of `KernelSVC` past the Gram matrix as synthetic rows grow, in fresh processes.
 
 python -m tests.benchmarks.scale [ROWS ...]
 """
@@ -6,13 +6,15 @@ python -m tests.benchmarks.scale [ROWS ...]
 import argparse
 import multiprocessing
 import resource
-import sys
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from topic_kernels import KernelSVC, js_divergence
+from tests.benchmarks.release import gigabytes
+from topic_kernels import KernelSVC
+from topic_kernels.svm.training import ApproximationNotice
 
 SIZES = (10_000, 100_000, 1_000_000)
 TOPICS, CLASSES, TEST_ROWS = 50, 10, 10_000
@@ -31,17 +33,18 @@ def documents(n, seed):
 def table_row(n):
     X, y = documents(n, seed=1)
     new, new_labels = documents(TEST_ROWS, seed=2)
-    js_divergence(X[:2])  # loads the compiled code
-    began = time.perf_counter()
-    model = KernelSVC(kernel="tmk", approximate=True, memory_gb=2, random_state=0).fit(X, y)
-    fitted = time.perf_counter()
+    warnings.simplefilter("ignore", ApproximationNotice)
+    KernelSVC(memory_gb=0.01).fit(X[:1000], y[:1000])  # loads the compiled code
+    began = time.process_time()
+    model = KernelSVC(kernel="tmk", memory_gb=2, random_state=0).fit(X, y)
+    fitted = time.process_time()
     accuracy = model.score(new, new_labels)
-    ended = time.perf_counter()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    gigabytes = peak / (2**30 if sys.platform == "darwin" else 2**20)  # bytes there, else KiB
+    ended = time.process_time()
+    peak = gigabytes(resource.getrusage(resource.RUSAGE_SELF))
+    fit = "approximate" if model.approximate_ else "exact"
     return (
-        f"| {n:,} | {len(model.machine_.support):,} | {fitted - began:.1f} | {ended - fitted:.1f} "
-        f"| {gigabytes:.2f} | {accuracy:.1%} |"
+        f"| {n:,} | {fit} | {len(model.machine_.support):,} | {fitted - began:.1f} "
+        f"| {ended - fitted:.1f} | {peak:.2f} | {accuracy:.1%} |"
     )
 
 
@@ -50,10 +53,10 @@ def main():
     parser.add_argument("rows", nargs="*", type=int, default=SIZES)
     sizes = parser.parse_args().rows
     print(
-        f"| Synthetic rows | Landmarks | Fit (s) | Predict {TEST_ROWS:,} (s) "
+        f"| Synthetic rows | Fit | Support rows | Fit (CPU s) | Predict {TEST_ROWS:,} (CPU s) "
         "| Peak memory (GiB) | Accuracy |"
     )
-    print("|---:" * 6 + "|", flush=True)
+    print("|---:" * 7 + "|", flush=True)
     for n in sizes:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             print(process.submit(table_row, n).result(), flush=True)

@@ -13,6 +13,7 @@ class Row:
     ours: float
     theirs: float
     target: float | None = None
+    sound: bool = True  # false if it missed a promise other than speed
 
 
 def best_of(work, repeats=3):

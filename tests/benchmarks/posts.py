@@ -1,0 +1,31 @@
+"""The Reddit posts (a stand-in corpus) as tables for the commands."""
+
+import os
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from tests.benchmarks.release import CHECKOUT
+from topic_kernels.data import reddit
+
+
+def mirrored(dataset):
+    """The files of a data set, which these benchmarks never download."""
+    if "TMK_MIRROR" not in os.environ:
+        sys.exit(f"This benchmark needs TMK_MIRROR, a folder with {dataset}/ in it.")
+    return sorted(Path(os.environ["TMK_MIRROR"], dataset).iterdir())
+
+
+def all_posts():
+    files = [path for path in mirrored("reddit") if path.suffix == ".csv"]
+    corpus = reddit.load(files, CHECKOUT / "config" / "reddit-communities.csv")
+    return pd.DataFrame({"text": corpus.texts, "category": corpus.labels, "id": corpus.ids})
+
+
+def some_posts(per_class, classes=20):
+    """So many posts from each of the first communities, which serve as the classes."""
+    posts = all_posts()
+    posts["category"] = posts.pop("id").str.partition("/")[0]
+    chosen = posts[posts["category"].isin(posts["category"].unique()[:classes])]
+    return chosen.groupby("category").sample(per_class, random_state=0)
