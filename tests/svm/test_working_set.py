@@ -14,7 +14,7 @@ from topic_kernels.kernels.standard import single_precision_form
 from topic_kernels.svm import working_set
 from topic_kernels.svm.training import ApproximationNotice
 
-BUDGET = 0.04  # GB: the Gram matrix of 1,300 rows
+BUDGET = 0.05  # GB: the Gram matrix of 1,500 rows
 
 
 def planted(n, n_classes, separation=4.0, seed=0):

@@ -76,7 +76,8 @@ class KernelSVC(_KernelClassifier):
         class_weight: "balanced", or what each label multiplies C by.
         scale: whether kernels on plain vectors scale each feature to [-1, 1].
         max_iter: steps for each binary problem; None is 100 a row, and at least 100,000.
-        approximate: True, False, or "auto" for only when an exact fit would exceed `memory_gb`.
+        approximate: True, False, or "auto" for only when the Gram matrix would exceed `memory_gb`
+            and too many rows are support vectors to fit exactly without it.
         landmarks: how many rows an approximation rests on; None lets the budget decide.
         diagnostics: whether to fill `diagnostics_` with costs and bounds (two classes only).
         random_state: seeds an approximation. An exact fit draws nothing.

@@ -29,7 +29,7 @@ _NEAR = 0.1  # rows this far outside the margin join too, which saves rounds
 _HEAD_START = 0.1  # the share of the allowance by which hard problems may run ahead of easy ones
 _PROBE_ROWS = 200
 _SINGLE_TOLERANCE = 1e-5
-_BYTES_PER_WORKING_PAIR = 24  # the matrix, a temporary, and the solver's caches
+_BYTES_PER_WORKING_PAIR = 16  # the matrix, a temporary, and the solver's caches
 _BYTES_PER_CHUNK_CELL = 32
 _SUMMED_ROWS = 16  # converted to double precision at a time
 
@@ -49,15 +49,42 @@ class _Solution(NamedTuple):
 
 @dataclass
 class _Budget:
-    """Half the memory is for kernel rows, a quarter for the working set, and a quarter is spare."""
+    """What a fit may still compute, and the memory for each of its four large arrays."""
 
-    memory_bytes: float
+    array_bytes: float
     kernel_values: float
 
     def spend(self, kernel_values: int) -> None:
         self.kernel_values -= kernel_values
         if self.kernel_values < 0:
             raise _TooCostly
+
+
+class _KernelRows:
+    """Kernel values between a few rows and all rows of one binary problem.
+
+    In one-vs-one, a support vector meets its own class again in other problems. Those values are
+    remembered while there is room.
+    """
+
+    def __init__(self, compare: _Compare, rows: Rows, room: float) -> None:
+        self.compare, self.rows, self._room = compare, rows, room
+        self._own_side: dict[int, Array] = {}
+
+    def against(self, some: Indices, side: Indices, side_rows: Rows) -> Array:
+        """(len(some), len(side)), where `side_rows` is `rows[side]`."""
+        own = np.isin(some, side)
+        known = own & np.array([row in self._own_side for row in some])
+        values = np.empty((len(some), len(side)), np.float32)
+        if not known.all():
+            values[~known] = self.compare(self.rows[some[~known]], side_rows)
+        for place in np.flatnonzero(own):
+            if known[place]:
+                values[place] = self._own_side[some[place]]
+            elif self._room >= values[place].nbytes:
+                self._own_side[some[place]] = values[place].copy()
+                self._room -= values[place].nbytes
+        return values
 
 
 def fit_on_support(
@@ -85,22 +112,19 @@ def fit_on_support(
     random = np.random.default_rng(seed)
     probe = rows[random.permutation(len(codes))[:_PROBE_ROWS]]
     compare = _quickest_comparison(kernel, probe, params)
-    budget = _Budget(memory_bytes, _HEAD_START * allowance)
-    solutions = {}
+    budget = _Budget(memory_bytes / 4, _HEAD_START * allowance)
+    sides_recur = multiclass == "ovo" and n_classes > 2
+    source = _KernelRows(compare, rows, budget.array_bytes if sides_recur else 0)
+    bounds, solutions = C * class_weights[codes], {}
     with progress("Looking for the support vectors", len(problems)) as advance:
         for problem in random.permutation(len(problems)):
             signs = problems[problem][codes]
-            members = np.flatnonzero(signs)
+            sides = [np.flatnonzero(signs == sign) for sign in (1, -1)]
             budget.kernel_values += (1 - _HEAD_START) * allowance / len(problems)
-            bounds = C * class_weights[codes[members]]
-            limit = step_limit(max_iter, len(members))
             try:
-                found = _solve(
-                    compare, rows[members], signs[members], bounds, limit, budget, random
-                )
+                solutions[problem] = _solve(source, sides, bounds, max_iter, budget, random)
             except _TooCostly:
                 return None
-            solutions[problem] = found._replace(support=members[found.support])
             advance(1)
     support = np.unique(np.concatenate([found.support for found in solutions.values()]))
     coefficients, intercepts = np.zeros((len(support), len(problems))), np.zeros(len(problems))
@@ -145,45 +169,49 @@ def _quickest_comparison(kernel: Kernel, probe: Rows, params: Params) -> _Compar
 
 
 def _solve(
-    compare: _Compare,
-    rows: Rows,
-    y: Floats,
+    source: _KernelRows,
+    sides: list[Indices],
     bounds: Floats,
-    limit: int,
+    max_iter: int | None,
     budget: _Budget,
     random: np.random.Generator,
 ) -> _Solution:
-    """One binary problem. The working set is the rows that are `kept` and those `joining`.
+    """One problem, between the positive and the negative rows. `bounds` has each row's penalty.
 
+    The working set is the rows that are `kept` and those `joining`, numbered within the problem.
     A row is kept once it has been a support vector, and its kernel values are then in `cache`.
     """
-    n = len(y)
-    cache = np.empty((min(n, int(budget.memory_bytes / 2) // (4 * n)), n), np.float32)
-    chunk_rows = max(1, int(budget.memory_bytes / 4) // (_BYTES_PER_CHUNK_CELL * n))
+    members, y = np.concatenate(sides), np.repeat([1.0, -1.0], [len(side) for side in sides])
+    n, bounds, side_rows = len(y), bounds[members], [source.rows[side] for side in sides]
+    limit = step_limit(max_iter, n)
+    cache = np.empty((min(n, int(budget.array_bytes) // (4 * n)), n), np.float32)
+    chunk_rows = max(1, int(budget.array_bytes) // (_BYTES_PER_CHUNK_CELL * n))
     kept = np.empty(0, np.intp)
-    sides = [random.permutation(np.flatnonzero(y == sign))[:_FIRST_ROWS] for sign in (1, -1)]
-    joining = np.concatenate(sides)
+    drawn = [random.permutation(np.flatnonzero(y == sign))[:_FIRST_ROWS] for sign in (1, -1)]
+    joining = np.concatenate(drawn)
     while True:
         working, old = np.concatenate([kept, joining]), len(kept)
-        if _BYTES_PER_WORKING_PAIR * len(working) ** 2 > budget.memory_bytes / 4:
+        if _BYTES_PER_WORKING_PAIR * len(working) ** 2 > budget.array_bytes:
             raise _TooCostly
         budget.spend(len(joining) ** 2 // 2 + n)
-        gram = np.empty((len(working), len(working)))
+        gram = np.empty((len(working), len(working)), np.float32)
         gram[:old] = cache[:old].take(working, axis=1)
         gram[old:, :old] = gram[:old, old:].T
-        gram[old:, old:] = compare(rows[joining], None)
+        gram[old:, old:] = source.compare(source.rows[members[joining]], None)
         everyone = np.arange(len(working))
         path = solve_path(gram, everyone, y[working], bounds[working], np.ones(1), limit)
         betas, intercept = path.betas[0], float(path.intercepts[0])
-        solution = _Solution(working[betas != 0], betas[betas != 0], intercept, path.converged[0])
+        support = members[working[betas != 0]]
+        solution = _Solution(support, betas[betas != 0], intercept, path.converged[0])
 
         new = joining[betas[old:] != 0]
         budget.spend(len(new) * n)
         if old + len(new) > len(cache):
             raise _TooCostly
         for top in range(0, len(new), chunk_rows):
-            chunk = new[top : top + chunk_rows]
-            cache[old + top : old + top + len(chunk)] = compare(rows[chunk], rows)
+            chunk = members[new[top : top + chunk_rows]]
+            parts = [source.against(chunk, *side) for side in zip(sides, side_rows, strict=True)]
+            np.concatenate(parts, axis=1, out=cache[old + top : old + top + len(chunk)])
         kept, betas = np.append(kept, new), np.append(betas[:old], betas[old:][betas[old:] != 0])
 
         decisions = sum(betas[part] @ cache[part] for part in gen_batches(len(kept), _SUMMED_ROWS))
