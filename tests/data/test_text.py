@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -129,8 +130,49 @@ def test_pruning():
     assert frequent_columns(counts, **limits, max_words=2).tolist() == [1, 2]
 
 
-def test_making_a_tokenizer_does_not_load_scikit_learn():
+def test_a_stored_tokenizer_counts_without_scikit_learn(tmp_path):
+    storage.save(tmp_path / "t.npz", "model", Tokenizer())
     code = (
-        "import sys, topic_kernels.data.text as t; t.Tokenizer(); print('sklearn' in sys.modules)"
+        "import sys; from topic_kernels import storage; from topic_kernels.data import text;"
+        "count = text.word_counter(storage.load(sys.argv[1], 'model'), ['the', 'sun']);"
+        "print(count(['the sun']).toarray(), 'sklearn' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+    said = subprocess.check_output([sys.executable, "-c", code, tmp_path / "t.npz"], text=True)
+    assert said.strip() == "[[0 1]] False"
+
+
+TURKISH = ["ırmak Irmak IRMAK", "Edirne Edirne'de Edirne’nin", "artık NASIL nasıl"]
+
+
+@pytest.mark.parametrize("name", ["turkish", "TR"])
+def test_turkish_casing_and_suffixes(name):
+    assert list(map(Tokenizer(name).tokens, TURKISH)) == [["ırmak"] * 3, ["edirne"] * 3, []]
+
+
+def test_a_turkish_tokenizer_of_format_1_is_unchanged():
+    tokenizer = storage.load(Path(__file__).parent / "turkish-format1.npz", "model")
+    assert list(map(tokenizer.tokens, TURKISH)) == [
+        ["ırmak", "irmak", "irmak"],
+        ["edirne", "edirne'de", "edirne'nin"],
+        ["artık", "nasil"],
+    ]
+
+
+def test_a_stored_tokenizer_ignores_changes_to_the_published_list(tmp_path, monkeypatch):
+    storage.save(tmp_path / "t.npz", "model", Tokenizer("turkish", min_length=3))
+    monkeypatch.setattr("stopwordsiso.stopwords", lambda code: {"ırmak"})
+    assert storage.load(tmp_path / "t.npz", "model").tokens("IRMAK artık") == ["ırmak"]
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        ("turkish", "şimdi kanımca değil"),
+        ("lithuanian", "aš tačiau dėl jūsų už į manęs"),
+        ("hungarian", "először őket"),
+        ("norwegian", "først gjøre vært"),
+        ("romanian", "și şi niște"),
+    ],
+)
+def test_garbled_stop_words_are_mended(language, words):
+    assert Tokenizer(language, min_length=1).tokens(words) == []

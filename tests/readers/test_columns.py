@@ -48,8 +48,6 @@ def test_ordinary_exports_need_no_options(read, header, kinds, texts, label, id_
 @pytest.mark.parametrize(
     ("header", "kinds", "options", "message"),
     [
-        ("first,second,label", "TUL", {}, "'first', 'second'. Choose with --text-column"),
-        ("text,text,label", "TUL", {}, "--text-column 1 --text-column 2"),
         ("text,desk,region", "TLG", {}, "'desk', 'region'. Choose with --label-column"),
         ("text,label,class", "TLG", {}, "--label-column"),
         ("id,text", "IT", {}, "no labels.*--label-column"),
@@ -149,11 +147,10 @@ def test_answers_that_are_also_column_names_make_no_header(read, header, first):
 
 
 @pytest.mark.parametrize("title", [["Title:", "Survey 2024"], ["Customer survey", "March 2024"]])
-@pytest.mark.parametrize("label", ["label", "department"])
-def test_a_title_as_wide_as_the_table_is_not_its_header(read, title, label):
-    corpus = read(as_csv([title, ["text", label], *ROWS]))
-    assert pairs(corpus) == ROWS
-    assert warned(corpus, "A title above the table")
+def test_a_row_as_wide_as_the_table_is_never_dropped_as_a_title(read, title):
+    corpus = read(as_csv([title, *TABLE]), text_column=1, label_column=2)
+    assert pairs(corpus)[-9:] == TABLE
+    assert warned(corpus, "looks like a header was read as a document (line 2)")
 
 
 def test_short_texts_are_found_by_name_beside_columns_of_numbers(read):

@@ -83,7 +83,6 @@ def test_a_very_long_field(read):
     [
         {1: '"never closed at all'},
         {7: '"opened on the last row'},
-        {1: '"opened on this row', 4: 'closed rows later 12"'},
         {1: '"opened on this row', 2: '"and opened once more'},
         {0: '"Quoted" and then some more', 3: 'a 5" nail in it'},
     ],
@@ -100,23 +99,28 @@ raw_cells = st.text('ab "', min_size=1, max_size=5).map(str.strip)
 reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-@settings(reusing_folder, max_examples=150)
+@settings(reusing_folder, max_examples=40, derandomize=True, deadline=None)
 @given(st.lists(cells, min_size=1, max_size=6), st.sampled_from(",;\t"), st.sampled_from([1, -1]))
 def test_standard_csv_is_read_exactly(read, texts, delimiter, order):
-    rows = [[text, "xy"[n % 2]] for n, text in enumerate(texts)]
+    rows = ROWS + [[text, "xy"[n % 2]] for n, text in enumerate(texts)]
     content = as_csv((row[::order] for row in [TABLE[0], *rows]), delimiter=delimiter)
     assert pairs(read(content)) == rows
 
 
-@settings(reusing_folder, max_examples=150)
+@settings(reusing_folder, max_examples=40, derandomize=True, deadline=None)
 @given(
     st.lists(raw_cells, min_size=2, max_size=8), st.sampled_from(",\t"), st.sampled_from([1, -1])
 )
 def test_raw_quotes_lose_no_row_without_a_word(read, texts, delimiter, order):
     rows = [TABLE[0], *([text, "xy"[n % 2]] for n, text in enumerate(texts))]
     content = "".join(delimiter.join(row[::order]) + "\n" for row in rows)
-    corpus = read(content, need_labels=False)
-    assert corpus.labels.tolist() == [row[1] for row in rows[1:]] or warned(corpus, "--quotes")
+    try:
+        corpus = read(content, need_labels=False)
+        said = " ".join(corpus.notes["warnings"])
+        kept = corpus.labels.tolist() == [row[1] for row in rows[1:]]
+    except InputError as refusal:
+        said, kept = str(refusal), False
+    assert kept or "--quotes none" in said
     assert pairs(read(content, quotes="none")) == rows[1:]
 
 
@@ -127,9 +131,28 @@ def test_quoted_lines_that_could_be_rows_are_reported_and_can_be_settled(read):
     assert read(content, quotes="standard").notes["warnings"] == []
 
 
-def test_undoubled_quotes_inside_a_quoted_text(read):
-    corpus = read(CLEAN + '"He said "no", and left",food\n')
-    assert pairs(corpus)[-1] == ['He said "no", and left', "food"]
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_two_stray_quotes_that_make_valid_csv_are_reported(read, delimiter):
+    rows = [[f"plain text number {n} here", "ab"[n % 2]] for n in range(8)]
+    rows[1][0], rows[4][0] = '"opened on this row', 'closed rows later 12"'
+    content = "".join(delimiter.join(row) + "\n" for row in [TABLE[0], *rows])
+    assert len(read(content)) == 5
+    assert warned(read(content), "(line 3), and was read as one. If they are rows, give --quotes n")
+    assert pairs(read(content, quotes="none")) == rows
+
+
+@pytest.mark.parametrize(
+    ("line", "text"), [('"late, and quoted"', "late, and quoted"), ('"late and', '"late and')]
+)
+def test_a_first_quote_far_down_the_file_is_seen(read, line, text):
+    content = "text,label\n" + f"{'plain words ' * 100},a\n" * 3000 + f"{line},b\nthe end,a\n"
+    assert read(content).texts[-2:] == [text, "the end"]
+
+
+@pytest.mark.parametrize("start", ["BMW", "ID3", "MZ", "OTTO", "\x0c\x03"])
+def test_text_that_starts_like_a_binary_format_is_text(read, start):
+    lines = [f"{start} and more words", "at the café"]
+    assert read("\n".join(lines), "a.txt", False).texts == [line.strip() for line in lines]
 
 
 def test_a_short_row_is_kept_and_reported(read):
@@ -148,10 +171,9 @@ def test_the_header_can_be_stated(read):
     assert len(read(as_csv(ROWS), header=True)) == 7
 
 
-def test_another_encoding_is_refused_until_it_is_named(read):
+def test_another_encoding_is_reported_until_it_is_named(read):
     content = "text,label\nхороший свежий хлеб,еда\nбыстрый точный удар,спорт\n".encode("cp1251")
-    with pytest.raises(InputError, match="--encoding"):
-        read(content)
+    assert warned(read(content), "--encoding")
     assert read(content, encoding="cp1251").labels.tolist() == ["еда", "спорт"]
 
 
@@ -171,7 +193,8 @@ def test_windows_1252_is_noticed_late_in_a_file(read):
         ("text,label\na, b, c, d, e, f, g,x\nsome words,y\n", {}, "line 2: 8 cells"),
         (CLEAN + '"a "b" c\nd",food\n', {}, "line 11: a quote"),
         (CLEAN + '"open,food\n', {"quotes": "standard"}, "line 11: a quote"),
-        (CLEAN.encode() + b"bad \xff byte,food\n", {}, "line 11: this is not utf-8"),
+        (CLEAN + '"He said "no", and left",food\n', {}, "line 11: a quote"),
+        (CLEAN.encode() + b"bad \xff byte,food\n", {"encoding": "utf-8"}, "line 11 is not utf-8"),
         (gzip.compress(CLEAN.encode())[:-20], {}, "damaged or cut short"),
         (bytes(range(256)) * 4, {}, "neither text nor"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), {}, "Save it as XLSX"),

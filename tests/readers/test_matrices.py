@@ -182,11 +182,11 @@ def test_a_doubtful_decimal_mark_is_not_guessed(read):
 
 REFUSED = {
     "line 2 starts with '3'": ("a.ldac", "1 0:1\n3 0:1 1:1\n"),
-    "line 2: '-1:2'": ("a.svm", "a 1:1\nb -1:2\n"),
+    "line 2: '-1'": ("a.svm", "a 1:1\nb -1:2\n"),
     "the limits are": ("a.svm", "a 1:1\nb 2000000000:2\n"),
     "not counts": ("a.ldac", "1 0:-1\n"),
-    "third line says 5": ("a.txt", f"3\n4\n5\n{TRIPLES}"),
-    "line 4: expected a document from 1 to 2": ("a.txt", f"2\n4\n4\n{TRIPLES}"),
+    "Expected another 1 lines": ("a.txt", f"3\n4\n5\n{TRIPLES}"),
+    "Line 4: Row index out of bounds": ("a.txt", f"2\n4\n4\n{TRIPLES}"),
     "cut short": ("a.mtx", f"{BANNER} real general\n3 4 5\n{TRIPLES}"),
     "header promises": ("a.mtx", f"{BANNER} real general\n3 4 99999999999\n{TRIPLES}"),
     "line 3, '2': '' is not a number": ("a.csv", FRAME.to_csv().replace(",0.0,", ",,")),

@@ -25,7 +25,7 @@ _READING: dict[str, dict[str, Any]] = {
     "content": {"help": "What the file holds."},
     "encoding": {"metavar": "NAME", "help": "Such as utf-8, cp1252 or shift_jis."},
     "delimiter": {"metavar": "CHAR", "help": "A character, or tab, comma, semicolon, pipe, space."},
-    "quotes": {"help": "Hold a file to CSV's rules, or read quotes as ordinary characters."},
+    "quotes": {"help": "How cells are quoted. With none, quotes are ordinary characters."},
     "sheet": {"metavar": "SHEET", "help": "The sheet of a workbook."},
     "header": {"flag": "--header/--no-header", "help": "Whether the first row names the columns."},
     "decimal": {"help": "The decimal mark."},
@@ -33,6 +33,8 @@ _READING: dict[str, dict[str, Any]] = {
     "variable": {"metavar": "NAME", "help": "The matrix in an NPZ or MAT file."},
     "transpose": {"is_flag": True, "help": "The matrix has a column for each document."},
     "first_index": {"type": int, "help": "The first word's number in LDA-C or LibSVM: 0 or 1."},
+    "missing_label": {"metavar": "LABEL", "help": "A label, such as NA, that means no label."},
+    "several_labels": {"help": "Of several labels in a row: the first, none, or all as one name."},
 }
 _FILES = ("labels", "vocabulary", "stop_words")
 

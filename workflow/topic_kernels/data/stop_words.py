@@ -1,6 +1,6 @@
 """Stop words, by language or from a file."""
 
-import codecs
+from importlib import import_module
 from pathlib import Path
 
 from topic_kernels.errors import InputError, unknown
@@ -21,14 +21,36 @@ LANGUAGES = dict(zip(_NAMES_AND_CODES.split()[::2], _NAMES_AND_CODES.split()[1::
 _NEGATED = "ai are ca could did do does had has have is might must sha should was were wo would"
 
 
+# Some lists of Stopwords ISO were once decoded in the wrong code page, or mistyped.
+_GARBLED = {
+    "tr": str.maketrans("ýþðţđ", "\u0131şğşğ"),
+    "lt": str.maketrans("àèæëáðøûþ", "ąčęėįšųūž"),
+    "hu": str.maketrans("õ\u043e", "őo"),
+    "no": str.maketrans("ûö", "øæ"),
+    "es": str.maketrans("ì", "í"),
+}
+_ROMANIAN_COMMAS = str.maketrans("şţ", "șț")  # the list has only the older letters with cedillas
+
+
+def language_code(name: str) -> str:
+    return LANGUAGES.get(name.lower(), name.lower())
+
+
 def is_language(name: str) -> bool:
     """Whether `name` is a language's name or code, or "none", and so not the path of a file."""
     return name.lower() in {"none", *LANGUAGES, *LANGUAGES.values()}
 
 
 def language_stop_words(name: str) -> frozenset[str]:
+    """A language's published list, with its garbled letters mended."""
+    code = language_code(name)
+    words = frozenset(word.translate(_GARBLED.get(code, {})) for word in published_stop_words(code))
+    return words | {word.translate(_ROMANIAN_COMMAS) for word in words if code == "ro"}
+
+
+def published_stop_words(name: str) -> frozenset[str]:
     """scikit-learn's list for English, and that of Stopwords ISO for any other language."""
-    code = LANGUAGES.get(name.lower(), name.lower())
+    code = language_code(name)
     if code == "none":
         return frozenset()
     if code == "en":
@@ -47,11 +69,10 @@ def read_stop_words(path: str | Path) -> tuple[str, ...]:
         if file.suffix or len(file.parts) > 1:
             raise InputError(f"{path}: no such file of stop words. Check --stop-words.")
         raise unknown("stop-word language or file", str(path), ["none", *LANGUAGES])
-    data = file.read_bytes()
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    # By name, so that the built-in data sets are not read again when a reader changes.
+    source = import_module("topic_kernels.readers.sources").Source.at(file).decoded(None)
+    if source.encoding is None:
+        raise InputError(f"{path} is not a text file. Give --stop-words one with a word a line.")
+    text = source.text()
     lines = (line.partition("#")[0].replace(",", " ") for line in text.splitlines())
     return tuple(sorted({word for line in lines for word in line.split()}))

@@ -1,8 +1,9 @@
 """From texts to word counts: tokenising, stop words and pruning."""
 
 import unicodedata
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -14,7 +15,13 @@ from scipy import sparse
 
 from topic_kernels.arrays import Indices, Matrix, Sparse
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.stop_words import is_language, language_stop_words, read_stop_words
+from topic_kernels.data.stop_words import (
+    is_language,
+    language_code,
+    language_stop_words,
+    published_stop_words,
+    read_stop_words,
+)
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
 
@@ -45,7 +52,7 @@ _REMEMBERED_PIECES = 200_000
 _LONGEST_REMEMBERED = 40
 
 
-@storable("stop_words", "min_length", "lowercase", "character_ngrams")
+@storable("stop_words", "min_length", "lowercase", "character_ngrams", "stop_list", "turkish")
 @dataclass(frozen=True)
 class Tokenizer:
     """Splits a text in any script into words, leaving out numbers, web addresses and stop words.
@@ -57,6 +64,10 @@ class Tokenizer:
         lowercase: whether to fold case. Stop words match in any case either way.
         character_ngrams: "auto" cuts runs in scripts without spaces into pairs of characters;
             True also cuts all other words into runs of four; False cuts nothing.
+        stop_list: the named language's words, kept so that a stored model never changes. It is
+            None in a model of format 1, which uses the list as published.
+        turkish: set by Turkish stop words. Dotted and dotless I are then cased as in Turkish, and
+            a suffix after an apostrophe is dropped.
 
     >>> Tokenizer().tokens("Don't feed Zoë's 3 cats: https://example.org/cats 東京都")
     ['feed', 'zoë', 'cats', '東京', '京都']
@@ -66,6 +77,8 @@ class Tokenizer:
     min_length: int = 2
     lowercase: bool = True
     character_ngrams: Literal["auto"] | bool = "auto"
+    stop_list: tuple[str, ...] | None = field(default=None, init=False, repr=False)
+    turkish: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.min_length < 1:
@@ -75,10 +88,12 @@ class Tokenizer:
                 f"character_ngrams is {self.character_ngrams!r}. Choose auto, true or false."
             )
         given: Any = self.stop_words
-        if given is None or (isinstance(given, str) and is_language(given)):
-            return
-        words = read_stop_words(given) if isinstance(given, str | Path) else tuple(given)
-        object.__setattr__(self, "stop_words", words)
+        if isinstance(given, str) and is_language(given):
+            object.__setattr__(self, "stop_list", tuple(sorted(language_stop_words(given))))
+            object.__setattr__(self, "turkish", language_code(given) == "tr")
+        elif given is not None:
+            words = read_stop_words(given) if isinstance(given, str | Path) else tuple(given)
+            object.__setattr__(self, "stop_words", words)
 
     def tokens(self, text: str) -> list[str]:
         return _pieces(self).tokens(text)
@@ -89,9 +104,10 @@ class _Pieces(dict[str, tuple[str, ...]]):
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
-        given = tokenizer.stop_words or ()
-        words = language_stop_words(given) if isinstance(given, str) else given
-        self.stop_words = frozenset(_lower(_normalise(word)) for word in words)
+        self.lower = _lower_turkish if tokenizer.turkish else _lower
+        given = tokenizer.stop_list or tokenizer.stop_words or ()
+        words = published_stop_words(given) if isinstance(given, str) else given
+        self.stop_words = frozenset(self.lower(_normalise(word)) for word in words)
 
     def tokens(self, text: str) -> list[str]:
         return list(chain.from_iterable(map(self.__getitem__, text.split())))
@@ -108,13 +124,15 @@ class _Pieces(dict[str, tuple[str, ...]]):
         tokenizer = self.tokenizer
         word = piece.strip(_PUNCTUATION)
         if word.isascii() and word.isalpha():  # by far the commonest case, and it needs no pattern
-            yield from self._kept(word.lower() if tokenizer.lowercase else word)
+            yield from self._kept(self.lower(word) if tokenizer.lowercase else word)
             return
         piece = _ADDRESS_OR_MARKUP.sub(" ", _normalise(piece))
-        for match in _WORD.finditer(_lower(piece) if tokenizer.lowercase else piece):
+        for match in _WORD.finditer(self.lower(piece) if tokenizer.lowercase else piece):
             word = match[0]
             if match["unspaced"] and tokenizer.character_ngrams:
                 yield from (pair for pair in _ngrams(word, 2) if pair not in self.stop_words)
+            elif tokenizer.turkish:
+                yield from self._kept(word.partition("'")[0])
             elif "'" in word and _lower(word) not in self.stop_words:
                 yield from self._kept(_CLITIC.sub("", word))
             else:
@@ -122,7 +140,7 @@ class _Pieces(dict[str, tuple[str, ...]]):
 
     def _kept(self, word: str) -> list[str]:
         too_short = len(word) < self.tokenizer.min_length
-        if too_short or not word[0].isalpha() or _lower(word) in self.stop_words:
+        if too_short or not word[0].isalpha() or self.lower(word) in self.stop_words:
             return []
         return _ngrams(f"_{word}_", 4) if self.tokenizer.character_ngrams is True else [word]
 
@@ -143,6 +161,10 @@ def _lower(text: str) -> str:
     return text.replace("\u0130", "i").lower()
 
 
+def _lower_turkish(text: str) -> str:
+    return _lower(text.replace("I", "\u0131"))
+
+
 def _ngrams(word: str, size: int) -> list[str]:
     letters = _LETTER.findall(word)
     starts = range(max(1, len(letters) - size + 1))
@@ -156,10 +178,18 @@ def count_words(
 
     With `ngrams=2`, neighbouring tokens are also counted as pairs, joined by a space.
     """
+    from sklearn.feature_extraction.text import CountVectorizer
+
     texts = list(texts)
     if not any(map(tokenizer.tokens, texts)):
-        return _no_words(len(texts)), []
-    vectorizer = _vectorizer(tokenizer, ngrams, None)
+        return sparse.csr_array((len(texts), 0), dtype=np.int32), []
+    vectorizer = CountVectorizer(
+        tokenizer=_pieces(tokenizer).tokens,
+        token_pattern=None,
+        lowercase=False,
+        ngram_range=(1, ngrams),
+        dtype=np.int32,
+    )
     counts = sparse.csr_array(vectorizer.fit_transform(texts))
     counts.sort_indices()
     return counts, vectorizer.get_feature_names_out().tolist()
@@ -169,27 +199,24 @@ def word_counter(
     tokenizer: Tokenizer, vocabulary: Sequence[str], *, ngrams: int = 1
 ) -> Callable[[Iterable[str]], Sparse]:
     """A function that counts batch after batch against one vocabulary, which it indexes once."""
-    if len(vocabulary) == 0:
-        return lambda texts: _no_words(len(list(texts)))
-    vectorizer = _vectorizer(tokenizer, ngrams, list(vocabulary))
-    return lambda texts: sparse.csr_array(vectorizer.transform(texts))
+    # Not scikit-learn's vectoriser, which takes longer to import than a prediction takes to make.
+    columns = {word: column for column, word in enumerate(vocabulary)}
 
+    def count(texts: Iterable[str]) -> Sparse:
+        found, starts = array("i"), [0]
+        for tokens in map(_pieces(tokenizer).tokens, texts):
+            terms = list(tokens)
+            for size in range(2, ngrams + 1):
+                terms += (" ".join(tokens[n : n + size]) for n in range(len(tokens) - size + 1))
+            found.extend([columns[term] for term in terms if term in columns])
+            starts.append(len(found))
+        ones = np.ones(len(found), dtype=np.int32)
+        indices = np.array(found, dtype=np.int32), np.array(starts, dtype=np.int32)
+        counts = sparse.csr_array((ones, *indices), (len(starts) - 1, len(vocabulary)))
+        counts.sum_duplicates()
+        return counts
 
-def _no_words(rows: int) -> Sparse:
-    return sparse.csr_array((rows, 0), dtype=np.int32)
-
-
-def _vectorizer(tokenizer: Tokenizer, ngrams: int, vocabulary: list[str] | None) -> Any:
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    return CountVectorizer(
-        tokenizer=_pieces(tokenizer).tokens,
-        token_pattern=None,
-        lowercase=False,
-        ngram_range=(1, ngrams),
-        vocabulary=vocabulary,
-        dtype=np.int32,
-    )
+    return count
 
 
 def count_corpus(corpus: Corpus, tokenizer: Tokenizer) -> Corpus:

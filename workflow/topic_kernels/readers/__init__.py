@@ -1,1 +1,1 @@
-"""Reading a user's own files, however they were saved."""
+"""Reading a user's own files: bytes (`sources`), rows (`table`), roles (`columns`), `Corpus`."""

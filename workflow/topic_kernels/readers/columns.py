@@ -6,16 +6,20 @@ from dataclasses import dataclass, field
 
 from topic_kernels.errors import InputError
 from topic_kernels.readers import names
-from topic_kernels.readers.notes import Notes, listed
+from topic_kernels.readers.labels import MISSING, combinations
+from topic_kernels.readers.notes import Reading, listed
 from topic_kernels.readers.numbers import is_number, to_number
-from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.table import Table
 
-_MISSING = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"])
-_PANDAS_INDEX = "__index_level_"
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]{2}")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
+_DATE = re.compile(
+    r"""\d{1,4}[-/.]\d\d?[-/.]\d{1,4} | \d\d?:\d\d | \d\d?/\d{4}$ | \d{10,13}$
+    | (1[89]|20)\d\d([-/\ ]?[QW]?\d\d?){0,2}$
+    | (?=.*\d)([a-z]{3,9},?\ )?(\d{1,4}(st|nd|rd|th)?[-/.\ ]*)?
+      (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}([-/.,\ ]+\d|$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass
@@ -28,38 +32,62 @@ class Roles:
     id: int | None = None
     context: int | None = None
 
-    def taken(self) -> set[int | None]:
-        return {*self.texts, *self.features, self.label, self.id, self.context}
-
 
 class _Column:
-    """What a sample of a column's cells looks like."""
+    """What a column's name and a sample of its cells suggest."""
 
-    def __init__(self, position: int, name: str, cells: Sequence[str]) -> None:
-        self.position, self.name = position, name
+    def __init__(self, position: int, name: str, cells: Sequence[str], has_header: bool) -> None:
+        self.position, self.name, self.plain = position, name, names.plain(name)
+        self.last_word = names.words(name)[-1]
         values = [cell[:300] for cell in cells if cell]
-        distinct = set(values)
-        self.filled = len(values)
-        self.variety = len(distinct) / max(1, len(values))
-        present = [value for value in distinct if value.lower() not in _MISSING]
+        self.distinct = set(values)
+        self.filled, self.nearly_empty = len(values), len(values) < len(cells) / 5
+        self.variety = len(self.distinct) / max(1, len(values))
+        present = [value for value in self.distinct if value.lower() not in MISSING]
         numbers = [value for value in present if is_number(value)]
         self.numeric = len(numbers) > len(present) / 2
         self.whole = self.numeric and all(re.fullmatch(r"[-+]?\d+([.,]0)?", n) for n in numbers)
+        self.fractional = self.numeric and not self.whole
         sizes = [to_number(v, "," if "," in v else ".") for v in values[:20] if self.numeric]
         self.mean = sum(sizes) / max(1, len(sizes))
-        self.counts_up = self.whole and any(
-            values == [str(first + n) for n in range(len(cells))] for first in (0, 1)
+        self.counts_up = self.whole and values in (
+            [str(first + n) for n in range(len(cells))] for first in (0, 1)
         )
-        self.dates = bool(values) and all(map(_DATE.match, values))
-        words = (len(_WORD.findall(v)) + len(_UNSPACED.findall(v)) / 2 for v in distinct)
-        self.words = 0.0 if self.numeric else sum(words) / max(1, len(distinct))
-        self.prose = self.words >= 6 or (self.words >= 2.5 and self.variety > 0.5)
-        self.classes = (
-            len(distinct) < len(values)
-            and self.variety <= (0.5 if len(values) > 20 else 0.8)
-            and not (self.prose or self.dates or (self.numeric and not self.whole))
+        words = (len(_WORD.findall(v)) + len(_UNSPACED.findall(v)) / 2 for v in self.distinct)
+        self.words = 0.0 if self.numeric else sum(words) / max(1, len(self.distinct))
+        self.dates = bool(present) and all(map(_DATE.match, present))
+        self.prose = self.words >= 6 or (
+            self.words >= 2.5 and self.variety > 0.5 and not self.dates
         )
-        self.constant = len(distinct) == 1
+        self.repeats = 0 < self.variety <= (0.5 if len(values) > 20 else 0.8)
+        self.classes = self.repeats and not (self.prose or self.fractional)
+        # The row numbers that pandas and R write.
+        self.index = bool(re.fullmatch(r"unnamed0|indexlevel\d", self.plain)) or (
+            has_header and name == "column 1" and self.whole
+        )
+        self.label_rank = names.rank(name, names.LABELS)
+        of_labels = (names.LABELS[0] | names.LABELS[1]).intersection(names.words(name))
+        if self.label_rank is None and self.classes and self.last_word in of_labels:
+            self.label_rank = len(names.LABELS)
+        self.bookkeeping = (
+            self.index
+            or self.dates
+            or (self.last_word in names.BOOKKEEPING and not of_labels)
+            or names.are_partitions(present)
+        )
+        self.text_rank = names.rank(name, names.BODIES)
+        if self.text_rank is None and self.prose:
+            self.text_rank = 1 if self.last_word in names.TEXTS else len(names.BODIES)
+
+    def is_named_like_labels(self) -> bool:
+        """Any but the surest names must have cells to match."""
+        measured = self.fractional and self.variety >= 0.5
+        if self.label_rank == 0:
+            return not (measured and self.plain == "y")
+        if self.label_rank is None or measured or (self.bookkeeping and self.label_rank > 1):
+            return False
+        too_few_to_repeat = 0 < self.filled <= 20 and not self.prose
+        return self.classes or too_few_to_repeat or 0 < self.variety <= 0.2
 
 
 def position_of(table: Table, wanted: str | int, flag: str) -> int:
@@ -81,59 +109,50 @@ def position_of(table: Table, wanted: str | int, flag: str) -> int:
     )
 
 
-def recognise(
-    table: Table,
-    sample: Sequence[Sequence[str]],
-    options: ReadOptions,
-    notes: Notes,
-    *,
-    need_labels: bool,
-    preferred: Sequence[str] = (),
-) -> Roles:
+def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -> Roles:
     """Give each role a column: by option, then by name, then by what the sample shows."""
-    roles = _given(table, options)
-    cells = list(zip(*sample, strict=True))
-    columns = [_Column(n, name, cells[n]) for n, name in enumerate(table.columns)]
+    roles, options = _given(table, reading), reading.options
+    columns = [
+        _Column(n, table.columns[n], cells, table.has_header)
+        for n, cells in enumerate(zip(*sample, strict=True))
+    ]
 
-    def free() -> list[_Column]:
-        taken = roles.taken()
-        return [column for column in columns if column.position not in taken]
+    def free(*reserved: _Column) -> list[_Column]:
+        taken = {*roles.texts, *roles.features, roles.label, roles.id, roles.context}
+        return [c for c in columns if c.position not in taken and c not in reserved]
 
     may_be_text = options.content in (None, "text")
     if may_be_text and not roles.texts and table.has_header:
-        roles.texts = _as_in_training(free(), preferred, notes)
-    trained_on = [column for column in free() if column.name in preferred]
-    if not may_be_text and table.has_header and len(trained_on) == len(preferred):
-        roles.features = [column.position for column in trained_on]
+        roles.texts = _as_in_training(free(), reading)
+    trained_on = [column.position for column in free() if column.name in reading.preferred]
+    if not may_be_text and table.has_header and len(trained_on) == len(reading.preferred):
+        roles.features = trained_on
     if roles.id is None:
-        # A repetitive "id" may be the class's, unless the labels are elsewhere or not wanted.
-        settled = preferred or options.labels or roles.label is not None or _labels_by_name(free())
-        roles.id = _id_by_name(free(), may_repeat=bool(settled))
-    named_labels = _labels_by_name(free())
+        roles.id = _id_by_name(free())
+    named = [column for column in free() if column.is_named_like_labels()]
+    named = [column for column in named if column.filled] or named
     if may_be_text and not roles.texts:
-        candidates = [column for column in free() if column not in named_labels]
-        roles.texts = _texts(table.name, candidates, options.content == "text", notes)
-    if roles.id is None:
-        roles.id = _id_by_content([c for c in free() if c not in named_labels], table, roles)
+        roles.texts = _texts(free(*named), reading)
+    if roles.id is None and columns[0] in free(*named):
+        roles.id = 0 if _holds_ids(columns[0], roles, table.has_header, len(free(*named))) else None
     if roles.label is None and options.labels is None:
-        named, likely = [c for c in named_labels if c in free()], _labels_by_content(free(), roles)
-        roles.label = _one_label(table, named or likely, likely, need_labels, notes)
+        roles.label = _label(table, named, _labels_by_content(free(), roles), reading)
     if not (roles.texts or roles.features):
-        rivals = [c for c in free() if c in named_labels and (c.classes or not c.numeric)]
-        if rivals and need_labels:
-            notes.warn(
-                f"Left out, since they look like labels too: {listed([c.name for c in rivals])}. "
+        rivals = [c for c in free() if c in named and (c.classes or not c.numeric)]
+        if rivals and reading.need_labels:
+            reading.warn(
+                f"Left out, since they look like labels too: {_named(rivals)}. "
                 "Rename any that is a feature."
             )
-        roles.features = _features(table, [c for c in free() if c not in rivals], notes)
+        roles.features = _features(table, [c for c in free(*rivals) if not c.index], reading)
     return roles
 
 
-def _given(table: Table, options: ReadOptions) -> Roles:
-    texts = [position_of(table, name, "--text-column") for name in options.text_column]
+def _given(table: Table, reading: Reading) -> Roles:
+    texts = [position_of(table, name, "--text-column") for name in reading.options.text_column]
     roles = Roles(texts=list(dict.fromkeys(texts)))
     for role in ("label", "id", "context"):
-        if (wanted := getattr(options, f"{role}_column")) is not None:
+        if (wanted := getattr(reading.options, f"{role}_column")) is not None:
             setattr(roles, role, position_of(table, wanted, f"--{role}-column"))
     if roles.label is not None and roles.label in (*roles.texts, roles.context):
         raise InputError(
@@ -143,156 +162,132 @@ def _given(table: Table, options: ReadOptions) -> Roles:
     return roles
 
 
-def _as_in_training(columns: list[_Column], preferred: Sequence[str], notes: Notes) -> list[int]:
-    positions = {names.plain(column.name): column.position for column in reversed(columns)}
-    wanted = [name for name in preferred if not re.fullmatch(r"column \d+", name)]
+def _as_in_training(columns: list[_Column], reading: Reading) -> list[int]:
+    positions = {column.plain: column.position for column in reversed(columns)}
+    wanted = [name for name in reading.preferred if not re.fullmatch(r"column \d+", name)]
     missing = [name for name in wanted if names.plain(name) not in positions]
     if missing and len(missing) < len(wanted):
-        notes.warn(
+        reading.warn(
             f"Training also used {listed(missing)}, which this table lacks. "
             "If it has another name here, give every --text-column."
         )
     return [positions[names.plain(name)] for name in wanted if name not in missing]
 
 
-def _id_by_name(columns: list[_Column], may_repeat: bool) -> int | None:
-    for group, least_variety in zip(names.IDS, (0 if may_repeat else 0.5, 1), strict=True):
-        for column in filter(lambda column: column.filled, columns):
-            if names.plain(column.name) in group and column.variety >= least_variety:
-                return column.position
-    return None
+def _id_by_name(columns: list[_Column]) -> int | None:
+    found = [column for column in columns if column.plain in names.IDS[0] and column.filled]
+    found += [column for column in columns if column.plain in names.IDS[1] and column.variety == 1]
+    return found[0].position if found else None
 
 
-def _id_by_content(columns: list[_Column], table: Table, roles: Roles) -> int | None:
-    """A first column of codes, all different."""
-    if not columns or columns[0].position != 0:
-        return None
-    first = columns[0]
-    if first.variety < 1 or first.prose or first.dates or (first.numeric and not first.whole):
-        return None
-    if names.last_word(first.name) in names.IDS[0] or (first.counts_up and first.filled > 2):
-        return 0
-    unnamed = first.name == "column 1"
+def _holds_ids(first: _Column, roles: Roles, has_header: bool, columns_left: int) -> bool:
+    """Whether the first column is one of row numbers, or of codes that all differ."""
+    if first.index:
+        return True
+    if first.variety < 1 or first.prose or first.fractional or (first.dates and not first.whole):
+        return False
+    if first.last_word in names.IDS[0] or (first.counts_up and first.filled > 2):
+        return True
     if roles.texts:
-        return 0 if unnamed and (table.has_header or len(columns) > 1) else None
-    if first.numeric:
-        return 0 if unnamed and table.has_header else None
-    return 0 if first.filled > 3 else None
-
-
-def _label_rank(column: _Column) -> int | None:
-    if (rank := names.rank(column.name, names.LABELS)) is not None:
-        return rank
-    compound = names.last_word(column.name) in names.LABELS[0] | names.LABELS[1]
-    return len(names.LABELS) if compound and column.classes else None
-
-
-def _labels_by_name(columns: list[_Column]) -> list[_Column]:
-    """Columns named like labels. Any but the surest names must have cells to match."""
-    found = []
-    for column in columns:
-        rank = _label_rank(column)
-        measured = column.numeric and not column.whole and column.variety >= 0.5
-        if rank == 0:
-            if not (measured and names.plain(column.name) == "y"):
-                found.append(column)
-        elif rank is not None and not measured:
-            too_few_to_repeat = 0 < column.filled <= 20 and not column.prose
-            if column.classes or too_few_to_repeat or 0 < column.variety <= 0.2:
-                found.append(column)
-    return [column for column in found if column.filled] or found
+        return first.name == "column 1" and (has_header or columns_left > 1 or first.filled > 20)
+    return not first.numeric and first.filled > 3
 
 
 def _labels_by_content(columns: list[_Column], roles: Roles) -> list[_Column]:
+    """Columns of short values that repeat. Partitions, dates and ids are still among them."""
     columns = [column for column in columns if column.filled]
-    found = [column for column in columns if column.classes]
     if not roles.texts:  # features repeat too, so a label must be unlike them, and at an edge
         numbers = [column for column in columns if column.numeric]
         edges = [] if all(c.whole for c in numbers) else [numbers[0], numbers[-1]]
-        found = [c for c in found if not c.numeric or (c in edges and not c.constant)]
-    if not found and roles.texts and len(columns) == 1 and columns[0].filled <= 20:
-        return [c for c in columns if not (c.prose or c.dates or (c.numeric and not c.whole))]
-    found = [column for column in found if not column.constant] or found
-    return [column for column in found if not column.numeric] or found
+        edges = [column for column in edges if len(column.distinct) > 1]
+        return [c for c in columns if c.classes and (not c.numeric or c in edges)]
+    found = [c for c in columns if c.classes or (c.fractional and combinations(c.distinct))]
+    if not found and len(columns) == 1 and columns[0].filled <= 20:  # too few rows to repeat
+        codes = columns[0].filled > 2 and all(re.search(r"\d", v) for v in columns[0].distinct)
+        return [c for c in columns if not (c.prose or c.fractional or (codes and c.variety == 1))]
+    return found
 
 
-def _one_label(
-    table: Table, found: list[_Column], likely: list[_Column], needed: bool, notes: Notes
+def _label(
+    table: Table, named: list[_Column], repeating: list[_Column], reading: Reading
 ) -> int | None:
-    """The best named of `found`. Those `likely` by their content rival only a weak name."""
-    if not found:
-        return None
-    ranks = {column: _label_rank(column) or 0 for column in found}
-    best = [column for column in found if ranks[column] == min(ranks.values())]
+    """The best named column, or else the likeliest. One likely by content rivals a weak name."""
+    likely = [column for column in repeating if not column.bookkeeping]
+    likely = [column for column in likely if len(column.distinct) > 1] or likely
+    likely = [column for column in likely if not column.nearly_empty] or likely
+    likely = [column for column in likely if not column.numeric] or likely
+    passed_over = [column for column in repeating if column.bookkeeping and not column.index]
+    if passed_over and not (named or reading.preferred):
+        reading.warn(
+            f"The labels were not taken from {_named(passed_over)}, which may be a partition, a "
+            "date or an id. If they are there, give --label-column."
+        )
+    ranks = {column: column.label_rank or 0 for column in named or likely}
+    best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
     if len(best) > 1:
         doubt = f"labels could be in {_named(best)}. Choose with --label-column."
-        if needed:
+        if len(best) > 2 and all(len(column.distinct) == 2 for column in best):
+            doubt += " If rows have several labels, a column for each, train a model for each."
+        if reading.need_labels:
             raise InputError(f"{table.name}: the {doubt}")
-        notes.warn(f"The {doubt}")
+        reading.warn(f"The {doubt}")
+    if len(best) != 1:
         return None
-    rank = ranks[best[0]]
-    others = [column for column in found if rank > 0 or ranks[column] <= 1] + likely * (rank > 1)
-    if rivals := [column for column in dict.fromkeys(others) if column not in best]:
-        notes.warn(
+    [chosen] = best
+    rivals = [column for column, rank in ranks.items() if ranks[chosen] > 0 or rank <= 1]
+    rivals += [column for column in likely if ranks[chosen] > 1 and column not in rivals]
+    rivals.remove(chosen)
+    many_codes = not named and len(chosen.distinct) > max(10, chosen.filled / 5)
+    if chosen.bookkeeping or many_codes:
+        reading.warn(
+            f"The labels were taken from {_named(best)}, although it may be a partition, a date "
+            "or an id. Choose with --label-column."
+        )
+    elif rivals:
+        reading.warn(
             f"The labels were taken from {_named(best)}, not {_named(rivals)}. "
             "Choose with --label-column."
         )
-    return best[0].position
+    return chosen.position
 
 
-def _texts(name: str, columns: list[_Column], insisted: bool, notes: Notes) -> list[int]:
-    """A title, if there is one, and a body. Nothing, if the table is one of numbers."""
-    has_numbers = sum(column.numeric for column in columns) > 1 and not insisted
-    worded = [
-        c for c in columns if c.prose or not (c.numeric or (has_numbers and _body_rank(c) != 0))
-    ]
-    titles = [
-        column
-        for column in worded
-        if names.last_word(column.name) in names.TITLES and column.filled and not column.classes
-    ][:1]
+def _texts(columns: list[_Column], reading: Reading) -> list[int]:
+    """A title, if there is one, and the best bodies. Nothing, if the table is one of numbers."""
+    of_numbers = sum(c.numeric for c in columns) > 1 and reading.options.content != "text"
+    worded = [c for c in columns if c.prose or not (c.numeric or (of_numbers and c.text_rank != 0))]
+    titles = [c for c in worded if c.last_word in names.TITLES and c.filled and not c.classes][:1]
     others = [column for column in worded if column not in titles]
-    ranks = {column: rank for column in others if (rank := _body_rank(column)) is not None}
-    if any(column.filled for column in ranks):
-        ranks = {column: rank for column, rank in ranks.items() if column.filled}
-    if any(column.prose for column in ranks):
-        ranks = {column: rank for column, rank in ranks.items() if column.prose or rank == 0}
-    bodies = [column for column, rank in ranks.items() if rank == min(ranks.values())]
+    bodies = [column for column in others if column.text_rank is not None]
+    bodies = [column for column in bodies if column.filled] or bodies
+    if any(column.prose for column in bodies):
+        bodies = [column for column in bodies if column.prose or column.text_rank == 0]
+    best = min((column.text_rank or 0 for column in bodies), default=0)
+    bodies = [column for column in bodies if column.text_rank == best]
+    bodies = [column for column in bodies if not column.nearly_empty] or bodies
     if not bodies and not titles and others:  # texts of a word or two
         wordiest = max(others, key=lambda column: (column.words, column.variety))
         bodies = [wordiest] if wordiest.words else []
-    if len(bodies) > 1:
-        both = " ".join(f"--text-column {column.position + 1}" for column in titles + bodies)
-        raise InputError(
-            f"{name}: the text could be in {_named(bodies)}. Choose with --text-column, "
-            f"or join them with {both}"
-        )
     chosen = titles + bodies
+    if len(bodies) > 1:
+        reading.warn(f"The text was joined from {_named(chosen)}. Choose with --text-column.")
     if rivals := [column for column in others if column.prose and column not in chosen]:
-        notes.warn(
+        reading.warn(
             f"The text was taken from {_named(chosen)}, not {_named(rivals)}. "
             "Choose with --text-column, which may be repeated."
         )
-    if chosen and sum(column.numeric and not column.whole for column in columns) > 4:
-        notes.warn("The text was read, not the columns of numbers. For those: --content features.")
+    if chosen and sum(column.fractional for column in columns) > 4:
+        reading.warn(
+            "The text was read, not the columns of numbers. For those: --content features."
+        )
     return [column.position for column in chosen]
 
 
-def _body_rank(column: _Column) -> int | None:
-    if (rank := names.rank(column.name, names.BODIES)) is not None:
-        return rank
-    if not column.prose:
-        return None
-    return 1 if names.last_word(column.name) in names.TEXTS else len(names.BODIES)
-
-
-def _features(table: Table, columns: list[_Column], notes: Notes) -> list[int]:
-    columns = [column for column in columns if not column.name.startswith(_PANDAS_INDEX)]
+def _features(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
     features = [column for column in columns if column.numeric]
     shares = [column for column in features if not (column.whole and column.mean > 1)]
     if 1 < len(shares) < len(features) and abs(sum(c.mean for c in shares) - 1) < 0.01:
         others = [column for column in features if column not in shares]
-        notes.warn(f"Whole numbers beside the proportions were left out: {_named(others)}.")
+        reading.warn(f"Whole numbers beside the proportions were left out: {_named(others)}.")
         features = shares
     if len(features) < 2:
         raise InputError(
@@ -300,7 +295,7 @@ def _features(table: Table, columns: list[_Column], notes: Notes) -> list[int]:
             f"{listed(table.columns, shown=30)}. Give --text-column, or check --delimiter."
         )
     if rest := [column for column in columns if column.filled and not column.numeric]:
-        notes.warn(f"Columns that do not hold numbers were left out: {_named(rest)}.")
+        reading.warn(f"Columns that do not hold numbers were left out: {_named(rest)}.")
     return [column.position for column in features]
 
 

@@ -1,120 +1,146 @@
-"""Word counts in the LDA-C, LibSVM, UCI and Matrix Market formats."""
+"""Sparse matrices written as text: LDA-C, LibSVM, UCI, Matrix Market and MALLET's doc-topics."""
 
 import io
+import re
 from array import array
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
-from topic_kernels.readers.labels import label_array
+from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matrices import matrix_corpus
-from topic_kernels.readers.notes import Notes, excerpt
-from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.sources import TextFile, parsing
+from topic_kernels.readers.notes import Reading, excerpt
+from topic_kernels.readers.sources import Source, parsing
+
+# A comment starts a field or follows a value, since C# may be a label or a word.
+_COMMENT = re.compile(r"(^|\s|:[-+.\deE]+)#.*")
 
 
-def read_pairs(file: TextFile, options: ReadOptions, notes: Notes) -> Corpus:
+def fields_of(line: str) -> list[str]:
+    return (_COMMENT.sub(r"\1", line) if "#" in line else line).split()
+
+
+def read_pairs(source: Source, reading: Reading) -> Corpus:
     """A line a document: its number of pairs (LDA-C) or its label (LibSVM), then word:count."""
+    options, notes, name = reading.options, reading.notes, source.name
     ldac = notes.format == "ldac"
-    labels, starts = [], [0]
-    words, counts = array("i"), array("d")
-    for number, fields in _fields(file, notes):
+    labels, starts, columns, counts = [], [0], array("i"), array("d")
+    words: dict[str, int] = {}
+    first_lines: list[int] = []
+    for number, line in enumerate(source.lines(), 1):
+        if not (fields := fields_of(line)):
+            notes.blank_rows += not line.strip()
+            continue
         first = "" if ":" in fields[0] else fields.pop(0)
         pairs = [field for field in fields if not field.startswith("qid:")]
         for pair in pairs:
-            word, _, count = pair.partition(":")
+            word, _, count = pair.rpartition(":")
             try:
-                if not word.isdigit():
-                    raise ValueError(word)
-                words.append(int(word))
-                counts.append(float(count))
-            except (ValueError, OverflowError):
-                raise InputError(
-                    f"{file.name}, line {number}: {excerpt(pair)} is not a word's number and its "
-                    "count, such as 12:3. Correct it, or check --format."
-                ) from None
+                counts.append(float(count if word else ""))
+            except ValueError:
+                raise _not_a_pair(name, number, pair) from None
+            columns.append(words.setdefault(word, len(words)))
+        first_lines += [number] * (len(words) - len(first_lines))
         if ldac and first != str(len(pairs)):
             raise InputError(
-                f"{file.name}, line {number} starts with {excerpt(first)}, but has {len(pairs)} "
+                f"{name}, line {number} starts with {excerpt(first)}, but has {len(pairs)} "
                 "pairs. Correct it or, if that is a label, give --format libsvm."
             )
-        labels.append("" if ldac else first)
-        starts.append(len(words))
-    indices = np.asarray(words)
-    first_index = options.first_index
-    if first_index is None:
-        first_index = 0 if ldac or 0 in indices or notes.first_index == 0 else 1
-    notes.first_index = None if ldac else first_index
-    if first_index == 1 and 0 in indices:
-        raise InputError(f"{file.name} has a word numbered 0. Give --first-index 0.")
-    shape = (len(labels), int(indices.max(initial=0)) + 1 - first_index)
-    limits.check_shape(file.name, *shape)
-    values = sparse.csr_array((np.asarray(counts), indices - first_index, starts), shape=shape)
-    content = options.content or ("counts" if ldac else None)
-    corpus = matrix_corpus(file.name, values, content, first_index)
-    return replace(corpus, labels=label_array(file.name, labels))
+        labels.append(UNLABELLED if ldac else first)
+        starts.append(len(columns))
+    named = sum(any(map(str.isalpha, word)) for word in words) > len(words) / 2
+    if named:
+        vocabulary, first_index = sorted(words), 0
+        numbers = np.argsort([words[word] for word in vocabulary])
+    else:
+        for word, number in zip(words, first_lines, strict=True):
+            if not word.isdecimal() or len(word) > 18:
+                raise _not_a_pair(name, number, word)
+        numbers = np.array([int(word) for word in words], dtype=np.int64)
+        from_zero = ldac or 0 in numbers or notes.first_index == 0
+        first_index = int(not from_zero) if options.first_index is None else options.first_index
+        if first_index == 1 and 0 in numbers:
+            raise InputError(f"{name} has a word numbered 0. Give --first-index 0.")
+    notes.first_index = None if ldac or named else first_index
+    shape = (len(labels), int(numbers.max(initial=0)) + 1 - first_index)
+    limits.check_shape(name, *shape)
+    values = sparse.csr_array((counts, numbers[np.asarray(columns)] - first_index, starts), shape)
+    corpus = matrix_corpus(
+        name, values, options.content or ("counts" if ldac else None), first_index
+    )
+    corpus = replace(corpus, labels=label_array(name, _one_spelling(labels)))
+    return replace(corpus, vocabulary=vocabulary) if named else corpus
 
 
-def read_uci(file: TextFile, options: ReadOptions, notes: Notes) -> Corpus:
-    """The numbers of documents, words and entries, then `document word count`, counted from 1."""
-    lines = _fields(file, notes)
-    head = [field for _, fields in islice(lines, 3) for field in fields]
-    if len(head) != 3 or not all(field.isdecimal() for field in head):
-        raise InputError(
-            f"{file.name} should start with three lines: the numbers of documents, words and "
-            "entries. Add them, or check --format."
-        )
-    documents, words, promised = map(int, head)
-    limits.check_shape(file.name, documents, words)
-    rows, columns, counts = array("i"), array("i"), array("d")
-    for number, fields in lines:
-        try:
-            row, column, count = fields
-            if not (1 <= int(row) <= documents and 1 <= int(column) <= words):
-                raise ValueError(fields)
-            rows.append(int(row) - 1)
-            columns.append(int(column) - 1)
-            counts.append(float(count))
-        except ValueError:
-            raise InputError(
-                f"{file.name}, line {number}: expected a document from 1 to {documents}, a word "
-                f"from 1 to {words} and a count, not {excerpt(' '.join(fields))}. Correct it."
-            ) from None
-    if len(counts) != promised:
-        raise InputError(
-            f"{file.name} has {len(counts):,} entries, but its third line says {promised:,}. "
-            "If it was cut short, copy it again; if not, correct that line."
-        )
-    values = sparse.coo_array((counts, (rows, columns)), shape=(documents, words))
-    return matrix_corpus(file.name, values, options.content or "counts")
+def _not_a_pair(name: str, number: int, field: str) -> InputError:
+    return InputError(
+        f"{name}, line {number}: {excerpt(field)} is not a word and its count, such as 12:3. "
+        "Correct it, or check --format."
+    )
 
 
-def read_matrix_market(file: TextFile, options: ReadOptions, notes: Notes) -> Corpus:
+def _one_spelling(labels: list[str]) -> list[str]:
+    """To LibSVM, +1, 1 and 1.0 are one label. The first spelling stands for them all."""
+    first: dict[float, str] = {}
+    numeric = re.compile(r"[-+]?\d{1,15}(\.0*)?").fullmatch
+    return [first.setdefault(float(label), label) if numeric(label) else label for label in labels]
+
+
+def read_matrix_market(source: Source, reading: Reading) -> Corpus:
+    """Matrix Market, or UCI, which differs only in having its three sizes on three lines."""
     from scipy.io import mminfo, mmread
 
-    data = "".join(f"{line.strip()}\n" for line in file.lines() if line.strip()).encode()
-    with parsing(file.name):
+    options, uci = reading.options, reading.notes.format == "uci"
+    lines = [line.strip() for line in source.lines() if line.strip()]
+    if uci:
+        lines[:3] = ["%%MatrixMarket matrix coordinate real general", "%", " ".join(lines[:3])]
+    data = "\n".join([*lines, ""]).encode()
+    with parsing(source.name):
         rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(data))
-        limits.check_shape(file.name, *((columns, rows) if options.transpose else (rows, columns)))
-        if entries > len(data) * (1 if symmetry == "general" else 2) or b"\0" in data:
+        limits.check_shape(
+            source.name, *((columns, rows) if options.transpose else (rows, columns))
+        )
+        if entries > len(data) * (1 if symmetry == "general" else 2):
             raise ValueError(f"it does not hold the {entries:,} entries that its header promises")
         values = sparse.coo_array(mmread(io.BytesIO(data), spmatrix=False))
-    return matrix_corpus(file.name, values.T if options.transpose else values, options.content)
+    content = options.content or ("counts" if uci else None)
+    return matrix_corpus(source.name, values.T if options.transpose else values, content)
 
 
-def _fields(file: TextFile, notes: Notes) -> Iterator[tuple[int, list[str]]]:
-    """The fields of each line that has any, without comments."""
-    for number, line in enumerate(file.lines(), 1):
-        fields = line.split()
-        if "#" in line:  # only at the start of a field, since C# may be a label
-            fields = fields[: next((n for n, f in enumerate(fields) if f[0] == "#"), None)]
-        if fields:
-            yield number, fields
-        elif not line.strip():
-            notes.blank_rows += 1
+def read_mallet(source: Source, reading: Reading) -> Corpus:
+    """A line a document: a number, a name, and every proportion or pairs of topic and share."""
+    ids, starts, topics, shares, width = [], [0], array("i"), array("d"), None
+    for number, line in enumerate(source.lines(), 1):
+        if line.startswith("#") or not line.strip():
+            reading.notes.blank_rows += not line.strip()
+            continue
+        try:
+            _, name, *rest = line.strip().split("\t" if "\t" in line else None)
+            rest = [field.replace(",", ".") for field in rest]  # Java writes in the user's locale
+            in_pairs = len(rest) == 2 * len(set(rest[::2])) and not "".join(rest[1:2]).isdecimal()
+            if in_pairs and all(topic.isdecimal() and len(topic) < 7 for topic in rest[::2]):
+                topics.extend(map(int, rest[::2]))
+                shares.extend(map(float, rest[1::2]))
+            elif len(rest) == (width := width or len(rest)):
+                topics.extend(range(len(rest)))
+                shares.extend(map(float, rest))
+            else:
+                raise ValueError(rest)
+        except ValueError:
+            raise InputError(
+                f"{source.name}, line {number}: expected a document's number, its name and a "
+                "proportion for each topic. Correct it, or check --format."
+            ) from None
+        ids.append(name)
+        starts.append(len(topics))
+    values = sparse.csr_array((shares, topics, starts), (len(ids), max(topics, default=-1) + 1))
+    corpus = matrix_corpus(source.name, values, "features", first_index=0)
+    # `import-dir` names each document by its path, and labels it by its folder.
+    labels = (unquote(PurePosixPath(i).parent.name) if i.startswith("file:") else "" for i in ids)
+    return with_ids(replace(corpus, labels=label_array(source.name, labels)), ids)

@@ -1,135 +1,230 @@
 """CSV, TSV and their kin, and plain files of one document a line."""
 
+import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from topic_kernels.readers import names
-from topic_kernels.readers.notes import Notes
+from topic_kernels.errors import InputError
+from topic_kernels.readers import limits, names
+from topic_kernels.readers.notes import Reading
 from topic_kernels.readers.numbers import is_number
-from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.quoting import Splitter
-from topic_kernels.readers.sources import TextFile
-from topic_kernels.readers.table import Row, Table, find_table, names_columns
+from topic_kernels.readers.sources import Source, suffix_of
+from topic_kernels.readers.table import SAMPLE_ROWS, TITLE_ROWS, Row, Table, find_table, known_names
 
-# On a tie the earlier one wins: commas are the likeliest to be there for another reason.
-_DELIMITERS = "\t;|,"
-_SAMPLE_LINES = 2000
+_QUOTES = {"standard": '"', "single": "'", "none": ""}
 _SAMPLE_CHARACTERS = 2**20
-_NO_DELIMITER = "\0"
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_TIGHT_DELIMITER = re.compile(r"[,;|](?! )|\t")
+_PUNCTUATION = re.compile(r'(?<!")[,;|] (?!")|(?<=\d),(?=\d+[;\t|])')
+_ONE_COLUMN = "\0"
 
 
-def delimited_table(
-    file: TextFile, options: ReadOptions, expected: Collection[str], notes: Notes
-) -> Table:
-    lines = file.lines()
-    sample = _sample(lines)
-    delimiter = options.delimiter or {"tsv": "\t"}.get(options.format or "")
-    if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0], re.IGNORECASE)):
-        delimiter, sample[0] = delimiter or declared[1], "\n"  # Excel's own way to say it
-    is_csv = options.format in ("csv", "tsv") or file.source.suffix in (".csv", ".tsv")
-    if delimiter is None and options.format != "lines":
-        delimiter = _find_delimiter(sample, options.quotes, expected, 0.5 if is_csv else 0.9)
-    header = options.header
-    if options.format == "lines" or (delimiter is None and not is_csv):
-        notes.format = "lines"
-        grid: Iterator[Row] = (
-            (number, [line.strip()] if line.strip() else [])
-            for number, line in enumerate(chain(sample, lines), 1)
-        )
-        if header is None:
-            top = names.plain(sample[0][:100]) if sample else ""
-            header = not options.format and (top in names.TEXTS or top in expected)
-    else:
-        notes.format, notes.delimiter = "tsv" if delimiter == "\t" else "csv", delimiter
-        delimiter = delimiter or _NO_DELIMITER
-        width = _width(_split(sample, delimiter, options.quotes), expected)
-        splitter = Splitter(delimiter, options.quotes, width, sample)
-        grid = splitter.rows(file.name, chain(sample, lines), notes)
-    return find_table(file.name, "line", grid, header, expected, notes)
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quote: str  # empty if quotes are plain text
+    escape: str = ""
 
 
-def _sample(lines: Iterator[str]) -> list[str]:
-    sample, size = [], 0
+def delimited_table(source: Source, reading: Reading) -> Table:
+    options, notes = reading.options, reading.notes
+    head = [line.strip() for line in islice(source.lines(), 200) if line.strip()] or [""]
+    is_csv = options.format in ("csv", "tsv") or suffix_of(source.name) in (".csv", ".tsv")
+    given = options.delimiter or _stated_delimiter(head, options.format)
+    if options.format != "lines" and (given or is_csv or re.search("[,;|\t]", "".join(head))):
+        dialect = _sniff(source, given, _QUOTES.get(options.quotes or ""))
+        if given or _has_columns(source, dialect, reading, is_csv):
+            notes.format = "tsv" if dialect.delimiter == "\t" else "csv"
+            notes.delimiter = dialect.delimiter
+            return find_table(source.name, "line", _rows(source, dialect, reading), reading)
+        if is_csv:
+            rows = _rows(source, replace(dialect, delimiter=_ONE_COLUMN), reading)
+            return find_table(source.name, "line", rows, reading)
+    notes.format = "lines"
+    rows = ((n, [line.strip()] if line.strip() else []) for n, line in enumerate(source.lines(), 1))
+    named = not options.format and names.plain(head[0][:100]) in names.TEXTS | reading.expected
+    return find_table(source.name, "line", rows, reading, header=named)
+
+
+def _stated_delimiter(head: list[str], format: str | None) -> str | None:
+    """The delimiter of the formats that fix one: Excel's `sep=`, R's and NumPy's spaced tables."""
+    if declared := _declared(head[0]):
+        return declared[1]
+    if format == "tsv":
+        return "\t"
+    rows = [re.split(" +", line) for line in head[-20:]]
+    numbers = all(
+        len(row) == len(rows[-1])
+        and not any(cell.endswith((",", ";")) or "\t" in cell for cell in row)
+        and sum(map(is_number, row)) >= max(2, len(row) - 2, 0.6 * len(row))
+        for row in rows[len(rows) > 1 :]
+    )
+    return " " if numbers or re.fullmatch(r'("[^"]*" )+"[^"]*"', head[0]) else None
+
+
+def _declared(line: str) -> re.Match[str] | None:
+    return re.fullmatch(r'"?sep=(.)"?\s*', line, re.IGNORECASE)
+
+
+def _sniff(source: Source, delimiter: str | None, quote: str | None) -> Dialect:
+    """The dialect that DuckDB finds, held to what the user gave."""
+    if delimiter and quote is not None:
+        return Dialect(delimiter, quote)
+    import duckdb
+
+    given = {k: v for k, v in {"delim": delimiter, "quote": quote}.items() if v is not None}
+    query = (
+        "SELECT Delimiter, Quote, Escape FROM sniff_csv($path, sample_size=-1, all_varchar=true, "
+        "null_padding=true, comment='', max_line_size=$size"
+        f"{''.join(f', {name}=${name}' for name in given)})"
+    )
+    with TemporaryDirectory() as folder, duckdb.connect(config={"threads": 1}) as database:
+        path = Path(folder, "sample.csv")
+        size = path.write_bytes("".join(_sample(source.lines())).encode())
+        try:
+            [found] = database.execute(
+                query, given | {"path": str(path), "size": size + 99}
+            ).fetchall()
+        except duckdb.Error as error:
+            raise _broken_quote(source, delimiter or ",;|\t") from error
+    return Dialect(*(part.replace("(empty)", "") for part in found))
+
+
+def _sample(lines: Iterable[str]) -> Iterator[str]:
+    """The first lines, and then those with quotes, up to the end of a quoted cell."""
+    size = quotes = 0
     for line in lines:
-        sample.append(line)
-        size += len(line)
-        if len(sample) >= (_SAMPLE_LINES if size < _SAMPLE_CHARACTERS else 10):
-            break
-    return sample
+        if size < _SAMPLE_CHARACTERS or '"' in line:
+            size, quotes = size + len(line), quotes + line.count('"')
+            # The sniffer likes many columns, and would count the commas of sentences and decimals.
+            yield _PUNCTUATION.sub(" ", line) if _TIGHT_DELIMITER.search(line) else line
+        if size > 2 * _SAMPLE_CHARACTERS and quotes % 2 == 0:
+            return
 
 
-def _split(sample: list[str], delimiter: str, quotes: str | None) -> list[list[str]]:
-    rows = Splitter(delimiter, "none" if quotes == "none" else None).rows("", sample, Notes())
-    return [cells for _, cells in rows if any(cells)]
-
-
-def _header(rows: list[list[str]], expected: Collection[str]) -> list[str] | None:
-    """The first row near the top that has several cells, if it has a known name."""
-    first = next((row for row in rows[:30] if len(row) > 1), None)
-    if first and names_columns(first, expected) and all(len(cell.split()) < 8 for cell in first):
-        return first
-    return None
-
-
-def _width(rows: list[list[str]], expected: Collection[str]) -> int:
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    usual = max(widths, key=widths.__getitem__, default=1)
-    return max(usual, len(_header(rows, expected) or ()))
-
-
-def _find_delimiter(
-    sample: list[str], quotes: str | None, expected: Collection[str], least_share: float
-) -> str | None:
-    """The delimiter that gives the most regular table, or None for a single column."""
-    top = names.plain(next((line for line in sample if line.strip()), "")[:100])
-    best, best_score = None, 0.0
-    for delimiter in _DELIMITERS:
-        if not any(delimiter in line for line in sample):
-            continue
-        rows = _split(sample, delimiter, quotes)
-        width = _width(rows, expected)
-        regular = [row for row in rows if len(row) == width > 1]
-        if not rows:  # nothing but delimiters
-            return delimiter
-        if not regular:
-            continue
-        titles = rows.index(regular[0])
-        share = len(regular) / (len(rows) - (titles if titles < len(regular) / 4 else 0))
-        punctuation = _is_punctuation(delimiter, sample, regular)
-        known = sum(names_columns([cell], expected) for cell in _header(rows, expected) or ())
-        if known > punctuation and (len(rows[0]) > 1 or share > 0.5):
-            score = 1 + share
-        elif punctuation or top in names.TEXTS or top in expected or share < least_share:
-            continue
-        else:
-            score = share
-        if score > best_score:
-            best, best_score = delimiter, score
-    spaced = [line.split() for line in sample if line.strip()][-20:]
-    if best_score <= 1 and spaced and _are_numbers(spaced[len(spaced) > 1 :]):
-        return " "
-    return best
-
-
-def _is_punctuation(delimiter: str, sample: list[str], rows: list[list[str]]) -> bool:
-    """Whether the commas are those of sentences and of numbers, and no column holds labels."""
-    text = _THOUSANDS.sub("", "".join(sample))
-    if delimiter == "\t" or text.count(f"{delimiter} ") < 0.8 * text.count(delimiter):
-        return False
-    return not any(
+def _has_columns(source: Source, dialect: Dialect, reading: Reading, is_csv: bool) -> bool:
+    """Whether the file is a table, and not a list of texts that happen to hold the delimiter."""
+    sample = islice(_rows(source, dialect, Reading(reading.options)), SAMPLE_ROWS)
+    rows = [cells for _, cells in sample if any(cells)]
+    split = [row for row in rows if len(row) > 1]
+    if not split:
+        return not rows
+    [(width, regular)] = Counter(map(len, split)).most_common(1)
+    titles = rows.index(split[0])
+    share = regular / (len(rows) - (titles if titles < regular / 4 else 0))
+    text, mark = "".join(islice(source.lines(), SAMPLE_ROWS)), dialect.delimiter
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", ", ", text)
+    text = re.sub(r'"[^"]*("|$)', "quoted", text) if dialect.quote else text
+    in_sentences = mark != "\t" and text.count(f"{mark} ") >= 0.8 * text.count(mark)
+    has_keys = any(
         1 < len(set(column)) <= len(column) / 2 or all(map(is_number, column))
-        for column in zip(*rows, strict=True)
+        for column in zip(*(row for row in split if len(row) == width), strict=True)
+    )
+    # Outside a CSV file, commas need both signs of a table.
+    is_prose = (any if mark == "," and not is_csv else all)([in_sentences, not has_keys])
+    headers = [row for row in split[:2] if all(len(cell.split()) < 8 for cell in row)]
+    known = max((known_names(row, reading.expected) for row in headers), default=0)
+    if known > (is_prose and (in_sentences or len(rows) == 1)) and (not titles or share > 0.5):
+        return True
+    one_name = len(rows[0]) == 1 and names.plain(rows[0][0]) in names.TEXTS | reading.expected
+    return not (is_prose or (one_name and (in_sentences or not has_keys))) and share >= (
+        0.5 if is_csv else 0.9
     )
 
 
-def _are_numbers(rows: list[list[str]]) -> bool:
-    """Whether rows are numbers set apart by spaces, with at most an id and a label beside them."""
-    return all(
-        len(row) == len(rows[0])
-        and not any(cell.endswith(",") for cell in row)
-        and sum(map(is_number, row)) >= max(2, len(row) - 2, 0.6 * len(row))
-        for row in rows
+def _rows(source: Source, dialect: Dialect, reading: Reading) -> Iterator[Row]:
+    top = list(islice(source.lines(), TITLE_ROWS))
+    # A title's commas are those of a sentence, unlike the commas of the header under it.
+    titles = next((n for n, line in enumerate(top) if _TIGHT_DELIMITER.search(line)), 0)
+    titles = titles if titles and known_names(top[titles].split(","), ()) > 1 else 0
+    lines = chain(
+        ("\n" if _declared(line) else line for line in top[:1]), islice(source.lines(), 1, None)
+    )
+    split = _quoted_rows if dialect.quote else _plain_rows
+    for number, cells in split(source, lines, dialect, reading):
+        yield number, [", ".join(cells)] if cells and number <= titles else cells
+
+
+def _plain_rows(
+    source: Source, lines: Iterable[str], dialect: Dialect, reading: Reading
+) -> Iterator[Row]:
+    mark, width = dialect.delimiter, 0
+    for number, line in enumerate(lines, 1):
+        cells = [cell.strip() for cell in line.split(None if mark == " " else mark)]
+        if '"' in line and not reading.options.quotes and any(c.startswith('"') for c in cells):
+            if len(cells) != width > 1:
+                raise _broken_quote(source, mark)
+            reading.warn(
+                "The quotes break CSV's rules, so they were read as text (line {}).", number
+            )
+        width = len(cells) if any(cells) else width
+        yield number, cells if cells != [""] else []
+
+
+def _quoted_rows(
+    source: Source, lines: Iterable[str], dialect: Dialect, reading: Reading
+) -> Iterator[Row]:
+    mark, quote = dialect.delimiter, dialect.quote
+    whole_cell = rf'(?:^|{re.escape(mark)})"%s"(?:{re.escape(mark)}|$)'
+    record: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            record.append(line)
+            # R's write.table puts a backslash before a quote, but leaves other backslashes alone.
+            yield line.replace(f"\\{quote}", 2 * quote) if dialect.escape == "\\" else line
+
+    if quote == "'" and not reading.options.quotes:
+        reading.warn("Single quotes around cells were removed. To keep them, give --quotes none.")
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT_CHARACTERS))
+    reader = csv.reader(
+        remembered(), delimiter=mark, quotechar=quote, strict=True, skipinitialspace=True
+    )
+    number, quotes_words = 1, False
+    try:
+        for cells in reader:
+            if number <= 2 and re.search(whole_cell % r"[\w .]+", record[0]):
+                quotes_words = True
+            if quotes_words and "NA" in cells and not re.search(whole_cell % "NA", "".join(record)):
+                cells = ["" if cell == "NA" else cell for cell in cells]  # R's missing value
+            if len(record) > 1 and not reading.options.quotes and _are_rows(record, mark, cells):
+                reading.warn(
+                    "A quoted text runs over lines that could be rows of their own (line {}), and "
+                    "was read as one. If they are rows, give --quotes none.",
+                    number,
+                )
+            yield number, [cell.strip() for cell in cells] if record[0].strip("\n ") else []
+            number += len(record)
+            record.clear()
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise limits.too_long(f"{source.name}, line {number}: a quoted cell") from error
+        raise _unclosed(source, number) from error
+
+
+def _are_rows(lines: list[str], mark: str, cells: list[str]) -> bool:
+    counts = {line.count(mark) - line.count(", ") * (mark == ",") for line in lines if line.strip()}
+    return len(counts) == 1 and counts.pop() >= len(cells) - 1
+
+
+def _broken_quote(source: Source, marks: str) -> InputError:
+    """The error for a file that is neither CSV nor free of quoting, at the line where CSV ends."""
+    marked = (re.sub(f"[{re.escape(marks)}]", ",", line) for line in source.lines())
+    reader, number = csv.reader(marked, strict=True, skipinitialspace=True), 1
+    with suppress(csv.Error):
+        for _ in reader:
+            number = reader.line_num + 1
+        return InputError(f"{source.name}: its layout is unclear. Give --delimiter and --quotes.")
+    return _unclosed(source, number)
+
+
+def _unclosed(source: Source, number: int) -> InputError:
+    return InputError(
+        f"{source.name}, line {number}: a quote is not closed where its cell ends. Close it and "
+        'double any quote inside a text (""), or give --quotes none if quotes are plain text.'
     )

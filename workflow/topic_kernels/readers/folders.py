@@ -1,111 +1,210 @@
-"""A folder of text files for each class, on disk or in an archive."""
+"""A folder of text files for each class, on disk or in an archive. Nothing is ever extracted."""
 
 import io
+import os
 import re
-from collections.abc import Iterator
+import stat
+import tarfile
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice, takewhile
+from pathlib import Path
+from typing import IO, NamedTuple
 
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import UNLABELLED
 from topic_kernels.errors import InputError
-from topic_kernels.readers import limits
-from topic_kernels.readers.labels import label_array, unique_ids
-from topic_kernels.readers.members import Member, Members, is_hidden
-from topic_kernels.readers.notes import Notes
-from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.sources import Source, TextFile, is_binary, parsing, suffix_of
+from topic_kernels.readers import limits, names
+from topic_kernels.readers.formats import note_encoding
+from topic_kernels.readers.notes import Reading
+from topic_kernels.readers.sources import Source, open_zip, parsing, suffix_of
+from topic_kernels.readers.table import Row
 
-DATA_SUFFIXES = frozenset(
-    [".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".parquet", ".npz", ".npy", ".mat", ".mtx"]
-)
-_BINARY_SUFFIXES = frozenset(
-    [".pdf", ".doc", ".docx", ".odt", ".xls", ".png", ".jpg", ".jpeg", ".gif", ".zip", ".tar"]
-)
-_HIDDEN_NAMES = 20
+_DATA = re.compile(r"\.([ct]sv|xlsx|jsonl|ndjson|parquet|np[yz]|mat|mtx|arff)")
+_NOT_TEXT = re.compile(rf"{_DATA.pattern}|\.(pdf|docx?|odt|rtf|xls|png|jpe?g|gif|zip|tar)")
 _ABOUT = re.compile(r"(readme|licen[cs]e|copying|citation)(\.\w+)?", re.IGNORECASE)
-_SPLIT = re.compile(r"(.*[-_ ])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev)", re.IGNORECASE)
+_HIDDEN = re.compile(r"(?is)(\.|~\$).*|.*~|__macosx|__pycache__|thumbs\.db|desktop\.ini|icon\r")
+_HIDDEN_NAMES = 20
 
 
-def is_content(member: Member) -> bool:
-    """Whether a file is more than what systems and publishers put beside the data."""
-    return bool(member.parts) and not member.hidden and not _ABOUT.fullmatch(member.parts[-1])
+class _Member(NamedTuple):
+    """A file, which can be opened until the next one is asked for. Links and the like cannot."""
+
+    parts: tuple[str, ...]
+    size: int
+    open: Callable[[], IO[bytes]] | None
+
+    def hidden_part(self) -> str | None:
+        return next(filter(_HIDDEN.fullmatch, self.parts), None)
+
+    def is_content(self) -> bool:
+        """Whether it is more than what systems and publishers put beside the data."""
+        return bool(self.parts) and not (self.hidden_part() or _ABOUT.fullmatch(self.parts[-1]))
+
+    def may_be_text(self) -> bool:
+        return bool(self.open) and not _NOT_TEXT.fullmatch(suffix_of(self.parts[-1]))
 
 
-def folder_corpora(
-    name: str, members: Members, options: ReadOptions, notes: Notes, batch_size: int | None
-) -> Iterator[Corpus]:
-    """One corpus of all the files, in order of name, if `batch_size` is None."""
-    documents = _documents(name, members, options, notes)
-    batch = list(islice(documents, batch_size))
-    if not batch:
+def documents(place: Path | Source, reading: Reading) -> Iterator[Row]:
+    """A row of id, label and text for each text file."""
+    name, notes = place.name if isinstance(place, Source) else str(place), reading.notes
+    wrappers, depth = _depths(place, reading)
+    number = 0
+    for member in _members(place):
+        path, hidden = "/".join(member.parts), member.hidden_part()
+        if hidden and hidden not in notes.hidden and len(notes.hidden) < _HIDDEN_NAMES:
+            notes.hidden.append(hidden)
+        if not member.is_content():
+            if member.parts and not hidden:
+                reading.warn("Files about the corpus were skipped: {}.", path)
+        elif (text := _text(f"{name}/{path}", member, reading)) is None:
+            reading.warn("Files that are not plain text were skipped: {}.", path)
+        else:
+            number += 1
+            label = member.parts[depth] if len(member.parts) > depth + 1 else UNLABELLED
+            first = wrappers if notes.format == "archive" else 0
+            yield number, ["/".join(member.parts[first:]), label, text]
+            continue
+        notes.skipped_files += 1
+    if not number:
         raise InputError(
             f"{name} holds no text files ({notes.skipped_files:,} others were skipped). Give a "
             "folder of plain text files for each class or, for a table, the path of the file."
         )
-    while batch:
-        if batch_size is None:
-            batch.sort(key=lambda document: document[0].split("/"))
-        ids, labels, texts = zip(*batch, strict=True)
-        yield Corpus(unique_ids(ids, notes), label_array(name, labels), texts=list(texts))
-        batch = list(islice(documents, batch_size))
 
 
-def _may_be_text(member: Member) -> bool:
-    other = suffix_of(member.parts[-1]) in DATA_SUFFIXES | _BINARY_SUFFIXES
-    return member.open is not None and not other
+def only_file(archive: Source) -> Source | None:
+    """The one data file in an archive, as a file in its own right."""
+    found = list(islice(filter(_Member.is_content, _members(archive)), 2))
+    parts = found[0].parts if len(found) == 1 and found[0].open else ()
+    if not (len(parts) == 1 or (parts and _DATA.fullmatch(suffix_of(parts[-1])))):
+        return None
+
+    @contextmanager
+    def opened() -> Iterator[IO[bytes]]:
+        for member in _members(archive):
+            if member.parts == parts and member.open:
+                with parsing(archive.name):
+                    stream = member.open()
+                with stream:
+                    yield stream
+                return
+
+    return Source("/".join([archive.name, *parts]), archive.size, opened)
 
 
-def _depths(members: Members, notes: Notes) -> tuple[int, int]:
+def visible_files(folder: Path) -> list[Path]:
+    return [file for file in _walk(folder) if file.is_file() and not _HIDDEN.fullmatch(file.name)]
+
+
+def _depths(place: Path | Source, reading: Reading) -> tuple[int, int]:
     """How many folders wrap everything, and how many lie above the classes."""
-    folders = {m.parts[:-1] for m in members() if is_content(m) and _may_be_text(m)}
-    levels = zip(*folders, strict=False)
-    wrappers = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+    folders = {m.parts[:-1] for m in _members(place) if m.is_content() and m.may_be_text()}
+    wrappers = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     inner = [folder[wrappers:] for folder in folders if folder[wrappers:]]
-    if inner and all(_SPLIT.fullmatch(f[0]) for f in inner) and any(len(f) > 1 for f in inner):
-        notes.warn(
+    if any(len(f) > 1 for f in inner) and all(names.are_partitions(f[:1]) for f in inner):
+        reading.warn(
             "The training and test folders were pooled, and the folders in them taken as the "
             "classes. To use only one, give its path."
         )
         return wrappers, wrappers + 1
+    if names.are_partitions(list({folder[0] for folder in inner})):
+        reading.warn("The folders were taken as classes, although they are named like partitions.")
     return wrappers, wrappers
 
 
-def _documents(
-    name: str, members: Members, options: ReadOptions, notes: Notes
-) -> Iterator[tuple[str, str, str]]:
-    wrappers, depth = _depths(members, notes)
-    encodings = set()
-    for member in members():
-        path = "/".join(member.parts)
-        if not is_content(member):
-            notes.skipped_files += 1
-            if member.parts and not member.hidden:
-                notes.warn("Files about the corpus were skipped: {}.", path)
-            hidden = next(filter(is_hidden, member.parts), None)
-            if hidden and hidden not in notes.hidden and len(notes.hidden) < _HIDDEN_NAMES:
-                notes.hidden.append(hidden)
-            continue
-        text = _text(f"{name}/{path}", member, options, notes) if _may_be_text(member) else None
-        if text is None:
-            notes.skipped_files += 1
-            notes.warn("Files that are not plain text were skipped: {}.", path)
-            continue
-        encodings.add(str(notes.encoding))
-        notes.encoding = ", ".join(sorted(encodings))
-        label = member.parts[depth] if len(member.parts) > depth + 1 else UNLABELLED
-        yield "/".join(member.parts[wrappers if notes.format == "archive" else 0 :]), label, text
-
-
-def _text(name: str, member: Member, options: ReadOptions, notes: Notes) -> str | None:
-    assert member.open
-    longest = limits.MAX_DOCUMENT_CHARACTERS
+def _text(name: str, member: _Member, reading: Reading) -> str | None:
+    if not (member.open and member.may_be_text()):
+        return None
+    longest, encoding = limits.MAX_DOCUMENT_CHARACTERS, reading.options.encoding
     if member.size > 4 * longest:
         raise limits.too_long(name)
     with parsing(name), member.open() as stream:
         data = stream.read()
-    source = Source(name, len(data), lambda: io.BytesIO(data))
-    if is_binary(source.head()):
+    source = Source(name, len(data), partial(io.BytesIO, data))
+    # A binary file stays one, whatever --encoding says of the texts beside it.
+    source = source.decoded(None if b"\0" in data and "utf-16" not in str(encoding) else encoding)
+    if source.encoding is None or data.startswith((b"%PDF-", b"{\\rtf")):
         return None
-    text = TextFile.of(source, options.encoding, notes).read()
+    note_encoding(source, "/".join(member.parts), reading)
+    text = source.text(longest + 1, "strict" if encoding else "replace")
     if len(text) > longest:
         raise limits.too_long(name)
     return text.strip()
+
+
+def _members(place: Path | Source) -> Iterator[_Member]:
+    """The files in order of name, except that a tar file's come in the order they are stored."""
+    if isinstance(place, Path):
+        members, name = _folder_members(place), str(place)
+    else:
+        members = _zip_members(place) if place.head().startswith(b"PK") else _tar_members(place)
+        name = place.name
+    total = 0
+    for count, member in enumerate(members, 1):
+        total += member.size
+        limits.check_size(name, total, place.size if isinstance(place, Source) else total, count)
+        yield member
+
+
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Every file in order of name, and each hidden folder in place of what is inside it."""
+    if folder.resolve() in above:  # a link that leads back up
+        return
+    with parsing(str(folder)):
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    for entry in entries:
+        if entry.is_dir() and not _HIDDEN.fullmatch(entry.name):
+            yield from _walk(Path(entry), (*above, folder.resolve()))
+        else:
+            yield Path(entry)
+
+
+def _folder_members(folder: Path) -> Iterator[_Member]:
+    for path in _walk(folder):
+        parts = _parts(path.relative_to(folder).as_posix())
+        size = path.stat().st_size if (ordinary := path.is_file()) else 0
+        yield _Member(parts, size, partial(io.FileIO, path) if ordinary else None)
+
+
+def _zip_members(source: Source) -> Iterator[_Member]:
+    with open_zip(source) as archive:
+        files = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
+        for info in sorted(files, key=_zip_parts):
+            opener = None if stat.S_ISLNK(info.external_attr >> 16) else partial(archive.open, info)
+            yield _Member(_zip_parts(info), info.file_size, opener)
+
+
+def _zip_parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = info.filename
+    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+        raw = name.encode("cp437", errors="replace")
+        name = raw.decode() if raw.decode(errors="ignore").encode() == raw else name
+    return _parts(name)
+
+
+def _tar_members(source: Source) -> Iterator[_Member]:
+    with source.open() as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+
+        def extracted(info: tarfile.TarInfo) -> IO[bytes]:
+            return io.BytesIO((archive.extractfile(info) or io.BytesIO()).read())
+
+        for info in archive:
+            if not info.isdir():
+                opener = partial(extracted, info) if info.isfile() else None
+                yield _Member(_parts(info.name), info.size, opener)
+        # tarfile stops quietly at a cut between members. A whole archive ends in zeros.
+        if archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
+            raise EOFError("its end is missing")
+        while stream.read(2**20):  # a compressed file's checksum comes last
+            pass
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """A path's parts, in the same spelling whichever system wrote it."""
+    if re.search("[\udc80-\udcff]", name):  # bytes that are not UTF-8
+        name = name.encode(errors="surrogateescape").decode("cp1252", errors="replace")
+    parts = unicodedata.normalize("NFC", name).replace("\\", "/").split("/")
+    return tuple(part for part in parts if part not in ("", ".", ".."))

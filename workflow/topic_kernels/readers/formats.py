@@ -2,90 +2,111 @@
 
 import json
 import re
-import zipfile
 
 from topic_kernels.errors import InputError
+from topic_kernels.readers.counts import fields_of
+from topic_kernels.readers.notes import Reading
 from topic_kernels.readers.numbers import is_number
-from topic_kernels.readers.sources import Source, is_binary, unicode_encoding
+from topic_kernels.readers.sources import Source, open_zip, suffix_of
 
-_HEAD_BYTES = 2**18
-_MAGIC = {b"PAR1": "parquet", b"\x93NUMPY": "npz"}
-_MATLAB = re.compile(rb"MATLAB \d\.\d MAT-file|# Created by Octave")
+_HEAD = 2**18
+_BINARY = {
+    "parquet": rb"PAR1.*\0",
+    "npz": rb"\x93NUMPY",
+    "mat": rb"MATLAB \d\.\d MAT-file|# Created by Octave",
+    "archive": rb"(?=.{0,256}\0).{257}ustar",
+}
+_STARTS = {
+    "mtx": r"(?i)%%matrixmarket",
+    "mallet": r"#doc\s+(name|source)",
+    "arff": r"(?i)(%.*\n)*@relation\s.*\n(%.*\n)*@attribute\s",
+    "uci": r"\d+\n\d+\n\d+\n\d+[ \t]+\d+[ \t]+\d+(\n|$)",
+}
 _SUFFIXES = {
-    **{".ldac": "ldac", ".lda-c": "ldac", ".uci": "uci"},
+    **{".ldac": "ldac", ".lda-c": "ldac", ".uci": "uci", ".arff": "arff"},
     **{".svm": "libsvm", ".libsvm": "libsvm", ".svmlight": "libsvm", ".mtx": "mtx", ".mm": "mtx"},
 }
-_PAIR = re.compile(r"(\d+|qid):[-+.\deE]+")
+_PAIR = re.compile(r"\S+:[-+]?[.\d][-+.\deE]*")
 
 
-def detect_format(source: Source) -> str:
-    """One of `options.FORMATS`. "csv" stands for any delimited or plain text."""
-    head = source.head(_HEAD_BYTES)
-    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _zipped_format(source)
-    if head[257:262] == b"ustar" and b"\0" in head[:257]:
-        return "archive"
-    if _MATLAB.match(head):
-        return "mat"
+def identify(source: Source, reading: Reading) -> Source:
+    """Note the file's format, in which "csv" is any delimited or plain text. Text is decoded."""
+    options, notes = reading.options, reading.notes
+    notes.format = options.format or _binary_format(source)
+    if notes.format in (*_BINARY, "xlsx"):
+        return source
+    source = source.decoded(options.encoding)
+    if source.encoding is None and suffix_of(source.name) == ".mat":  # version 4 has no signature
+        notes.format = "mat"
+        return source
+    if source.encoding is None or source.head().startswith((b"%PDF-", b"{\\rtf")):
+        raise InputError(
+            f"{source.name} is neither text nor a format that can be read. Save it as CSV, XLSX, "
+            "JSON Lines or Parquet. If it is text, give its --encoding."
+        )
+    note_encoding(source, source.name, reading)
+    notes.format = options.format or _text_format(source)
+    return source
+
+
+def note_encoding(source: Source, name: str, reading: Reading) -> None:
+    known = set(filter(None, (reading.notes.encoding or "").split(", ")))
+    reading.notes.encoding = ", ".join(sorted(known | {str(source.encoding)}))
+    if not (reading.options.encoding or str(source.encoding).startswith("utf")):
+        reading.warn(
+            "Text that is not Unicode was read as Western European (Windows-1252): {}. If it is in "
+            "another alphabet, its words are garbled: give --encoding, such as cp1251 or gb18030.",
+            name,
+        )
+
+
+def _binary_format(source: Source) -> str | None:
+    head = source.head()
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
             f"{source.name} is an old Office file, or has a password. "
             "Save it as XLSX or CSV, without one."
         )
-    for magic, found in _MAGIC.items():
-        if head.startswith(magic) and b"\0" in head:
-            return found
-    if is_binary(head[:4096]):
-        if source.suffix == ".mat":
-            return "mat"
-        raise InputError(
-            f"{source.name} is neither text nor a format that can be read. Save it as CSV, XLSX, "
-            "JSON Lines or Parquet."
-        )
-    text = head.decode(unicode_encoding(head[:4096]) or "utf-8", errors="replace").lstrip("\ufeff")
-    lines = [line.strip() for line in re.split(r"[\r\n]+", text) if line.strip()]
-    if len(head) == _HEAD_BYTES and len(lines) > 1:
-        lines.pop()  # cut short
-    if not lines:
-        raise InputError(f"{source.name} is empty. Check the path, or save the data again.")
-    if source.suffix in (".jsonl", ".ndjson"):
-        return "json" if re.match(r"\[\s*\{", "".join(lines[:2])) else "jsonl"
-    return _SUFFIXES.get(source.suffix) or _text_format(lines[:200], source.suffix)
-
-
-def _zipped_format(source: Source) -> str:
-    with source.open_seekable() as stream, zipfile.ZipFile(stream) as archive:
+    if not head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return next((name for name, start in _BINARY.items() if re.match(start, head, re.S)), None)
+    with open_zip(source) as archive:
         members = archive.namelist()
     if "xl/workbook.xml" in members:
         return "xlsx"
     if "[Content_Types].xml" in members or {"mimetype", "content.xml"} <= set(members):
-        raise InputError(
-            f"{source.name} is an office file other than XLSX. Save it as XLSX or CSV."
-        )
+        raise InputError(f"{source.name} is an office file but not XLSX. Save it as XLSX or CSV.")
     return "npz" if members and all(name.endswith(".npy") for name in members) else "archive"
 
 
-def _text_format(lines: list[str], suffix: str) -> str:
-    first = lines[0]
-    if first.lower().startswith("%%matrixmarket"):
-        return "mtx"
-    if re.match(r"#doc\s+(name|source)", first):
-        return "mallet"
-    if suffix == ".json" or re.match(r'\{\s*"|\[\s*\{', "".join(lines[:2])):
-        if _is_record(first) and (len(lines) > 1 or suffix != ".json"):
+def _text_format(source: Source) -> str:
+    text, suffix = source.text(_HEAD, "replace"), suffix_of(source.name)
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if len(text) >= _HEAD - 1 and len(lines) > 1:
+        lines.pop()  # cut short
+    if not lines:
+        raise InputError(f"{source.name} is empty. Check the path, or save the data again.")
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    top, lines = "\n".join(lines), lines[:200]
+    for name, start in _STARTS.items():
+        if re.match(start, top):
+            return name
+    if suffix in (".jsonl", ".ndjson"):
+        return "json" if re.match(r"\[\s*\{", top) else "jsonl"
+    if suffix == ".json" or re.match(r'\{\s*"|\[\s*\{', top):
+        if _is_record(lines[0]) and (len(lines) > 1 or suffix != ".json"):
             return "jsonl"
         if suffix not in (".csv", ".tsv"):
             return "json"
-    rows = [fields for line in lines if (fields := re.split(r"(?:^|\s)#", line)[0].split())]
-    if [len(row) for row in rows[:4]] == [1, 1, 1, 3] and all(
-        field.isdigit() for row in rows[:4] for field in row
-    ):
-        return "uci"
+    tagged = sum(bool(re.search(r"^__label__[^\s,]+,?\s|\s__label__\S+$", line)) for line in lines)
+    if tagged > len(lines) / 2 and re.search(r"(?<!\S)__label__", lines[0]):
+        return "fasttext"
+    rows = [fields for line in lines if (fields := fields_of(line))]
     paired = sum(len(row) > 1 and all(map(_PAIR.fullmatch, row[1:])) for row in rows)
     if paired > sum(len(row) > 1 for row in rows) / 2 and suffix != ".csv":
         counted = sum(row[0] == str(len(row) - 1) for row in rows)
         return "ldac" if counted > 0.7 * len(rows) else "libsvm"
-    return "mallet" if _is_doc_topics(lines) else "csv"
+    return "mallet" if _is_doc_topics([line.split("\t") for line in lines]) else "csv"
 
 
 def _is_record(line: str) -> bool:
@@ -95,9 +116,8 @@ def _is_record(line: str) -> bool:
         return False
 
 
-def _is_doc_topics(lines: list[str]) -> bool:
+def _is_doc_topics(rows: list[list[str]]) -> bool:
     """Rows counted from 0, each with a name of its own and then proportions."""
-    rows = [line.split("\t") for line in lines]
     return (
         all(len(row) > 3 and row[0] == str(number) for number, row in enumerate(rows))
         and len({row[1] for row in rows}) == len(rows)

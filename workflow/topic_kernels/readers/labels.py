@@ -2,20 +2,26 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from topic_kernels.arrays import Array
+from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
-from topic_kernels.readers.notes import Notes, excerpt, listed
+from topic_kernels.readers.notes import Reading, excerpt
+from topic_kernels.readers.table import ListCell
+
+MISSING = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"])
+_LIST = re.compile(r"""\[(['"].*['"]|[\d, ]*)\]""")  # as pandas saves one
 
 
 def label_array(name: str, labels: Iterable[str]) -> Array:
     """Labels with their spaces evened out and their accents composed, which no eye can see."""
-    typed = list(labels)
+    typed = [str(label.split("; ")) if type(label) is ListCell else label for label in labels]
     tidy = {label: unicodedata.normalize("NFC", " ".join(label.split())) for label in set(typed)}
     longest = max(tidy.values(), key=len, default="")
     if len(longest) > limits.MAX_LABEL_CHARACTERS:
@@ -26,59 +32,104 @@ def label_array(name: str, labels: Iterable[str]) -> Array:
     return np.array([tidy[label] for label in typed], dtype=str)
 
 
-class Spellings:
-    """Labels that differ only in case, over one batch or many."""
+def _parts(label: str) -> list[str]:
+    if _LIST.fullmatch(label):
+        return [
+            part.strip(" '\"") for part in re.split(r""",|(?<=['"\d]) (?=['"\d])""", label[1:-1])
+        ]
+    return [part.strip() for part in re.split(r"[,;|]", label)]
 
-    def __init__(self, label_case: str | None, notes: Notes) -> None:
-        self.label_case, self.notes = label_case, notes
-        self.spellings: dict[str, list[str]] = defaultdict(list)
-        self.look_alikes: dict[str, str] = {}
+
+def combinations(labels: Collection[str]) -> dict[str, list[str]]:
+    """The labels that are lists of labels, with their parts. "Arts, fine" alone is just a name."""
+    split = {label: _parts(label) for label in labels}
+    several = {label: parts for label, parts in split.items() if len(parts) > 1 and all(parts)}
+    uses = Counter(part for parts in split.values() for part in set(parts))
+    if any(
+        _LIST.fullmatch(label) or all(uses[part] > 1 for part in parts)
+        for label, parts in several.items()
+    ):
+        return several
+    spaced = {label: label.split() for label in labels if " " in label}
+    made_of_others = sum(all(part in labels for part in parts) for parts in spaced.values())
+    return spaced if made_of_others > max(1, len(spaced) / 2) else {}
+
+
+class Classes:
+    """Turns the labels of one batch or many into classes, as the options say."""
+
+    def __init__(self, name: str, reading: Reading) -> None:
+        self.name, self.reading = name, reading
+        self.spellings: dict[str, list[str]] = {}
+        self.looks: dict[str, str] = {}
 
     def settle(self, labels: Array) -> Array:
-        """If asked, merge them into the spelling that was commonest when they were first met."""
-        for label, _ in Counter(labels.tolist()).most_common():
-            known = self.spellings[label.casefold()]
-            if label not in known:
-                known.append(label)
-                if len(known) == 1:
-                    self._check_look(label)
-                if len(known) > 1 and self.label_case is None:
-                    self.notes.warn(
-                        "Labels that differ only in case were kept apart: {}. "
-                        "Give --label-case merge or --label-case keep.",
-                        f"{known[0]} / {label}",
-                    )
-        if self.label_case != "merge":
-            return labels
-        return np.array([self.spellings[label.casefold()][0] for label in labels], dtype=str)
+        typed = labels.tolist()
+        single = self._single(set(typed))
+        counts = Counter(single[label] for label in typed)
+        merged = {label: self._spelling(label) for label, _ in counts.most_common()}
+        return np.array([merged[single[label]] for label in typed], dtype=str)
 
-    def _check_look(self, label: str) -> None:
-        look = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", label).casefold())
-        if (earlier := self.look_alikes.setdefault(look, label)) != label:
-            self.notes.warn(
-                "Labels that look alike were kept apart: {}. If they are one class, "
-                "spell them the same in the file.",
-                f"{earlier} / {label}",
+    def _single(self, labels: set[str]) -> dict[str, str]:
+        """Each label's one class, if it has one."""
+        options = self.reading.options
+        choice = options.several_labels
+        several = {} if choice == "whole" else combinations(labels)
+        if several and choice is None:
+            problem = (
+                f"rows have several labels, such as {excerpt(min(several))}, but a document can "
+                "have only one class. Give --several-labels first to take each row's first label, "
+                "skip to leave those rows unlabelled, or whole if these are names of classes."
             )
+            if self.reading.need_labels:
+                raise InputError(f"{self.name}: {problem}")
+            self.reading.warn(f"Some {problem}")
+        single = {label: label for label in labels}
+        for label in labels:
+            parts = several.get(label) or _parts(label)
+            if label in several or (choice in ("first", "skip") and parts != [label]):
+                single[label] = parts[0] if choice == "first" or len(parts) == 1 else UNLABELLED
+            elif choice is None and len(parts) > 1 and not labels.isdisjoint(filter(None, parts)):
+                self.reading.warn(
+                    "These were read as names of classes: {}. If such rows have several labels, "
+                    "give --several-labels first or skip.",
+                    label,
+                )
+        return single | {str(options.missing_label or ""): UNLABELLED}
+
+    def _spelling(self, label: str) -> str:
+        """If cases are merged, the spelling that was commonest when they were first met."""
+        warn, case = self.reading.warn, self.reading.options.label_case
+        known = self.spellings.setdefault(label.casefold(), [])
+        if label not in known:
+            known.append(label)
+            look = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", label).casefold())
+            if len(known) > 1 and case is None:
+                warn(
+                    "Labels that differ only in case were kept apart: {}. "
+                    "Give --label-case merge or --label-case keep.",
+                    f"{known[0]} / {label}",
+                )
+            if len(known) == 1 and self.looks.setdefault(look, label) != label:
+                warn(
+                    "Labels that look alike were kept apart: {}. If they are one class, "
+                    "spell them the same in the file.",
+                    f"{self.looks[look]} / {label}",
+                )
+            if label.lower() in MISSING - {"none", "-"}:
+                warn("{} was read as a class. If it means no label, give --missing-label.", label)
+        return known[0] if case == "merge" else label
 
 
-def unique_ids(ids: Sequence[str], notes: Notes) -> list[str]:
-    """The ids, with "#2", "#3" and so on after those that repeat an earlier one."""
-    taken = set(ids)
-    if len(taken) == len(ids):
-        return list(ids)
+def with_ids(corpus: Corpus, ids: Sequence[str]) -> Corpus:
+    """An id that repeats gets "#2", "#3" and so on, and the corpus remembers how it was typed."""
+    taken, unique, typed = set(ids), list(ids), {}
     times: Counter[str] = Counter()
-    unique = []
-    for typed in ids:
-        times[typed] += 1
-        name = typed
-        if times[typed] > 1:
-            while (name := f"{typed}#{times[typed]}") in taken:
-                times[typed] += 1
-            taken.add(name)
-        unique.append(name)
-    notes.warn(
-        f"Some ids repeat ({listed([typed for typed, count in times.items() if count > 1])}). "
-        "Every row was kept, with #2, #3 and so on after its id."
-    )
-    return unique
+    for row, name in enumerate(ids if len(taken) < len(ids) else ()):
+        times[name] += 1
+        if times[name] > 1:
+            while (numbered := f"{name}#{times[name]}") in taken:
+                times[name] += 1
+            taken.add(numbered)
+            unique[row], typed[numbered] = numbered, name
+    return replace(corpus, ids=unique, repeated_ids=typed)

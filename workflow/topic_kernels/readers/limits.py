@@ -15,7 +15,9 @@ MAX_PACKING_RATIO = 200
 ALWAYS_UNPACKED = 256 * 2**20
 
 
-def check_size(name: str, unpacked: int, packed: int) -> None:
+def check_size(name: str, unpacked: int, packed: int, files: int = 1) -> None:
+    if files > MAX_FILES:
+        raise InputError(f"{name} has over {MAX_FILES:,} files, the limit. Take a sample.")
     if unpacked > MAX_BYTES:
         raise InputError(
             f"{name} holds over {MAX_BYTES / 2**30:g} GiB, the limit. Split it, or take a sample."

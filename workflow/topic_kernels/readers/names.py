@@ -33,8 +33,17 @@ IDS = (
         "unnamed0 indexlevel0"
     ),
 )
+# The last words of columns that say when, or in which partition, and so hold no classes.
+BOOKKEEPING = _group(
+    "split partition fold subset set dataset train test valid date datetime time timestamp "
+    "created year month day weekday datum fecha id uid uuid guid"
+)
 TEXTS = TITLES.union(*BODIES)
 KNOWN = TEXTS.union(*LABELS, *IDS)
+_PARTITION = re.compile(
+    r"(.*[-_ ])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|hold-?out|fold)[-_ ]?(set|\d+)?",
+    re.IGNORECASE,
+)
 
 
 def plain(name: object) -> str:
@@ -42,12 +51,19 @@ def plain(name: object) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", str(name)).casefold()))
 
 
-def last_word(name: str) -> str:
-    """What a compound name is a kind of: "text" for "review_text" and "reviewText"."""
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-    return plain(words[-1]) if words else ""
+def words(name: str) -> list[str]:
+    """The plain parts of "review_text" or "reviewText". The last says what it is a kind of."""
+    parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return [plain(part) for part in parts] or [""]
 
 
 def rank(name: str, groups: Sequence[frozenset[str]]) -> int | None:
     """The number of the group that has this name."""
     return next((number for number, group in enumerate(groups) if plain(name) in group), None)
+
+
+def are_partitions(values: Sequence[str]) -> bool:
+    """Whether values are like "train" and "test". One "train" among other classes is not."""
+    parts = [value for value in values if _PARTITION.fullmatch(value)]
+    trains = any("train" in part.lower() for part in parts)
+    return bool(parts) and (len(parts) == len(values) or (trains and len(parts) > len(values) / 2))

@@ -1,9 +1,12 @@
-"""The record of what a reader understood, which becomes `Corpus.notes`."""
+"""One reading of a corpus: what was asked for, and notes on what was understood."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
+
+from topic_kernels.readers import names
+from topic_kernels.readers.options import ReadOptions
 
 SHOWN = 5
 
@@ -23,31 +26,42 @@ class Notes:
     blank_rows: int = 0
     skipped_files: int = 0
     hidden: list[str] = field(default_factory=list)
-    _places: dict[str, list[object]] = field(default_factory=dict)
-    _times: Counter[str] = field(default_factory=Counter)
+
+
+class Reading:
+    """`preferred` are the columns used in training, and `expected` all names asked for, plain."""
+
+    def __init__(
+        self, options: ReadOptions, need_labels: bool = False, preferred: Sequence[str] = ()
+    ) -> None:
+        self.options, self.need_labels, self.preferred = options, need_labels, preferred
+        self.notes = Notes()
+        given = [options.label_column, options.id_column, options.context_column]
+        asked = (names.plain(name or "") for name in [*options.text_column, *given, *preferred])
+        self.expected = {name for name in asked if name and not name.isdigit()}
+        self._places: dict[str, list[object]] = {}
+        self._times: Counter[str] = Counter()
 
     def warn(self, sentence: str, place: object = None) -> None:
         """Say `sentence` once. Every `place` that it is given with is listed at its `{}`."""
         places = self._places.setdefault(sentence, [])
-        if place is not None:
-            self._times[sentence] += 1
-            if len(places) < SHOWN:
-                places.append(place)
+        self._times[sentence] += 1
+        if place is not None and len(places) < SHOWN:
+            places.append(place)
 
     def as_json(self) -> dict[str, Any]:
         warnings = [
             sentence.replace("{}", listed(places, self._times[sentence]), 1) if places else sentence
             for sentence, places in self._places.items()
         ]
-        facts = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return facts | {"warnings": warnings}
+        return asdict(self.notes) | {"warnings": warnings}
 
 
 def listed(items: Sequence[object], total: int | None = None, shown: int = SHOWN) -> str:
     """The first few of `total` items, for a message."""
     more = (total or len(items)) - len(items[:shown])
     text = ", ".join(
-        excerpt(str(item)) if isinstance(item, str) else str(item) for item in items[:shown]
+        excerpt(item) if isinstance(item, str) else str(item) for item in items[:shown]
     )
     return f"{text} and {more:,} more" if more else text
 

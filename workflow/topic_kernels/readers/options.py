@@ -7,14 +7,15 @@ from topic_kernels.errors import InputError, unknown
 
 FORMATS = (
     *("csv", "tsv", "xlsx", "jsonl", "json", "parquet", "lines", "folder", "archive"),
-    *("ldac", "uci", "mtx", "libsvm", "npz", "mat", "mallet"),
+    *("ldac", "uci", "mtx", "libsvm", "npz", "mat", "mallet", "fasttext", "arff"),
 )
 CHOICES = {
     "format": FORMATS,
     "content": ("text", "counts", "features"),
     "decimal": (".", ","),
-    "quotes": ("standard", "none"),
+    "quotes": ("standard", "single", "none"),
     "label_case": ("keep", "merge"),
+    "several_labels": ("first", "skip", "whole"),
 }
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 
@@ -36,7 +37,7 @@ class ReadOptions:
         content: whether a table or matrix holds "text", "counts" or "features".
         encoding: any encoding that Python knows.
         delimiter: one character, or tab, comma, semicolon, pipe or space.
-        quotes: "standard" holds a file to CSV's rules; "none" reads quotes as ordinary characters.
+        quotes: cells are quoted in the "standard" way, or with "single" quotes, or have "none".
         sheet: the sheet of a workbook.
         header: whether the table's first row names its columns.
         decimal: the decimal mark, "." or ",".
@@ -44,6 +45,9 @@ class ReadOptions:
         variable: the matrix to take from an NPZ or MAT file.
         transpose: a matrix file has a column, not a row, for each document.
         first_index: the number, 0 or 1, of the first word in an LDA-C or LibSVM file.
+        missing_label: a label, such as "NA", that stands for no label.
+        several_labels: of a row with several labels, take the "first", "skip" them all, or take
+            the "whole" cell as the name of one class.
     """
 
     text_column: tuple[str | int, ...] = ()
@@ -64,6 +68,8 @@ class ReadOptions:
     variable: str | None = None
     transpose: bool = False
     first_index: int | None = None
+    missing_label: str | None = None
+    several_labels: str | None = None
 
     def __post_init__(self) -> None:
         given = self.text_column

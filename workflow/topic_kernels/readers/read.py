@@ -2,38 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.readers import counts, members
-from topic_kernels.readers.folders import DATA_SUFFIXES, folder_corpora, is_content
-from topic_kernels.readers.formats import detect_format
-from topic_kernels.readers.labels import Spellings
-from topic_kernels.readers.mallet import read_mallet
-from topic_kernels.readers.notes import Notes, listed
+from topic_kernels.readers import counts, folders, records, side_files, variables
+from topic_kernels.readers.columns import Roles
+from topic_kernels.readers.delimited import delimited_table
+from topic_kernels.readers.formats import identify
+from topic_kernels.readers.labels import Classes, label_array
+from topic_kernels.readers.notes import Notes, Reading, listed
 from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.side_files import with_labels, with_vocabulary
-from topic_kernels.readers.sources import Source, TextFile, suffix_of
-from topic_kernels.readers.tabular import TABLE_FORMATS, open_table, table_corpora
-from topic_kernels.readers.variables import read_variables
+from topic_kernels.readers.sources import Source
+from topic_kernels.readers.table import Table
+from topic_kernels.readers.tabular import table_corpora
+from topic_kernels.readers.workbooks import workbook_table
 
 _DEFAULTS = ReadOptions()
-_MATRIX_READERS = {
-    "ldac": counts.read_pairs,
-    "libsvm": counts.read_pairs,
-    "uci": counts.read_uci,
-    "mtx": counts.read_matrix_market,
-    "mallet": read_mallet,
+_TABLES = {
+    **dict.fromkeys(["csv", "tsv", "lines"], delimited_table),
+    "xlsx": workbook_table,
+    "jsonl": records.jsonl_table,
+    "json": records.json_table,
+    "parquet": records.parquet_table,
+    "arff": records.arff_table,
+    "fasttext": records.fasttext_table,
+}
+_MATRICES = {
+    **dict.fromkeys(["ldac", "libsvm"], counts.read_pairs),
+    **dict.fromkeys(["uci", "mtx"], counts.read_matrix_market),
+    **dict.fromkeys(["npz", "mat"], variables.read_variables),
+    "mallet": counts.read_mallet,
 }
 # Options that would change the result if they applied, so ignoring them would mislead.
 _APPLIES_TO = {
-    "text_column": TABLE_FORMATS,
-    "context_column": TABLE_FORMATS,
-    "id_column": (*TABLE_FORMATS, "npz", "mat"),
-    "label_column": (*TABLE_FORMATS, "npz", "mat"),
+    **dict.fromkeys(["text_column", "context_column"], (*_TABLES,)),
+    **dict.fromkeys(["id_column", "label_column"], (*_TABLES, "npz", "mat")),
     "transpose": ("mtx", "npz", "mat"),
     "variable": ("npz", "mat"),
     "first_index": ("ldac", "libsvm"),
@@ -49,14 +53,19 @@ def read_corpus(
     Texts are returned uncounted. Rows without a label stay, as `UNLABELLED`; `need_labels` refuses
     a corpus in which every row is such.
     """
-    notes = Notes()
-    corpus = _whole(Path(path), options, notes, need_labels, ())
-    if need_labels and (corpus.labels == UNLABELLED).all():
-        raise InputError(f"{path} has no labels. {_how_to_label(notes)}")
+    reading = Reading(options, need_labels)
+    corpus = _whole(Path(path), reading)
+    labels = Classes(options.labels or str(path), reading).settle(corpus.labels)
+    if need_labels and (labels == UNLABELLED).all():
+        raise InputError(f"{path} has no labels. {_how_to_label(reading.notes)}")
     if corpus.texts is not None and not any(corpus.texts):
-        notes.warn("Every text is empty." + " Check --text-column." * bool(notes.columns))
-    labels = Spellings(options.label_case, notes).settle(corpus.labels)
-    return replace(corpus, labels=labels, notes=notes.as_json())
+        reading.warn("Every text is empty. In a table, check --text-column.")
+    if repeated := list(dict.fromkeys(corpus.repeated_ids.values())):
+        reading.warn(
+            f"Some ids repeat ({listed(repeated)}). "
+            "Every row was kept, with #2, #3 and so on after its id."
+        )
+    return replace(corpus, labels=labels, notes=reading.as_json())
 
 
 def stream_corpus(
@@ -76,102 +85,96 @@ def stream_corpus(
     """
     if batch_size < 1:
         raise InputError(f"The batch size is {batch_size}. Make it 1 or more.")
-    notes = Notes(first_index=preferred_first_index)
+    reading = Reading(options, preferred=preferred_columns)
+    reading.notes.first_index = preferred_first_index
     if options.labels is None and options.vocabulary is None:
-        parts = _corpora(Path(path), options, notes, batch_size, False, preferred_columns)
+        parts = _corpora(Path(path), reading, batch_size)
     else:
-        parts = iter([_whole(Path(path), options, notes, False, preferred_columns)])
+        parts = iter([_whole(Path(path), reading)])
     batches = (
         part.take(range(start, min(start + batch_size, len(part))))
         for part in parts
         for start in range(0, len(part), batch_size)
     )
-    spellings = Spellings(options.label_case, notes)
-    batch = next(batches, None)
+    classes, batch = Classes(str(path), reading), next(batches, None)
     while batch is not None:
         following = next(batches, None)  # so that the notes are complete with the last batch
-        yield replace(batch, labels=spellings.settle(batch.labels), notes=notes.as_json())
+        yield replace(batch, labels=classes.settle(batch.labels), notes=reading.as_json())
         batch = following
 
 
 def input_files(path: str | Path, options: ReadOptions = _DEFAULTS) -> list[Path]:
     """Every file that the reading depends on. Hidden files in folders are not among them."""
-    path = Path(path)
-    files = [path]
-    if path.is_dir():
-        files = [
-            file
-            for file in members.walk(path)
-            if file.is_file() and not members.is_hidden(file.name)
-        ]
+    files = folders.visible_files(Path(path)) if Path(path).is_dir() else [Path(path)]
     return files + [Path(file) for file in (options.labels, options.vocabulary) if file]
 
 
-def _whole(
-    path: Path, options: ReadOptions, notes: Notes, need_labels: bool, preferred: Sequence[str]
-) -> Corpus:
-    # With a file of labels, --label-column means a column of that file.
-    own = replace(options, label_column=None) if options.labels else options
-    [corpus] = _corpora(path, own, notes, None, need_labels, preferred)
+def _whole(path: Path, reading: Reading) -> Corpus:
+    options = reading.options
+    if options.labels is not None:  # --label-column then means a column of that file
+        reading.options = replace(options, label_column=None)
+    [corpus] = _corpora(path, reading, None)
+    reading.options = options
     if options.labels is not None:
-        corpus = with_labels(corpus, options.labels, options, notes)
+        corpus = _with_labels(corpus, options.labels, reading)
     if options.vocabulary is not None:
-        corpus = with_vocabulary(corpus, options.vocabulary, options, notes)
+        corpus = side_files.with_vocabulary(corpus, options.vocabulary, reading)
     return corpus
 
 
-def _corpora(
-    path: Path,
-    options: ReadOptions,
-    notes: Notes,
-    batch_size: int | None,
-    need_labels: bool,
-    preferred: Sequence[str],
-) -> Iterator[Corpus]:
+def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[Corpus]:
     """Batches from tables and folders, and one corpus from any other format."""
+    options, notes = reading.options, reading.notes
     if path.is_dir():
-        notes.format = "folder"
-        _check_options(str(path), options, notes)
-        files = partial(members.folder_members, path)
-        return folder_corpora(str(path), files, options, notes, batch_size)
-    source = _identify(Source.at(path), options, notes)
-    _check_options(source.name, options, notes)
-    if notes.format == "archive":
-        packed = partial(members.archive_members, source)
-        return folder_corpora(source.name, packed, options, notes, batch_size)
-    if notes.format in ("npz", "mat"):
-        return iter([read_variables(source, options, notes)])
-    if notes.format in _MATRIX_READERS:
-        file = TextFile.of(source, options.encoding, notes)
-        return iter([_MATRIX_READERS[notes.format](file, options, notes)])
-    table = open_table(source, options, notes, preferred)
-    return table_corpora(
-        table, options, notes, batch_size=batch_size, need_labels=need_labels, preferred=preferred
-    )
-
-
-def _identify(source: Source, options: ReadOptions, notes: Notes) -> Source:
-    """Note the format. An archive of a single data file stands for that file."""
-    if options.format == "folder":
-        raise InputError(f"{source.name} is a file, not a folder. Leave out --format.")
-    notes.format = options.format or detect_format(source)
-    if notes.format == "archive":
-        found = list(islice(filter(is_content, members.archive_members(source)), 2))
-        if len(found) == 1 and found[0].open and options.format is None:
-            parts = found[0].parts
-            if len(parts) == 1 or suffix_of(parts[-1]) in DATA_SUFFIXES:
-                source = members.member_source(source, parts)
-                notes.format = detect_format(source)
-    return source
-
-
-def _check_options(name: str, options: ReadOptions, notes: Notes) -> None:
+        source, notes.format = None, "folder"
+    elif options.format == "folder":
+        raise InputError(f"{path} is a file, not a folder. Leave out --format.")
+    else:
+        source = identify(Source.at(path), reading)
+        if notes.format == "archive" and not options.format and (one := folders.only_file(source)):
+            source = identify(one, reading)
     for option, formats in _APPLIES_TO.items():
         if getattr(options, option) != getattr(_DEFAULTS, option) and notes.format not in formats:
             raise InputError(
-                f"--{option.replace('_', '-')} does not apply to {name}, whose format is "
+                f"--{option.replace('_', '-')} does not apply to {path}, whose format is "
                 f"{notes.format}. Leave it out, or check --format."
             )
+    if source and notes.format in _MATRICES:
+        return iter([_MATRICES[notes.format](source, reading)])
+    if source and notes.format in _TABLES:
+        return table_corpora(_TABLES[notes.format](source, reading), reading, batch_size)
+    rows = folders.documents(source or path, reading)
+    if batch_size is None:
+        rows = iter(sorted(rows, key=lambda row: row[1][0].split("/")))
+    table = Table(str(path), "file", ["id", "label", "text"], rows)
+    return table_corpora(table, reading, batch_size, Roles(id=0, label=1, texts=[2]))
+
+
+def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
+    """Labels by id if the file has ids, and otherwise in order."""
+    wanted = reading.options.label_column
+    own = Reading(ReadOptions(label_column=wanted))
+    source, labels = identify(Source.at(path), own), None
+    if own.notes.format in ("npz", "mat"):
+        labels = variables.read_labels(source, own)
+    elif own.notes.format in _TABLES:
+        table_of = _TABLES[own.notes.format]
+        if len((table := table_of(source, own)).columns) > 1:
+            labels = side_files.by_id(table, corpus.typed_ids(), reading)
+        if labels is None and table_of is not delimited_table:
+            rows = table_of(source, Reading(ReadOptions(header=False))).rows
+            labels = side_files.in_order([cells[-1] for _, cells in rows], len(corpus), wanted)
+    if labels is None:
+        labels = side_files.in_order(side_files.side_lines(path, reading), len(corpus), wanted)
+    if len(labels) != len(corpus):
+        advice = "Give --labels one a line with no header, or a table with columns id and label."
+        if corpus.values is not None and corpus.values.shape[1] == len(labels):
+            advice = "If documents are the matrix's columns, give --transpose."
+        raise InputError(
+            f"{path} has {len(labels):,} labels, but there are {len(corpus):,} documents. {advice}"
+        )
+    reading.notes.label_column = None
+    return replace(corpus, labels=label_array(path, labels))
 
 
 def _how_to_label(notes: Notes) -> str:
@@ -184,4 +187,4 @@ def _how_to_label(notes: Notes) -> str:
             f"Name one of {listed(notes.columns, shown=30)} with --label-column, "
             "or give a file of them with --labels."
         )
-    return "Give a file of them, one a line, with --labels."
+    return "Give a file of them, one a line, with --labels. If it is a table, give --delimiter."

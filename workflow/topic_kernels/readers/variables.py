@@ -1,7 +1,6 @@
 """Files of named arrays: NumPy's NPZ and NPY, and MATLAB's MAT."""
 
 import math
-import zipfile
 from dataclasses import replace
 from typing import Any
 
@@ -11,12 +10,11 @@ from scipy import sparse
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.readers import limits, names
-from topic_kernels.readers.labels import label_array, unique_ids
+from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matlab import load_mat
 from topic_kernels.readers.matrices import matrix_corpus
-from topic_kernels.readers.notes import Notes, listed
-from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.sources import Source, check_zip, parsing
+from topic_kernels.readers.notes import Reading, listed
+from topic_kernels.readers.sources import Source, open_zip, parsing
 from topic_kernels.readers.table import as_cell
 
 _MATRICES = frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])
@@ -24,7 +22,8 @@ _LABELS = names.LABELS[0] | names.LABELS[1] | {"gnd"}
 _VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
 
 
-def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus:
+def read_variables(source: Source, reading: Reading) -> Corpus:
+    options, notes = reading.options, reading.notes
     variables = _load(source, notes.format)
     notes.columns = list(variables)
     values = variables[_matrix_name(source.name, variables, options.variable)]
@@ -45,10 +44,12 @@ def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus
 
     notes.id_column = choose(options.id_column, names.IDS[0], "--id-column", len(corpus))
     if notes.id_column:
-        corpus = replace(corpus, ids=unique_ids(vectors[notes.id_column], notes))
+        corpus = with_ids(corpus, vectors[notes.id_column])
     if options.labels is None:
         notes.label_column = choose(options.label_column, _LABELS, "--label-column", len(corpus))
         fitting = [name for name, v in vectors.items() if len(set(v)) < len(v) == len(corpus)]
+        fitting = [name for name in fitting if names.words(name)[-1] not in names.BOOKKEEPING]
+        fitting = [name for name in fitting if not names.are_partitions([*set(vectors[name])])]
         if notes.label_column is None and len(fitting) == 1 and fitting != [notes.id_column]:
             notes.label_column = fitting[0]
     if notes.label_column:
@@ -59,9 +60,9 @@ def read_variables(source: Source, options: ReadOptions, notes: Notes) -> Corpus
     return corpus
 
 
-def read_labels(source: Source, format: str | None, wanted: str | int | None) -> list[str]:
-    """The vector called `wanted`, or named like labels, or else the only one."""
-    variables = _load(source, format)
+def read_labels(source: Source, reading: Reading) -> list[str]:
+    """The vector that --label-column names, or one named like labels, or else the only one."""
+    variables, wanted = _load(source, reading.notes.format), reading.options.label_column
     vectors = [name for name, value in variables.items() if _is_vector(value)]
     if wanted is not None and str(wanted) not in vectors:
         raise unknown(f"--label-column of {source.name}:", wanted, vectors)
@@ -76,25 +77,24 @@ def read_labels(source: Source, format: str | None, wanted: str | int | None) ->
 
 
 def _load(source: Source, format: str | None) -> dict[str, Any]:
-    with parsing(source.name):
-        return _load_mat(source) if format == "mat" else _load_numpy(source)
-
-
-def _load_numpy(source: Source) -> dict[str, Any]:
-    with source.open_seekable() as stream:
-        if source.head().startswith(b"\x93NUMPY"):
-            return {"array": _read_array(source, stream, "the array")}
-        with zipfile.ZipFile(stream) as archive:
-            check_zip(source, archive)
-            arrays = {
-                name.removesuffix(".npy"): _read_array(source, archive.open(name), repr(name))
-                for name in archive.namelist()
-            }
-        if {"format", "shape", "data"} <= arrays.keys():  # written by scipy.sparse.save_npz
-            limits.check_shape(source.name, *arrays["shape"].tolist())
-            stream.seek(0)
-            return {"matrix": _checked(sparse.load_npz(stream))}
-    return arrays
+    with parsing(source.name), source.open(seekable=True) as stream:
+        if format == "mat":
+            variables = load_mat(source.name, stream.read(), source.size)
+        elif source.head().startswith(b"\x93NUMPY"):
+            variables = {"array": _read_array(source, stream, "the array")}
+        else:
+            with open_zip(source) as archive:
+                variables = {
+                    name.removesuffix(".npy"): _read_array(source, archive.open(name), repr(name))
+                    for name in archive.namelist()
+                }
+            if {"format", "shape", "data"} <= variables.keys():  # written by sparse.save_npz
+                limits.check_shape(source.name, *variables["shape"].tolist())
+                variables = {"matrix": sparse.load_npz(stream)}
+        for value in variables.values():
+            if hasattr(value, "check_format"):
+                value.check_format()  # compiled code trusts a sparse matrix's indices
+    return variables
 
 
 def _read_array(source: Source, stream: Any, name: str) -> Any:
@@ -109,18 +109,6 @@ def _read_array(source: Source, stream: Any, name: str) -> Any:
     limits.check_size(source.name, math.prod(shape) * dtype.itemsize, source.size)
     stream.seek(0)
     return npy.read_array(stream, allow_pickle=False)
-
-
-def _load_mat(source: Source) -> dict[str, Any]:
-    with source.open() as stream:
-        variables = load_mat(source.name, stream.read(), source.size)
-    return {name: _checked(value) for name, value in variables.items()}
-
-
-def _checked(value: Any) -> Any:
-    if hasattr(value, "check_format"):
-        value.check_format()  # compiled code trusts a sparse matrix's indices
-    return value
 
 
 def _is_vector(value: Any) -> bool:
