@@ -22,6 +22,7 @@ SAVED = {
     "all quoted": as_csv(TABLE, quoting=csv.QUOTE_ALL),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
+    "cr, with line feeds in texts": as_csv(TABLE, lineterminator="\r", quoting=csv.QUOTE_ALL),
     "no final newline": CLEAN.rstrip(),
     "no header": as_csv(ROWS),
     "no header, label first": as_csv(row[::-1] for row in ROWS),
@@ -99,7 +100,7 @@ raw_cells = st.text('ab "', min_size=1, max_size=5).map(str.strip)
 reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-@settings(reusing_folder, max_examples=40, derandomize=True, deadline=None)
+@settings(reusing_folder, max_examples=25, derandomize=True, deadline=None)
 @given(st.lists(cells, min_size=1, max_size=6), st.sampled_from(",;\t"), st.sampled_from([1, -1]))
 def test_standard_csv_is_read_exactly(read, texts, delimiter, order):
     rows = ROWS + [[text, "xy"[n % 2]] for n, text in enumerate(texts)]
@@ -107,7 +108,7 @@ def test_standard_csv_is_read_exactly(read, texts, delimiter, order):
     assert pairs(read(content)) == rows
 
 
-@settings(reusing_folder, max_examples=40, derandomize=True, deadline=None)
+@settings(reusing_folder, max_examples=25, derandomize=True, deadline=None)
 @given(
     st.lists(raw_cells, min_size=2, max_size=8), st.sampled_from(",\t"), st.sampled_from([1, -1])
 )

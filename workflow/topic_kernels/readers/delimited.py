@@ -46,7 +46,7 @@ def delimited_table(source: Source, reading: Reading) -> Table:
             rows = _rows(source, replace(dialect, delimiter=_ONE_COLUMN), reading)
             return find_table(source.name, "line", rows, reading)
     notes.format = "lines"
-    rows = ((n, [line.strip()] if line.strip() else []) for n, line in enumerate(source.lines(), 1))
+    rows = ((n, [text] if text else []) for n, text in enumerate(map(str.strip, source.lines()), 1))
     named = not options.format and names.plain(head[0][:100]) in names.TEXTS | reading.expected
     return find_table(source.name, "line", rows, reading, header=named)
 
@@ -209,7 +209,8 @@ def _quoted_rows(
 
 def _are_rows(lines: list[str], mark: str, cells: list[str]) -> bool:
     counts = {line.count(mark) - line.count(", ") * (mark == ",") for line in lines if line.strip()}
-    return len(counts) == 1 and counts.pop() >= len(cells) - 1
+    paragraphs = mark == _ONE_COLUMN and "\n" in lines
+    return len(counts) == 1 and counts.pop() >= len(cells) - 1 and not paragraphs
 
 
 def _broken_quote(source: Source, marks: str) -> InputError:

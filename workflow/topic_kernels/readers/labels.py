@@ -64,11 +64,12 @@ class Classes:
         self.looks: dict[str, str] = {}
 
     def settle(self, labels: Array) -> Array:
-        typed = labels.tolist()
-        single = self._single(set(typed))
-        counts = Counter(single[label] for label in typed)
-        merged = {label: self._spelling(label) for label, _ in counts.most_common()}
-        return np.array([merged[single[label]] for label in typed], dtype=str)
+        counts = Counter(labels.tolist())
+        single = self._single(set(counts))
+        final = {label: self._spelling(single[label]) for label, _ in counts.most_common()}
+        if all(label == name for label, name in final.items()):
+            return labels
+        return np.array([final[label] for label in labels.tolist()], dtype=str)
 
     def _single(self, labels: set[str]) -> dict[str, str]:
         """Each label's one class, if it has one."""

@@ -101,15 +101,17 @@ def _record(value: Any, name: str, unit: str, number: int) -> dict[str, Any]:
         return {f"column {n}": item for n, item in enumerate(value, 1)}
     if not isinstance(value, dict):
         raise InputError(f'{name}, {unit} {number}: expected a record such as {{"text": ...}}.')
-    return dict(_flattened(value, ""))
+    return _flattened(value, "")
 
 
-def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def _flattened(record: dict[str, Any], prefix: str) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and prefix.count(".") < 10:
-            yield from _flattened(value, f"{prefix}{key.strip()}.")
+            flat |= _flattened(value, f"{prefix}{key.strip()}.")
         else:
-            yield prefix + key.strip(), value
+            flat[prefix + key.strip()] = value
+    return flat
 
 
 def _keys(name: str, records: Iterable[tuple[int, dict[str, Any]]]) -> list[str]:

@@ -93,11 +93,12 @@ class Source:
     def lines(self) -> Iterator[str]:
         """Each line with its ending, which is a line feed whatever the file has."""
         longest = limits.MAX_DOCUMENT_CHARACTERS
-        # A lone carriage return ends a line only in a file that mostly has such endings.
-        # Python and pandas leave one inside a text unquoted.
-        start = self.head(2**16).replace(b"\0", b"")
-        returns = len(re.findall(rb"\r(?![\r\n])", start))
-        with self._open_text("strict", None if returns > start.count(b"\n") else "\n") as text:
+        # Excel for Mac ends each row with a lone carriage return, and so its first. Python and
+        # pandas leave one inside a text unquoted, where it ends nothing.
+        ends = re.findall(rb"\r*\n|\r", self.head(2**16).replace(b"\0", b""))
+        returns = ends.count(b"\r")
+        from_mac = returns > len(ends) / 2 or (returns > 2 and ends[0] == b"\r")
+        with self._open_text("strict", None if from_mac else "\n") as text:
             for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
                 if len(line) > longest:
                     raise limits.too_long(f"{self.name}, line {number}")

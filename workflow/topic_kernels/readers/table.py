@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, tee
+from itertools import dropwhile, islice, tee
 from statistics import median, median_high, median_low
 from typing import TypeAlias
 
@@ -91,7 +91,7 @@ def find_table(
     columns = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(top, 1)]
     # Leading blank lines of a bare list of texts are empty documents, like any others in it.
     first = 0 if width == 1 and not has_header else numbered[start][0] + has_header
-    body = _body(name, unit, (row for row in grid if row[0] >= first), top, room, reading)
+    body = _body(name, unit, dropwhile(lambda row: row[0] < first, grid), top, room, reading)
     return Table(name, unit, columns, body, has_header)
 
 
@@ -212,7 +212,7 @@ def _body(
             blanks += 1
             reading.notes.blank_rows += 1
             continue
-        if width == 1:  # there is no other way to write an empty document
+        if width == 1 and blanks:  # there is no other way to write an empty document
             reading.notes.blank_rows -= blanks
             yield from ((blank, [""]) for blank in range(number - blanks, number))
         blanks = 0
