@@ -6,7 +6,9 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - chardet==7.7.0
       - click==8.5.1
+      - duckdb==2.0.1
       - gensim==4.4.0 ; python_full_version < '3.14'
       - jinja2==3.1.6
       - joblib==1.6.0
