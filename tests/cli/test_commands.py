@@ -15,7 +15,7 @@ from topic_kernels import __version__
 from topic_kernels.cli import comparing, predicting
 from topic_kernels.cli.options import as_typed
 from topic_kernels.data import builtin
-from topic_kernels.own.model import TrainedModel
+from topic_kernels.method.method import load_model
 
 LABELS = {"class1": "NA", "class2": "01", "class3": "=1+1", "class4": "-1"}
 STORED = Path(__file__).parent / "stored"
@@ -168,8 +168,8 @@ def test_train_lays_its_flags_over_a_config(tmk, posts):
     """)
     flags = "--label-column label --no-character-ngrams --variant b --tuning default"
     tmk(f"train posts.csv --out model --config study/config.yaml {flags}")
-    model = TrainedModel.load(Path("model"))
-    assert (model.text_columns, model.tokenizer.stop_words) == (["tags"], ("bababa",))
+    model = load_model(Path("model"))
+    assert (model.intake.text_columns, model.intake.tokenizer.stop_words) == (["tags"], ("bababa",))
     assert (model.classifier.multiclass, model.classifier.C) == ("ovr", 1)
 
 

@@ -13,7 +13,7 @@ from topic_kernels.study.evidence import Answers, Pool
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import KEY, write_records
-from topic_kernels.study.splits import Task, make_splits
+from topic_kernels.study.splits import Sampling, Task, make_splits
 
 PLACE = {"experiment": "e", "dataset": "d", "features": "raw", "kernel": "tmk", "tuning": "tuned"}
 PLACE |= {"train_size": 100, "variant": "", "test_size": 25}
@@ -28,7 +28,7 @@ def answered(predicted, labels, sampling="per-class", train=5, count=5, **column
     """One method's scores with their evidence, if it gives the same `predicted` on every split."""
     everyone = np.arange(len(labels))
     task = Task("d", labels, everyone >= 0, everyone, given_test=everyone % 2 == 0)
-    protocol = {"sampling": sampling, "train": [train], "test": 2, "splits": count}
+    protocol = Sampling(sampling, (train,), 2, count)
     pool, rows = Pool.of(task, sampling, seed=0), []
     for split in make_splits(task, protocol, seed=0):
         record, more = pool.record(split, predicted[pool.held_out(split)])
@@ -78,13 +78,13 @@ def stored_run(given, folder):
 
 def _scores(plan):
     rows = []
-    for job in plan.evaluations.values():
-        per_class = job["sampling"] == "per-class"
+    for run in plan.config.runs:
+        per_class = run.sampling.kind == "per-class"
         for kernel, tuning, size, split in product(
-            job["kernels"], job["tunings"], job["train"], range(min(job["splits"], 3))
+            run.kernels, run.tunings, run.sampling.train, range(min(run.sampling.splits, 3))
         ):
             rows.append(
-                {key: job[key] for key in ("experiment", "dataset", "features", "variant")}
+                {key: getattr(run, key) for key in ("experiment", "dataset", "features", "variant")}
                 | {"kernel": kernel, "tuning": tuning, "split": split, "test_size": 500}
                 | {"train_size": 10 * size if per_class else size or 900 + split}
                 | {"train_per_class": size if per_class else None, "converged": True, "edges": ""}

@@ -12,7 +12,7 @@ import pandas as pd
 
 from topic_kernels.report.estimates import difference, estimate
 from topic_kernels.study.evidence import Answers, Pool
-from topic_kernels.study.splits import Task, make_splits
+from topic_kernels.study.splits import Sampling, Task, make_splits
 
 CLASSES, DIMENSION = 4, 8
 NOISE = 0.3  # of the first method
@@ -93,8 +93,7 @@ def _scores(scenario, random, seed):
     everyone = np.arange(len(labels))
     given_test = random.permutation(len(labels)) >= (scenario.train or 0)
     task = Task("simulated", labels, everyone >= 0, everyone, given_test)
-    protocol = {"sampling": scenario.sampling, "splits": scenario.splits}
-    protocol |= {"train": [scenario.train], "test": scenario.train}
+    protocol = Sampling(scenario.sampling, (scenario.train,), scenario.train, scenario.splits)
     splits, pool = list(make_splits(task, protocol, seed)), Pool.of(task, scenario.sampling, seed)
     sides = []
     for views, chains in zip(_views(scenario, points, random), scenario.chains, strict=True):

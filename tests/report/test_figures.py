@@ -38,14 +38,14 @@ PAPERS |= read_yaml(PROJECT / "config/findings.yaml")["figures"]
 AWKWARD = ["$5 to $10", r"$\frac{", "_private", "<b>&amp;", "two\nlines", "long " * 60 + "end"]
 
 
-def made_up_records(jobs):
+def made_up_records(runs):
     rng = np.random.default_rng(0)
     scores, surfaces = [], []
-    for job in jobs:
+    for run in runs:
         for kernel, tuning, size, split in product(
-            job["kernels"], job["tunings"], job["train"], [0, 1]
+            run.kernels, run.tunings, run.sampling.train, [0, 1]
         ):
-            key = job | {
+            key = vars(run) | {
                 "kernel": kernel,
                 "tuning": tuning,
                 "train_size": size or 1,
@@ -53,8 +53,8 @@ def made_up_records(jobs):
             }
             key = {name: key[name] for name in KEY}
             measures = [*OPTIONS["measure"]["enum"], "loo_bound", "radius_margin_bound"]
-            facts = {"test_size": 50, "train_per_class": size, "dimension": len(job["features"])}
-            facts["approximate"] = job["approximate"] is True
+            facts = {"test_size": 50, "train_per_class": size, "dimension": len(run.features)}
+            facts["approximate"] = run.settings.approximate is True
             scores.append(key | facts | {name: rng.uniform(0.5, 0.9) for name in measures})
             # Each split has a scale of its own, and the second setting is the best at C = 4.
             grid = [{}] if kernel == "linear" else [{"sigma2": w * (1 + 2 * split)} for w in (4, 1)]
@@ -89,7 +89,7 @@ def stored(tmp_path_factory):
     config = resolve({"extras": True, "results": str(folder)})
     plan = make_plan(config)
     arguments = Layout(config, plan).results()
-    write_records(folder, **made_up_records(plan.evaluations.values()))
+    write_records(folder, **made_up_records(plan.config.runs))
     for path in arguments["topic_files"].values():
         write_json(path, made_up_topics())
     digits = {"image_shape": [2, 2], "class_means": {"0": [0, 1, 1, 0], "1": [1, 0, 0, 1]}}

@@ -3,9 +3,7 @@ import re
 import pytest
 
 from topic_kernels.errors import InputError
-from topic_kernels.kernels.registry import kernel_names
-from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml, resolve
-from topic_kernels.study.names import BASELINES
+from topic_kernels.study.config import PROJECT, read_yaml, resolve
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.source import code_used_by
 
@@ -43,13 +41,8 @@ def test_a_mistake_is_refused_by_name(config, message):
         resolve(config)
 
 
-def test_the_schema_lists_exactly_the_registered_kernels():
-    listed = read_yaml(SCHEMAS / "config.schema.yaml")["$defs"]["kernel"]["enum"]
-    assert sorted(listed) == sorted([*kernel_names(), *BASELINES])
-
-
 def test_the_papers_and_the_toy_run_have_the_same_main_experiments():
-    papers = {job["experiment"] for job in make_plan(resolve({})).evaluations.values()}
+    papers = {job.run.experiment for job in make_plan(resolve({})).evaluations.values()}
     toy = resolve(read_yaml(PROJECT / "config" / "toy.yaml"))
     assert papers - set(toy["experiments"]) <= {"table4"}  # its kind of table reads table2 there
 
@@ -80,6 +73,6 @@ def test_imports_point_backwards_along_the_flow_of_data():
         return {match[1] for file in files if (match := re.search(r"kernels/(\w+)/\w+\.py$", file))}
 
     assert not packages("stages.corpus") & {"topics", "kernels", "svm", "report"}
-    assert not packages("stages.topics") & {"svm", "report"}
+    assert not packages("stages.topics") & {"svm", "classifiers", "report"}
     assert "topics" in packages("stages.topics")
     assert "report" not in packages("stages.evaluate")

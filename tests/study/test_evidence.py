@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from topic_kernels.study.evidence import Answers, Pool
-from topic_kernels.study.splits import Task, make_splits
+from topic_kernels.study.splits import Sampling, Task, make_splits
 
 NAMES = np.array(["ant", "bee", "cat"], dtype=object)
 
@@ -21,7 +21,7 @@ def task():
 
 def first_split(task, sampling):
     size = {"per-class": 10, "total": 60, "folds": None}[sampling]
-    protocol = {"sampling": sampling, "train": [size], "test": 5, "splits": 3}
+    protocol = Sampling(sampling, (size,), 5, 3)
     return next(make_splits(task, protocol, seed=0))
 
 

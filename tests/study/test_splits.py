@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,11 +8,11 @@ from scipy import sparse
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.study.splits import Task, make_splits
+from topic_kernels.study.splits import Sampling, Task, make_splits
 
-PER_CLASS = {"sampling": "per-class", "train": [10], "test": 10, "splits": 3}
-TOTAL = {"sampling": "total", "train": [30], "test": None, "splits": 3}
-FOLDS = {"sampling": "folds", "train": [None], "test": None, "splits": 3}
+PER_CLASS = Sampling("per-class", (10,), 10, 3)
+TOTAL = Sampling("total", (30,), None, 3)
+FOLDS = Sampling("folds", (None,), None, 3)
 
 
 def task_of(sizes, repeats=0, seed=0):
@@ -51,10 +53,10 @@ def test_folds_test_every_row_once():
 
 def test_splits_follow_the_seed_and_nest_by_size():
     task = task_of([40, 40])
-    small, _, large, other = make_splits(task, PER_CLASS | {"train": [5, 20], "splits": 2}, 0)
+    small, _, large, other = make_splits(task, replace(PER_CLASS, train=(5, 20), splits=2), 0)
     assert set(small.train) < set(large.train) != set(other.train)
     assert small.test.tolist() == large.test.tolist()
-    alone = PER_CLASS | {"train": [5]}
+    alone = replace(PER_CLASS, train=(5,))
     assert next(make_splits(task, alone, 0)).train.tolist() == small.train.tolist()
     assert next(make_splits(task, alone, 1)).train.tolist() != small.train.tolist()
 
@@ -64,7 +66,7 @@ def test_empty_unlabelled_and_leaking_rows_stay_out_of_a_given_split():
     labels = np.array(["a", "a", "b", "", "a", "a", "b"])
     parts = {"part": np.repeat(["train", "test"], [4, 3])}
     corpus = Corpus(list("1234567"), labels, counts, tasks=parts)
-    [split] = make_splits(Task.of(corpus, "toy"), FOLDS | {"sampling": "given", "splits": 1}, 0)
+    [split] = make_splits(Task.of(corpus, "toy"), replace(FOLDS, kind="given", splits=1), 0)
     assert (split.train.tolist(), split.test.tolist()) == ([0, 2], [5, 6])
     assert [corpus.summary()[key] for key in ("empty", "unlabelled", "repeated")] == [1, 1, 1]
 

@@ -1,7 +1,6 @@
 import os
 import re
 import sys
-import time
 from pathlib import Path
 
 # In a checkout the library sits beside the rules, and that copy is the one to run.
@@ -12,45 +11,86 @@ if (LIBRARY / "topic_kernels").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(searched))
 
 from topic_kernels.errors import InputError
+from topic_kernels.report.stored import leave_out_missing
 from topic_kernels.study.config import locate, merged, resolve, typed
+from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES
 from topic_kernels.study.layout import Layout
-from topic_kernels.study.names import RECORD_FILES
-from topic_kernels.study.plan import active, experiments_of, make_plan
-from topic_kernels.study.source import code_used_by
+from topic_kernels.study.plan import make_plan
+from topic_kernels.study.session import Session
+from topic_kernels.study.source import PACKAGE, code_used_by
 
 try:
     config.update(resolve(merged(config, typed(dict(workflow.config_settings.config)))))
     config.pop("include", None)
+    config["mirror"] = config["mirror"] or os.environ.get("TMK_MIRROR") or None
     PLAN = make_plan(config)
+    if config["redraw_from"]:
+        config["left_out"] = leave_out_missing(config, PLAN)
+        for note in config["left_out"]:
+            print(note, file=sys.stderr)
 except InputError as problem:
     sys.exit(str(problem))
 
-config["mirror"] = config["mirror"] or os.environ.get("TMK_MIRROR") or None
 LAYOUT = Layout(config, PLAN)
+SESSION = Session(LAYOUT)
 RUN = LAYOUT.run
-BEGAN = time.time()
-HELD = []
+# A run of everything shares processes between short jobs. Snakemake's report wants them apart.
+TARGETS = set(workflow.dag_settings.targets) if workflow.dag_settings else set()
+WHOLE_RUN = TARGETS <= {"all", f"{RUN}/report.html"} and not any(
+    word.startswith("--report") for word in sys.argv
+)
+
+# Every rule runs `python -m topic_kernels.stages RUN JOB`, which calls stages/<stage>.py with the
+# job's record. The rule's `digest` of that record is what makes a changed setting rerun it.
+IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
+os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=RUN)
+JOB = '"$TMK_PYTHON" -P -m topic_kernels.stages "$TMK_RUN" '
 
 # Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.
 shell.prefix("set -euo pipefail; export NUMBA_NUM_THREADS=$OMP_NUM_THREADS; ")
 
 
-def one_of(names):
-    return "|".join(map(re.escape, names)) or "(?!)"
+def code(stage):
+    """The library's files that a stage runs, so that editing one reruns just its users."""
+    return code_used_by(f"topic_kernels.stages.{stage}")
 
 
-def code(module):
-    return code_used_by(f"topic_kernels.{module}")
+def digest(job):
+    """The digest of the job of this name, such as "corpus/{corpus}"."""
+    return lambda wildcards: LAYOUT.digest(job.format(**wildcards))
 
 
-def evaluation(wildcards):
-    return PLAN.evaluations[wildcards.evaluation]
+def corpus_sources(wildcards):
+    return LAYOUT.corpus_inputs(wildcards.corpus)
+
+
+def corpus_and_model_code(wildcards):
+    return LAYOUT.topic_inputs(wildcards.fit)
+
+
+def corpus_topics_and_shared_fits(wildcards):
+    return LAYOUT.evaluation_inputs(wildcards.evaluation)
+
+
+def results_for_table(wildcards):
+    return LAYOUT.result_files(PLAN.tables[wildcards.table])
+
+
+def results_for_figure(wildcards):
+    return LAYOUT.result_files(PLAN.figures[wildcards.figure])
 
 
 def longest_first(wildcards):
-    """A priority below 1 that rises with a job's classifiers, so that no core idles at the end."""
-    job = evaluation(wildcards)
-    return 1 - 1 / (1 + len(job["kernels"]) * len(job["tunings"]) * len(job["fits"]))
+    """A priority below 1 that rises with a job's fits, so that no core idles at the end."""
+    return 1 - 1 / (1 + PLAN.evaluations[wildcards.evaluation].count_fits())
+
+
+def evaluation_memory(wildcards):
+    return int(1000 * (2 + PLAN.evaluations[wildcards.evaluation].run.settings.memory_gb))
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 wildcard_constraints:
@@ -62,12 +102,12 @@ wildcard_constraints:
 
 
 onstart:
-    HELD.append(LAYOUT.lock())
+    SESSION.start()
 
 
 onsuccess:
-    print(LAYOUT.farewell())
+    print(SESSION.summary())
 
 
 onerror:
-    print(LAYOUT.failure(since=BEGAN - 1), file=sys.stderr)
+    print(SESSION.failure(), file=sys.stderr)

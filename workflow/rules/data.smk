@@ -6,8 +6,6 @@ rule download:
         f"{RUN}/sources/{{source}}.json",
     log:
         f"{RUN}/logs/download/{{source}}.log",
-    benchmark:
-        f"{RUN}/benchmarks/download/{{source}}.tsv"
     priority: 2  # bad data should stop a run early
     localrule: True
     conda:
@@ -16,22 +14,22 @@ rule download:
     resources:
         mem_mb=500,
         runtime=60,
-    script:
-        "../scripts/download.py"
+    params:
+        digest=digest("download/{source}"),
+    shell:
+        JOB + "download/{wildcards.source:q}"
 
 
 rule corpus:
     """Read a data set, and count its words."""
     input:
-        lambda wildcards: LAYOUT.corpus_inputs(wildcards.corpus),
-        code("stages.corpus"),
+        corpus_sources,
+        code("corpus"),
     output:
         corpus=f"{RUN}/cache/corpora/{{corpus}}.npz",
         summary=f"{RUN}/datasets/{{corpus}}.json",
     log:
         f"{RUN}/logs/corpus/{{corpus}}.log",
-    benchmark:
-        f"{RUN}/benchmarks/corpus/{{corpus}}.tsv"
     priority: 2
     conda:
         "../../envs/environment.yaml"
@@ -40,7 +38,6 @@ rule corpus:
         mem_mb=2000,
         runtime=15,
     params:
-        job=lambda wildcards: LAYOUT.corpus_job(wildcards.corpus),
-        manifest=str(locate(config["sources"])),
-    script:
-        "../scripts/corpus.py"
+        digest=digest("corpus/{corpus}"),
+    shell:
+        JOB + "corpus/{wildcards.corpus:q}"

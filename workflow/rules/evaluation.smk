@@ -1,41 +1,34 @@
 rule evaluate:
     """Fit and test every kernel on every split of one data set and its features."""
     input:
-        lambda wildcards: LAYOUT.fits_of(wildcards.evaluation),
-        code("stages.evaluate"),
-        corpus=lambda wildcards: f"{RUN}/cache/corpora/{evaluation(wildcards)['corpus']}.npz",
+        corpus_topics_and_shared_fits,
+        code("evaluate"),
     output:
-        **{name: f"{RUN}/evaluations/{{evaluation}}/{file}" for name, file in RECORD_FILES.items()},
+        [f"{RUN}/evaluations/{{evaluation}}/{file}" for file in RECORD_FILES.values()],
     log:
         f"{RUN}/logs/evaluate/{{evaluation}}.log",
-    benchmark:
-        f"{RUN}/benchmarks/evaluate/{{evaluation}}.tsv"
     priority: longest_first
     conda:
         "../../envs/environment.yaml"
     threads: 1
     resources:
-        mem_mb=lambda wildcards: int(1000 * (2 + evaluation(wildcards)["memory_gb"])),
+        mem_mb=evaluation_memory,
         runtime=60,
     params:
-        job=evaluation,
-    script:
-        "../scripts/evaluate.py"
+        digest=digest("evaluate/{evaluation}"),
+    shell:
+        JOB + "evaluate/{wildcards.evaluation:q}"
 
 
 rule scores:
-    """Join every experiment's records. Predictions, which are bulky, stay with their jobs."""
+    """Join every experiment's records."""
     input:
-        expand(f"{RUN}/evaluations/{{key}}/scores.csv", key=PLAN.evaluations),
-        code("stages.collect"),
+        [f"{RUN}/evaluations/{key}/scores.csv" for key in PLAN.evaluations],
+        code("scores"),
     output:
-        scores=f"{RUN}/scores.csv",
-        costs=f"{RUN}/costs.csv",
-        surfaces=f"{RUN}/surfaces.parquet",
+        [f"{RUN}/{RECORD_FILES[name]}" for name in JOINED_RECORDS],
     log:
         f"{RUN}/logs/scores.log",
-    benchmark:
-        f"{RUN}/benchmarks/scores.tsv"
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -43,22 +36,20 @@ rule scores:
         mem_mb=1000,
         runtime=5,
     params:
-        folders=lambda wildcards: LAYOUT.folders(list(config["experiments"])),
-    script:
-        "../scripts/collect.py"
+        digest=digest("scores"),
+    shell:
+        JOB + "scores"
 
 
 rule provenance:
     """Record versions, commit, config, data hashes, seeds, time and memory."""
     input:
         LAYOUT.result_files(),
-        code("report.provenance"),
+        code("provenance"),
     output:
         f"{RUN}/provenance.json",
     log:
         f"{RUN}/logs/provenance.log",
-    benchmark:
-        f"{RUN}/benchmarks/provenance.tsv"
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -66,11 +57,6 @@ rule provenance:
         mem_mb=500,
         runtime=5,
     params:
-        results=lambda wildcards: LAYOUT.results(),
-        jobs=[
-            *(f"corpus/{key}" for key in PLAN.corpora),
-            *(f"topics/{key}" for key in PLAN.topics),
-            *(f"evaluate/{key}" for key in PLAN.evaluations),
-        ],
-    script:
-        "../scripts/provenance.py"
+        digest=digest("provenance"),
+    shell:
+        JOB + "provenance"

@@ -1,16 +1,14 @@
 rule topics:
-    """Fit a topic model, and fold in every document."""
+    """Fit one chain of a topic model, and fold in every document."""
     input:
-        lambda wildcards: LAYOUT.topic_code(wildcards.fit),
-        corpus=lambda wildcards: f"{RUN}/cache/corpora/{PLAN.topics[wildcards.fit]['corpus']}.npz",
+        corpus_and_model_code,
+        code("topics"),
     output:
         fit=f"{RUN}/cache/topics/{{fit}}.npz",
         summary=f"{RUN}/topics/{{fit}}.json",
     log:
         f"{RUN}/logs/topics/{{fit}}.log",
-    benchmark:
-        f"{RUN}/benchmarks/topics/{{fit}}.tsv"
-    priority: 1  # the longest chains start here
+    priority: 1  # the longest paths through the graph start here
     conda:
         "../../envs/environment.yaml"
     threads: 1  # the samplers repeat exactly only on one
@@ -18,8 +16,6 @@ rule topics:
         mem_mb=2000,
         runtime=60,
     params:
-        job=lambda wildcards: PLAN.topics[wildcards.fit],
-        # Only checked, so a change must refit nothing. Snakemake tracks no function of `input`.
-        splittings=lambda wildcards, input: PLAN.splittings_of(wildcards.fit),
-    script:
-        "../scripts/topics.py"
+        digest=digest("topics/{fit}"),
+    shell:
+        JOB + "topics/{wildcards.fit:q}"

@@ -28,6 +28,16 @@ properties:
     type: [string, "null"]
     default: null
     description: A CSV file of published figures, shown beside ours.
+  register:
+    type: array
+    items: {type: string}
+    default: []
+    description: Kernels, features and classifiers of your own to import, each as module:name.
+  batches:
+    type: [integer, "null"]
+    minimum: 1
+    default: null
+    description: For a small study, run the topic fits, and then the evaluations, in so many processes.
   text: {$ref: "#/$defs/text", default: {}}
   pruning: {$ref: "#/$defs/pruning", default: {}}
   protocol: {$ref: "#/$defs/protocol", default: {}}
@@ -72,13 +82,6 @@ $defs:
     items: {type: string}
     minItems: 1
     uniqueItems: true
-  kernel:
-    enum: [
-      tmk, tmk-sqrt, tmk-unscaled, rbf, linear, poly, sigmoid, inverse-multiquadric, power, spline,
-      cauchy, laplacian, exponential, symmetric-kl, hellinger, chi2, intersection, cosine, tfidf, fisher,
-      fisher-identity, fisher-information, fisher-hlda, fisher-plsi, majority, naive-bayes,
-      tfidf-linear,
-    ]
 
   text:
     type: object
@@ -148,17 +151,16 @@ $defs:
   features:
     type: object
     additionalProperties: false
-    description: Give exactly one of model, of (with take) and blocks.
-    oneOf: [{required: [model]}, {required: [of, take]}, {required: [blocks]}]
+    description: Give exactly one of model, kind, take (with of) and blocks.
+    oneOf: [{required: [model]}, {required: [kind]}, {required: [of, take]}, {required: [blocks]}]
     properties:
       model:
         $ref: "#/$defs/names"
         description: A topic model. Of a list, the one with the best held-out likelihood is used.
       context: {type: boolean, default: false, description: Give MC2 the data set's context.}
-      of: {type: string, description: An earlier topic model to take other features from.}
-      take:
-        enum: [sample, dirichlet, alpha-score, gamma-score]
-        description: The last Gibbs sample, the posterior's parameters, or a Fisher score.
+      kind: {type: string, description: A name in the registry of features.}
+      of: {$ref: "#/$defs/names", description: The earlier features that these are made from.}
+      take: {type: string, description: The same as kind for one topic model's features.}
       blocks:
         type: object
         minProperties: 2
@@ -177,7 +179,9 @@ $defs:
         minItems: 1
         uniqueItems: true
         default: [tmk, rbf, linear, poly, sigmoid]
-        description: Kernels and baselines. a+b is a weighted sum, and a@features reads another view.
+        description: >-
+          Kernels and classifiers. a+b is a weighted sum, a@features reads another view, and
+          classifier/kernel uses another classifier than the SVM.
       tunings:
         type: array
         items: {enum: [default, tuned]}
@@ -205,6 +209,21 @@ $defs:
         type: boolean
         default: false
         description: Fit topics once to all documents, without labels, as the papers do.
+      chains:
+        type: integer
+        minimum: 1
+        default: 1
+        description: Fit each topic model from so many seeds. The splits take them in turn.
+      evidence_rows:
+        type: integer
+        minimum: 100
+        default: 10000
+        description: Each fit also predicts the rows that it was not trained on, out of so many.
+      options:
+        type: object
+        default: {}
+        additionalProperties: {type: object}
+        description: By classifier, the options that its entry in the registry lists.
       multiclass: {enum: [ovo, ovr], default: ovo, description: One-vs-one or one-vs-rest.}
       class_weight:
         {enum: [null, balanced], default: null, description: Balanced weighs every class alike.}
@@ -264,7 +283,7 @@ $defs:
         description: For two classes, record kernel evaluations, the VC estimate and the bounds.
       spectrum:
         type: array
-        items: {$ref: "#/$defs/kernel"}
+        items: {type: string}
         default: []
         description: Kernels whose training Gram matrix's least eigenvalue is recorded.
 

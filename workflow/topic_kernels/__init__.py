@@ -7,18 +7,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from topic_kernels.classifiers.base import Classifier as Classifier
+    from topic_kernels.classifiers.base import FitReport as FitReport
+    from topic_kernels.classifiers.registry import register_classifier as register_classifier
     from topic_kernels.corpus import Corpus as Corpus
     from topic_kernels.errors import InputError as InputError
+    from topic_kernels.features.base import Features as Features
+    from topic_kernels.features.blocks import combine_features as combine_features
+    from topic_kernels.features.registry import register_features as register_features
     from topic_kernels.kernels.approximation import TMKFeatures as TMKFeatures
     from topic_kernels.kernels.base import Kernel as Kernel
     from topic_kernels.kernels.divergence import js_divergence as js_divergence
     from topic_kernels.kernels.divergence import topic_model_kernel as topic_model_kernel
     from topic_kernels.kernels.registry import register_kernel as register_kernel
     from topic_kernels.kernels.sums import Views as Views
+    from topic_kernels.method.method import Method as Method
+    from topic_kernels.method.method import load_model as load_model
     from topic_kernels.readers.options import ReadOptions as ReadOptions
     from topic_kernels.readers.read import read_corpus as read_corpus
     from topic_kernels.ridge.estimator import KernelRidgeClassifierCV as KernelRidgeClassifierCV
-    from topic_kernels.study.combine import combine_features as combine_features
     from topic_kernels.svm.estimators import KernelSVC as KernelSVC
     from topic_kernels.svm.estimators import KernelSVCCV as KernelSVCCV
     from topic_kernels.topics.direct_hdp import DirectHDP as DirectHDP
@@ -54,7 +61,14 @@ _HOMES = {
     "TopicEnsemble": "topics.ensemble",
     "FisherScores": "topics.fisher",
     "from_gensim": "topics.ragged",
-    "combine_features": "study.combine",
+    "combine_features": "features.blocks",
+    "Features": "features.base",
+    "register_features": "features.registry",
+    "Classifier": "classifiers.base",
+    "FitReport": "classifiers.base",
+    "register_classifier": "classifiers.registry",
+    "Method": "method.method",
+    "load_model": "method.method",
     "read_corpus": "readers.read",
     "ReadOptions": "readers.options",
 }

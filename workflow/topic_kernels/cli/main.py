@@ -120,6 +120,7 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
 @click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
 @click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")
+@options.register
 @options.seed
 @options.cores
 @options.reading
@@ -154,6 +155,7 @@ def train(
 @options.data
 @click.option("--out", type=click.Path(path_type=Path), help="Write here, whole or not at all.")
 @click.option("--verbatim", is_flag=True, help="Do not guard cells that look like formulas.")
+@options.register
 @options.cores
 @options.reading
 def predict(

@@ -1,7 +1,7 @@
 """The options that several commands share, and the data set entry that they add up to."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,23 @@ unlabelled = click.option(
     metavar="DATA",
     type=click.Path(exists=True),
     help="More documents, for the topics to learn from. They need no labels.",
+)
+
+
+def _register(_context: click.Context, _option: click.Parameter, addresses: Sequence[str]) -> None:
+    for address in addresses:
+        from topic_kernels import plugins
+
+        plugins.register(address)
+
+
+register = click.option(
+    "--register",
+    metavar="MODULE:NAME",
+    multiple=True,
+    expose_value=False,
+    callback=_register,
+    help="Import a kernel, features or a classifier of your own. Repeat it for several.",
 )
 
 

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic
-from topic_kernels.own.model import TrainedModel
+from topic_kernels.method.method import load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
@@ -24,26 +24,27 @@ UNKNOWN = "no known words"
 def predict_rows(
     model_file: Path, data: Path, options: dict[str, Any], out: Path | None, verbatim: bool
 ) -> None:
-    model = TrainedModel.load(model_file)
-    if not model.tokenizer:
-        options = {"content": "counts" if model.kind == "counts" else "features"} | options
-    if model.context_column and "context_column" not in options:
-        say(f"Note: the model can use tags too. Add --context-column {model.context_column!r}.")
+    model = load_model(model_file)
+    intake = model.intake
+    if not intake.tokenizer:
+        options = {"content": "counts" if intake.kind == "counts" else "features"} | options
+    if intake.context_column and "context_column" not in options:
+        say(f"Note: the model can use tags too. Add --context-column {intake.context_column!r}.")
     batches = stream_corpus(
         data,
         ReadOptions(**options),
         batch_size=BATCH_ROWS,
-        preferred_columns=model.text_columns if model.tokenizer else model.vocabulary,
-        preferred_first_index=model.first_index,
+        preferred_columns=intake.text_columns if intake.tokenizer else intake.vocabulary,
+        preferred_first_index=intake.first_index,
     )
-    predict, guard = model.predictor(), str if verbatim else inert
+    guard = str if verbatim else inert
     rows = flagged = 0
     notes: dict[str, Any] = {}
     with _output(out) as stream, progress("Predicting", None) as advance:
         writer = csv.writer(stream, lineterminator="\n")
         for batch in batches:
             try:
-                predictions = predict(batch)
+                predictions = model.predictions(batch)
             except InputError as problem:
                 raise InputError(f"{data}, counting from row {rows + 1}: {problem}") from problem
             if not rows:

@@ -9,7 +9,7 @@ from pathlib import Path
 from topic_kernels.errors import InputError
 from topic_kernels.progress import progress
 from topic_kernels.study.config import PROJECT, locate
-from topic_kernels.study.job import problems_in
+from topic_kernels.study.logs import problems_in
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "workflow/Snakefile")]
 _STEP = re.compile(r"\d+ of (\d+) steps")

@@ -81,6 +81,9 @@ class Kernel(Entry):
     worth_sharing: bool = True
     terms: tuple["Kernel", ...] = ()
 
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self  # it never changes, and scikit-learn's `clone` must keep it
+
     def __post_init__(self) -> None:
         if self.pairwise is _not_given:
             raise InputError(f"The kernel {self.name!r} needs pairwise=, a function of X and Y.")

@@ -183,6 +183,9 @@ def for_measures(_scale: bool) -> _Columns:
 # The preparation of a kernel that names none, by what the kernel needs.
 USUAL = {"vectors": for_vectors, "distributions": for_distributions, "counts": for_measures}
 
+# These learn nothing from the training rows' values, so a row is prepared alike in every split.
+FIXED = (UnscaledVectors, UnscaledMeasures, UnitSum)
+
 
 def _weigh_columns(rows: Matrix, weights: Floats) -> Matrix:
     weighted = sparse.csr_array(rows, copy=True)

@@ -1,6 +1,5 @@
 """What produced a run: versions, commit, config, data hashes, seeds, and the cost of each job."""
 
-import csv
 import os
 import platform
 import subprocess
@@ -11,7 +10,8 @@ from typing import Any
 from topic_kernels import __version__
 from topic_kernels.files import read_json
 from topic_kernels.study.config import PROJECT
-from topic_kernels.study.job import PEAK_MEMORY
+from topic_kernels.study.folder import RunFolder
+from topic_kernels.study.logs import costs_in
 
 RUN_FORMAT_VERSION = 1
 LIBRARIES = (
@@ -29,7 +29,7 @@ _LOCAL_KEYS = ("mirror", "downloads")  # they say where files were, and change n
 
 
 def provenance(config: dict[str, Any], results: dict[str, Any], jobs: list[str]) -> dict[str, Any]:
-    """`jobs` are named "stage/key", as their logs and benchmark files are."""
+    """`jobs` are named "stage/key", as their logs are."""
     run = Path(config["results"])
     return {
         "format_version": RUN_FORMAT_VERSION,
@@ -50,15 +50,9 @@ def provenance(config: dict[str, Any], results: dict[str, Any], jobs: list[str])
 
 
 def _cost(run: Path, job: str) -> dict[str, Any] | None:
-    benchmark, log = run / "benchmarks" / f"{job}.tsv", run / "logs" / f"{job}.log"
-    if not (benchmark.is_file() and log.is_file()):
-        return None
-    with benchmark.open(encoding="utf-8", newline="") as stream:
-        seconds = float(next(csv.DictReader(stream, delimiter="\t"))["s"])
-    peak = log.read_text(encoding="utf-8", errors="replace").partition(PEAK_MEMORY)[2].split()
     stage, _, name = job.partition("/")
-    memory = int(peak[0]) if peak else None
-    return {"stage": stage, "job": name, "seconds": round(seconds, 1), "memory_mb": memory}
+    costs = costs_in(RunFolder(run).log(job))
+    return {"stage": stage, "job": name, **costs} if costs else None
 
 
 def _version(name: str) -> str | None:

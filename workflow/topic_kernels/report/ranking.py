@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from topic_kernels.method.names import reads_words
 from topic_kernels.report.convergence import converged
 from topic_kernels.report.estimates import describe_basis, difference, estimate
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.selection import (
     CELL,
-    READ_COUNTS,
     beside,
     measured,
     require_one_method,
@@ -83,7 +83,7 @@ def _complexity(rows: pd.DataFrame) -> tuple[bool, bool, int, float, int]:
     kernel = first["kernel"]
     return (
         kernel == GUESSING,  # it is there to be beaten, and is of no use as a model
-        first["features"] != "raw" and kernel not in READ_COUNTS,
+        first["features"] != "raw" and not reads_words(kernel),
         kernel.count("+"),
         first.get("dimension", 0),
         len(json.loads(first.get("params") or "{}")),

@@ -1,7 +1,7 @@
 """The stored results that a table, a figure or a verdict is made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.features.registry import FEATURES
 from topic_kernels.files import read_json
 from topic_kernels.study.evidence import Answers
 from topic_kernels.study.records import KEY, read_records
@@ -28,6 +29,7 @@ class Results:
         topic_files: each topic model's summary, by "data set/features".
         names: the `title`, `standing` and `note` of "datasets", and the `title` of "features".
         published_file: the papers' own figures, if this run has any to compare with.
+        later_chain_files: the summaries of each topic model's other chains.
     """
 
     folders: list[str]
@@ -35,6 +37,7 @@ class Results:
     topic_files: dict[str, str]
     names: dict[str, dict[str, dict[str, str]]]
     published_file: str | None = None
+    later_chain_files: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -60,6 +63,10 @@ class Results:
     def topics(self, key: str) -> dict[str, Any]:
         return read_json(self.topic_files[key])
 
+    def chains(self, key: str) -> list[dict[str, Any]]:
+        """The summary of each chain of a topic model."""
+        return [self.topics(key), *map(read_json, self.later_chain_files.get(key, ()))]
+
     def dataset_title(self, name: str) -> str:
         """The title, which always says when the data is a stand-in or synthetic."""
         entry = self.names["datasets"][name]
@@ -67,7 +74,8 @@ class Results:
         return entry["title"] if standing == "real" else f"{entry['title']} ({standing})"
 
     def features_title(self, name: str) -> str:
-        return self.names["features"].get(name, {}).get("title", name)
+        usual = FEATURES[name].title if name in FEATURES else ""
+        return self.names["features"].get(name, {}).get("title", usual or name)
 
 
 def read_scores(folders: Sequence[str | Path]) -> pd.DataFrame:

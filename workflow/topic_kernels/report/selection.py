@@ -7,19 +7,17 @@ from typing import Any
 import pandas as pd
 
 from topic_kernels.errors import InputError
+from topic_kernels.method.names import reads_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.style import kernel_title
-from topic_kernels.study.names import BASELINES
-from topic_kernels.study.plan import listed
+from topic_kernels.study.entries import listed
 from topic_kernels.study.records import KEY
 
 Selection = dict[str, Any] | list[dict[str, Any]]
 Pairs = tuple[pd.DataFrame, pd.DataFrame]
 CELL = [column for column in KEY if column != "split"]  # what one mean is taken within
 
-_BUILT_IN_FEATURES = {"raw": "Raw", "context": "Context only"}
-READ_COUNTS = (*BASELINES, "tfidf")  # whatever features they are listed under
 _HEADINGS = {
     "dataset": "Data set",
     "tuning": "Parameters",
@@ -118,13 +116,13 @@ class Names:
             case "dataset":
                 return self.results.dataset_title(value)
             case "features":
-                return _BUILT_IN_FEATURES.get(value) or self.results.features_title(value)
+                return self.results.features_title(value)
             case "kernel":
                 return kernel_title(value)
             case "method":
                 features, kernel = value.split("/", 1)
                 own = self("kernel", kernel)
-                plain = features == "raw" or kernel in READ_COUNTS
+                plain = features == "raw" or reads_words(kernel)
                 return own if plain else f"{own} on {self('features', features)}"
             case "measure":
                 return MEASURES[value].heading

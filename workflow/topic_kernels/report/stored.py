@@ -9,7 +9,8 @@ from typing import Any
 from topic_kernels.errors import InputError
 from topic_kernels.files import read_json
 from topic_kernels.report.provenance import RUN_FORMAT_VERSION
-from topic_kernels.study.plan import Plan, active, experiments_of, listed
+from topic_kernels.study.entries import experiments_of, listed
+from topic_kernels.study.plan import Plan
 
 # Kinds of table and figure that read predictions, which a stored run does not keep.
 NEED_PREDICTIONS = ("per-class", "confusion")
@@ -37,7 +38,7 @@ def leave_out_missing(config: dict[str, Any], plan: Plan) -> list[str]:
     stored = Path(config["redraw_from"])
     read_provenance(stored / "provenance.json")
     methods, measures = _stored_methods(stored)
-    notes = list(_missing_results(config, plan, methods))
+    notes = list(_missing_results(plan, methods))
     for jobs, folder in ((plan.corpora, "datasets"), (plan.topics, "topics")):
         for key in [key for key in jobs if not (stored / folder / f"{key}.json").is_file()]:
             del jobs[key]
@@ -74,18 +75,19 @@ def _stored_methods(stored: Path) -> tuple[list[Method], set[str]]:
     return methods, {"error", *(scores.fieldnames or ()), *(costs.fieldnames or ())}
 
 
-def _missing_results(config: dict[str, Any], plan: Plan, methods: list[Method]) -> Iterator[str]:
+def _missing_results(plan: Plan, methods: list[Method]) -> Iterator[str]:
     stored = {method["experiment"] for method in methods}
-    if absent := [name for name in active(config, "experiments") if name not in stored]:
+    wanted = dict.fromkeys(run.experiment for run in plan.config.runs)
+    if absent := [name for name in wanted if name not in stored]:
         yield f"The stored run does not have these experiments: {', '.join(absent)}."
     lacking: dict[str, dict[str, None]] = {}
-    for job in plan.evaluations.values():
-        place = {key: job[key] for key in ("experiment", "dataset", "features", "variant")}
+    for run in plan.config.runs:
+        place = {key: getattr(run, key) for key in ("experiment", "dataset", "features", "variant")}
         kernels = {method["kernel"] for method in _matching(methods, place)}
-        for kernel in job["kernels"]:
-            if job["experiment"] in stored and kernel not in kernels:
-                name = f"{kernel} on {job['features']} of {job['dataset']}"
-                lacking.setdefault(job["experiment"], {})[name] = None
+        for kernel in run.kernels:
+            if run.experiment in stored and kernel not in kernels:
+                name = f"{kernel} on {run.features} of {run.dataset}"
+                lacking.setdefault(run.experiment, {})[name] = None
     for experiment, names in lacking.items():
         yield f"The stored run's {experiment} does not have {', '.join(names)}."
 

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from topic_kernels.errors import InputError
+from topic_kernels.features.registry import standalone_features
 from topic_kernels.files import read_json
-from topic_kernels.study.names import BUILT_IN_FEATURES
 from topic_kernels.study.records import KEY, read_records
 
 SLACK = 0.01
@@ -67,7 +67,7 @@ def _chain_variances(reference: pd.DataFrame, cells: pd.DataFrame) -> pd.Series:
     typical = cells["dataset"].map(spreads["var"].groupby("dataset").median())
     variances = own["var"].fillna(typical).fillna(0).clip(lower=CHAIN_DEVIATION**2)
     variances /= own["count"].fillna(1)
-    return variances.where(~cells["features"].isin(BUILT_IN_FEATURES), 0)
+    return variances.where(~cells["features"].isin(standalone_features()), 0)
 
 
 def _drew_other_topics(run: Path, reference: Path) -> bool:

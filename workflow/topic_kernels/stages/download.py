@@ -2,9 +2,11 @@
 
 from topic_kernels.data.download import fetch
 from topic_kernels.files import sha256, write_json
+from topic_kernels.study.folder import RunFolder
+from topic_kernels.study.jobs import DownloadJob
 
 
-def run(source: str, manifest: str, downloads: str, mirror: str | None, receipt: str) -> None:
+def run(job: DownloadJob, folder: RunFolder) -> None:
     # The files are not the job's outputs: Snakemake would delete one that was put there by hand.
-    files = fetch(source, manifest, downloads, mirror)
-    write_json(receipt, {path.name: sha256(path) for path in files})
+    files = fetch(job.source, job.sources.manifest, job.sources.downloads, job.sources.mirror)
+    write_json(folder.receipt(job.source), {path.name: sha256(path) for path in files})

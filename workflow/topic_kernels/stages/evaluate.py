@@ -1,17 +1,17 @@
 """Score one run of an experiment."""
 
-from pathlib import Path
-from typing import Any
-
 from topic_kernels import storage
 from topic_kernels.study.evaluation import evaluate
-from topic_kernels.topics.catalog import import_models
+from topic_kernels.study.folder import RunFolder
+from topic_kernels.study.outcomes import Records
+from topic_kernels.study.plan import EvaluationJob
 
 
-def run(job: dict[str, Any], corpus_file: str, fits_folder: Path, folder: Path) -> None:
-    import_models()
-    corpus = storage.load(corpus_file, "corpus")
-    evaluation = evaluate(
-        job, corpus, lambda key: storage.load(fits_folder / f"{key}.npz", "topic model")
+def run(job: EvaluationJob, folder: RunFolder) -> None:
+    records = evaluate(
+        job,
+        storage.load(folder.corpus(job.corpus), "corpus"),
+        open_fit=lambda key: storage.load(folder.fit(key), "topic model"),
+        open_records=lambda key: Records.read(folder.evaluation(key)),
     )
-    evaluation.write(folder)
+    records.write(folder.evaluation(job.key))

@@ -1,41 +1,41 @@
-"""Fit one topic model to one corpus."""
+"""Fit one chain of a topic model to one corpus."""
 
-from typing import Any
-
-import numpy as np
+from dataclasses import replace
 
 from topic_kernels import storage
 from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
+from topic_kernels.features.topic_fit import TopicFit, fit_topics, topic_seed
 from topic_kernels.files import write_json
-from topic_kernels.seeds import derive_seed
-from topic_kernels.study.fitting import fit_topics, summarise
-from topic_kernels.study.splits import Task, check_sizes, make_splits
+from topic_kernels.study.folder import RunFolder
+from topic_kernels.study.jobs import TopicJob
+from topic_kernels.study.splits import check_sizes, make_split, rows_apart_from_test
+from topic_kernels.study.topic_summary import summarise
 
 
-def run(
-    job: dict[str, Any],
-    splittings: list[dict[str, Any]],
-    corpus_file: str,
-    fit_file: str,
-    summary_file: str,
-) -> None:
-    corpus = storage.load(corpus_file, "corpus")
-    for splitting in splittings:  # a class that is too small is refused before the fit, not after
-        task = Task.of(corpus, **splitting["task"] | {"repeats": False})
-        check_sizes(task, splitting["sampling"])
-    rows = rows_to_fit(job, corpus)
-    seed = derive_seed(job["seed"], "topics", job["corpus"], job["name"])
-    fit = fit_topics(corpus, job["entry"], job["pruning"], seed, rows)
-    storage.save(fit_file, "topic model", fit)
-    write_json(summary_file, summarise(fit, corpus, rows) | {"seed": seed})
+def run(job: TopicJob, folder: RunFolder) -> None:
+    corpus = storage.load(folder.corpus(job.corpus), "corpus")
+    for splitting in job.splittings:  # a class that is too small is refused before the fit
+        task = replace(splitting, repeats=False).task_of(corpus)  # sizes need no search for repeats
+        check_sizes(task, splitting.sampling)
+    fitted = fit(job, corpus)
+    storage.save(folder.fit(job.key), "topic model", fitted)
+    summary = summarise(fitted, corpus, rows_to_fit(job, corpus))
+    write_json(folder.fit_summary(job.key), summary | {"seed": _seed(job)})
 
 
-def rows_to_fit(job: dict[str, Any], corpus: Corpus) -> Indices | None:
+def fit(job: TopicJob, corpus: Corpus) -> TopicFit:
+    return fit_topics(corpus, job.spec, job.pruning, _seed(job), rows_to_fit(job, corpus))
+
+
+def rows_to_fit(job: TopicJob, corpus: Corpus) -> Indices | None:
     """All but the held-out split's test rows and their repeats; None for all."""
-    if not (held_out := job["held_out"]):
+    if job.held_out is None:
         return None
-    task = Task.of(corpus, **held_out["task"])
-    splits = make_splits(task, held_out["sampling"], job["seed"])
-    split = next(s for s in splits if (s.size, s.number) == (held_out["size"], held_out["number"]))
-    return np.flatnonzero(~np.isin(task.groups, task.groups[split.test]))
+    splitting, size, number = job.held_out
+    task = splitting.task_of(corpus)
+    return rows_apart_from_test(task, make_split(task, splitting.sampling, size, number, job.seed))
+
+
+def _seed(job: TopicJob) -> int:
+    return topic_seed(job.seed, job.corpus, job.name, job.chain)

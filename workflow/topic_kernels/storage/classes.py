@@ -33,9 +33,14 @@ HOMES = {
     "ridge.estimator": ["KernelRidgeClassifierCV"],
     "svm.machine": ["Machine"],
     "svm.estimators": ["KernelSVC", "KernelSVCCV"],
-    "study.fitting": ["TopicFit"],
-    "study.baselines": ["Majority", "NaiveBayes", "LinearTfidf"],
-    "own.model": ["TrainedModel"],
+    "features.base": ["FeatureSpec"],
+    "features.ngrams": ["Ngrams"],
+    "features.topic_fit": ["TopicFit"],
+    "classifiers.base": ["FitReport"],
+    "classifiers.words": ["Majority", "NaiveBayes", "LinearTfidf"],
+    "method.intake": ["Intake"],
+    "method.recipe": ["Input"],
+    "method.method": ["Method"],
 }
 _ESTIMATOR_FIELDS = {"n_features_in": "n_features_in_", "feature_names_in": "feature_names_in_"}
 

@@ -6,6 +6,8 @@ The names here are those of release 0.1.0. They never follow changes to the code
 from collections.abc import Callable
 from typing import Any
 
+from topic_kernels.storage.format1_models import method_from_trained_model
+
 Fields = dict[str, Any]
 
 _ESTIMATORS = {
@@ -19,7 +21,9 @@ _OTHERS = {
     *("Majority", "NaiveBayes", "LinearTfidf", "TrainedModel"),
 }
 # For classes whose fields have changed by more than their spelling: the new class and fields.
-_CHANGES: dict[str, Callable[[Fields], tuple[str, Fields]]] = {}
+_CHANGES: dict[str, Callable[[Fields], tuple[str, Fields]]] = {
+    "TrainedModel": method_from_trained_model,
+}
 
 
 def migrated(node: Any) -> Any:

@@ -1,179 +1,170 @@
-"""One run of an experiment: every kernel on every split of one data set and its features."""
+"""One job of an experiment: every method on some splits of one data set."""
 
-import json
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, product
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy.linalg import eigvalsh
 
-from topic_kernels.arrays import Array
+from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import Tokenizer, count_words
-from topic_kernels.kernels.base import Rows
-from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.data.text import Tokenizer
+from topic_kernels.errors import InputError
+from topic_kernels.features.feature_set import FeatureSet
+from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.method.method import Labelled, Method
+from topic_kernels.method.recipe import Recipe
+from topic_kernels.method.sharing import SharedPairs
 from topic_kernels.seeds import derive_seed
-from topic_kernels.study.classifiers import (
-    accuracy_measures,
-    detection_measures,
-    fit_classifier,
-    make_classifier,
-)
-from topic_kernels.study.features import FeatureSet
-from topic_kernels.study.fitting import TopicFit
-from topic_kernels.study.records import KEY, write_records
-from topic_kernels.study.splits import Split, Task, make_splits
+from topic_kernels.study.evidence import Pool
+from topic_kernels.study.jobs import SplitJob
+from topic_kernels.study.measures import measures_of
+from topic_kernels.study.outcomes import Outcome, Records, report_columns, surface_columns
+from topic_kernels.study.plan import EvaluationJob
+from topic_kernels.study.splits import Split, check_sizes, make_split, rows_apart_from_test
 
-
-class Side(NamedTuple):
-    """The training or the test documents of a split."""
-
-    ids: Array
-    rows: Rows
-    labels: Array
-    groups: Array
-
-
-@dataclass
-class Evaluation:
-    """A run's records. Times are kept apart, so that the scores repeat exactly."""
-
-    scores: list[dict[str, Any]] = field(default_factory=list)
-    costs: list[dict[str, Any]] = field(default_factory=list)
-    surfaces: list[pd.DataFrame] = field(default_factory=list)
-    predictions: list[pd.DataFrame] = field(default_factory=list)
-
-    def try_method(
-        self, run: dict[str, Any], kernel: str, tuning: str, split: Split, train: Side, test: Side
-    ) -> None:
-        """Fit one classifier, test it, and record both."""
-        seed = derive_seed(run["seed"], "search", run["dataset"], split.number)
-        classifier = make_classifier(kernel, tuning, run, seed)
-        began = time.process_time()
-        fit_classifier(classifier, train.rows, train.labels, train.groups)
-        fitted = time.process_time()
-        predicted, measures = _tested(classifier, test, positive=run["task"]["task"])
-        cost = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
-
-        facts = _fitted_facts(classifier)
-        cost["train_cpu_seconds"] = facts.pop("train_cpu_seconds", np.nan)
-        if kernel in run["spectrum"]:
-            facts["min_eigenvalue"] = _least_eigenvalue(classifier, train.rows)
-        own = {"kernel": kernel, "tuning": tuning, "train_size": len(split.train)}
-        key = {name: (run | own | {"split": split.number})[name] for name in KEY}
-        setting = {
-            "test_size": len(split.test),
-            "train_per_class": split.size if run["sampling"] == "per-class" else None,
-            "dimension": train.rows.shape[1],
-            "multiclass": run["multiclass"],
-        }
-        answers = {"id": test.ids, "label": test.labels, "predicted": predicted}
-        self.scores.append(key | measures | setting | facts)
-        self.costs.append(key | cost)
-        self.predictions.append(pd.DataFrame(key | answers))
-        if hasattr(classifier, "cv_results_"):
-            self.surfaces.append(pd.DataFrame(key | _surface(classifier.cv_results_)))
-        print(*key.values(), f"{cost['fit_seconds']:.2f} s", flush=True)
-
-    def write(self, folder: Path) -> None:
-        write_records(
-            folder,
-            scores=[pd.DataFrame(self.scores)],
-            costs=[pd.DataFrame(self.costs)],
-            surfaces=self.surfaces,
-            predictions=self.predictions,
-        )
+# Shared matrices may take half of memory_gb, and only while a fit's own leave room for that.
+SHARED_SHARE = 0.5
+BYTES_PER_TRAINING_PAIR = 32
 
 
 def evaluate(
-    run: dict[str, Any], corpus: Corpus, open_fit: Callable[[str], TopicFit]
-) -> Evaluation:
-    """Carry out a job of the plan. `open_fit` gives a topic model by its key in the plan."""
-    task = Task.of(corpus, **run["task"])
-    ids = np.array(corpus.ids, dtype=object)
-    evaluation = Evaluation()
-    for split, features in _splits_with_features(run, corpus, task, open_fit):
-        for kernel in run["kernels"]:
-            rows = features.rows(kernel, run["features"])
-            train, test = (
-                Side(ids[side], rows[side], task.labels[side], task.groups[side])
-                for side in (split.train, split.test)
-            )
-            for tuning in run["tunings"]:
-                evaluation.try_method(run, kernel, tuning, split, train, test)
-    return evaluation
+    job: EvaluationJob,
+    corpus: Corpus,
+    open_fit: Callable[[str], TopicFit],
+    open_records: Callable[[str], Records],
+) -> Records:
+    """Carry out a job of the plan.
+
+    Args:
+        open_fit: gives a topic model by its key in the plan.
+        open_records: gives the records of an earlier job, which has made some of the same fits.
+    """
+    run, trial, lenders = job.run, _Trial(job, corpus), cache(open_records)
+    outcomes: dict[tuple[Any, ...], Outcome] = {}
+    for planned, split, features, pairs in trial.splits(open_fit):
+        for recipe, tuning in product(job.recipes(), run.tunings):
+            key = {"experiment": run.experiment, "dataset": run.dataset, "features": run.features}
+            key |= {"kernel": recipe.kernel, "tuning": tuning}
+            numbers = {"train_size": len(split.train), "split": split.number}
+            named = key | numbers | {"variant": run.variant}
+            if lender := planned.borrowed.get((recipe.kernel, tuning)):
+                spectrum = recipe.kernel in run.settings.spectrum
+                outcome = lenders(lender).outcome(named, with_spectrum=spectrum)
+            else:
+                chain = planned.chain if recipe.topic_models else None
+                outcome = trial.outcome(named, recipe, split, chain, features, pairs)
+                print(*named.values(), f"{outcome.costs['fit_seconds']:.2f} s", flush=True)
+            outcomes[split.size, split.number, recipe.kernel, tuning] = outcome
+    order = product(job.splits, run.kernels, run.tunings)
+    return Records.of([outcomes[one.size, one.number, *method] for one, *method in order])
 
 
-def _splits_with_features(
-    run: dict[str, Any], corpus: Corpus, task: Task, open_fit: Callable[[str], TopicFit]
-) -> Iterator[tuple[Split, FeatureSet]]:
-    words = None
-    if run["ngrams"] > 1 and corpus.texts is not None:
-        words, _ = count_words(corpus.texts, Tokenizer(**run["text"]), ngrams=run["ngrams"])
-    opened, first = None, run["first_split"]
-    splits = islice(make_splits(task, run, run["seed"]), first, first + len(run["fits"]))
-    for split, keys in zip(splits, run["fits"], strict=True):
-        if keys != opened:
-            fits = {name: open_fit(key) for name, key in keys.items()}
-            opened, features = keys, FeatureSet(corpus, run["entries"], fits, words)
-        yield split, features
+@dataclass
+class _Trial:
+    """What all the fits of a job share."""
 
+    job: EvaluationJob
+    corpus: Corpus
 
-def _tested(classifier: Any, test: Side, positive: str | None) -> tuple[Array, dict[str, float]]:
-    predicted, margins = classifier.predict_with_margin(test.rows)
-    measures = accuracy_measures(test.labels, predicted)
-    if positive in classifier.classes_.tolist():
-        found = predicted == positive
-        confidence = np.where(found, margins, -margins)
-        measures |= detection_measures(test.labels == positive, found, confidence)
-    return predicted, measures
+    def __post_init__(self) -> None:
+        job = self.job
+        self.task = job.splitting.task_of(self.corpus)
+        check_sizes(self.task, job.run.sampling)
+        self.pool = Pool.of(self.task, job.run.sampling.kind, job.seed, job.run.evidence_rows)
+        self.ids = np.array(self.corpus.ids, dtype=object)
 
+    def splits(
+        self, open_fit: Callable[[str], TopicFit]
+    ) -> Iterator[tuple[SplitJob, Split, FeatureSet, SharedPairs | None]]:
+        """Each split with its features. Splits that share a chain come together, and share more."""
+        job, run, corpus = self.job, self.job.run, self.corpus
+        specs = {name: spec for recipe in job.recipes() for name, spec in recipe.specs.items()}
+        tokenizer = None if corpus.texts is None else Tokenizer(**job.text)
+        features = FeatureSet(corpus, specs, {}, tokenizer, job.pruning, None, job.corpus, job.seed)
 
-def _fitted_facts(classifier: Any) -> dict[str, Any]:
-    """What was chosen and measured on the training rows alone."""
-    final = getattr(classifier, "best_estimator_", classifier)
-    facts = {
-        "params": _as_json(getattr(final, "params_", {})),
-        "converged": getattr(final, "converged_", True),
-        "approximate": getattr(final, "approximate_", False),
-        "cv_score": getattr(classifier, "best_score_", np.nan),
-    }
-    if hasattr(classifier, "cv_results_"):
-        surface = classifier.cv_results_["mean_test_score"]
-        facts["edges"] = " ".join(classifier.edges_)
-        facts["grid_average"], facts["grid_deviation"] = np.mean(surface), np.std(surface)
-    return facts | (getattr(final, "diagnostics_", None) or {})
+        def sharing(one: SplitJob) -> tuple[Any, ...]:
+            return tuple(one.fits.values()) if run.topics_see_test else (job.splits.index(one),)
 
+        for _, group in groupby(sorted(job.splits, key=sharing), key=sharing):
+            planned = list(group)
+            splits = [
+                make_split(self.task, run.sampling, one.size, one.number, job.seed)
+                for one in planned
+            ]
+            seen = None if run.topics_see_test else rows_apart_from_test(self.task, splits[0])
+            fits = {name: open_fit(key) for name, key in planned[0].fits.items()}
+            for name, fit in fits.items():
+                if fit.ids != corpus.ids:
+                    raise InputError(f"{name} was fitted to other documents. Delete it and rerun.")
+            features, pairs = features.with_topics(fits, seen), self._shared_pairs(splits)
+            for one, split in zip(planned, splits, strict=True):
+                pairs.begin_split(self._asked(split))
+                room = BYTES_PER_TRAINING_PAIR * len(split.train) ** 2 <= pairs.memory_bytes
+                exact = run.settings.approximate is not True
+                yield one, split, features, pairs if room and exact else None
 
-def _surface(results: dict[str, Any]) -> dict[str, Any]:
-    """Grids follow each split's scale, so `setting` is what matches points across splits."""
-    settings = [
-        _as_json({name: value for name, value in point.items() if name != "C"})
-        for point in results["params"]
-    ]
-    return {
-        "C": [float(point["C"]) for point in results["params"]],
-        "setting": pd.factorize(np.array(settings))[0],
-        "params": settings,
-        "score": results["mean_test_score"],
-        "converged": results["converged"],
-    }
+    def outcome(
+        self,
+        key: dict[str, Any],
+        recipe: Recipe,
+        split: Split,
+        chain: int | None,
+        features: FeatureSet,
+        pairs: SharedPairs | None,
+    ) -> Outcome:
+        """Fit one method to a split's training rows, and test it on the others."""
+        run, task = self.job.run, self.task
+        dimension = sum(one.rows(features).shape[1] for one in recipe.inputs)
+        train = Labelled(split.train, task.labels[split.train], task.groups[split.train])
+        seed = derive_seed(self.job.seed, "search", run.dataset, split.number)
+        began = time.process_time()
+        method = Method.fit(
+            recipe, features, train, tuned=key["tuning"] == "tuned", seed=seed, pairs=pairs
+        )
+        fitted = time.process_time()
+        predicted, margins = method.answer(features, split.test, pairs)
+        costs = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
 
+        held_out = self.pool.held_out(split)
+        answers = np.empty(len(self.corpus), dtype=predicted.dtype)
+        answers[split.test] = predicted
+        if len(others := np.setdiff1d(held_out, split.test)):
+            answers[others], _ = method.answer(features, others, pairs)
+        evidence, evidence_columns = self.pool.record(split, answers[held_out])
 
-def _least_eigenvalue(classifier: Any, train: Rows) -> float:
-    """The training Gram matrix's least eigenvalue, as a share of its largest in size."""
-    final = getattr(classifier, "best_estimator_", classifier)
-    kernel = get_kernel(final.kernel)
-    prepared = kernel.preparation(final.scale).fit(train).transform(train)
-    params = {name: value for name, value in final.params_.items() if name != "C"}
-    spectrum = eigvalsh(kernel.function(kernel.pairwise(prepared, None), **params))
-    return float(spectrum[0] / np.abs(spectrum).max())
+        truth, facts = task.labels[split.test], report_columns(method.report)
+        costs["train_cpu_seconds"] = facts.pop("train_cpu_seconds", np.nan)
+        setting = {
+            "test_size": len(split.test),
+            "train_per_class": split.size if run.sampling.kind == "per-class" else None,
+            "dimension": dimension,
+            "multiclass": run.settings.multiclass,
+            "chain": chain,
+        }
+        positive = self.job.splitting.task if self.job.splitting.task in method.classes_ else None
+        scores = measures_of(truth, predicted, margins, positive)
+        return Outcome(
+            key,
+            scores=scores | evidence_columns | setting | facts,
+            costs=costs,
+            evidence=evidence,
+            surfaces=surface_columns(method.report.surface),
+            predictions={"id": self.ids[split.test], "label": truth, "predicted": predicted},
+        )
 
+    def _asked(self, split: Split) -> Indices:
+        return np.union1d(split.test, self.pool.held_out(split))
 
-def _as_json(params: dict[str, Any]) -> str:
-    return json.dumps({name: float(f"{value:.6g}") for name, value in params.items()})
+    def _shared_pairs(self, splits: list[Split]) -> SharedPairs:
+        memory = SHARED_SHARE * self.job.run.settings.memory_gb * 2**30
+        training = np.unique(np.concatenate([split.train for split in splits]))
+        asked = [self._asked(split) for split in splits]
+        together = np.unique(np.concatenate(asked))
+        apart = sum(len(split.train) * len(rows) for split, rows in zip(splits, asked, strict=True))
+        if len(training) * len(together) < apart:
+            return SharedPairs(memory, together, len(training))
+        return SharedPairs(memory)

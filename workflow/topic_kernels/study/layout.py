@@ -1,97 +1,129 @@
-"""Where a run keeps its files, and which of them each job reads. The rules ask this module."""
+"""Which files each job of a plan reads, and what it is told. The rules ask this module."""
 
-import fcntl
-import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from topic_kernels import plugins, storage
 from topic_kernels.data.fingerprints import fingerprints
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.study.config import locate
-from topic_kernels.study.job import problems_in
-from topic_kernels.study.names import RECORD_FILES
-from topic_kernels.study.plan import Plan, experiments_of
+from topic_kernels.study.entries import experiments_of
+from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES, RunFolder
+from topic_kernels.study.jobs import CorpusJob, DownloadJob, ReportJob, Sources, digest
+from topic_kernels.study.plan import Plan
 from topic_kernels.study.source import code_used_by
 from topic_kernels.topics.catalog import MODELS
 
 
 @dataclass(frozen=True)
 class Layout:
+    """`config` is the plain config that `plan` was made from."""
+
     config: dict[str, Any]
     plan: Plan
 
     @property
     def run(self) -> str:
-        return str(Path(self.config["results"]))
+        return str(Path(self.plan.config.results))
 
     @property
     def stored(self) -> str:
         """The folder that tables and figures are drawn from."""
-        return self.config["redraw_from"] or self.run
+        return self.plan.config.redraw_from or self.run
 
-    def source(self, corpus: str) -> str | None:
-        """The data set of the manifest that a corpus is read from."""
-        loader = self.plan.corpora[corpus]["entry"].get("loader")
-        return LOADERS[loader].source if loader else None
+    @cached_property
+    def jobs(self) -> dict[str, Any]:
+        """Every job's record, by "stage/key", which is also the name of its log."""
+        plan, whole = self.plan, self.results()
+        outputs = {"tables": plan.tables, "figures": plan.figures, "claims": plan.claims}
+        quoted = {key: value for key, value in self.config.items() if key != "mirror"}
+        jobs: dict[str, Any] = {} if plan.config.redraw_from else self._fitting_jobs()
+        if jobs:
+            costed = [name for name in jobs if not name.startswith("download/")]
+            jobs["provenance"] = ReportJob(whole, {"jobs": costed}, quoted)
+            jobs["scores"] = ReportJob({"folders": self.folders(list(self.config["experiments"]))})
+        for stage in ("table", "figure"):
+            entries = outputs[f"{stage}s"]
+            jobs[stage] = ReportJob(whole, {f"{stage}s": entries})
+            for name, entry in entries.items():
+                jobs[f"{stage}/{name}"] = ReportJob(
+                    self.results(entry), {f"{stage}s": {name: entry}}
+                )
+        jobs["claims"] = ReportJob(whole, {"claims": plan.claims})
+        jobs["page"] = ReportJob(whole, outputs, quoted)
+        return jobs
 
-    def corpus_job(self, corpus: str) -> dict[str, Any]:
-        job = self.plan.corpora[corpus]
-        options = job["entry"]["options"]
-        if "communities" in options:
-            options = options | {"communities": str(locate(options["communities"]))}
-        entry = job["entry"] | {"options": options}
-        return job | {"entry": entry, "source": self.source(corpus), "files": fingerprints(entry)}
+    def write_jobs(self) -> None:
+        """Leave the records where the jobs' processes find them."""
+        jobs = self.jobs | {"register": self.plan.config.register}
+        storage.save(RunFolder(Path(self.run)).jobs, "plan", jobs)
+
+    def digest(self, *names: str) -> str:
+        """Changes when one of these jobs must run again."""
+        return digest([self.jobs[name] for name in names])
 
     def corpus_inputs(self, corpus: str) -> list[str]:
-        entry, source = self.plan.corpora[corpus]["entry"], self.source(corpus)
-        reader = (
-            "topic_kernels.readers.read" if "path" in entry else LOADERS[entry["loader"]].module
-        )
-        return [f"{self.run}/sources/{source}.json"] * bool(source) + code_used_by(reader)
+        job = self.jobs[f"corpus/{corpus}"]
+        loader = LOADERS.get(job.loading.get("loader"))
+        code = code_used_by(loader.module if loader else "topic_kernels.readers.read")
+        return [f"{self.run}/sources/{job.source}.json", *code] if job.source else code
 
-    def topic_code(self, key: str) -> list[str]:
-        models = self.plan.topics[key]["entry"]["model"]
-        return code_used_by("topic_kernels.stages.topics", *(MODELS[name][0] for name in models))
+    def topic_inputs(self, key: str) -> list[str]:
+        job = self.plan.topics[key]
+        code = code_used_by(*(MODELS[name][0] for name in job.spec.models))
+        return [f"{self.run}/cache/corpora/{job.corpus}.npz", *code]
 
-    def fits_of(self, evaluation: str) -> list[str]:
-        keys = {key for fits in self.plan.evaluations[evaluation]["fits"] for key in fits.values()}
-        return [f"{self.run}/cache/topics/{key}.npz" for key in sorted(keys)]
+    def evaluation_inputs(self, key: str) -> list[str]:
+        job = self.plan.evaluations[key]
+        recipes = job.recipes()
+        used = {one.kernel for recipe in recipes for one in recipe.inputs}
+        used |= {recipe.classifier.name for recipe in recipes}
+        used |= {spec.kind for recipe in recipes for spec in recipe.specs.values()}
+        own = map(plugins.register, self.plan.config.register)
+        return [
+            f"{self.run}/cache/corpora/{job.corpus}.npz",
+            *(f"{self.run}/cache/topics/{fit}.npz" for fit in job.fits()),
+            *(f"{self.run}/evaluations/{lender}/scores.csv" for lender in job.lenders()),
+            *(file for plugin in own if plugin.name in used for file in plugin.files),
+        ]
 
     def folders(self, experiments: list[str] | None = None) -> list[str]:
         """The folders with the records of some experiments, or of all."""
-        if experiments is None or (experiments and self.config["redraw_from"]):
+        if experiments is None or (experiments and self.plan.config.redraw_from):
             return [self.stored]
         return [f"{self.run}/evaluations/{key}" for key in self.plan.evaluations_of(experiments)]
 
     def results(self, entry: dict[str, Any] | None = None) -> dict[str, Any]:
         """The arguments of `Results` for one table, figure or claim, or for the whole run."""
-        fits = self.plan.summarised_fits()
+        fits = {
+            name: [f"{self.stored}/topics/{key}.json" for key in keys]
+            for name, keys in self._summarised_fits.items()
+        }
         datasets = self.plan.corpora if entry is None else entry.get("datasets", ())
         topics = fits if entry is None else entry.get("topics", ())
         published = self.config["published"]
         return {
             "folders": self.folders(None if entry is None else experiments_of(entry)),
             "dataset_files": {name: f"{self.stored}/datasets/{name}.json" for name in datasets},
-            "topic_files": {name: f"{self.stored}/topics/{fits[name]}.json" for name in topics},
-            "names": {
-                section: {
-                    name: {key: item[key] for key in ("title", "standing", "note") if key in item}
-                    for name, item in self.config[section].items()
-                }
-                for section in ("datasets", "features")
-            },
+            "topic_files": {name: fits[name][0] for name in topics},
+            "later_chain_files": {name: fits[name][1:] for name in topics},
+            "names": self._names,
             "published_file": published and str(locate(published)),
         }
 
     def result_files(self, entry: dict[str, Any] | None = None) -> list[str]:
-        """The files behind `results`. A reference run keeps no predictions."""
+        """The files behind `results`. A run of format 1 has no evidence."""
         results = self.results(entry)
-        names = [RECORD_FILES[name] for name in ("scores", "costs", "surfaces")]
+        files = [RECORD_FILES[name] for name in JOINED_RECORDS]
+        if self.plan.config.redraw_from:
+            files = [file for file in files if Path(self.stored, file).is_file()]
         return [
-            *(f"{folder}/{name}" for folder in results["folders"] for name in names),
+            *(f"{folder}/{file}" for folder in results["folders"] for file in files),
             *results["dataset_files"].values(),
             *results["topic_files"].values(),
+            *(file for chains in results["later_chain_files"].values() for file in chains),
             *filter(None, [results["published_file"]]),
         ]
 
@@ -108,42 +140,35 @@ class Layout:
             *(f"{self.run}/figures/{figure}.png" for figure in called(self.plan.figures)),
         ]
 
-    def lock(self) -> IO[str]:
-        """Keep other runs out of the folder. Unlike Snakemake's lock, this dies with its owner."""
-        Path(self.run, "logs").mkdir(parents=True, exist_ok=True)
-        handle = Path(self.run, "logs", "lock").open("w")  # noqa: SIM115
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            sys.exit(
-                f"Another run is writing to {self.run}. Wait for it, or choose other `results`."
-            )
-        except OSError:
-            print(f"{self.run} cannot be locked: start one run at a time.", file=sys.stderr)
-        return handle
+    @cached_property
+    def _summarised_fits(self) -> dict[str, list[str]]:
+        return self.plan.summarised_fits()
 
-    def farewell(self) -> str:
-        """The headline table, and where the results are."""
-        table = Path(self.run, "tables", f"{self.config['headline']}.md")
-        report = Path(self.run, "report.html")
-        lines = [table.read_text(encoding="utf-8")] if table.is_file() else []
-        lines.append(f"Results are in {self.run}/" + (f": open {report}" * report.is_file()))
-        return "\n" + "\n".join(lines)
+    @cached_property
+    def _names(self) -> dict[str, Any]:
+        return {
+            section: {
+                name: {key: item[key] for key in ("title", "standing", "note") if key in item}
+                for name, item in self.config[section].items()
+            }
+            for section in ("datasets", "features")
+        }
 
-    def failure(self, since: float) -> str:
-        """One message for everything that went wrong."""
-        problems = problems_in(Path(self.run, "logs"), since)
-        if not problems:
-            return ""
-        lines = [
-            "\nThe run could not finish:",
-            *(f"- {p}" for p in dict.fromkeys(problems.values())),
-        ]
-        if any(log.parent.name == "download" for log in problems):
-            lines.append(
-                "Or set TMK_MIRROR to a folder that holds <data set>/<file>. "
-                "`make demo` runs everything on built-in data, with no download."
+    def _fitting_jobs(self) -> dict[str, Any]:
+        plan, config = self.plan, self.config
+        sources = Sources(str(locate(config["sources"])), config["downloads"], config["mirror"])
+        jobs: dict[str, Any] = {}
+        for name, dataset in plan.corpora.items():
+            loading, options = dataset.loading, dataset.loading["options"]
+            if "communities" in options:
+                located = {"communities": str(locate(options["communities"]))}
+                loading = loading | {"options": options | located}
+            source = LOADERS[loading["loader"]].source if "loader" in loading else None
+            if source:
+                jobs[f"download/{source}"] = DownloadJob(source, sources)
+            files = fingerprints(loading)
+            jobs[f"corpus/{name}"] = CorpusJob(
+                name, loading, config["seed"], source, files, sources
             )
-        return "\n".join(
-            [*lines, "What has finished is kept, and the next run goes on from there."]
-        )
+        jobs |= {f"topics/{key}": job for key, job in plan.topics.items()}
+        return jobs | {f"evaluate/{key}": job for key, job in plan.evaluations.items()}

@@ -2,17 +2,53 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
 from itertools import product
 from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.names import ingredients_of_run
+from topic_kernels.features.base import FeatureSpec
+from topic_kernels.method.recipe import Recipe
+from topic_kernels.storage import storable
+from topic_kernels.study.entries import Entries, experiments_of
+from topic_kernels.study.jobs import SplitJob, Splitting, TopicJob, digest
+from topic_kernels.study.settings import Config, Dataset, Run
 
-LOADING_KEYS = ("loader", "path", "options", "text", "min_class_size")
-SAMPLING_KEYS = ("sampling", "train", "test", "splits")
-Job = dict[str, Any]  # plain values: Snakemake compares them to decide what to rerun
+
+@storable
+@dataclass(frozen=True)
+class EvaluationJob:
+    """Every kernel of a run, on some or all of its splits.
+
+    Attributes:
+        text, pruning: the data set's keys of those names.
+        specs: the features that its kernels read, and their parts.
+    """
+
+    key: str
+    run: Run
+    corpus: str
+    splitting: Splitting
+    text: dict[str, Any]
+    pruning: dict[str, Any]
+    specs: dict[str, FeatureSpec]
+    seed: int
+    splits: list[SplitJob]
+
+    def recipes(self) -> list[Recipe]:
+        run = self.run
+        return [Recipe.of(run.features, kernel, self.specs, run.settings) for kernel in run.kernels]
+
+    def fits(self) -> list[str]:
+        return sorted({key for split in self.splits for key in split.fits.values()})
+
+    def lenders(self) -> list[str]:
+        return sorted({key for split in self.splits for key in split.borrowed.values()})
+
+    def count_fits(self) -> int:
+        methods = len(self.run.kernels) * len(self.run.tunings)
+        return sum(methods - len(split.borrowed) for split in self.splits)
 
 
 @dataclass(frozen=True)
@@ -21,159 +57,146 @@ class Plan:
 
     Attributes:
         corpora: by data set.
-        splittings: every way in which each corpus will be split.
-        topics: by "data set/fit".
+        topics: by "data set/features", with an ending for a later chain or a held-out split.
         evaluations: by "experiment/data set/features", with ".variant" where there is one, and
             "/number" where each split is a job.
         tables, figures, claims: the config's entries whose experiments are to run.
     """
 
-    corpora: dict[str, Job] = field(default_factory=dict)
-    splittings: dict[str, list[Job]] = field(default_factory=dict)
-    topics: dict[str, Job] = field(default_factory=dict)
-    evaluations: dict[str, Job] = field(default_factory=dict)
-    tables: dict[str, Job] = field(default_factory=dict)
-    figures: dict[str, Job] = field(default_factory=dict)
-    claims: dict[str, Job] = field(default_factory=dict)
+    config: Config
+    corpora: dict[str, Dataset] = field(default_factory=dict)
+    topics: dict[str, TopicJob] = field(default_factory=dict)
+    evaluations: dict[str, EvaluationJob] = field(default_factory=dict)
+    tables: Entries = field(default_factory=dict)
+    figures: Entries = field(default_factory=dict)
+    claims: Entries = field(default_factory=dict)
+    _splittings: dict[str, list[Splitting]] = field(default_factory=dict)
+    _fitted_by: dict[tuple[Any, ...], str] = field(default_factory=dict)
 
     def evaluations_of(self, experiments: Collection[str]) -> list[str]:
-        return [key for key, job in self.evaluations.items() if job["experiment"] in experiments]
+        return [key for key, job in self.evaluations.items() if job.run.experiment in experiments]
 
-    def splittings_of(self, fit: str) -> list[Job]:
-        return self.splittings.get(self.topics[fit]["corpus"], [])
+    def summarised_fits(self) -> dict[str, list[str]]:
+        """For each "data set/features", its chains on all documents, or else one split's fit."""
+        fits: dict[str, list[str]] = {}
+        for job in sorted(self.topics.values(), key=lambda job: (bool(job.held_out), job.chain)):
+            chains = fits.setdefault(f"{job.corpus}/{job.name}", [])
+            if not (job.held_out and chains):
+                chains.append(job.key)
+        return fits
 
-    def summarised_fits(self) -> dict[str, str]:
-        """For each "data set/features", the fit to all documents, or else the first split's."""
-        names = {key: key.partition(".")[0] for key in self.topics}
-        first = {name: key for key, name in reversed(names.items())}
-        return {name: name if name in self.topics else first[name] for name in names.values()}
+    def _add_corpus(self, name: str) -> list[Splitting]:
+        self.corpora[name] = self.config.datasets[name]
+        return self._splittings.setdefault(name, [])
+
+    def _add_topics(self, corpus: str, name: str, chain: int = 0, held_out: Any = None) -> str:
+        key = f"{corpus}/{name}"
+        if held_out:
+            key += f".{_split_name(*held_out)}"
+        if chain:
+            key += f".chain{chain}"
+        config, splittings = self.config, self._add_corpus(corpus)
+        spec, pruning = config.features[name], config.datasets[corpus].pruning
+        self.topics[key] = TopicJob(
+            key, corpus, name, chain, spec, pruning, config.seed, held_out, splittings
+        )
+        return key
+
+    def _add_run(self, key: str, run: Run) -> None:
+        config, dataset = self.config, self.config.datasets[run.dataset]
+        splitting = Splitting(dataset.name, dataset.task, dataset.repeats, run.sampling)
+        if splitting not in (splittings := self._add_corpus(dataset.corpus)):
+            splittings.append(splitting)
+        recipes = [Recipe.of(run.features, k, config.features, run.settings) for k in run.kernels]
+        specs = {name: spec for recipe in recipes for name, spec in recipe.specs.items()}
+        models = [name for name, spec in specs.items() if spec.models]
+        alike = {recipe.kernel: _what_decides(run, recipe.kernel) for recipe in recipes}
+        splits = []
+        for size, number in product(run.sampling.train, range(run.sampling.splits)):
+            chain = number % run.chains
+            held_out = None if run.topics_see_test else (splitting, size, number)
+            fits = {
+                name: self._add_topics(dataset.corpus, name, chain, held_out) for name in models
+            }
+            borrowed = {}
+            for recipe, tuning in product(recipes, [] if run.job_per_split else run.tunings):
+                used = tuple(fits[name] for name in recipe.topic_models)
+                cell = (alike[recipe.kernel], tuning, size, number, used)
+                if lender := self._lender(cell, key, recipe.kernel in run.settings.spectrum):
+                    borrowed[recipe.kernel, tuning] = lender
+            splits.append(SplitJob(size, number, None if held_out else chain, fits, borrowed))
+        named = {name: spec for name, spec in config.features.items() if name in specs}
+        # A count kernel does not read the run's features, but must know what kind they are.
+        named |= {name: config.features[name] for name in _named(recipes) & config.features.keys()}
+        text = dataset.loading["text"]
+        job = EvaluationJob(
+            key, run, dataset.corpus, splitting, text, dataset.pruning, named, config.seed, splits
+        )
+        if run.job_per_split:
+            for number, split in enumerate(splits):
+                part = f"{key}/{number}"
+                self.evaluations[part] = replace(job, key=part, splits=[split])
+        else:
+            self.evaluations[key] = job
+
+    def _lender(self, cell: tuple[Any, ...], key: str, spectrum: bool) -> str | None:
+        """The earlier job that makes this very fit. If there is none, the job `key` makes it."""
+        lender = self._fitted_by.setdefault((*cell, spectrum), key)
+        self._fitted_by.setdefault((*cell, False), key)
+        return None if lender == key else lender
 
 
-def active(config: dict[str, Any], section: str) -> dict[str, Any]:
-    """A section's entries, without those marked `extra` unless the config asks for extras."""
-    entries = config[section].items()
-    return {name: entry for name, entry in entries if config["extras"] or not entry.get("extra")}
-
-
-def make_plan(config: dict[str, Any]) -> Plan:
-    plan = Plan()
-    experiments = active(config, "experiments")
-    runs: dict[str, Job] = {}
-    for experiment, entry in experiments.items():
-        for run in runs_of(entry, config["protocol"]):
-            key = f"{experiment}/{run['dataset']}/{run['features']}"
-            key += f".{run['variant']}" if run["variant"] else ""
-            if key in runs:
-                raise InputError(
-                    f"experiments.{experiment} runs {run['features']} on {run['dataset']} twice. "
-                    "Give one of the two a `variant` name."
-                )
-            runs[key] = _evaluation(config, plan, experiment, run)
-            plan.evaluations.update(_jobs_of(key, runs[key]))
+def make_plan(resolved: dict[str, Any]) -> Plan:
+    """The plan for a config that `resolve` has checked."""
+    config = Config.of(resolved)
+    plan, keys = Plan(config), set()
+    for run in config.runs:
+        key = f"{run.experiment}/{run.dataset}/{run.features}"
+        if run.variant:
+            key += f".{run.variant}"
+        if key in keys:
+            raise InputError(
+                f"experiments.{run.experiment} runs {run.features} on {run.dataset} twice. "
+                "Give one of the two a `variant` name."
+            )
+        keys.add(key)
+        plan._add_run(key, run)
+    experiments = {run.experiment for run in config.runs}
     for section in ("tables", "figures", "claims"):
-        for name, entry in active(config, section).items():
-            if experiments.keys() >= set(experiments_of(entry)):
+        for name, entry in getattr(config, section).items():
+            if experiments >= set(experiments_of(entry)):
                 getattr(plan, section)[name] = entry
     for entry in (*plan.tables.values(), *plan.figures.values()):
         for corpus in entry.get("datasets", ()):
-            _corpus_job(config, plan, corpus)
+            plan._add_corpus(corpus)
         for fit in entry.get("topics", ()):
             if fit not in plan.summarised_fits():
-                _topic_job(config, plan, *fit.split("/"))
+                plan._add_topics(*fit.split("/"))
     return plan
 
 
-def experiments_of(entry: dict[str, Any]) -> list[str]:
-    """The experiments that a table, a figure or a claim reads."""
-    return listed(
-        entry["where"]["experiment"] if "statement" in entry else entry.get("experiments", [])
+def _split_name(splitting: Splitting, size: int | None, number: int) -> str:
+    """Stored runs have this in their files' names, so it must not change."""
+    sampling = asdict(splitting.sampling)
+    task = {"name": splitting.dataset, "task": splitting.task, "repeats": splitting.repeats}
+    sampling["sampling"] = sampling.pop("kind")
+    split = {"task": task, "sampling": sampling, "size": size, "number": None}
+    return f"{hashlib.sha256(json.dumps(split, sort_keys=True).encode()).hexdigest()[:6]}-{number}"
+
+
+def _named(recipes: list[Recipe]) -> set[str]:
+    return {name for recipe in recipes for name in recipe.named}
+
+
+def _what_decides(run: Run, kernel: str) -> str:
+    """A hash of all that a fit depends on, but for its tuning, its split and its topic models."""
+    grid = {kernel: run.settings.grid.get(kernel, {})}
+    sampling = run.sampling
+    folds = sampling.splits if sampling.kind == "folds" else 0
+    return digest(
+        [
+            *(run.dataset, run.features, kernel, run.topics_see_test, run.evidence_rows),
+            replace(sampling, train=(), splits=folds),
+            replace(run.settings, grid=grid, spectrum=[]),
+        ]
     )
-
-
-def runs_of(experiment: dict[str, Any], protocol: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """One run for each data set and features, with the settings that it inherits filled in."""
-    shared = {key: value for key, value in experiment.items() if key in protocol}
-    for run in experiment["runs"]:
-        settings = {"variant": "", **protocol, **shared, **run}
-        fixed_size = settings["sampling"] in ("folds", "given")
-        settings["train"] = [None] if fixed_size else listed(settings["train"])
-        if settings["sampling"] != "per-class":
-            settings["test"] = None
-        if settings["sampling"] == "given":
-            settings["splits"] = 1
-        for dataset, features in product(listed(run["dataset"]), listed(run["features"])):
-            yield {**settings, "dataset": dataset, "features": features}
-
-
-def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _corpus_job(config: dict[str, Any], plan: Plan, corpus: str) -> Job:
-    entry = config["datasets"][corpus]
-    loading = {key: entry[key] for key in LOADING_KEYS if key in entry}
-    return plan.corpora.setdefault(corpus, {"entry": loading, "seed": config["seed"]})
-
-
-def _topic_job(
-    config: dict[str, Any], plan: Plan, corpus: str, name: str, held_out: Job | None = None
-) -> str:
-    """Plan a fit to all documents, or to all but the test rows of the split `held_out`."""
-    _corpus_job(config, plan, corpus)
-    key = f"{corpus}/{name}"
-    if held_out:
-        key += f".{_digest({**held_out, 'number': None})}-{held_out['number']}"
-    plan.topics[key] = {
-        "corpus": corpus,
-        "name": name,
-        "entry": _without_title(config["features"][name]),
-        "pruning": config["datasets"][corpus]["pruning"],
-        "seed": config["seed"],
-        "held_out": held_out,
-    }
-    return key
-
-
-def _evaluation(config: dict[str, Any], plan: Plan, experiment: str, run: dict[str, Any]) -> Job:
-    dataset = config["datasets"][run["dataset"]]
-    corpus = dataset.get("of", run["dataset"])
-    entry = config["datasets"][corpus]
-    _corpus_job(config, plan, corpus)
-    task = {"name": run["dataset"], "task": dataset.get("task"), "repeats": entry["repeats"]}
-    splitting = {"task": task, "sampling": {key: run[key] for key in SAMPLING_KEYS}}
-    if splitting not in plan.splittings.setdefault(corpus, []):
-        plan.splittings[corpus].append(splitting)
-
-    entries = ingredients_of_run(run, config["features"])
-    models = [name for name, features in entries.items() if "model" in features]
-    fits = []
-    for size, number in product(run["train"], range(run["splits"])):
-        held_out = None if run["topics_see_test"] else splitting | {"size": size, "number": number}
-        fits.append({name: _topic_job(config, plan, corpus, name, held_out) for name in models})
-    return run | {
-        "experiment": experiment,
-        "corpus": corpus,
-        "task": task,
-        "text": entry["text"],
-        "entries": {name: _without_title(features) for name, features in entries.items()},
-        "seed": config["seed"],
-        "fits": fits,
-    }
-
-
-def _jobs_of(key: str, run: Job) -> dict[str, Job]:
-    """A job covers as many splits as it has `fits`, from `first_split` on."""
-    if not run["job_per_split"]:
-        return {key: run | {"first_split": 0}}
-    return {
-        f"{key}/{number}": run | {"first_split": number, "fits": [fits]}
-        for number, fits in enumerate(run["fits"])
-    }
-
-
-def _without_title(entry: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in entry.items() if key != "title"}
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:6]

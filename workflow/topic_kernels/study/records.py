@@ -7,7 +7,7 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic
-from topic_kernels.study.names import RECORD_FILES
+from topic_kernels.study.folder import RECORD_FILES
 
 KEY = ["experiment", "dataset", "features", "kernel", "tuning", "train_size", "split", "variant"]
 _TEXT = {"experiment", "dataset", "features", "kernel", "tuning", "variant", "edges", "params"}

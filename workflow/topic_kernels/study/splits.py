@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,8 +10,23 @@ from topic_kernels.arrays import Array, Indices
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.seeds import derive_seed
+from topic_kernels.storage import storable
 
 UNUSED, TRAIN, TEST = 0, 1, 2
+
+
+@storable
+@dataclass(frozen=True)
+class Sampling:
+    """How a task is split: the protocol's `sampling`, `train`, `test` and `splits`.
+
+    `train` is (None,) and `test` is None where the sampling itself fixes their size.
+    """
+
+    kind: Literal["per-class", "total", "folds", "given"]
+    train: tuple[Any, ...]
+    test: Any
+    splits: int
 
 
 @dataclass(frozen=True)
@@ -58,32 +73,41 @@ class Task:
         return dict(zip(names.tolist(), counts.tolist(), strict=True))
 
 
-def make_splits(task: Task, sampling: dict[str, Any], seed: int) -> Iterator[Split]:
+def make_splits(task: Task, sampling: Sampling, seed: int) -> Iterator[Split]:
     """Every split of a protocol. They depend on the data set, never on features or kernels."""
     check_sizes(task, sampling)
-    for size in sampling["train"]:
-        for number in range(sampling["splits"]):
-            sides = _sides(task, sampling, size, number, seed)
-            yield Split(size, number, np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST))
+    for size in sampling.train:
+        for number in range(sampling.splits):
+            yield make_split(task, sampling, size, number, seed)
 
 
-def check_sizes(task: Task, sampling: dict[str, Any]) -> None:
+def make_split(task: Task, sampling: Sampling, size: int | None, number: int, seed: int) -> Split:
+    sides = _sides(task, sampling, size, number, seed)
+    return Split(size, number, np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST))
+
+
+def rows_apart_from_test(task: Task, split: Split) -> Indices:
+    """The rows that features may learn from: all but the test rows and their repeats."""
+    return np.flatnonzero(~np.isin(task.groups, task.groups[split.test]))
+
+
+def check_sizes(task: Task, sampling: Sampling) -> None:
     """Refuse a protocol that the task has too few documents for."""
     sizes = task.class_sizes()
-    kind, total = sampling["sampling"], sum(sizes.values())
+    kind, total = sampling.kind, sum(sizes.values())
     if kind == "given" and task.given_test is None:
         raise InputError(f"{task.name} has no split of its own. Choose another `sampling`.")
-    if kind == "total" and max(sampling["train"]) >= total:
+    if kind == "total" and max(sampling.train) >= total:
         raise InputError(
             f"{task.name} has {total} usable documents, which leaves none to test after "
-            f"{max(sampling['train'])} for training. Lower `train`."
+            f"{max(sampling.train)} for training. Lower `train`."
         )
     if kind == "per-class":
-        needed, remedy = max(sampling["train"]) + sampling["test"], "lower `train` or `test`"
+        needed, remedy = max(sampling.train) + sampling.test, "lower `train` or `test`"
     elif kind == "total":
-        needed, remedy = -(-total // min(sampling["train"])), "raise `train`"
+        needed, remedy = -(-total // min(sampling.train)), "raise `train`"
     else:
-        needed, remedy = sampling["splits"], "lower `splits`"
+        needed, remedy = sampling.splits, "lower `splits`"
     refuse_small_classes(task.name, sizes, needed, remedy)
 
 
@@ -103,8 +127,8 @@ def refuse_small_classes(dataset: str, sizes: dict[str, int], needed: int, remed
         )
 
 
-def _sides(task: Task, sampling: dict[str, Any], size: Any, number: int, seed: int) -> Array:
-    kind = sampling["sampling"]
+def _sides(task: Task, sampling: Sampling, size: Any, number: int, seed: int) -> Array:
+    kind = sampling.kind
     if kind == "given":
         assert task.given_test is not None
         sides = np.where(task.given_test, TEST, TRAIN) * task.usable
@@ -116,12 +140,12 @@ def _sides(task: Task, sampling: dict[str, Any], size: Any, number: int, seed: i
     )
     order = random.permutation(np.flatnonzero(task.usable))
     if kind == "folds":
-        return _fold_sides(task, order, number, sampling["splits"])
+        return _fold_sides(task, order, number, sampling.splits)
     sides = np.full(len(task.labels), UNUSED)
     sizes = task.class_sizes()
     for (name, count), share in zip(sizes.items(), _apportion(sizes, size), strict=True):
         rows = order[task.labels[order] == name]
-        train, test = (size, sampling["test"]) if kind == "per-class" else (share, count - share)
+        train, test = (size, sampling.test) if kind == "per-class" else (share, count - share)
         # Taken from opposite ends, so that a larger training set extends a smaller one.
         sides[rows[:train]] = TRAIN
         sides[rows[count - test :]] = TEST

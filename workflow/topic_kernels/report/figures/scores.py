@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topic_kernels.errors import InputError
+from topic_kernels.method.names import reads_words
 from topic_kernels.report import convergence
 from topic_kernels.report.figures.canvas import MUTED, Entry, data_title, features_title, heading
 from topic_kernels.report.figures.lettering import shortened
 from topic_kernels.report.ranking import rank_methods
 from topic_kernels.report.results import Results, select
-from topic_kernels.report.selection import READ_COUNTS
 from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
 from topic_kernels.study.records import KEY
 
@@ -90,7 +90,7 @@ def methods(
         named = [column for column in columns if family[column].nunique() > 1]
         if not family.duplicated([column for column in KEY if column != "experiment"]).any():
             named = [column for column in named if column != "experiment"]
-        if name_features and "features" not in named and kernel not in READ_COUNTS:
+        if name_features and "features" not in named and not reads_words(kernel):
             named.insert(0, "features")
         for twin, (_, own) in enumerate(family.groupby(["kernel", *named], sort=False)):
             details = [value_title(results, column, own[column].iloc[0]) for column in named]

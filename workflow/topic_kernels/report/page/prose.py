@@ -12,7 +12,7 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.published import Published
 from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.selection import measured, require_one_method, with_derived
-from topic_kernels.study.plan import listed
+from topic_kernels.study.entries import listed
 
 _SLOT = re.compile(r"\{([a-z][a-z0-9_]*)\}")
 

@@ -15,7 +15,7 @@ from topic_kernels.report.claims import (
 )
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.page.links import Output, called, links_to
-from topic_kernels.study.plan import experiments_of
+from topic_kernels.study.entries import experiments_of
 
 _TESTS = {
     "greater": "the first method's {measure} is higher than the second's",

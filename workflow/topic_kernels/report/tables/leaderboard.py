@@ -4,11 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from topic_kernels.method.names import reads_words
 from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import COMPETING, GUESSING, rank_methods, recommended
 from topic_kernels.report.results import Results, select
-from topic_kernels.report.selection import READ_COUNTS, Names, scores_of
+from topic_kernels.report.selection import Names, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
 
 _STANDINGS = {"equal": "As good as the best", "unclear": "Possibly worse", "worse": "Worse"}
@@ -31,7 +32,7 @@ def leaderboard(entry: dict[str, Any], results: Results, names: Names) -> Table:
     rows: list[list[str | Cell]] = []
     for place, one in enumerate(ranked.to_dict("records")):
         chosen, gap = one["recommended"], (one["difference_low"], one["difference_high"])
-        if one["kernel"] in READ_COUNTS:
+        if reads_words(one["kernel"]):
             one["features"] = "raw"
         standing = "Best" if one["rank"] == 1 else _STANDINGS[one["standing"]]
         rows.append(

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from topic_kernels.arrays import Matrix
 from topic_kernels.errors import InputError
+from topic_kernels.features.base import Features, View
+from topic_kernels.registry import look
 
 
 def combine_features(blocks: Sequence[Matrix], weights: Sequence[float] | None = None) -> Matrix:
@@ -16,9 +17,15 @@ def combine_features(blocks: Sequence[Matrix], weights: Sequence[float] | None =
     Joined distributions are a distribution, and their Jensen-Shannon divergence is the weighted
     mean of the blocks'. The result is sparse if any block is.
 
+    Args:
+        blocks: arrays or sparse matrices, each with a row for every document.
+        weights: one for each block; equal if None.
+
     >>> combine_features([[[2, 2]], [[0, 5]]], weights=[1, 3])
     array([[0.125, 0.125, 0.   , 0.75 ]])
     """
+    from sklearn.preprocessing import normalize  # late, so that planning a run stays quick
+
     shares = np.ones(len(blocks)) if weights is None else np.asarray(weights, dtype=float)
     if shares.shape != (len(blocks),) or not (shares >= 0).all() or not 0 < shares.sum() < np.inf:
         raise InputError(f"Give {len(blocks)} weights, none negative and not all 0, not {weights}.")
@@ -32,3 +39,10 @@ def combine_features(blocks: Sequence[Matrix], weights: Sequence[float] | None =
     if any(map(sparse.issparse, parts)):
         return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
     return np.hstack(parts)
+
+
+def _joined(view: View) -> Matrix:
+    return combine_features([part.rows for part in view.parts], view.spec.weights or None)
+
+
+BLOCKS = Features("blocks", _joined, reads="features", **look("Joined features", "#44AA99", ">"))

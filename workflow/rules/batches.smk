@@ -1,0 +1,106 @@
+# Starting a process costs more than a short job does, so a whole run does several in each.
+# Having no wildcards, these rules take precedence over those that make one output at a time.
+from topic_kernels.study.batches import evaluation_batches, topic_batches
+
+if PLAN.tables:
+
+    rule all_tables:
+        """Write every table."""
+        input:
+            LAYOUT.result_files(),
+            code("table"),
+        output:
+            [f"{RUN}/tables/{name}.{end}" for name in PLAN.tables for end in ("csv", "md", "tex")],
+            [f"{RUN}/cache/tables/{name}.json" for name in PLAN.tables],
+        log:
+            f"{RUN}/logs/table.log",
+        conda:
+            "../../envs/environment.yaml"
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+        params:
+            digest=digest("table"),
+        shell:
+            JOB + "table"
+
+
+if PLAN.figures:
+
+    rule all_figures:
+        """Draw every figure."""
+        input:
+            LAYOUT.result_files(),
+            code("figure"),
+        output:
+            [f"{RUN}/figures/{name}.{end}" for name in PLAN.figures for end in ("pdf", "png")],
+        log:
+            f"{RUN}/logs/figure.log",
+        conda:
+            "../../envs/environment.yaml"
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=10,
+        params:
+            digest=digest("figure"),
+        shell:
+            JOB + "figure"
+
+
+for number, keys in enumerate(topic_batches(PLAN), start=1):
+    outputs = [f"{RUN}/cache/topics/{key}.npz" for key in keys]
+    outputs += [f"{RUN}/topics/{key}.json" for key in keys]
+    inputs = {file for key in keys for file in LAYOUT.topic_inputs(key)}
+    jobs = [f"topics/{key}" for key in keys]
+
+    rule:
+        name:
+            f"topics_batch{number}"
+        input:
+            sorted(inputs - set(outputs)),
+            code("topics"),
+        output:
+            outputs,
+        log:
+            [f"{RUN}/logs/{job}.log" for job in jobs],
+        conda:
+            "../../envs/environment.yaml"
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=60,
+        params:
+            jobs=jobs,
+            digest=LAYOUT.digest(*jobs),
+        shell:
+            JOB + "{params.jobs:q}"
+
+
+for number, keys in enumerate(evaluation_batches(PLAN), start=1):
+    outputs = [f"{RUN}/evaluations/{key}/{file}" for key in keys for file in RECORD_FILES.values()]
+    inputs = {file for key in keys for file in LAYOUT.evaluation_inputs(key)}
+    jobs = [f"evaluate/{key}" for key in keys]
+
+    rule:
+        name:
+            f"evaluate_batch{number}"
+        input:
+            sorted(inputs - set(outputs)),
+            code("evaluate"),
+        output:
+            outputs,
+        log:
+            [f"{RUN}/logs/{job}.log" for job in jobs],
+        conda:
+            "../../envs/environment.yaml"
+        threads: 1
+        resources:
+            mem_mb=4000,
+            runtime=60,
+        params:
+            jobs=jobs,
+            digest=LAYOUT.digest(*jobs),
+        shell:
+            JOB + "{params.jobs:q}"

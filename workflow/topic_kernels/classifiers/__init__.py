@@ -1,0 +1,1 @@
+"""The classifiers that a method can end in."""

@@ -1,0 +1,120 @@
+"""What a classifier is: the contract between the registry and a method."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
+from topic_kernels.registry import Entry
+from topic_kernels.storage import storable
+
+
+@storable
+@dataclass(frozen=True)
+class Settings:
+    """The keys of a config's protocol that say how to fit. config/README.md explains each."""
+
+    multiclass: Literal["ovo", "ovr"] = "ovo"
+    class_weight: str | None = None
+    scale: bool = True
+    default_width: str = "median"
+    folds: int = 3
+    scoring: str = "accuracy"
+    solver: Literal["smo", "libsvm"] = "smo"
+    grid: dict[str, Grid] = field(default_factory=dict)
+    search_rows: int | None = None
+    memory_gb: float = 2
+    approximate: bool | Literal["auto"] = "auto"
+    landmarks: int | None = None
+    ngrams: int = 1
+    diagnostics: bool = False
+    spectrum: list[str] = field(default_factory=list)
+    options: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that a classifier is fitted from. It holds training rows only.
+
+    Attributes:
+        rows: of shape (n, columns); for a sum of kernels, a view for each term.
+        labels: of shape (n,).
+        groups: of shape (n,), equal for the rows that repeat one document.
+        kernel: a name or a `Kernel`, if the classifier takes one.
+        tuned: whether to search for parameters, or else use the defaults.
+        name: the method's name in the config, under which `settings` has its grid.
+        options: the config's options for this classifier.
+    """
+
+    rows: Rows
+    labels: Array
+    groups: Indices
+    kernel: str | Kernel
+    tuned: bool
+    name: str
+    settings: Settings
+    options: dict[str, Any]
+    seed: int
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A search's grid: each point's parameters, its score, and whether its fits converged.
+
+    `edges` are the parameters whose best value lay on an edge of the grid.
+    """
+
+    points: list[Params]
+    scores: Floats
+    converged: Array
+    edges: list[str]
+
+
+@storable("params", "converged", "approximate", "cv_score", "measures")
+@dataclass(frozen=True)
+class FitReport:
+    """What a fit chose and measured on its training rows. None means that it was not measured.
+
+    Attributes:
+        params: the parameters of the final fit.
+        converged: whether its solver converged.
+        approximate: whether its kernel was approximated.
+        cv_score: the best score of the search.
+        measures: any further numbers, each of which becomes a column of scores.csv.
+        surface: the whole search. A stored model does not keep it.
+    """
+
+    params: Params = field(default_factory=dict)
+    converged: bool | None = None
+    approximate: bool = False
+    cv_score: float | None = None
+    measures: dict[str, float] = field(default_factory=dict)
+    surface: Surface | None = None
+
+
+class Fitted(Protocol):
+    """A fitted classifier. To be part of a stored model, it must be storable."""
+
+    classes_: Array
+
+    def predict_with_margin(self, rows: Rows) -> tuple[Array, Floats]:
+        """Each row's label, and that label's lead over the next class. Both have shape (n,)."""
+
+
+@dataclass(frozen=True)
+class Classifier(Entry):
+    """A way to learn labels from rows. Only `name` and `fit` must be given.
+
+    Attributes:
+        fit: `fit(problem)` gives the fitted classifier, and a `FitReport` on it.
+        takes: "vectors" or "distributions" (the run's features), "counts" (of words), or
+            "kernel" (whatever its kernel needs; it is then named as in `ridge/tmk`).
+        options: the names of the options that a config may give, in `problem.options`.
+        kernel: for one that takes a kernel, the kernel to use when its name gives none.
+    """
+
+    fit: Callable[[Problem], tuple[Fitted, FitReport]]
+    takes: Literal["vectors", "distributions", "counts", "kernel"] = "vectors"
+    options: tuple[str, ...] = ()
+    kernel: str = "tmk"

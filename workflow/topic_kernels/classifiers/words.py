@@ -1,0 +1,125 @@
+"""The baselines that a kernel must beat to be worth its cost. Fitted, they are plain arrays."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Array, Floats, Indices, Matrix
+from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
+from topic_kernels.kernels import checks
+from topic_kernels.kernels.preparations import TfidfWeighting
+from topic_kernels.registry import look
+from topic_kernels.storage import storable
+
+SMOOTHINGS = [3, 1, 0.3, 0.1, 0.03, 0.01, 0.003]
+PENALTIES = [1 / 16, 1 / 4, 1, 4]
+
+
+@dataclass(eq=False)
+class _Baseline(ABC):
+    classes_: Array
+
+    @abstractmethod
+    def scores(self, counts: Matrix) -> Floats:
+        """A column for each class. The highest wins."""
+
+    def predict_with_margin(self, rows: Matrix) -> tuple[Array, Floats]:
+        scores = self.scores(rows)
+        second, first = np.sort(scores, axis=1)[:, -2:].T
+        return self.classes_[scores.argmax(axis=1)], first - second
+
+
+@storable("shares", classes="classes_")
+@dataclass(eq=False)
+class Majority(_Baseline):
+    """Always the commonest training class."""
+
+    shares: Floats
+
+    def scores(self, counts: Matrix) -> Floats:
+        return np.tile(self.shares, (counts.shape[0], 1))
+
+
+@storable("columns", "weights", "intercepts", classes="classes_")
+@dataclass(eq=False)
+class NaiveBayes(_Baseline):
+    """Multinomial naive Bayes over `columns`, the words of the training rows."""
+
+    columns: Indices
+    weights: Floats
+    intercepts: Floats
+
+    def scores(self, counts: Matrix) -> Floats:
+        return counts[:, self.columns] @ self.weights + self.intercepts
+
+
+@storable("weighting", "weights", "intercepts", classes="classes_")
+@dataclass(eq=False)
+class LinearTfidf(_Baseline):
+    """LIBLINEAR on the `tfidf` kernel's rows. With no Gram matrix, it is exact at any size."""
+
+    weighting: TfidfWeighting
+    weights: Floats
+    intercepts: Floats
+
+    def scores(self, counts: Matrix) -> Floats:
+        return self.weighting.transform(counts) @ self.weights + self.intercepts
+
+
+def _fit_majority(problem: Problem) -> tuple[Fitted, FitReport]:
+    classes, sizes = np.unique(problem.labels, return_counts=True)
+    return Majority(classes, sizes / sizes.sum()), FitReport()
+
+
+def _fit_naive_bayes(problem: Problem) -> tuple[Fitted, FitReport]:
+    from sklearn.naive_bayes import MultinomialNB
+
+    columns = np.flatnonzero(checks.measures(problem.rows).sum(axis=0))
+    model = MultinomialNB(fit_prior=problem.settings.class_weight != "balanced")
+    classes, model, score = _tuned(model, problem.rows[:, columns], problem, alpha=SMOOTHINGS)
+    fitted = NaiveBayes(classes, columns, model.feature_log_prob_.T, model.class_log_prior_)
+    return fitted, FitReport({"alpha": model.alpha}, cv_score=score)
+
+
+def _fit_linear_tfidf(problem: Problem) -> tuple[Fitted, FitReport]:
+    from sklearn.svm import LinearSVC
+
+    weighting = TfidfWeighting().fit(problem.rows)
+    rows = weighting.transform(problem.rows)
+    rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows, np.int32)
+    weights = problem.settings.class_weight
+    model = LinearSVC(class_weight=weights, dual=True, tol=1e-2, random_state=problem.seed)
+    classes, model, score = _tuned(model, rows, problem, C=PENALTIES)
+    # Two classes have one hyperplane, which is shared out between them.
+    sides = np.array([[-0.5, 0.5]]) if len(classes) == 2 else np.eye(len(classes))
+    fitted = LinearTfidf(classes, weighting, model.coef_.T @ sides, model.intercept_ @ sides)
+    return fitted, FitReport({"C": model.C}, bool(model.n_iter_ < model.max_iter), cv_score=score)
+
+
+def _tuned(
+    model: Any, rows: Matrix, problem: Problem, **grid: list[float]
+) -> tuple[Array, Any, float | None]:
+    """The classes, the scikit-learn model fitted to their numbers, and its search's best score."""
+    from sklearn.model_selection import GridSearchCV
+
+    from topic_kernels.svm.folds import make_folds
+
+    classes, codes = np.unique(problem.labels, return_inverse=True)
+    if not problem.tuned:
+        return classes, model.fit(rows, codes), None
+    settings = problem.settings
+    _, folds = make_folds(settings.folds, classes, codes, problem.groups, problem.seed, len(codes))
+    search = GridSearchCV(model, grid, scoring=settings.scoring, cv=folds).fit(rows, codes)
+    return classes, search.best_estimator_, float(search.best_score_)
+
+
+MAJORITY = Classifier("majority", _fit_majority, "counts", **look("Majority class", "#888888", "."))
+NAIVE_BAYES = Classifier(
+    "naive-bayes", _fit_naive_bayes, "counts", **look("Naive Bayes", "#444444", "8")
+)
+LINEAR_TFIDF = Classifier(
+    "tfidf-linear", _fit_linear_tfidf, "counts", **look("TF-IDF (linear SVM)", "#6B6B1F", "*")
+)

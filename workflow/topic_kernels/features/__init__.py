@@ -1,0 +1,1 @@
+"""From a corpus to the rows that a kernel or a classifier reads."""

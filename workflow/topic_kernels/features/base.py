@@ -1,0 +1,126 @@
+"""What a kind of features is: the contract between the registry and a method."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from topic_kernels.arrays import Array, Indices, Matrix
+from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import Tokenizer
+from topic_kernels.errors import InputError
+from topic_kernels.registry import Entry
+from topic_kernels.storage import storable
+
+
+@storable("kind", "options", "parts", "weights", "models", "context")
+@dataclass(frozen=True)
+class FeatureSpec:
+    """One entry under a config's `features`.
+
+    Attributes:
+        kind: a name in the registry of features.
+        options: the kind's options, or the topic model's.
+        parts: the names of the features that these are made from.
+        weights: a weight for each part, if the config gives any.
+        models: for a topic model, its name, or several names to choose among.
+        context: whether that model is given the corpus's context.
+    """
+
+    kind: str
+    options: dict[str, Any] = field(default_factory=dict)
+    parts: tuple[str, ...] = ()
+    weights: tuple[float, ...] = ()
+    models: tuple[str, ...] = ()
+    context: bool = False
+
+
+@dataclass(frozen=True)
+class Features(Entry):
+    """A kind of features. Only `name` and `rows` must be given.
+
+    Attributes:
+        rows: `rows(view)` is an array or a sparse matrix, with a row for each document of
+            `view.corpus`. A document's row must not depend on the other documents.
+        reads: "values" (the corpus's matrix), "counts" (the same, if it holds counts), "texts",
+            "context", "features" (`view.parts`), or "topics" (parts that are topic models).
+        options: the names of the options that a config may give, in `view.spec.options`.
+        learn: `learn(view)` is whatever the features learn from the rows `view.seen`, without
+            labels. `rows` finds it in `view.learned`. A model stores it, so it must be storable.
+        keep: cuts what was learned down to what new documents need.
+        blank: `blank(view)` is a mask of the documents in which the features find nothing.
+        gives_counts: whether kernels and classifiers of word counts read these rows. Given other
+            features, they read the corpus's words.
+        relearns: whether what is learned depends on `view.seen`. If not, splits share it.
+        fitted_rows_only: whether only the documents that a topic model was fitted to have rows.
+    """
+
+    rows: Callable[["View"], Matrix]
+    reads: Literal["values", "counts", "texts", "context", "features", "topics"] = "values"
+    options: tuple[str, ...] = ()
+    learn: Callable[["View"], Any] | None = None
+    keep: Callable[[Any], Any] | None = None
+    blank: Callable[["View"], Array] | None = None
+    gives_counts: bool = False
+    relearns: bool = True
+    fitted_rows_only: bool = False
+
+
+@dataclass(eq=False)
+class View:
+    """Some features of one corpus. Each of `learned` and `rows` is made once, on first use.
+
+    Attributes:
+        name: as in the config.
+        parts: the views of `spec.parts`.
+        tokenizer: what made the corpus's counts; None if it has no texts.
+        pruning: the data set's `pruning`, for topic models.
+        seen: the rows that may be learned from; None for all.
+        seed: for whatever is drawn at random.
+    """
+
+    name: str
+    kind: Features
+    spec: FeatureSpec
+    corpus: Corpus
+    parts: Sequence["View"]
+    tokenizer: Tokenizer | None
+    pruning: dict[str, Any]
+    seen: Indices | None
+    seed: int
+
+    def __post_init__(self) -> None:
+        reads, corpus = self.kind.reads, self.corpus
+        if reads == "texts" and corpus.texts is None:
+            raise InputError(f"The features {self.name!r} need texts, but the rows are numbers.")
+        if reads == "counts" and corpus.kind != "counts":
+            raise InputError(
+                f"The features {self.name!r} need counts, not {corpus.kind}. Use `raw` instead."
+            )
+        if self.reads_context and corpus.context is None:
+            raise InputError(
+                f"The features {self.name!r} need tags, but the data set has no context. "
+                "Name its context_column."
+            )
+
+    @property
+    def reads_context(self) -> bool:
+        return self.kind.reads == "context" or self.spec.context
+
+    @cached_property
+    def learned(self) -> Any:
+        return self.kind.learn(self) if self.kind.learn else None
+
+    @cached_property
+    def rows(self) -> Matrix:
+        return self.kind.rows(self)
+
+    def blank(self) -> Array:
+        """A mask of the documents in which these features find nothing that they know."""
+        if self.kind.blank:
+            return self.kind.blank(self)
+        if self.parts:
+            return np.all([part.blank() for part in self.parts], axis=0)
+        return self.corpus.empty()

@@ -1,0 +1,91 @@
+"""Features from topic models: their proportions, and what else a fitted model can give."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Array, Floats
+from topic_kernels.errors import InputError
+from topic_kernels.features.base import Features, View
+from topic_kernels.features.topic_fit import TopicFit, fit_topics
+from topic_kernels.kernels.base import Rows
+from topic_kernels.registry import look
+
+
+def _fit(view: View) -> TopicFit:
+    return fit_topics(view.corpus, view.spec, view.pruning, view.seed, view.seen)
+
+
+def _proportions(view: View) -> Floats:
+    fit = view.learned
+    return (fit if fit.ids == view.corpus.ids else fit.applied_to(view.corpus)).proportions
+
+
+def _without_documents(fit: TopicFit) -> TopicFit:
+    return replace(fit, ids=[], proportions=np.empty((0, 0)))
+
+
+def _without_known_words(view: View) -> Array:
+    return view.learned.counts(view.corpus).sum(axis=1) == 0
+
+
+def _last_sample(view: View) -> Floats:
+    [topics] = view.parts
+    if topics.learned.ids != view.corpus.ids:
+        raise InputError("Only the fitted documents have a Gibbs sample. Use other features.")
+    return topics.learned.model.sample_proportions_
+
+
+def _side_by_side(view: View) -> Floats:
+    return np.hstack([member.rows for member in view.parts]) / len(view.parts)
+
+
+def _score(name: str) -> Callable[[View], Floats]:
+    return lambda view: _from_model(name, view.parts[0], **view.spec.options)
+
+
+def fisher_rows(view: View) -> Rows:
+    """The input of a Fisher kernel, from the view of a topic model."""
+    if not view.spec.models:
+        raise InputError(f"A Fisher kernel needs a topic model as its features, not {view.name!r}.")
+    return _from_model("fisher_rows", view)
+
+
+def _from_model(function: str, topics: View, **options: Any) -> Any:
+    from topic_kernels.topics import fisher  # late, so that planning a run stays quick
+
+    fit = topics.learned
+    return getattr(fisher, function)(fit.model, fit.counts(topics.corpus), **options)
+
+
+TOPICS = Features(
+    "topics",
+    _proportions,
+    reads="counts",
+    learn=_fit,
+    keep=_without_documents,
+    blank=_without_known_words,
+    **look("Topic proportions", "#D55E00", "o"),
+)
+ENSEMBLE = Features("ensemble", _side_by_side, "topics", **look("Ensemble", "#882255", "H"))
+SAMPLE = Features(
+    "sample", _last_sample, "topics", fitted_rows_only=True, **look("One sample", "#EE8866", "p")
+)
+SCORES = (
+    Features(
+        "dirichlet",
+        _score("dirichlet_parameters"),
+        "topics",
+        **look("Posterior Dirichlet", "#009E73", "^"),
+    ),
+    Features("alpha-score", _score("alpha_score"), "topics", **look("Alpha score", "#332288", "P")),
+    Features(
+        "gamma-score",
+        _score("gamma_score"),
+        "topics",
+        options=("steps",),
+        **look("Gamma score", "#0072B2", "D"),
+    ),
+)

@@ -1,0 +1,10 @@
+"""Join the jobs' records into the run's."""
+
+from topic_kernels.study.folder import JOINED_RECORDS, RunFolder
+from topic_kernels.study.jobs import ReportJob
+from topic_kernels.study.records import read_records, write_records
+
+
+def run(job: ReportJob, folder: RunFolder) -> None:
+    for name in JOINED_RECORDS:
+        write_records(folder.path, **{name: [read_records(job.results["folders"], name)]})

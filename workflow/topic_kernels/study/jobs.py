@@ -1,0 +1,125 @@
+"""What each job of the workflow is told. It reruns when a compared field of its record changes."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from topic_kernels.corpus import Corpus
+from topic_kernels.features.base import FeatureSpec
+from topic_kernels.storage import storable
+from topic_kernels.study.splits import Sampling, Task
+
+
+@storable
+@dataclass(frozen=True)
+class Splitting:
+    """A labelling of a corpus, under its data set's name, and how it is split."""
+
+    dataset: str
+    task: str | None
+    repeats: bool
+    sampling: Sampling
+
+    def task_of(self, corpus: Corpus) -> Task:
+        return Task.of(corpus, self.dataset, self.task, self.repeats)
+
+
+@storable
+@dataclass(frozen=True)
+class TopicJob:
+    """One chain of one topic model.
+
+    Attributes:
+        held_out: the splitting, training size and number of the split whose test rows the model
+            must not see. None if it sees every document.
+        splittings: every way in which the corpus will be split, to refuse a bad one early.
+    """
+
+    key: str
+    corpus: str
+    name: str
+    chain: int
+    spec: FeatureSpec
+    pruning: dict[str, Any]
+    seed: int
+    held_out: tuple[Splitting, int | None, int] | None
+    splittings: list[Splitting] = field(compare=False)
+
+
+@storable
+@dataclass(frozen=True)
+class SplitJob:
+    """One split of an evaluation.
+
+    Attributes:
+        size, number: as for a `Split`.
+        chain: the number of its topic chain, if splits share chains.
+        fits: the key of each topic model's job, by the name of its features.
+        borrowed: for each (kernel, tuning) that an earlier job fits alike, that job's key.
+    """
+
+    size: int | None
+    number: int
+    chain: int | None
+    fits: dict[str, str]
+    borrowed: dict[tuple[str, str], str]
+
+
+@storable
+@dataclass(frozen=True)
+class Sources:
+    """Where the files of the built-in data sets are found."""
+
+    manifest: str
+    downloads: str
+    mirror: str | None
+
+
+@storable
+@dataclass(frozen=True)
+class CorpusJob:
+    """One data set to read. `files` holds the hashes of the user's files, which decide a rerun."""
+
+    name: str
+    loading: dict[str, Any]
+    seed: int
+    source: str | None
+    files: dict[str, str]
+    sources: Sources = field(compare=False)
+
+
+@storable
+@dataclass(frozen=True)
+class DownloadJob:
+    source: str
+    sources: Sources = field(compare=False)
+
+
+@storable
+@dataclass(frozen=True)
+class ReportJob:
+    """Joins or presents results.
+
+    Attributes:
+        results: the arguments of `Results`.
+        entries: the tables, figures or claims to make, by section and name.
+        config: the whole config, for the jobs that quote it.
+    """
+
+    results: dict[str, Any]
+    entries: dict[str, Any] = field(default_factory=dict)
+    config: dict[str, Any] = field(default_factory=dict)
+
+
+def digest(record: Any) -> str:
+    """A short hash of a record's compared fields."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "__dataclass_fields__"):
+            return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.compare}
+        if isinstance(value, dict):
+            return [[str(key), plain(value[key])] for key in sorted(value, key=str)]
+        return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+    return hashlib.sha256(json.dumps(plain(record)).encode()).hexdigest()[:16]

@@ -1,0 +1,55 @@
+"""The start and the end of a run: its lock, and its last words."""
+
+import fcntl
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from topic_kernels.study.layout import Layout
+from topic_kernels.study.logs import problems_in
+
+
+@dataclass
+class Session:
+    layout: Layout
+    began: float = field(default_factory=time.time)
+
+    def start(self) -> None:
+        """Keep other runs out of the folder. Unlike Snakemake's lock, this dies with its owner."""
+        run = self.layout.run
+        Path(run, "logs").mkdir(parents=True, exist_ok=True)
+        self.lock = Path(run, "logs", "lock").open("w")  # noqa: SIM115
+        try:
+            fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            sys.exit(f"Another run is writing to {run}. Wait for it, or choose other `results`.")
+        except OSError:
+            print(f"{run} cannot be locked: start one run at a time.", file=sys.stderr)
+        self.layout.write_jobs()
+
+    def summary(self) -> str:
+        """The headline table, and where the results are."""
+        run = self.layout.run
+        table = Path(run, "tables", f"{self.layout.config['headline']}.md")
+        report = Path(run, "report.html")
+        lines = [table.read_text(encoding="utf-8")] if table.is_file() else []
+        lines.append(f"Results are in {run}/" + (f": open {report}" if report.is_file() else ""))
+        return "\n" + "\n".join(lines)
+
+    def failure(self) -> str:
+        """One message for everything that went wrong."""
+        problems = problems_in(Path(self.layout.run, "logs"), self.began - 1)
+        if not problems:
+            return ""
+        lines = [
+            "\nThe run could not finish:",
+            *(f"- {problem}" for problem in dict.fromkeys(problems.values())),
+        ]
+        if any(log.parent.name == "download" for log in problems):
+            lines.append(
+                "Or set TMK_MIRROR to a folder that holds <data set>/<file>. "
+                "`make demo` runs everything on built-in data, with no download."
+            )
+        lines.append("What has finished is kept, and the next run goes on from there.")
+        return "\n".join(lines)

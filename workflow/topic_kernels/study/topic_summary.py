@@ -1,0 +1,80 @@
+"""What a run keeps of a fitted topic model, for its tables and figures."""
+
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Indices
+from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.topics.clustering import cluster_scores
+from topic_kernels.topics.quality import coherence, diversity
+
+TOP_WORDS = 30
+LATE_SWEEPS = 50
+
+
+def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dict[str, Any]:
+    """What the tables and figures show of a fit, as JSON values. It holds no document."""
+    model = fit.model
+    counts = fit.counts(corpus)
+    topics = zip(
+        model.components_,
+        model.top_words(TOP_WORDS),
+        fit.proportions.mean(axis=0),
+        coherence(model, counts),
+        strict=True,
+    )
+    summary = {
+        "model": fit.name,
+        "n_topics": model.n_topics_,
+        "vocabulary": len(fit.columns),
+        "empty_after_pruning": int((counts.sum(axis=1) == 0).sum()),
+        "held_out_likelihoods": fit.likelihoods,
+        "diversity": float(diversity(model)),
+        "trace": _rounded(model.trace_),
+        "topics": [
+            {
+                "words": [corpus.vocabulary[column] for column in fit.columns[top]],
+                "weights": _rounded(weights[top]),
+                "share": _rounded(share),
+                "coherence": _rounded(npmi),
+            }
+            for weights, top, share, npmi in topics
+        ],
+        "examples": _examples(fit, corpus),
+    }
+    if hasattr(model, "parents_"):
+        summary["tree"] = {
+            "parents": model.parents_.tolist(),
+            "documents": model.node_documents_.tolist(),
+        }
+    if hasattr(model, "clusters_"):
+        labels = corpus.labels if rows is None else corpus.labels[rows]
+        labelled = labels != UNLABELLED
+        scores = cluster_scores(labels[labelled], model.clusters_[labelled])
+        # Many small clusters score well by chance alone, which shuffling the labels measures.
+        shuffled = np.random.default_rng(0).permutation(labels[labelled])
+        chance = cluster_scores(shuffled, model.clusters_[labelled])["nmi"]
+        late = model.history_[-1 - LATE_SWEEPS :, 1]
+        sizes = {"count": int(model.n_clusters_), "gained": int(late[-1] - late[0])}
+        summary["clusters"] = {**sizes, **scores, "nmi_by_chance": chance}
+    return summary
+
+
+def _examples(fit: TopicFit, corpus: Corpus, most: int = 10) -> list[dict[str, Any]]:
+    """The proportions of the first document of each class."""
+    usable = np.flatnonzero((corpus.labels != UNLABELLED) & ~corpus.empty())
+    rows = usable[np.unique(corpus.labels[usable], return_index=True)[1][:most]]
+    return [
+        {
+            "id": corpus.ids[row],
+            "label": str(corpus.labels[row]),
+            "proportions": _rounded(fit.proportions[row]),
+        }
+        for row in rows
+    ]
+
+
+def _rounded(values: Any) -> Any:
+    return np.round(np.asarray(values, dtype=float), 5).tolist()
