@@ -36,6 +36,7 @@ SAVED = {
     "blank rows": as_csv([[], *TABLE[:4], [], ["", ""], *TABLE[4:], []]),
     "empty columns": as_csv(["", *row, ""] for row in TABLE),
     "spaces after commas": as_csv([text, f" {label} "] for text, label in TABLE),
+    "spaces around quotes": as_csv(TABLE, quoting=csv.QUOTE_ALL).replace('","', '" , "'),
     "padding zeros": CLEAN.replace("today", "today\0\0"),
     "gzip": gzip.compress(CLEAN.encode("utf-16")),
     "bzip2": bz2.compress(CLEAN.encode()),

@@ -171,11 +171,13 @@ def _quoted_rows(
 ) -> Iterator[Row]:
     mark, quote = dialect.delimiter, dialect.quote
     whole_cell = rf'(?:^|{re.escape(mark)})"%s"(?:{re.escape(mark)}|$)'
+    padding = re.compile(rf'"(?<!"") +(?={re.escape(mark)}|$)')  # after a closing quote
     record: list[str] = []
 
     def remembered() -> Iterator[str]:
         for line in lines:
             record.append(line)
+            line = padding.sub('"', line) if '" ' in line and mark != " " else line
             # R's write.table puts a backslash before a quote, but leaves other backslashes alone.
             yield line.replace(f"\\{quote}", 2 * quote) if dialect.escape == "\\" else line
 
