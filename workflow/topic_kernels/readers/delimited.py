@@ -35,28 +35,50 @@ def delimited_table(source: Source, reading: Reading) -> Table:
     options, notes = reading.options, reading.notes
     head = [line.strip() for line in islice(source.lines(), 200) if line.strip()] or [""]
     is_csv = options.format in ("csv", "tsv") or suffix_of(source.name) in (".csv", ".tsv")
-    given = options.delimiter or _stated_delimiter(head, options.format)
-    if options.format != "lines" and (given or is_csv or re.search("[,;|\t]", "".join(head))):
+    given = options.delimiter or _stated_delimiter(head, reading)
+    named = names.plain(head[0][:100]) in names.TEXTS | reading.expected
+    is_list = options.format == "lines" or not (given or _may_have_columns(head, reading))
+    if is_list and is_csv and named:
+        given = _ONE_COLUMN
+    if options.format != "lines" and (is_csv or not is_list):
         dialect = _sniff(source, given, _QUOTES.get(options.quotes or ""))
-        if given or _has_columns(source, dialect, reading, is_csv):
-            notes.format = "tsv" if dialect.delimiter == "\t" else "csv"
+        if not (given or _has_columns(source, dialect, reading, is_csv)):
+            dialect = replace(dialect, delimiter=_ONE_COLUMN)
+        if dialect.delimiter != _ONE_COLUMN:
             notes.delimiter = dialect.delimiter
+        if notes.delimiter or is_csv:
+            notes.format = "tsv" if notes.delimiter == "\t" else "csv"
             return find_table(source.name, "line", _rows(source, dialect, reading), reading)
-        if is_csv:
-            rows = _rows(source, replace(dialect, delimiter=_ONE_COLUMN), reading)
-            return find_table(source.name, "line", rows, reading)
     notes.format = "lines"
     rows = ((n, [text] if text else []) for n, text in enumerate(map(str.strip, source.lines()), 1))
-    named = not options.format and names.plain(head[0][:100]) in names.TEXTS | reading.expected
-    return find_table(source.name, "line", rows, reading, header=named)
+    return find_table(source.name, "line", rows, reading, header=named and not options.format)
 
 
-def _stated_delimiter(head: list[str], format: str | None) -> str | None:
+def _may_have_columns(head: list[str], reading: Reading) -> bool:
+    """Whether there is a header, or most lines have more than the commas of sentences."""
+    lines = _outside_quotes("\n".join(head)).split("\n")
+    marked = sum(bool(re.search(r",(?! |$)|[;|\t]", line)) for line in lines)
+    return marked >= len(lines) / 2 or any(_is_header(line, reading) for line in head[:TITLE_ROWS])
+
+
+def _outside_quotes(text: str) -> str:
+    """The text without its quoted cells, and with thousands written like a sentence's commas."""
+    text = re.sub(r'(?<![^,;|\t\n])"(?:[^"]|"")*+"(?![^,;|\t\n])', "quoted", text)
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", ", ", text)
+
+
+def _is_header(line: str, reading: Reading) -> bool:
+    return known_names(re.split("[,;|\t]", line), reading.expected) > 1
+
+
+def _stated_delimiter(head: list[str], reading: Reading) -> str | None:
     """The delimiter of the formats that fix one: Excel's `sep=`, R's and NumPy's spaced tables."""
     if declared := _declared(head[0]):
         return declared[1]
-    if format == "tsv":
+    if reading.options.format == "tsv":
         return "\t"
+    if _is_header(head[0], reading):
+        return None
     rows = [re.split(" +", line) for line in head[-20:]]
     numbers = all(
         len(row) == len(rows[-1])
@@ -109,7 +131,8 @@ def _sample(lines: Iterable[str]) -> Iterator[str]:
 
 def _has_columns(source: Source, dialect: Dialect, reading: Reading, is_csv: bool) -> bool:
     """Whether the file is a table, and not a list of texts that happen to hold the delimiter."""
-    sample = islice(_rows(source, dialect, Reading(reading.options)), SAMPLE_ROWS)
+    quiet = Reading(replace(reading.options, quotes="standard" if dialect.quote else "none"))
+    sample = islice(_rows(source, dialect, quiet), SAMPLE_ROWS)
     rows = [cells for _, cells in sample if any(cells)]
     split = [row for row in rows if len(row) > 1]
     if not split:
@@ -117,31 +140,30 @@ def _has_columns(source: Source, dialect: Dialect, reading: Reading, is_csv: boo
     [(width, regular)] = Counter(map(len, split)).most_common(1)
     titles = rows.index(split[0])
     share = regular / (len(rows) - (titles if titles < regular / 4 else 0))
-    text, mark = "".join(islice(source.lines(), SAMPLE_ROWS)), dialect.delimiter
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", ", ", text)
-    text = re.sub(r'"[^"]*("|$)', "quoted", text) if dialect.quote else text
+    text, mark = _outside_quotes("".join(islice(source.lines(), SAMPLE_ROWS))), dialect.delimiter
     in_sentences = mark != "\t" and text.count(f"{mark} ") >= 0.8 * text.count(mark)
     has_keys = any(
-        1 < len(set(column)) <= len(column) / 2 or all(map(is_number, column))
+        1 < len(set(column)) <= (len(column) + 1) / 2 or all(map(is_number, column))
         for column in zip(*(row for row in split if len(row) == width), strict=True)
     )
-    # Outside a CSV file, commas need both signs of a table.
-    is_prose = (any if mark == "," and not is_csv else all)([in_sentences, not has_keys])
+    is_prose = in_sentences and not has_keys
+    if mark == "," and not is_csv:  # commas then need both signs of a table
+        is_prose = in_sentences or not has_keys
     headers = [row for row in split[:2] if all(len(cell.split()) < 8 for cell in row)]
     known = max((known_names(row, reading.expected) for row in headers), default=0)
-    if known > (is_prose and (in_sentences or len(rows) == 1)) and (not titles or share > 0.5):
+    names_needed = 2 if is_prose and (in_sentences or len(rows) == 1) else 1
+    if known >= names_needed and (not titles or share > 0.5):
         return True
-    one_name = len(rows[0]) == 1 and names.plain(rows[0][0]) in names.TEXTS | reading.expected
-    return not (is_prose or (one_name and (in_sentences or not has_keys))) and share >= (
-        0.5 if is_csv else 0.9
-    )
+    if len(rows[0]) == 1 and names.plain(rows[0][0]) in names.TEXTS | reading.expected:
+        is_prose = in_sentences or not has_keys
+    return not is_prose and share >= (0.5 if is_csv else 0.9)
 
 
 def _rows(source: Source, dialect: Dialect, reading: Reading) -> Iterator[Row]:
     top = list(islice(source.lines(), TITLE_ROWS))
     # A title's commas are those of a sentence, unlike the commas of the header under it.
     titles = next((n for n, line in enumerate(top) if _TIGHT_DELIMITER.search(line)), 0)
-    titles = titles if titles and known_names(top[titles].split(","), ()) > 1 else 0
+    titles = titles if titles and "," in top[titles] and _is_header(top[titles], reading) else 0
     lines = chain(
         ("\n" if _declared(line) else line for line in top[:1]), islice(source.lines(), 1, None)
     )
@@ -181,8 +203,6 @@ def _quoted_rows(
             # R's write.table puts a backslash before a quote, but leaves other backslashes alone.
             yield line.replace(f"\\{quote}", 2 * quote) if dialect.escape == "\\" else line
 
-    if quote == "'" and not reading.options.quotes:
-        reading.warn("Single quotes around cells were removed. To keep them, give --quotes none.")
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_DOCUMENT_CHARACTERS))
     reader = csv.reader(
         remembered(), delimiter=mark, quotechar=quote, strict=True, skipinitialspace=True
@@ -194,6 +214,8 @@ def _quoted_rows(
                 quotes_words = True
             if quotes_words and "NA" in cells and not re.search(whole_cell % "NA", "".join(record)):
                 cells = ["" if cell == "NA" else cell for cell in cells]  # R's missing value
+            if quote == "'" and not reading.options.quotes and f"{mark}'" in mark + record[0]:
+                reading.warn("Single quotes around cells were cut. To keep them: --quotes none.")
             if len(record) > 1 and not reading.options.quotes and _are_rows(record, mark, cells):
                 reading.warn(
                     "A quoted text runs over lines that could be rows of their own (line {}), and "
