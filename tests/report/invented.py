@@ -24,12 +24,12 @@ def splits(accuracy, **columns):
     return pd.DataFrame(PLACE | {"split": range(len(accuracy)), "accuracy": accuracy} | columns)
 
 
-def answered(predicted, labels, sampling="per-class", train=5, count=5, **columns):
+def answered(predicted, labels, sampling="per-class", train=5, count=5, test_only=False, **columns):
     """One method's scores with their evidence, if it gives the same `predicted` on every split."""
     everyone = np.arange(len(labels))
     task = Task("d", labels, everyone >= 0, everyone, given_test=everyone % 2 == 0)
     protocol = Sampling(sampling, (train,), 2, count)
-    pool, rows = Pool.of(task, sampling, seed=0), []
+    pool, rows = Pool.of(task, sampling, 0, test_only=test_only), []
     for split in make_splits(task, protocol, seed=0):
         record, more = pool.record(split, predicted[pool.held_out(split)])
         accuracy = np.mean((predicted == labels)[split.test])

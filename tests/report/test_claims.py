@@ -6,6 +6,8 @@ from tests.report.invented import answered, entry_of, results_of, splits
 from topic_kernels.errors import InputError
 from topic_kernels.report.claims import COLUMNS, judge, write_claims
 from topic_kernels.report.statistics import corrected_estimate
+from topic_kernels.study.config import resolve
+from topic_kernels.study.plan import make_plan
 
 BASE = np.linspace(0.5, 0.8, 10)  # splits differ far more than methods do, so pairing matters
 NOISE = np.resize([0.002, -0.002], 10)
@@ -232,3 +234,11 @@ def test_a_fit_that_did_not_converge_is_recorded_with_the_verdict(tmp_path):
     rival = leading_by(0.02).assign(converged=BASE > 0.5)
     write_claims({"it": claim("greater")}, results_of(splits(BASE), rival), tmp_path / "c")
     assert pd.read_csv(tmp_path / "c")["converged"].tolist() == [False]
+
+
+def test_a_claim_about_an_extra_experiment_is_of_the_extra_family():
+    runs = {"runs": [{"dataset": "d", "features": "raw"}]}
+    claims = {name: claim("greater", where={"experiment": name}) for name in "ef"}
+    config = {"datasets": {"d": {"loader": "digits"}}, "extras": True, "claims": claims}
+    plan = make_plan(resolve(config | {"experiments": {"e": runs, "f": runs | {"extra": True}}}))
+    assert [entry["family"] for entry in plan.claims.values()] == ["main", "extra"]

@@ -6,7 +6,6 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from tests.report.invented import answered
 from tests.report.simulated import Scenario, simulate
-from topic_kernels.errors import InputError
 from topic_kernels.report.estimates import contrast, difference, estimate
 
 RANDOM = np.random.default_rng(0)
@@ -45,9 +44,16 @@ def test_a_measure_of_the_training_rows_is_bounded_by_the_most_used_class():
     assert estimate(rows, "vc_estimate").error ** 2 == pytest.approx(2.5 * (1 / 5 + 20 / 40))
 
 
-def test_different_pools_are_refused():
-    with pytest.raises(InputError, match="evidence_rows"):
-        difference(answered(LABELS, LABELS), answered(LABELS[1:], LABELS[1:]), "accuracy")
+def test_methods_are_compared_on_the_documents_that_both_held_out():
+    everywhere, on_test_rows = (answered(PREDICTED, LABELS, test_only=only) for only in (0, 1))
+    found = difference(everywhere, on_test_rows, "accuracy")
+    assert found.parts == pytest.approx([everywhere["accuracy"].mean()] * 2)
+    assert on_test_rows["held_out_size"].tolist() == [6] * 5
+
+
+def test_different_pools_leave_only_the_test_rows():
+    found = difference(answered(LABELS, LABELS), answered(LABELS[1:], LABELS[1:]), "accuracy")
+    assert found.basis == "test rows"
 
 
 @pytest.mark.parametrize(

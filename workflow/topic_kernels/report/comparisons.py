@@ -16,7 +16,7 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import select
 from topic_kernels.report.selection import Names, measured, paired, require_one_method
 from topic_kernels.report.statistics import ROUNDING, Estimate
-from topic_kernels.report.stored import combinations
+from topic_kernels.study.entries import combinations
 
 # Times shift with the machine and its load, so one must beat another by this factor to count.
 TIME_MARGIN = 1.5
@@ -85,9 +85,7 @@ def comparisons_of(
                 sides = paired(rows, a, b, entry["measure"])
                 require_one_method(sides[0])
                 name = ", ".join([_against(a, b, names), *place])
-                a_mean, b_mean = (_mean(side, entry) for side in sides)
-                tested = _tested(name, list(sides), [1.0, -1.0], entry)
-                yield replace(tested, a_mean=a_mean, b_mean=b_mean)
+                yield _tested(name, list(sides), [1.0, -1.0], entry)
 
 
 def weigh(comparisons: list[Comparison]) -> tuple[str, Comparison, float]:
@@ -164,7 +162,9 @@ def _tested(
     found = contrast(methods, coefficients, entry["measure"], logarithms=entry["ratio"])
     rows, (least, most) = pd.concat(methods), allowed_range(entry)
     clearance = _clearance(rows, entry)
-    effect, low, high = map(math.exp if entry["ratio"] else float, (found.mean, *found.interval()))
+    sides = (math.nan, math.nan) if entry["test"] == "rises" else found.parts
+    shown = math.exp if entry["ratio"] else float
+    effect, low, high, a_mean, b_mean = map(shown, (found.mean, *found.interval(), *sides))
     return Comparison(
         name,
         effect,
@@ -174,16 +174,13 @@ def _tested(
         *_p_values(found, entry, clearance),
         agreeing=int(((least + ROUNDING < found.values) & (found.values < most - ROUNDING)).sum()),
         splits=found.splits,
+        a_mean=a_mean,
+        b_mean=b_mean,
         converged=converged(rows),
         basis=describe_basis(found, rows),
         estimate=found,
         clearance=clearance,
     )
-
-
-def _mean(rows: pd.DataFrame, entry: dict[str, Any]) -> float:
-    mean = contrast([rows], [1.0], entry["measure"], logarithms=entry["ratio"]).mean
-    return math.exp(mean) if entry["ratio"] else mean
 
 
 def _clearance(rows: pd.DataFrame, entry: dict[str, Any]) -> float:

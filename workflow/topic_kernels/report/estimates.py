@@ -1,6 +1,7 @@
 """From rows of scores to an estimate. Every interval in a table, figure or verdict is made here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -46,18 +47,25 @@ def contrast(
     *,
     logarithms: bool = False,
 ) -> Estimate:
-    """A weighted sum of several methods' scores, or of their logarithms, paired by split."""
-    chains = [_chains(rows) for rows in methods]
-    if all(_has_answers(rows, measure) for rows in methods):
-        return _from_answers(methods, np.array(coefficients), measure, chains, logarithms)
-    values = np.array([measured(rows, measure) for rows in methods], dtype=float)
-    values = np.array(coefficients) @ (_logarithms(values, measure) if logarithms else values)
-    rows = pd.concat(methods)
+    """A weighted sum of several methods' scores, or of their logarithms, paired by split.
+
+    On each split the methods are scored on the documents that all of them held out. The result's
+    `parts` are the methods' own means there.
+    """
+    rows, weights = pd.concat(methods), np.array(coefficients)
+    chains = [_chains(method) for method in methods]
+    if _has_answers(rows, measure):
+        return _from_answers(methods, weights, measure, chains, logarithms)
+    values = np.array([measured(method, measure) for method in methods], dtype=float)
+    if logarithms:
+        values = _logarithms(values, measure)
     if MEASURES[measure].on_test_rows or "train_share" not in rows:
-        overlap = float((rows["test_size"] / rows["train_size"]).mean())
-        return corrected_estimate(values, overlap, chains)
-    share = min(rows["train_share"].max(), 1 - 1 / rows["train_size"].max())
-    return corrected_estimate(values, share / (1 - share), chains, basis="training rows")
+        basis, overlap = "test rows", float((rows["test_size"] / rows["train_size"]).mean())
+    else:
+        share = min(rows["train_share"].max(), 1 - 1 / rows["train_size"].max())
+        basis, overlap = "training rows", share / (1 - share)
+    found = corrected_estimate(weights @ values, overlap, chains, basis)
+    return replace(found, parts=tuple(values.mean(axis=1)))
 
 
 def describe_basis(found: Estimate, rows: pd.DataFrame) -> str:
@@ -80,7 +88,8 @@ def _chains(rows: pd.DataFrame) -> Indices:
 
 
 def _has_answers(rows: pd.DataFrame, measure: str) -> bool:
-    if "answers" not in rows:
+    """Whether the fits' answers give this measure, on one and the same pool of documents."""
+    if "answers" not in rows or len({fit.class_sizes for fit in rows["answers"]}) > 1:
         return False
     if measure == "macro_f1":
         return all(fit.sampling in EXHAUSTIVE for fit in rows["answers"])
@@ -94,13 +103,10 @@ def _from_answers(
     chains: list[Indices],
     logarithms: bool,
 ) -> Estimate:
-    fits: list[Answers] = [fit for rows in methods for fit in rows["answers"]]
-    if len({fit.class_sizes for fit in fits}) > 1:
-        raise InputError(
-            "These scores were tested on different pools of documents. "
-            "Give their experiments the same `sampling` and `evidence_rows`."
-        )
-    scored = [_scored(list(rows["answers"]), measure) for rows in methods]
+    answers: list[list[Answers]] = [list(rows["answers"]) for rows in methods]
+    common = np.all([[fit.held_out() for fit in fits] for fits in answers], axis=0)
+    answers = [list(map(Answers.on, fits, common)) for fits in answers]
+    scored, fits = [_scored(own, measure) for own in answers], answers[0]
     by_split = np.array([values for values, _ in scored])
     slopes = coefficients
     if logarithms:  # to first order, a document moves a logarithm by its share of the mean
@@ -115,7 +121,8 @@ def _from_answers(
         swing=float(np.abs(slopes).max()),
     )
     fixed = fits[0].sampling == "given"
-    return crossed_estimate(coefficients @ by_split, documents, chains, fixed=fixed)
+    found = crossed_estimate(coefficients @ by_split, documents, chains, fixed=fixed)
+    return replace(found, parts=tuple(by_split.mean(axis=1)))
 
 
 def _scored(fits: list[Answers], measure: str) -> tuple[Floats, Floats]:

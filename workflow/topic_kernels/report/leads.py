@@ -7,7 +7,7 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.report import convergence
-from topic_kernels.report.estimates import difference, estimate
+from topic_kernels.report.estimates import difference
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import CELL, Names, beside, pick, require_one_method, scores_of
@@ -76,8 +76,8 @@ def _lead(own: pd.DataFrame, rivals: pd.DataFrame, names: Names) -> Lead:
     return Lead(
         dataset=names("dataset", own["dataset"].iloc[0]),
         rival=names(column, b[column].iloc[0]) if len(pairs) > 1 else "",
-        ours=estimate(a, "accuracy").mean,
-        theirs=estimate(b, "accuracy").mean,
+        ours=gap.parts[0],
+        theirs=gap.parts[1],
         low=min(one.interval()[0] for one in gaps),
         high=gap.interval()[1],
         mark=convergence.mark(a) or convergence.mark(b),

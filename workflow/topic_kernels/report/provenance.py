@@ -13,7 +13,7 @@ from topic_kernels.study.config import PROJECT
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.logs import costs_in
 
-RUN_FORMAT_VERSION = 1
+RUN_FORMAT_VERSION = 2  # format 1 had no evidence.parquet, and one chain of each topic model
 LIBRARIES = (
     "snakemake",
     "numpy",
@@ -31,6 +31,8 @@ _LOCAL_KEYS = ("mirror", "downloads")  # they say where files were, and change n
 def provenance(config: dict[str, Any], results: dict[str, Any], jobs: list[str]) -> dict[str, Any]:
     """`jobs` are named "stage/key", as their logs are."""
     run = Path(config["results"])
+    later_chains = [Path(path) for paths in results["later_chain_files"].values() for path in paths]
+    fits = results["topic_files"] | {f"{one.parent.name}/{one.stem}": one for one in later_chains}
     return {
         "format_version": RUN_FORMAT_VERSION,
         "versions": {"topic-kernels": __version__, "python": platform.python_version()}
@@ -42,7 +44,7 @@ def provenance(config: dict[str, Any], results: dict[str, Any], jobs: list[str])
             "system": platform.system(),
         },
         "seeds": {"master": config["seed"]}
-        | {name: read_json(path)["seed"] for name, path in results["topic_files"].items()},
+        | {name: read_json(path)["seed"] for name, path in fits.items()},
         "data": {name: read_json(path)["files"] for name, path in results["dataset_files"].items()},
         "jobs": [cost for job in jobs if (cost := _cost(run, job))],
         "config": {key: value for key, value in config.items() if key not in _LOCAL_KEYS},

@@ -28,6 +28,7 @@ class Estimate:
         lasting_error: what would be left of the error after endless splits of the same corpus.
         basis: "crossed", "training rows" or "test rows", as in docs/claims.md.
         chains: how many topic chains the splits share, or 0 if they share none.
+        parts: for a sum or difference of methods, each method's own mean.
     """
 
     values: Floats
@@ -36,6 +37,7 @@ class Estimate:
     lasting_error: float
     basis: str
     chains: int = 0
+    parts: tuple[float, ...] = ()
 
     @property
     def mean(self) -> float:

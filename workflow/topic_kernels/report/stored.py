@@ -2,14 +2,13 @@
 
 import csv
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from topic_kernels.errors import InputError
 from topic_kernels.files import read_json
 from topic_kernels.report.provenance import RUN_FORMAT_VERSION
-from topic_kernels.study.entries import experiments_of, listed
+from topic_kernels.study.entries import combinations, experiments_of, listed
 from topic_kernels.study.plan import Plan
 
 # Kinds of table and figure that read predictions, which a stored run does not keep.
@@ -120,12 +119,6 @@ def _has_scores(entry: dict[str, Any], methods: list[Method], measures: set[str]
     chosen = [_matching(methods, where) for where in listed(entry["where"])]
     shown = [method for part in chosen for method in part]
     return all(chosen) and all(_matching(shown, side) for side in sides)
-
-
-def combinations(selection: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """A selection for each way of taking one value from each of its lists."""
-    for values in product(*map(listed, selection.values())):
-        yield dict(zip(selection, values, strict=True))
 
 
 def _matching(methods: list[Method], selection: dict[str, Any]) -> list[Method]:

@@ -74,7 +74,8 @@ class _Trial:
         job = self.job
         self.task = job.splitting.task_of(self.corpus)
         check_sizes(self.task, job.run.sampling)
-        self.pool = Pool.of(self.task, job.run.sampling.kind, job.seed, job.run.evidence_rows)
+        kind, test_only = job.run.sampling.kind, not job.run.topics_see_test
+        self.pool = Pool.of(self.task, kind, job.seed, job.run.evidence_rows, test_only)
         self.ids = np.array(self.corpus.ids, dtype=object)
 
     def splits(

@@ -4,7 +4,7 @@ A split's test rows are few, so each fit also predicts every document of a fixed
 not trained on. The record of that holds only bits and counts, and no id, label or text.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -82,6 +82,17 @@ class Answers:
         wrong = np.bincount(classes[self.wrong()], minlength=len(weights))
         return float(weights @ (1 - wrong / np.maximum(tested, 1)))
 
+    def on(self, documents: Array) -> Self:
+        """The answers on just these of the held-out documents, given as a mask of the pool."""
+        wrong = self.wrong()
+        mistaken_for = _unpack_integers(self.mistaken_for)  # empty, unless it was kept
+        return replace(
+            self,
+            held_out_bits=np.packbits(documents).tobytes(),
+            wrong_bits=np.packbits(wrong & documents).tobytes(),
+            mistaken_for=_pack_integers(mistaken_for[documents[wrong][: len(mistaken_for)]]),
+        )
+
     def _size(self) -> int:
         return int(_unpack_integers(self.class_sizes).sum())
 
@@ -96,15 +107,19 @@ class Pool:
     Attributes:
         names: the classes, sorted.
         rows: the pool's rows of the corpus, class by class.
+        test_only: the features learn from all but a split's test rows, so no others are held out.
     """
 
     task: Task
     sampling: str
     names: Array
     rows: Indices
+    test_only: bool = False
 
     @classmethod
-    def of(cls, task: Task, sampling: str, seed: int, cap: int = EVIDENCE_ROWS) -> Self:
+    def of(
+        cls, task: Task, sampling: str, seed: int, cap: int = EVIDENCE_ROWS, test_only: bool = False
+    ) -> Self:
         """Every usable row, or a seeded `cap` of them, for which the largest classes are thinned.
 
         `sampling` is the protocol's key of that name, and `seed` is the run's master seed.
@@ -114,9 +129,9 @@ class Pool:
         names, classes, sizes = np.unique(
             task.labels[shuffled], return_inverse=True, return_counts=True
         )
-        most = sizes.max() if sampling in EXHAUSTIVE else _most_per_class(sizes, cap)
+        most = sizes.max() if test_only or sampling in EXHAUSTIVE else _most_per_class(sizes, cap)
         rows = [np.sort(shuffled[classes == number][:most]) for number in range(len(names))]
-        return cls(task, sampling, names, np.concatenate(rows))
+        return cls(task, sampling, names, np.concatenate(rows), test_only)
 
     def held_out(self, split: Split) -> Indices:
         """The corpus rows to predict: the pool without the training rows and their repeats."""
@@ -150,6 +165,8 @@ class Pool:
         }
 
     def _is_held_out(self, split: Split) -> Array:
+        if self.test_only:
+            return np.isin(self.rows, split.test)
         return ~np.isin(self.task.groups[self.rows], self.task.groups[split.train])
 
     def _count(self, rows: Indices) -> Indices:

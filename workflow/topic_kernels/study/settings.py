@@ -10,7 +10,7 @@ from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.blocks import BLOCKS
 from topic_kernels.features.topics import TOPICS
 from topic_kernels.storage import storable
-from topic_kernels.study.entries import Entries, listed
+from topic_kernels.study.entries import Entries, experiments_of, listed
 from topic_kernels.study.splits import Sampling
 
 
@@ -81,6 +81,11 @@ class Config:
             return {name: one for name, one in entries if plain["extras"] or not one.get("extra")}
 
         experiments = sorted(active("experiments").items(), key=lambda e: bool(e[1].get("extra")))
+        extras = {name for name, experiment in experiments if experiment.get("extra")}
+        claims = {
+            name: {"family": "extra" if extras & set(experiments_of(claim)) else "main"} | claim
+            for name, claim in active("claims").items()
+        }
         return cls(
             results=plain["results"],
             seed=plain["seed"],
@@ -94,7 +99,7 @@ class Config:
             ],
             tables=active("tables"),
             figures=active("figures"),
-            claims=active("claims"),
+            claims=claims,
             plain=plain,
         )
 

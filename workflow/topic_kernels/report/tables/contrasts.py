@@ -7,7 +7,7 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.convergence import MARK, converged, mark, note
-from topic_kernels.report.estimates import BASES, difference, estimate
+from topic_kernels.report.estimates import BASES, difference
 from topic_kernels.report.measures import MEASURES, Measure
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import (
@@ -116,7 +116,7 @@ def _contrast(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, Any]:
     found = difference(a, b, measure)
     low, high = found.interval()
     return (
-        {"a": estimate(a, measure).mean, "b": estimate(b, measure).mean}
+        {"a": found.parts[0], "b": found.parts[1]}
         | {"difference": found.mean, "low": low, "high": high, "splits": found.splits}
         | {"interval": found.basis, "converged": converged(a) and converged(b)}
     )
