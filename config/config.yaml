@@ -54,10 +54,10 @@ datasets:
   reuters-usa: {of: reuters-8000, task: usa, title: Reuters usa}
 
 features:
-  lda6: {model: lda, options: {n_topics: 6, sweeps: 1000}, title: LDA 6}
-  lda10: {model: lda, options: {n_topics: 10, sweeps: 1000}, title: LDA 10}
-  lda20: &lda20 {model: lda, options: {n_topics: 20, sweeps: 1000}, title: LDA 20}
-  lda50: {model: lda, options: {n_topics: 50, sweeps: 1000}, title: LDA 50}
+  lda6: {model: lda, options: {n_topics: 6, sweeps: 1000}, title: 6 LDA topics}
+  lda10: {model: lda, options: {n_topics: 10, sweeps: 1000}, title: 10 LDA topics}
+  lda20: &lda20 {model: lda, options: {n_topics: 20, sweeps: 1000}, title: 20 LDA topics}
+  lda50: {model: lda, options: {n_topics: 50, sweeps: 1000}, title: 50 LDA topics}
   hdp: {model: [hdp, direct-hdp], options: {sweeps: 500}, title: HDP}
   mc2: &mc2 {model: mc2, title: MC2 without tags}
   mc2-tags: &mc2-tags {model: mc2, context: true, title: MC2 with tags}
@@ -67,19 +67,19 @@ features:
   dirichlet: {of: lda50, take: dirichlet, title: Posterior Dirichlet}
   gamma-score: {of: lda50, take: gamma-score, options: {steps: 2}, title: Gamma score}
   hlda: {model: hlda, title: hLDA}
-  plsi: {model: plsi, options: {n_topics: 50}, title: pLSI 50}
+  plsi: {model: plsi, options: {n_topics: 50}, title: 50 pLSI topics}
   # For the extra studies. A seed derives from the name, so a copy is the model under a new seed.
-  lda20-sample: {of: lda20, take: sample, title: "LDA 20, one sample"}
-  lda50-sample: {of: lda50, take: sample, title: "LDA 50, one sample"}
+  lda20-sample: {of: lda20, take: sample, title: "20 LDA topics, one sample"}
+  lda50-sample: {of: lda50, take: sample, title: "50 LDA topics, one sample"}
   hdp-sample: {of: hdp, take: sample, title: "HDP, one sample"}
   mc2-tags-sample: {of: mc2-tags, take: sample, title: "MC2 with tags, one sample"}
-  lda20-gensim: {model: lda, options: {n_topics: 20, backend: gensim}, title: "LDA 20, gensim"}
+  lda20-gensim: {model: lda, options: {n_topics: 20, backend: gensim}, title: "20 LDA topics, gensim"}
   hdp-tomotopy: {model: hdp, options: {sweeps: 500}, title: "HDP, tomotopy"}
   hdp-direct: {model: direct-hdp, options: {sweeps: 500}, title: "HDP, direct assignment"}
-  lda20-seed2: {<<: *lda20, title: "LDA 20, seed 2"}
-  lda20-seed3: {<<: *lda20, title: "LDA 20, seed 3"}
-  lda20-seed4: {<<: *lda20, title: "LDA 20, seed 4"}
-  lda20-seed5: {<<: *lda20, title: "LDA 20, seed 5"}
+  lda20-seed2: {<<: *lda20, title: "20 LDA topics, seed 2"}
+  lda20-seed3: {<<: *lda20, title: "20 LDA topics, seed 3"}
+  lda20-seed4: {<<: *lda20, title: "20 LDA topics, seed 4"}
+  lda20-seed5: {<<: *lda20, title: "20 LDA topics, seed 5"}
   mc2-seed2: {<<: *mc2, title: "MC2 without tags, seed 2"}
   mc2-seed3: {<<: *mc2, title: "MC2 without tags, seed 3"}
   mc2-tags-seed2: {<<: *mc2-tags, title: "MC2 with tags, seed 2"}

@@ -170,11 +170,11 @@ figures:
     kind: traces
     title: How the topic models settle
     caption: >-
-      Each line is a model's log likelihood per word as fitting goes on, and it levels off when the
-      model has settled. The models define it differently, so compare the shapes and not the levels.
-      The first sweep is off the scale. MC2 first learns topics with each document in a cluster of
-      its own. Its line dips when clustering begins, because a cluster's documents must then share
-      their topic weights.
+      Each line is one chain: a fit of the model from a random seed of its own. It shows the log
+      likelihood per word as fitting goes on, and levels off when the chain has settled. The models
+      define it differently, so compare the shapes and not the levels. The first sweep is off the
+      scale. MC2 first learns topics with each document in a cluster of its own. Its lines dip when
+      clustering begins, because a cluster's documents must then share their topic weights.
     topics: [
       reddit/lda50, reuters/lda20, reuters-8000/lda50, reuters-8000/hlda, reuters-8000/plsi,
       labelme/hdp, nuswide/hdp, nuswide/mc2, nuswide/mc2-tags,

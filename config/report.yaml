@@ -98,8 +98,8 @@ report:
     - title: Large training sets
       appendix: true
       text: >-
-        An exact kernel needs memory for every pair of training documents. An approximation from a few
-        landmark documents does not.
+        An exact kernel needs memory for every pair of training documents. There are two ways round that:
+        keep only the documents near the boundary, or approximate the kernel from a few landmarks.
       show: [landmarks, mnist-full]
     - title: Data, topics and searches
       appendix: true

@@ -352,7 +352,7 @@ tables:
       - {experiment: back-ends}
     rows: [dataset, features]
     labels:
-      features: {lda20: "LDA 20, tomotopy"}
+      features: {lda20: "20 LDA topics, tomotopy"}
   topic-seeds:
     kind: chains
     title: How much the topic model's seed matters

@@ -28,8 +28,8 @@ datasets:
     note: scikit-learn's bundled digits stand in for MNIST.
 
 features:
-  lda3: {model: lda, options: {n_topics: 3, sweeps: 200}, title: LDA 3}
-  lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: LDA 8}
+  lda3: {model: lda, options: {n_topics: 3, sweeps: 200}, title: 3 LDA topics}
+  lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: 8 LDA topics}
   hdp: {model: [hdp, direct-hdp], options: {sweeps: 100}, title: HDP}
   mc2: {model: mc2, options: {sweeps: 100}, title: MC2 without tags}
   mc2-tags: {model: mc2, context: true, options: {sweeps: 100}, title: MC2 with tags}
@@ -37,7 +37,7 @@ features:
   dirichlet: {of: lda8, take: dirichlet, title: Posterior Dirichlet}
   gamma-score: {of: lda8, take: gamma-score, options: {steps: 2}, title: Gamma score}
   hlda: {model: hlda, options: {sweeps: 100}, title: hLDA}
-  plsi: {model: plsi, options: {n_topics: 8}, title: pLSI 8}
+  plsi: {model: plsi, options: {n_topics: 8}, title: 8 pLSI topics}
 
 protocol:
   kernels: [tmk, rbf, linear, poly, sigmoid]

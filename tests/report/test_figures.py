@@ -17,6 +17,7 @@ from matplotlib.text import Text
 
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_json
+from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.report.figures import lettering
 from topic_kernels.report.figures.confusion import confusion_counts
 from topic_kernels.report.figures.draw import KINDS, draw_figure
@@ -163,6 +164,15 @@ def test_a_fit_that_did_not_converge_is_marked_and_explained(name, results):
     assert "did not converge" in note
 
 
+def test_traces_show_every_chain(results, tmp_path):
+    write_json(tmp_path / "chain.json", made_up_topics() | {"n_topics": 9})
+    results.later_chain_files = {"nuswide/mc2": [tmp_path / "chain.json"]}
+    entry = {"kind": "traces", "topics": ["nuswide/mc2", "nuswide/mc2-tags"]}
+    several, single = drawn(entry, results).axes
+    assert (len(several.lines), len(single.lines)) == (2, 1)
+    assert several.get_title("left").endswith("MC2 without tags: 4 to 9 topics")
+
+
 def test_empty_topics_are_counted_and_not_drawn(results, tmp_path):
     fit = made_up_topics()
     fit["topics"][0] |= {"words": [], "weights": []}
@@ -191,7 +201,7 @@ def test_the_leaderboard_is_sorted_and_has_corrected_intervals(results):
     kernels = rows.groupby("kernel")["macro_f1"]
     order = kernels.mean().sort_values(ascending=False).index
     titles = [label.get_text() for label in panel.get_yticklabels()]
-    assert titles == [f"{kernel_title(kernel)}, LDA 50" for kernel in order]
+    assert titles == [f"{kernel_title(kernel)}, 50 LDA topics" for kernel in order]
     interval = np.clip(corrected_estimate(kernels.get_group(order[0]), 50 / 400).interval(), 0, 1)
     np.testing.assert_allclose(panel.lines[0].get_xdata(), 100 * interval)
 
@@ -360,7 +370,7 @@ def test_the_schema_refuses_a_misspelt_or_missing_key(entry, message):
 
 
 def test_every_kernel_has_a_title_and_a_colour_of_its_own():
-    names = read_yaml(SCHEMAS / "config.schema.yaml")["$defs"]["kernel"]["enum"]
+    names = [*KERNELS, "majority", "naive-bayes", "tfidf-linear"]
     assert all(kernel_title(name) != name for name in names)
     names += ["tmk+tfidf", "fisher+tfidf", "tmk+rbf@raw"]
     assert len(set(map(kernel_colour, names))) == len(set(map(kernel_title, names))) == len(names)

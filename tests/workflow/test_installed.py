@@ -128,7 +128,7 @@ def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     assert f"--kernel {ranked['kernel'][0]}" in (tmp_path / "study" / "train.txt").read_text()
 
     config = tmp_path / "study" / "config.yaml"
-    config.write_text(config.read_text().replace("Which kernel suits", "Edited title of"))
+    config.write_text(config.read_text().replace("Which method suits", "Edited title of"))
     fitted = {path: path.stat().st_mtime for path in tmp_path.glob("study/evaluations/**/*.csv")}
     assert "--config study/config.yaml" in shell("tmk compare posts.csv --out study", tmp_path)
     assert "Edited title of" in (tmp_path / "study" / "report.html").read_text()

@@ -16,4 +16,4 @@ def _tags(view: View) -> Matrix:
 
 
 RAW = Features("raw", lambda view: view.corpus.counted(), **look("Raw", "#888888", "s"))
-CONTEXT = Features("context", _tags, reads="context", **look("Context only", "#CC79A7", "v"))
+CONTEXT = Features("context", _tags, reads="context", **look("Tags only", "#CC79A7", "v"))

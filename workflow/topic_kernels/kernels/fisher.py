@@ -219,14 +219,18 @@ def _blend(parts: tuple[Floats, Floats], weight: float) -> Floats:
 KERNELS: dict[str, Kernel] = {
     kernel.name: kernel
     for kernel in (
-        fisher_kernel("fisher", **look("Fisher", "#332288", "P")),
+        fisher_kernel("fisher", **look("Fisher kernel of LDA", "#332288", "P")),
         fisher_kernel(
-            "fisher-identity", information=False, **look("Fisher (identity metric)", "#8877CC", "<")
+            "fisher-identity",
+            information=False,
+            **look("Fisher kernel of LDA, identity metric", "#8877CC", "<"),
         ),
         fisher_kernel(
-            "fisher-information", cosine=False, **look("Fisher (unnormalised)", "#225555", ">")
+            "fisher-information",
+            cosine=False,
+            **look("Fisher kernel of LDA, unnormalised", "#225555", ">"),
         ),
-        fisher_kernel("fisher-hlda", "hlda", **look("Fisher (hLDA)", "#56B4E9", "d")),
-        fisher_kernel("fisher-plsi", "plsi", **look("Fisher (pLSI)", "#AA4499", "X")),
+        fisher_kernel("fisher-hlda", "hlda", **look("Fisher kernel of hLDA", "#56B4E9", "d")),
+        fisher_kernel("fisher-plsi", "plsi", **look("Fisher kernel of pLSI", "#AA4499", "X")),
     )
 }

@@ -8,6 +8,7 @@ import numpy as np
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.own.outputs import outputs
 from topic_kernels.study.splits import Task, refuse_small_classes
 
 NAME = "data"
@@ -28,7 +29,7 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
     documents = sum(sizes.values())
     features, runs = _methods(corpus, documents)
     return {
-        "title": f"Which kernel suits {dataset['title']}?",
+        "title": f"Which method suits {dataset['title']}?",
         "results": ".",
         "seed": seed,
         "headline": "leaderboard",
@@ -49,7 +50,7 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
             "search_rows": max(1500, 20 * len(sizes)),
         },
         "experiments": {EXPERIMENT: {"runs": [{"dataset": NAME, **run} for run in runs]}},
-        **_outputs(list(features)),
+        **outputs(NAME, EXPERIMENT, MEASURE, list(features)),
     }
 
 
@@ -59,7 +60,7 @@ def named_features(name: str, corpus: Corpus) -> dict[str, Any]:
         model, topics = sized[1], int(sized[2])
         sweeps = int(np.clip(round(TOKEN_SWEEPS / corpus.counted().sum(), -1), 200, 1000))
         options = {"n_topics": topics} | ({"sweeps": sweeps} if model == "lda" else {})
-        title = f"{'LDA' if model == 'lda' else 'pLSI'} {topics}"
+        title = f"{topics} {'LDA' if model == 'lda' else 'pLSI'} topics"
         return {"model": model, "options": options, "title": title}
     if name == "mc2":
         return {"model": "mc2", "context": corpus.context is not None, "title": "MC2"}
@@ -101,21 +102,3 @@ def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[
     runs[0]["job_per_split"] = documents >= SLOW
     runs.append({"features": "raw", "kernels": ["tfidf-linear", "naive-bayes", "majority"]})
     return {name: named_features(name, corpus) for name in names}, runs
-
-
-def _outputs(models: list[str]) -> dict[str, Any]:
-    scored = {"experiments": [EXPERIMENT], "measure": MEASURE}
-    tables = {
-        "leaderboard": {"kind": "leaderboard", "title": "Leaderboard", **scored},
-        "per-class": {"kind": "per-class", "title": "The winner, class by class", **scored},
-        "corpus": {"kind": "datasets", "title": "The corpus", "datasets": [NAME]},
-    }
-    figures = {
-        "leaderboard": {"kind": "leaderboard", "title": "Scores with their intervals", **scored},
-        "confusion": {"kind": "confusion", "title": "The winner's confusion matrix", **scored},
-    }
-    if models:
-        topics = {"topics": [f"{NAME}/{models[0]}"], "caption": "Fitted without the first fold."}
-        tables["top-words"] = {"kind": "top-words", "title": "Top words", **topics}
-        figures["top-words"] = {"kind": "top-words", "title": "The largest topics", **topics}
-    return {"tables": tables, "figures": figures}

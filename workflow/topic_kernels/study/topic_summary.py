@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Indices
+from topic_kernels.arrays import Floats, Indices
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.topics.clustering import cluster_scores
@@ -20,7 +20,7 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
     counts = fit.counts(corpus)
     topics = zip(
         model.components_,
-        model.top_words(TOP_WORDS),
+        used_top_words(model.components_, model.top_words(TOP_WORDS)),
         fit.proportions.mean(axis=0),
         coherence(model, counts),
         strict=True,
@@ -60,6 +60,19 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
         sizes = {"count": int(model.n_clusters_), "gained": int(late[-1] - late[0])}
         summary["clusters"] = {**sizes, **scores, "nmi_by_chance": chance}
     return summary
+
+
+def used_top_words(topics: Floats, top_words: Indices) -> list[Indices]:
+    """Each topic's top words, without those that have only the weight that smoothing gives to all.
+
+    >>> topics = np.array([[0.1, 0.8, 0.1], [1 / 3, 1 / 3, 1 / 3]])
+    >>> [top.tolist() for top in used_top_words(topics, np.array([[1, 0], [0, 1]]))]
+    [[1], []]
+    """
+    return [
+        top[weights[top] > weights.min() * (1 + 1e-6)]
+        for weights, top in zip(topics, top_words, strict=True)
+    ]
 
 
 def _examples(fit: TopicFit, corpus: Corpus, most: int = 10) -> list[dict[str, Any]]:

@@ -123,8 +123,7 @@ def data_title(results: Results, dataset: str, features: str | None = None) -> s
 
 
 def features_title(results: Results, features: str) -> str:
-    built_in = {"raw": "raw features", "context": "context alone"}
-    return shortened(results.features_title(built_in.get(features, features)), 32)
+    return shortened("raw features" if features == "raw" else results.features_title(features), 32)
 
 
 def plain_log_ticks(axis: Axis, decades: float) -> None:

@@ -62,30 +62,26 @@ def _first_words(topic: dict[str, Any]) -> str:
 
 
 def traces(entry: Entry, results: Results) -> Figure:
-    """The log likelihood per word. The first sweep, far below the rest, is off the scale."""
+    """Each chain's log likelihood per word. The first sweep is far lower, and off the scale."""
     keys, together = entry["topics"], entry["together"]
     groups = [keys[start : start + together] for start in range(0, len(keys), together)]
     figure, axes = panels(len(groups), entry.get("columns", 3), 1.9 if together == 1 else 2.7)
     for number, (panel, group) in enumerate(zip(axes, groups, strict=True)):
         settled = []
-        for key, (colour, dashes) in zip(group, cycle(_TRACES)):
-            summary = results.topics(key)
-            sweeps, likelihood = np.array(summary["trace"]).T
-            label = features_title(results, key.split("/")[1])
-            if str(summary["n_topics"]) not in label.split():
-                label += f": {summary['n_topics']} topics"
-            if "clusters" in summary and together > 1:
-                label += f", NMI {summary['clusters']['nmi']:.3f}"
-            panel.plot(sweeps, likelihood, color=colour, linestyle=dashes, label=label)
-            settled.extend(likelihood[1:] if len(likelihood) > 2 else likelihood)
+        labels = [_model_title(key, results) for key in group]
+        for key, label, (colour, dashes) in zip(group, labels, cycle(_TRACES)):
+            chains = [np.array(summary["trace"]).T for summary in results.chains(key)]
+            look: dict[str, Any] = {"color": colour, "linestyle": dashes}
+            look["linewidth"] = 1.2 if len(chains) == 1 else 0.6
+            for chain, (sweeps, likelihood) in enumerate(chains):
+                panel.plot(sweeps, likelihood, label=None if chain else label, **look)
+                settled.extend(likelihood[1:] if len(likelihood) > 2 else likelihood)
         spread = np.ptp(settled) or 1.0
         panel.set_ylim(min(settled) - 0.08 * spread, max(settled) + 0.08 * spread)
         names = dict.fromkeys(data_title(results, key.split("/")[0]) for key in group)
-        title = lettered("; ".join(names), number, len(axes))
-        if len(group) == 1:
-            title += f"\n{label}"
-        else:
-            title += f"\n{features_title(results, group[0].split('/')[1])} and others"
+        title = f"{lettered('; '.join(names), number, len(axes))}\n{labels[0]}"
+        if len(group) > 1:
+            title += ", and others"
             panel.legend(loc="lower right", fontsize=7)
         panel.set_title(title)
         panel.set_xlim(left=0)
@@ -94,3 +90,11 @@ def traces(entry: Entry, results: Results) -> Figure:
     figure.supxlabel("Sweep")
     figure.supylabel("Log likelihood per word")
     return figure
+
+
+def _model_title(key: str, results: Results) -> str:
+    """With the number of topics that its chains found, unless the title gives that already."""
+    title = features_title(results, key.split("/")[1])
+    counts = sorted({summary["n_topics"] for summary in results.chains(key)})
+    found = " to ".join(map(str, dict.fromkeys((counts[0], counts[-1]))))
+    return title if found in title.split() else f"{title}: {found} topics"

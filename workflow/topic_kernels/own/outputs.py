@@ -1,0 +1,55 @@
+"""The tables, figures and page that `tmk compare` makes of a user's corpus."""
+
+from typing import Any
+
+_SECTIONS = [
+    {
+        "title": "How the methods compare",
+        "text": (
+            "The documents are cut into {folds} folds. Each method is tested on each fold in turn, "
+            "after being trained and tuned on the other folds. Macro F1 gives every class the same "
+            "weight, and is 100% when every document gets its own label."
+        ),
+        "show": ["leaderboard"],
+    },
+    {"title": "Class by class", "show": ["per-class", "confusion"]},
+    {"title": "Topics", "show": ["top-words"]},
+]
+
+
+def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> dict[str, Any]:
+    """The config's `tables`, `figures` and `report`. The first of `models` has its words shown."""
+    scored = {"experiments": [experiment], "measure": measure}
+    tables = {
+        "leaderboard": {"kind": "leaderboard", "title": "Leaderboard", **scored},
+        "per-class": {
+            "kind": "per-class",
+            "title": "The recommended method on each class",
+            "caption": "Precision is the share of a class's predictions that are right. Recall is "
+            "the share of its documents that are found. F1 is their harmonic mean.",
+            **scored,
+        },
+        "corpus": {"kind": "datasets", "title": "The corpus", "datasets": [dataset]},
+    }
+    figures = {
+        "leaderboard": {"kind": "leaderboard", "title": "Scores with their intervals", **scored},
+        "confusion": {
+            "kind": "confusion",
+            "title": "Which classes the recommended method confuses",
+            "caption": "Each row shows how the documents of one class were labelled, in percent. "
+            "Right answers lie on the diagonal.",
+            **scored,
+        },
+    }
+    if models:
+        caption = "These topics were fitted without the documents of the first fold."
+        topics = {"kind": "top-words", "topics": [f"{dataset}/{models[0]}"], "caption": caption}
+        tables["top-words"] = {"title": "The likeliest words of each topic", **topics}
+        figures["top-words"] = {"title": "The largest topics", **topics}
+    appendix = {"title": "The corpus and the searches", "appendix": True, "show": ["corpus"]}
+    report = {
+        "recommend": "leaderboard",
+        "sections": [*_SECTIONS, appendix | {"surfaces": {experiment: ""}}],
+        "numbers": {"folds": {"setting": "protocol.splits"}},
+    }
+    return {"tables": tables, "figures": figures, "report": report}
