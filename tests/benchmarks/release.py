@@ -42,7 +42,8 @@ def fresh_copies():
 def cost(copy, *arguments):
     """Run Python in the folder `copy`, on that folder's library and the installed packages."""
     environment = {**os.environ, "PYTHONPATH": str(copy / "workflow")}
-    environment.pop("NUMBA_CACHE_DIR", None)
+    for name in "NUMBA_CACHE_DIR", "PYTHONDONTWRITEBYTECODE":  # caches are the copy's own
+        environment.pop(name, None)
     with tempfile.TemporaryFile("w+") as log:
         began = time.perf_counter()
         command = [sys.executable, *arguments]

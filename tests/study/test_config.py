@@ -3,9 +3,9 @@ import re
 import pytest
 
 from topic_kernels.errors import InputError
+from topic_kernels.source import code_used_by
 from topic_kernels.study.config import PROJECT, read_yaml, resolve
 from topic_kernels.study.plan import make_plan
-from topic_kernels.study.source import code_used_by
 
 
 def experiment(**run):

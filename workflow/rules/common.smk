@@ -12,12 +12,12 @@ if (LIBRARY / "topic_kernels").is_dir():
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.stored import leave_out_missing
+from topic_kernels.source import PACKAGE, code_used_by
 from topic_kernels.study.config import locate, merged, resolve, typed
 from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.session import Session
-from topic_kernels.study.source import PACKAGE, code_used_by
 
 try:
     config.update(resolve(merged(config, typed(dict(workflow.config_settings.config)))))

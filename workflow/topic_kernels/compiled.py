@@ -15,7 +15,7 @@ from typing import Any
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 
-from topic_kernels.study.source import code_used_by
+from topic_kernels.source import code_used_by
 
 # The settings from Numba's environment variables that change machine code but not its cache's key.
 _SETTINGS = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.utils import column_or_1d
 
 from topic_kernels.arrays import Array, Indices
@@ -19,6 +18,8 @@ def as_labels(y: Any) -> Array:
     >>> as_labels(pd.Series([3, 7], dtype="Int64")).tolist()
     [3, 7]
     """
+    import pandas as pd  # late, so that predicting starts without it
+
     labels = _column(y)
     if (missing := np.flatnonzero(pd.isna(labels))).size:
         raise InputError(
@@ -42,6 +43,8 @@ def encode_labels(y: Any) -> tuple[Array, Indices]:
     >>> classes.tolist(), codes.tolist()
     (['arts', 'sport'], [1, 0, 1])
     """
+    import pandas as pd
+
     labels = as_labels(y)
     declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
     if labels.dtype.kind in "fc" and not declared and not _all_whole(labels):
@@ -61,6 +64,8 @@ def encode_labels(y: Any) -> tuple[Array, Indices]:
 
 
 def _column(y: Any) -> Array:
+    import pandas as pd
+
     if isinstance(y, pd.DataFrame):
         y = y.astype(object).to_numpy()
     elif isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype):

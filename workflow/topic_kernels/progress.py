@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
+from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 QUIET_SECONDS = 1.0
 
-_showing: ContextVar[Progress | None] = ContextVar("showing", default=None)
+_showing: ContextVar["Progress | None"] = ContextVar("showing", default=None)
 
 
 @contextmanager
@@ -33,7 +34,11 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 
 
 @contextmanager
-def _display() -> Iterator[Progress]:
+def _display() -> Iterator["Progress"]:
+    # Late, because only a terminal needs them.
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
     if (bars := _showing.get()) is not None:
         yield bars
         return

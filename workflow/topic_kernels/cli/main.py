@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from topic_kernels import __version__
+from topic_kernels import __version__, startup
 from topic_kernels.cli import options, outputs
 from topic_kernels.errors import InputError
 
@@ -168,6 +168,7 @@ def predict(
     _limit_threads(cores)
     if out:
         outputs.check_csv_target(out, options.input_paths(model, data, flags=flags))
+    startup.import_scikit_learn()
     from topic_kernels.cli.predicting import predict_rows
 
     predict_rows(model, data, options.read_options(flags), out, verbatim)
@@ -203,6 +204,7 @@ def _limit_threads(cores: int | None) -> None:
 
 
 def main() -> None:
+    startup.collect_garbage_rarely()
     warnings.showwarning = lambda message, *_, **__: click.echo(f"Note: {message}", err=True)
     try:
         tmk(prog_name="tmk")

@@ -1,6 +1,9 @@
 """Stop words, by language or from a file."""
 
+import runpy
+from functools import cache
 from importlib import import_module
+from importlib.metadata import distribution
 from pathlib import Path
 
 from topic_kernels.errors import InputError, unknown
@@ -54,12 +57,17 @@ def published_stop_words(name: str) -> frozenset[str]:
     if code == "none":
         return frozenset()
     if code == "en":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        return frozenset([*ENGLISH_STOP_WORDS, *(f"{verb}n't" for verb in _NEGATED.split())])
+        return frozenset([*_scikit_learn_list(), *(f"{verb}n't" for verb in _NEGATED.split())])
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(code))
+
+
+@cache
+def _scikit_learn_list() -> frozenset[str]:
+    """Read from its own file, because importing the package around it takes over a second."""
+    path = distribution("scikit-learn").locate_file("sklearn/feature_extraction/_stop_words.py")
+    return runpy.run_path(str(path))["ENGLISH_STOP_WORDS"]
 
 
 def read_stop_words(path: str | Path) -> tuple[str, ...]:

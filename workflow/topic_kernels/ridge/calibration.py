@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from topic_kernels.arrays import Floats, Indices
 
@@ -26,6 +26,8 @@ def calibrate(values: Floats, codes: Indices, weights: Floats) -> Calibration:
     offsets undo that. As in Platt's method, the targets are softened by one imagined row in each
     class, so that rows that are all predicted rightly do not lead to certainty.
     """
+    from scipy import optimize  # late, so that predicting starts without it
+
     n, n_classes = values.shape
     targets = (n * np.eye(n_classes)[codes] + 1) / (n + n_classes)
     weights = (weights / weights.mean())[:, None]

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from topic_kernels import storage
+from topic_kernels import startup, storage
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.logs import logged
 
@@ -20,4 +20,5 @@ def main(folder: RunFolder, names: list[str]) -> None:
             module.run(storage.load(folder.jobs, "plan", part=name), folder)
 
 
+startup.collect_garbage_rarely()
 main(RunFolder(Path(sys.argv[1])), sys.argv[2:])

@@ -10,8 +10,8 @@ from jsonschema import Draft202012Validator, ValidationError
 from referencing import Registry, Resource
 
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.source import PACKAGE
 from topic_kernels.study.entries import listed
-from topic_kernels.study.source import PACKAGE
 
 # A wheel carries the workflow inside the package; a checkout has the package inside the workflow.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]

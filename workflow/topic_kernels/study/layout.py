@@ -8,12 +8,12 @@ from typing import Any
 from topic_kernels import plugins, storage
 from topic_kernels.data.fingerprints import fingerprints
 from topic_kernels.data.loaders import LOADERS
+from topic_kernels.source import code_used_by
 from topic_kernels.study.config import locate
 from topic_kernels.study.entries import experiments_of
 from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES, RunFolder
 from topic_kernels.study.jobs import CorpusJob, DownloadJob, ReportJob, Sources, digest
 from topic_kernels.study.plan import Plan
-from topic_kernels.study.source import code_used_by
 from topic_kernels.topics.catalog import MODELS
 
 

@@ -4,7 +4,6 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from topic_kernels.arrays import Array, Indices
 from topic_kernels.errors import InputError
@@ -19,6 +18,8 @@ def stratified_sample(codes: Indices, size: int, seed: int, floor: int = SMALL_C
 
     Classes of equal size get equally many rows, unless there is no room for one row of each.
     """
+    import pandas as pd  # late, so that predicting starts without it
+
     if size >= len(codes):
         return np.arange(len(codes))
     shuffled = np.random.default_rng(seed).permutation(len(codes))
@@ -67,6 +68,8 @@ def side_by_side(codes: Indices, sample: Indices, folds: Folds) -> tuple[Indices
 def _stratified(
     n_folds: int, classes: Array, codes: Indices, groups: Any, seed: int, size: int
 ) -> tuple[Indices, Folds]:
+    import pandas as pd
+
     if n_folds < 2:
         raise InputError(f"cv={n_folds} is too few folds. Use 2 or more.")
     _require(n_folds, classes, codes, "row(s)", "Add rows, merge or drop the class, or lower cv.")

@@ -10,7 +10,6 @@ from typing import Literal, TypeAlias
 import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC
 
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.storage import storable
@@ -158,6 +157,8 @@ def fit_machine(
 
     A row's penalty is C times its own class's weight, in every problem that it is part of.
     """
+    from sklearn.svm import SVC  # late, so that predicting starts without it
+
     n_classes = int(codes.max()) + 1
     weights = None if class_weights is None else np.asarray(class_weights)[codes]
     one_fit = multiclass == "ovo" or n_classes == 2

@@ -1,0 +1,45 @@
+"""What `tmk predict` imports, which is most of its time."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from topic_kernels.data.stop_words import published_stop_words
+
+STORED = Path(__file__).parent / "stored"
+
+
+def printed(script, *arguments):
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.check_output(command, text=True).splitlines()[-1]
+
+
+def test_predict_leaves_out_the_libraries_that_only_fitting_needs():
+    script = """
+import atexit, sys
+from topic_kernels.cli.main import main
+slow = {"pandas", "scipy.stats", "scipy.optimize", "sklearn.metrics", "tomotopy", "matplotlib"}
+atexit.register(lambda: print(sorted(slow & set(sys.modules))))
+main()
+"""
+    assert printed(script, "predict", STORED / "format1-lda-tmk.tmk", STORED / "texts.csv") == "[]"
+
+
+def test_a_postponed_library_works_when_it_is_used_after_all():
+    script = """
+import sys
+from topic_kernels.startup import import_scikit_learn
+import_scikit_learn()
+assert not {"pandas", "scipy.stats"} & set(sys.modules)
+from sklearn.impute import SimpleImputer
+import pandas as pd
+table = pd.DataFrame({"a": [7, 7, 1, None]})
+print(SimpleImputer(strategy="most_frequent").fit_transform(table).sum())
+"""
+    assert printed(script) == "22.0"
+
+
+def test_the_english_stop_words_read_without_scikit_learn_are_its_public_list():
+    assert {word for word in published_stop_words("en") if "'" not in word} == ENGLISH_STOP_WORDS
