@@ -10,7 +10,6 @@ from topic_kernels.kernels.checks import check_same_columns, dense, entries, row
 KL_SMOOTHING = 1e-3
 
 _DENSE_ENOUGH = 0.1  # from this share of non-zeros, BLAS is faster and the copy is small
-_BLOCK_CELLS = 2**15  # several passes over so many stay in the processor's cache
 _ROUNDING = 1e-14
 
 
@@ -79,21 +78,17 @@ def _smoothed_logs(rows: Matrix) -> Matrix:
     return logs
 
 
+@jit
 def _subtract_from_own(cross: Floats, x_own: Floats, y_own: Floats) -> Floats:
     """x_own + y_own - cross, in place. Mere rounding becomes 0, or a root would magnify it."""
-    for block in _blocks(cross):
-        own = x_own[block, None] + y_own
-        distances = np.subtract(own, cross[block], out=cross[block])
-        own *= _ROUNDING
-        distances[distances < own] = 0
+    for i, row in enumerate(cross):
+        for j in range(len(row)):
+            own = x_own[i] + y_own[j]
+            distance = own - row[j]
+            row[j] = 0.0 if distance < own * _ROUNDING else distance
     return cross
 
 
 def _for_products(rows: Matrix) -> Matrix:
     is_full = entries(rows).size >= _DENSE_ENOUGH * rows.shape[0] * rows.shape[1]
     return dense(rows) if is_full else rows
-
-
-def _blocks(matrix: Floats) -> list[slice]:
-    rows = max(1, _BLOCK_CELLS // max(1, matrix.shape[1]))
-    return [slice(top, top + rows) for top in range(0, len(matrix), rows)]

@@ -28,10 +28,10 @@ def median_distance(pairwise: Floats) -> float:
     """The median over distinct pairs of training rows, evenly thinned if many; always positive."""
     step = -(-len(pairwise) // MEDIAN_ROWS)
     sample = pairwise[::step, ::step]
-    pairs = sample[~np.tri(len(sample), dtype=bool)]
+    pairs = np.concatenate([row[place + 1 :] for place, row in enumerate(sample)])
     if not pairs.any():
         return 1.0
-    return float(np.median(pairs) or np.median(pairs[pairs > 0]))
+    return float(np.median(pairs, overwrite_input=True) or np.median(pairs[pairs > 0]))
 
 
 def _widths(pairwise: Floats, multiples: tuple[float, ...] = WIDTHS) -> list[float]:

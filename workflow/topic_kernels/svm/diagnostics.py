@@ -14,8 +14,8 @@ from topic_kernels.svm.machine import step_limit
 from topic_kernels.svm.smo import enclosing_centre, make_cache, solve_path
 
 # Cold memory and a busy machine only ever add time, so the least of several solves repeats best.
-TIMED_SOLVES = 4
-TIMED_SECONDS = 0.5  # no further solve starts after this long
+TIMED_SOLVES = 3
+TIMED_SECONDS = 0.05  # no further solve starts after this long
 GEOMETRIC = ("radius2", "w_norm2", "vc_estimate", "radius_margin_bound")
 
 

@@ -1,7 +1,6 @@
 """A fitted multiclass SVM as plain arrays, and its exact fit by LibSVM."""
 
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
@@ -11,7 +10,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
-from topic_kernels.arrays import Floats, Indices
+from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.storage import storable
 
 Multiclass: TypeAlias = Literal["ovo", "ovr"]
@@ -117,8 +116,8 @@ def pairs(n_classes: int) -> list[tuple[int, int]]:
     return list(combinations(range(n_classes), 2))
 
 
-def elect(decisions: Iterable[Floats], multiclass: Multiclass, n_classes: int) -> Indices:
-    """Class numbers from one array of values for each problem, by LibSVM's rules.
+def elect(decisions: Floats, multiclass: Multiclass, n_classes: int) -> Indices:
+    """Class numbers from values of shape (problems, ...), by LibSVM's rules.
 
     A value of zero votes for the second of a pair, and a tie in votes goes to the first class.
     """
@@ -126,17 +125,19 @@ def elect(decisions: Iterable[Floats], multiclass: Multiclass, n_classes: int) -
         (values,) = decisions
         return (values >= 0).astype(np.intp)
     if multiclass == "ovr":
-        return np.argmax(list(decisions), axis=0)
+        return decisions.argmax(axis=0)
     return _votes(decisions, n_classes).argmax(axis=0)
 
 
-def _votes(decisions: Iterable[Floats], n_classes: int) -> Indices:
-    votes: list = [0] * n_classes
-    for (first, second), values in zip(pairs(n_classes), decisions, strict=True):
-        won = values > 0
-        votes[first] += won
-        votes[second] += ~won
-    return np.array(votes)
+def _votes(decisions: Floats, n_classes: int) -> Array:
+    votes = np.zeros((n_classes, *decisions.shape[1:]), np.int32)
+    won, start = decisions > 0, 0
+    for first in range(n_classes - 1):  # its pairs with all later classes are side by side
+        duels = won[start : start + n_classes - 1 - first]
+        votes[first] += duels.sum(axis=0, dtype=np.int32)
+        votes[first + 1 :] += ~duels
+        start += len(duels)
+    return votes
 
 
 def step_limit(max_iter: int | None, n_rows: int) -> int:

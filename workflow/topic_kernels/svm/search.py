@@ -113,9 +113,10 @@ class Search:
         path = solve_paths(gram, fold.problems, self.Cs, self._cache, warm=self.convex)
         n_classes = len(self.class_weights)
         sign = 1 if self.multiclass == "ovo" and n_classes > 2 else -1  # as in `Machine`
+        path = path._replace(betas=sign * path.betas, intercepts=sign * path.intercepts)
         size = max(1, DECISION_CELLS // path.intercepts.size)
         predicted = [
-            elect(sign * _decisions(gram, fold, path, test), self.multiclass, n_classes)
+            elect(_decisions(gram, fold, path, test), self.multiclass, n_classes)
             for test in np.split(fold.test, range(size, len(fold.test), size))
         ]
         return np.hstack(predicted), path.converged.all(axis=1)

@@ -28,7 +28,7 @@ EPSILON = 1e-3  # LibSVM's stopping tolerance
 ROUND_EPSILON = np.float32(0.99 * EPSILON)  # a round aims lower, to allow for its rounding
 TAU = np.float32(1e-12)  # stands in for a curvature that is not positive
 ZERO, INFINITY = np.float32(0), np.float32(np.inf)
-LANES = 32  # vectors are padded to a multiple of this, with variables fixed at zero
+LANES = 16  # vectors are padded to a multiple of this, with variables fixed at zero
 BETA, F, LOWER, UPPER, DIAGONAL = range(5)  # the rows of a `state`
 FETCH_COST = 3  # of one kernel value, in steps on one variable
 SHRUNK_STEPS = 20  # for each active variable, before the settled ones are looked at again
@@ -78,7 +78,11 @@ class _Rows(NamedTuple):
 
 def make_cache(n: int) -> Array:
     """Room for problems of up to n rows. Only the rows that are fetched take memory."""
-    return np.empty((2, (n + LANES) ** 2), np.float32)
+    padded = -(-int(n) // LANES) * LANES
+    size = padded * (padded + 4)  # the last four rows are a round's work
+    room = np.empty(2 * size + LANES, np.float32)
+    first = -room.ctypes.data % 64 // 4  # a vector that straddles two cache lines loads slowly
+    return room[first : first + 2 * size].reshape(2, size)
 
 
 def solve_paths(gram: Array, problems: Problems, Cs: Floats, cache: Array, *, warm: bool) -> Path:
@@ -170,7 +174,7 @@ def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
     """
     beta, lower, upper, n = state[BETA], state[LOWER], state[UPPER], state.shape[1]
     # Subtracting `not_up` or `not_low`, which are 0 or infinite, keeps a search within its set.
-    f, diagonal, not_up, not_low = work[0], work[1], work[2], work[3]
+    f, diagonal, not_up, not_low = work, work[n:], work[2 * n :], work[3 * n :]
     last = len(rows.members) - 1  # after an overflow, padding could win an argmax
     mask = np.int32(1)
     while mask < n - 1:
@@ -227,7 +231,7 @@ def _solve(rows: _Rows, state: Floats, spare: Array, limit: int) -> int:
     """Take rounds until the optimum. A long solve shrinks to the variables in violating pairs."""
     n, size = len(rows.members), state.shape[1]
     active, members = np.empty(n, np.intp), np.empty(n, np.uintp)
-    work, f, taken = np.empty((4, size), np.float32), state[F], 0
+    work, f, taken = spare[-4 * size :], state[F], 0
     while taken < limit:
         m, M = _extremes(state)
         if not m - M >= EPSILON:
@@ -238,12 +242,12 @@ def _solve(rows: _Rows, state: Floats, spare: Array, limit: int) -> int:
             falls = (state[BETA, t] > state[LOWER, t]) & (f[t] <= m)
             active[count], members[count] = t, rows.members[t]
             count += rises | falls
-        # Shrink once that would have saved the steps so far more than a second cache costs.
-        if taken * (n - count) > FETCH_COST * count**2:
+        # Shrink if many are settled, and the steps so far would have paid for a second cache.
+        if 3 * count <= 2 * n and taken * (n - count) > FETCH_COST * count**2:
             few, part = _start(rows.gram, members[:count], spare)
             steps = SHRUNK_STEPS * count
         else:
-            few, part, count, steps = rows, np.zeros((5, size)), n, max(n, taken // 2)
+            few, part, count, steps = rows, np.zeros((5, size)), n, n
             for t in range(n):
                 active[t] = t
         for s in range(count):
