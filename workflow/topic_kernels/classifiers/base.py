@@ -45,6 +45,7 @@ class Problem:
         tuned: whether to search for parameters, or else use the defaults.
         name: the method's name in the config, under which `settings` has its grid.
         options: the config's options for this classifier.
+        params: if given, what an earlier fit chose. Using them spares a second search.
     """
 
     rows: Rows
@@ -56,6 +57,7 @@ class Problem:
     settings: Settings
     options: dict[str, Any]
     seed: int
+    params: Params | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,12 @@ class FitReport:
 
 
 class Fitted(Protocol):
-    """A fitted classifier. To be part of a stored model, it must be storable."""
+    """A fitted classifier. To be part of a stored model, it must be storable.
+
+    A stored model gets its probabilities from the first of these that the classifier has:
+    `predict_proba(rows)`, of shape (n, classes); `class_scores(rows)`, which gives the predicted
+    labels' places in `classes_` and scores of shape (n, classes) to calibrate; or the margin.
+    """
 
     classes_: Array
 

@@ -23,7 +23,11 @@ def _fit(problem: Problem) -> tuple[Fitted, FitReport]:
     shared: dict[str, Any] = {key: getattr(settings, key) for key in _SHARED}
     shared["random_state"] = problem.seed
     surface = score = None
-    if problem.tuned:
+    if problem.params:
+        own = {name: value for name, value in problem.params.items() if name != "C"}
+        svm = KernelSVC(given, C=problem.params["C"], kernel_params=own, **shared)
+        svm.fit(problem.rows, problem.labels)
+    elif problem.tuned:
         search = KernelSVCCV(
             given,
             param_grid=settings.grid.get(problem.name),

@@ -26,6 +26,10 @@ class _Baseline(ABC):
     def scores(self, counts: Matrix) -> Floats:
         """A column for each class. The highest wins."""
 
+    def class_scores(self, rows: Matrix) -> tuple[Indices, Floats]:
+        scores = self.scores(rows)
+        return scores.argmax(axis=1), scores
+
     def predict_with_margin(self, rows: Matrix) -> tuple[Array, Floats]:
         scores = self.scores(rows)
         second, first = np.sort(scores, axis=1)[:, -2:].T
@@ -108,8 +112,8 @@ def _tuned(
     from topic_kernels.svm.folds import make_folds
 
     classes, codes = np.unique(problem.labels, return_inverse=True)
-    if not problem.tuned:
-        return classes, model.fit(rows, codes), None
+    if problem.params or not problem.tuned:
+        return classes, model.set_params(**problem.params or {}).fit(rows, codes), None
     settings = problem.settings
     _, folds = make_folds(settings.folds, classes, codes, problem.groups, problem.seed, len(codes))
     search = GridSearchCV(model, grid, scoring=settings.scoring, cv=folds).fit(rows, codes)

@@ -10,8 +10,10 @@ from typing import Any, TextIO
 
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.errors import InputError
+from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.files import atomic
-from topic_kernels.method.method import load_model
+from topic_kernels.method.explanation import Evidence
+from topic_kernels.method.method import TRAIN_AGAIN, Method, load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
@@ -22,9 +24,20 @@ UNKNOWN = "no known words"
 
 
 def predict_rows(
-    model_file: Path, data: Path, options: dict[str, Any], out: Path | None, verbatim: bool
+    model_file: Path,
+    data: Path,
+    options: dict[str, Any],
+    out: Path | None,
+    verbatim: bool,
+    *,
+    probabilities: bool = False,
+    explain: bool = False,
 ) -> None:
     model = load_model(model_file)
+    if probabilities and not model.has_probabilities:
+        raise InputError(f"{model_file}: {TRAIN_AGAIN.format('probabilities')}")
+    if explain and model.neighbours is None:
+        raise InputError(f"{model_file}: {TRAIN_AGAIN.format('explanations')}")
     intake = model.intake
     if not intake.tokenizer:
         options = {"content": "counts" if intake.kind == "counts" else "features"} | options
@@ -44,20 +57,20 @@ def predict_rows(
         writer = csv.writer(stream, lineterminator="\n")
         for batch in batches:
             try:
-                predictions = model.predictions(batch)
+                features = model.features_of(batch)
+                columns = {"id": batch.typed_ids(), **_labels(model, features)}
+                if probabilities:
+                    columns |= _probabilities(model, features)
+                if explain:
+                    columns |= _explanations(model, features)
             except InputError as problem:
                 raise InputError(f"{data}, counting from row {rows + 1}: {problem}") from problem
             if not rows:
                 say_choices(data.name, batch.notes)
-                writer.writerow(["id", "predicted", "score", "flag"])
-            writer.writerows(
-                [guard(name), guard(str(label)), f"{margin:.4f}", UNKNOWN if unknown else ""]
-                for name, label, margin, unknown in zip(
-                    batch.typed_ids(), *predictions, strict=True
-                )
-            )
+                writer.writerow(columns)
+            writer.writerows(map(guard, row) for row in zip(*columns.values(), strict=True))
             rows += len(batch)
-            flagged += predictions.unknown.sum()
+            flagged += columns["flag"].count(UNKNOWN)
             notes = batch.notes
             advance(len(batch))
         if not rows:
@@ -65,6 +78,34 @@ def predict_rows(
     say_warnings(notes)
     if flagged:
         say(f"Note: {flagged:,} of {rows:,} rows have {UNKNOWN}. Their labels are guesses.")
+
+
+def _labels(model: Method, features: FeatureSet) -> dict[str, list[str]]:
+    labels, margins, unknown = model.predictions_of(features)
+    return {
+        "predicted": [str(label) for label in labels],
+        "score": [f"{margin:.4f}" for margin in margins],
+        "flag": [UNKNOWN if guessed else "" for guessed in unknown],
+    }
+
+
+def _probabilities(model: Method, features: FeatureSet) -> dict[str, list[str]]:
+    table = model.probabilities_of(features)
+    names = ["probability", *(f"probability_{label}" for label in model.classes_)]
+    columns = zip(names, [table.max(axis=1), *table.T], strict=True)
+    return {name: [f"{value:.6f}" for value in column] for name, column in columns}
+
+
+def _explanations(model: Method, features: FeatureSet) -> dict[str, list[str]]:
+    def listed(evidence: list[Evidence]) -> str:
+        return "; ".join(f"{one.name} ({one.weight:.2g})" for one in evidence)
+
+    explanations = model.explanations_of(features)
+    return {
+        "words": [listed(why.words) for why in explanations],
+        "topics": [listed(why.topics) for why in explanations],
+        "nearest": ["; ".join(why.nearest) for why in explanations],
+    }
 
 
 @contextmanager

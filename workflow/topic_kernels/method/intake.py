@@ -64,15 +64,15 @@ class Intake:
                 f"The model was trained on {trained}, but these rows read as {found}. "
                 "Check the file, or say what it holds with --content."
             )
-        values = self._numbers(batch) if batch.texts is None else self._count(batch.texts)
+        values = self._numbers(batch) if batch.texts is None else self.count(batch.texts)
         aligned: dict[str, Any] = {"kind": self.kind, "vocabulary": self.vocabulary}
         return replace(batch, values=values, context=self._context(batch), **aligned)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_count"}
+        return {name: value for name, value in vars(self).items() if name != "count"}
 
     @cached_property
-    def _count(self) -> Callable[[Iterable[str]], Sparse]:
+    def count(self) -> Callable[[Iterable[str]], Sparse]:
         """The vocabulary is indexed once, for all batches."""
         assert self.tokenizer
         return word_counter(self.tokenizer, self.vocabulary)

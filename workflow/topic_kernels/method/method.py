@@ -17,10 +17,15 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import Views
+from topic_kernels.method.calibration import Calibration, calibrate, gaps_of
+from topic_kernels.method.explanation import Explanation, explain
 from topic_kernels.method.intake import Intake
+from topic_kernels.method.neighbours import Neighbours
 from topic_kernels.method.recipe import Input, Recipe
 from topic_kernels.method.sharing import SharedPairs
 from topic_kernels.storage import storable
+
+TRAIN_AGAIN = "This model is from a release that stored no {}. Train it again with tmk train."
 
 
 class Labelled(NamedTuple):
@@ -41,7 +46,7 @@ class Predictions(NamedTuple):
 
 @storable(
     *("features", "kernel", "intake", "specs", "learned"),
-    *("inputs", "classifier", "report", "release"),
+    *("inputs", "classifier", "report", "release", "calibration", "neighbours"),
 )
 @dataclass(eq=False)
 class Method:
@@ -55,6 +60,8 @@ class Method:
         classifier: the fitted classifier.
         report: what the fit chose and measured on the training rows.
         release: the version of topic-kernels that fitted it.
+        calibration: what turns the classifier's scores into probabilities, if it has none itself.
+        neighbours: the training documents that an explanation can name.
     """
 
     features: str
@@ -66,6 +73,8 @@ class Method:
     classifier: Fitted
     report: FitReport
     release: str
+    calibration: Calibration | None = None
+    neighbours: Neighbours | None = None
 
     @classmethod
     def fit(
@@ -77,11 +86,13 @@ class Method:
         tuned: bool,
         seed: int,
         pairs: SharedPairs | None = None,
+        to_store: bool = False,
     ) -> Self:
         """Fit a recipe to some rows of the corpus of `features`.
 
         With `pairs`, pairwise matrices are shared with other fits. Such a method can only `answer`
-        for rows of the same corpus.
+        for rows of the same corpus. With `to_store`, it also learns what probabilities and
+        explanations need, which changes no label.
         """
         kernel, rows = _classifier_input(recipe.inputs, features, pairs)
         settings = recipe.settings
@@ -98,6 +109,11 @@ class Method:
             seed,
         )
         classifier, report = recipe.classifier.fit(problem)
+        calibration = neighbours = None
+        if to_store:
+            neighbours = Neighbours.of(features, recipe.inputs[0], train.rows, seed)
+            if not hasattr(classifier, "predict_proba"):
+                calibration = calibrate(recipe.classifier, problem, report.params)
         views = [features[name] for name in recipe.specs]
         learned = {
             view.name: view.kind.keep(view.learned) if view.kind.keep else view.learned
@@ -115,6 +131,8 @@ class Method:
             classifier=classifier,
             report=report,
             release=__version__,
+            calibration=calibration,
+            neighbours=neighbours,
         )
 
     @property
@@ -133,7 +151,46 @@ class Method:
 
     def predictions(self, X: Any) -> Predictions:
         """As `predict`, with each label's margin, and a mask of the rows that were guessed."""
-        features = self.features_of(X)
+        return self.predictions_of(self.features_of(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Probabilities of shape (n, classes), in the order of `classes_`. `X` is as in `predict`.
+
+        The likeliest class is the predicted one.
+        """
+        return self.probabilities_of(self.features_of(X))
+
+    def explain(self, X: Any) -> list[Explanation]:
+        """For each row, its label and the words, topics and training documents behind it.
+
+        `X` is as in `predict`. A row takes as long as predicting one for each of its words.
+        """
+        return self.explanations_of(self.features_of(X))
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.calibration is not None or hasattr(self.classifier, "predict_proba")
+
+    def probabilities_of(self, features: FeatureSet) -> Floats:
+        """As `predict_proba`, from what `features_of` gave."""
+        if not self.has_probabilities:
+            raise InputError(TRAIN_AGAIN.format("probabilities"))
+        if not len(features.corpus):
+            return np.empty((0, len(self.classes_)))
+        classifier: Any = self.classifier
+        if self.calibration is None:
+            return classifier.predict_proba(self.rows_of(features))
+        gaps = gaps_of(classifier, self.rows_of(features))
+        return np.exp(self.calibration.log_probabilities(gaps))
+
+    def explanations_of(self, features: FeatureSet) -> list[Explanation]:
+        """As `explain`, from what `features_of` gave."""
+        if self.neighbours is None:
+            raise InputError(TRAIN_AGAIN.format("explanations"))
+        return explain(features, self.predict_proba, self.classes_, self.neighbours, self.intake)
+
+    def predictions_of(self, features: FeatureSet) -> Predictions:
+        """As `predictions`, from what `features_of` gave."""
         if not len(features.corpus):
             return Predictions(self.classes_[:0], np.empty(0), np.empty(0, dtype=bool))
         labels, margins = self.classifier.predict_with_margin(self.rows_of(features))

@@ -29,4 +29,5 @@ def train(corpus: Corpus, config: Config, run: Run) -> Method:
     labelled = Labelled(rows, task.labels[rows], task.groups[rows])
     # The seed of the workflow's first split, so that the same rows give the same model.
     seed = derive_seed(config.seed, "search", dataset.name, 0)
-    return Method.fit(recipe, features, labelled, tuned=run.tunings[-1] == "tuned", seed=seed)
+    tuned = run.tunings[-1] == "tuned"
+    return Method.fit(recipe, features, labelled, tuned=tuned, seed=seed, to_store=True)

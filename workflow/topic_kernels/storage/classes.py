@@ -39,6 +39,8 @@ HOMES = {
     "classifiers.base": ["FitReport"],
     "classifiers.words": ["Majority", "NaiveBayes", "LinearTfidf"],
     "method.intake": ["Intake"],
+    "method.calibration": ["Calibration"],
+    "method.neighbours": ["Neighbours"],
     "method.recipe": ["Input"],
     "method.method": ["Method"],
 }
