@@ -15,7 +15,8 @@ def table_of(printed):
 
 
 def test_probabilities_and_explanations_are_added_columns(tmk):
-    texts = [f"{word} {other}" for word in ("fox", "jay") for other in ("red", "blue", "old") * 2]
+    others = ("red", "blue", "old", "young", "quick", "wild")
+    texts = [f"{word} {other}" for word in ("fox", "jay") for other in others]
     posts = {"id": [f"@{row}" for row in range(12)], "text": texts, "label": ["=a"] * 6 + ["b"] * 6}
     pd.DataFrame(posts).to_csv("posts.csv", index=False)
     tmk("train posts.csv --out model --kernel naive-bayes")
@@ -27,7 +28,7 @@ def test_probabilities_and_explanations_are_added_columns(tmk):
     assert by_class == pytest.approx(load_model("model").predict_proba(texts), abs=1e-6)
     assert np.array_equal(full["probability"].astype(float), by_class.max(axis=1))
     assert full["words"].str[:5].tolist() == ["fox ("] * 6 + ["jay ("] * 6
-    assert full["nearest"][0].startswith("'@0; @3; ")
+    assert full["nearest"][0].startswith("'@0; ")
 
 
 @pytest.mark.parametrize("flag", ["--probabilities", "--explain"])

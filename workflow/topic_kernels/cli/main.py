@@ -149,17 +149,27 @@ def train(
     epilog=_examples(
         "tmk predict posts.tmk new.csv > labelled.csv",
         "tmk predict posts.tmk new.xlsx --out labelled.csv",
+        "tmk predict posts.tmk new.csv --probabilities --explain",
     )
 )
 @click.argument("model", type=click.Path(path_type=Path))
 @options.data
 @click.option("--out", type=click.Path(path_type=Path), help="Write here, whole or not at all.")
 @click.option("--verbatim", is_flag=True, help="Do not guard cells that look like formulas.")
+@click.option("--probabilities", is_flag=True, help="Add the probability of each class.")
+@click.option("--explain", is_flag=True, help="Add the words, topics and documents behind a label.")
 @options.register
 @options.cores
 @options.reading
 def predict(
-    model: Path, data: Path, out: Path | None, verbatim: bool, cores: int | None, **flags: Any
+    model: Path,
+    data: Path,
+    out: Path | None,
+    verbatim: bool,
+    probabilities: bool,
+    explain: bool,
+    cores: int | None,
+    **flags: Any,
 ) -> None:
     """Label each row of DATA with a trained MODEL.
 
@@ -171,7 +181,8 @@ def predict(
     startup.import_scikit_learn()
     from topic_kernels.cli.predicting import predict_rows
 
-    predict_rows(model, data, options.read_options(flags), out, verbatim)
+    reading = options.read_options(flags)
+    predict_rows(model, data, reading, out, verbatim, probabilities=probabilities, explain=explain)
 
 
 @tmk.command(
