@@ -5,6 +5,7 @@ seed: 2015
 headline: table1
 published: config/published.csv
 include: [config/tables.yaml, config/figures.yaml, config/claims.yaml, config/report.yaml, config/findings.yaml]
+aliases: {even-folds: table4, cluster-seeds: clusters, traces-mc2: traces}
 
 text: {stop_words: english, min_length: 2}
 
@@ -53,14 +54,15 @@ datasets:
   reuters-grain: {of: reuters-8000, task: grain, title: Reuters grain}
   reuters-usa: {of: reuters-8000, task: usa, title: Reuters usa}
 
+# Every number of sweeps was chosen by held-out likelihood: see docs/topic-models.md.
 features:
-  lda6: {model: lda, options: {n_topics: 6, sweeps: 1000}, title: 6 LDA topics}
-  lda10: {model: lda, options: {n_topics: 10, sweeps: 1000}, title: 10 LDA topics}
-  lda20: &lda20 {model: lda, options: {n_topics: 20, sweeps: 1000}, title: 20 LDA topics}
-  lda50: {model: lda, options: {n_topics: 50, sweeps: 1000}, title: 50 LDA topics}
-  hdp: {model: [hdp, direct-hdp], options: {sweeps: 500}, title: HDP}
-  mc2: &mc2 {model: mc2, title: MC2 without tags}
-  mc2-tags: &mc2-tags {model: mc2, context: true, title: MC2 with tags}
+  lda6: {model: lda, options: {n_topics: 6, sweeps: 200}, title: 6 LDA topics}
+  lda10: {model: lda, options: {n_topics: 10, sweeps: 200}, title: 10 LDA topics}
+  lda20: {model: lda, options: {n_topics: 20, sweeps: 200}, title: 20 LDA topics}
+  lda50: {model: lda, options: {n_topics: 50, sweeps: 200}, title: 50 LDA topics}
+  hdp: {model: direct-hdp, options: {sweeps: 150}, title: HDP}
+  mc2: {model: mc2, options: {sweeps: 150}, title: MC2 without tags}
+  mc2-tags: {model: mc2, context: true, options: {sweeps: 150}, title: MC2 with tags}
   raw+hdp: {blocks: {raw: 1, hdp: 1}, title: Raw + HDP}
   raw+mc2: {blocks: {raw: 1, mc2: 1}, title: Raw + MC2 without tags}
   raw+mc2-tags: {blocks: {raw: 1, mc2-tags: 1}, title: Raw + MC2 with tags}
@@ -68,22 +70,14 @@ features:
   gamma-score: {of: lda50, take: gamma-score, options: {steps: 2}, title: Gamma score}
   hlda: {model: hlda, title: hLDA}
   plsi: {model: plsi, options: {n_topics: 50}, title: 50 pLSI topics}
-  # For the extra studies. A seed derives from the name, so a copy is the model under a new seed.
+  # For the extra studies.
   lda20-sample: {of: lda20, take: sample, title: "20 LDA topics, one sample"}
   lda50-sample: {of: lda50, take: sample, title: "50 LDA topics, one sample"}
   hdp-sample: {of: hdp, take: sample, title: "HDP, one sample"}
   mc2-tags-sample: {of: mc2-tags, take: sample, title: "MC2 with tags, one sample"}
   lda20-gensim: {model: lda, options: {n_topics: 20, backend: gensim}, title: "20 LDA topics, gensim"}
-  hdp-tomotopy: {model: hdp, options: {sweeps: 500}, title: "HDP, tomotopy"}
-  hdp-direct: {model: direct-hdp, options: {sweeps: 500}, title: "HDP, direct assignment"}
-  lda20-seed2: {<<: *lda20, title: "20 LDA topics, seed 2"}
-  lda20-seed3: {<<: *lda20, title: "20 LDA topics, seed 3"}
-  lda20-seed4: {<<: *lda20, title: "20 LDA topics, seed 4"}
-  lda20-seed5: {<<: *lda20, title: "20 LDA topics, seed 5"}
-  mc2-seed2: {<<: *mc2, title: "MC2 without tags, seed 2"}
-  mc2-seed3: {<<: *mc2, title: "MC2 without tags, seed 3"}
-  mc2-tags-seed2: {<<: *mc2-tags, title: "MC2 with tags, seed 2"}
-  mc2-tags-seed3: {<<: *mc2-tags, title: "MC2 with tags, seed 3"}
+  hdp-tomotopy: {model: hdp, options: {sweeps: 100}, title: "HDP, tomotopy"}
+  hdp-direct: {model: direct-hdp, options: {sweeps: 150}, title: "HDP, direct assignment"}
 
 protocol:
   kernels: [tmk, rbf, linear, poly, sigmoid]
@@ -95,10 +89,12 @@ protocol:
   multiclass: ovo
   default_width: dimension
   topics_see_test: true
+  chains: 5  # but one for each split in Tables 1 and 2, and three for the costly NUS-WIDE models
 
 experiments:
   # The Topic Model Kernel paper
   table1:
+    chains: 10
     spectrum: [tmk]
     kernels: [tmk, rbf, linear, poly, sigmoid, fisher]
     runs:
@@ -113,9 +109,11 @@ experiments:
     train: [10, 25, 50, 100, 200, 400]
     runs: [{dataset: reddit, features: lda50}]
   table2:
+    chains: 10
     spectrum: [tmk]
     runs: [{dataset: labelme, features: hdp}]
   figure8:
+    chains: 3
     test: 50
     runs: [{dataset: nuswide, features: [mc2, mc2-tags]}]
   table3:
@@ -127,9 +125,9 @@ experiments:
     # get the same C, and as many values of gamma at the same spacing around LibSVM's default.
     tunings: [tuned]
     runs:
-      - &authors-labelme
-        dataset: labelme
+      - dataset: labelme
         features: hdp
+        chains: 10
         grid:
           tmk: &authors-tmk
             C: &C [0.000244140625, 0.0009765625, 0.00390625, 0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024]
@@ -147,6 +145,7 @@ experiments:
           poly: {<<: *mnist, degree: [3], coef0: [0]}
           sigmoid: {<<: *mnist, coef0: [0]}
   table5:
+    chains: 3
     test: 50
     runs:
       - dataset: nuswide
@@ -168,7 +167,7 @@ experiments:
       - {dataset: *tasks, features: plsi, kernels: [fisher-plsi]}
       - {dataset: *tasks, features: raw, kernels: [tfidf, majority]}
 
-  # What the papers did not ask. Splits are those above, so every comparison is paired.
+  # What the papers did not ask. Splits and chains are those above, so every comparison is paired.
   rivals:
     extra: true
     tunings: [tuned]
@@ -177,10 +176,10 @@ experiments:
       - dataset: livejournal
         features: raw
         kernels: &no-counts [tmk-sqrt, hellinger, chi2, intersection, symmetric-kl]
-      - &reddit {dataset: reddit, features: lda50}
-      - &reuters {dataset: reuters, features: lda20, test: 10}
-      - &labelme-hdp {dataset: labelme, features: hdp}
-      - &nuswide {dataset: nuswide, features: mc2-tags, test: 50}
+      - &reddit {dataset: reddit, features: lda50, chains: 10}
+      - &reuters {dataset: reuters, features: lda20, test: 10, chains: 10}
+      - &labelme-hdp {dataset: labelme, features: hdp, chains: 10}
+      - &nuswide {dataset: nuswide, features: mc2-tags, test: 50, chains: 3}
       - {dataset: mnist, features: raw, kernels: *no-counts}
   other-kernels:
     extra: true
@@ -214,12 +213,6 @@ experiments:
     kernels: [rbf, linear, poly, sigmoid]
     scale: false
     runs: *topic-features
-  even-folds:
-    # 100 rows a class do not divide into three folds, and at tiny C the larger class wins every vote.
-    extra: true
-    tunings: [tuned]
-    train: 99
-    runs: [*authors-labelme]
   unseen-test:
     extra: true
     tunings: [tuned]
@@ -231,10 +224,10 @@ experiments:
     tunings: [tuned]
     kernels: [tmk]
     runs:
-      - {dataset: reddit, features: lda50-sample}
-      - {dataset: reuters, features: lda20-sample, test: 10}
-      - {dataset: labelme, features: hdp-sample}
-      - {dataset: nuswide, features: mc2-tags-sample, test: 50}
+      - {dataset: reddit, features: lda50-sample, chains: 10}
+      - {dataset: reuters, features: lda20-sample, test: 10, chains: 10}
+      - {dataset: labelme, features: hdp-sample, chains: 10}
+      - {dataset: nuswide, features: mc2-tags-sample, test: 50, chains: 3}
   back-ends:
     extra: true
     tunings: [tuned]
@@ -242,14 +235,7 @@ experiments:
     runs:
       - {dataset: reuters, features: lda20-gensim, test: 10}
       - {dataset: labelme, features: [hdp-tomotopy, hdp-direct]}
-      - {dataset: nuswide, features: [hdp-tomotopy, hdp-direct], test: 50}
-  topic-seeds:
-    extra: true
-    tunings: [tuned]
-    kernels: [tmk]
-    runs:
-      - {dataset: reuters, features: [lda20, lda20-seed2, lda20-seed3, lda20-seed4, lda20-seed5], test: 10}
-      - {dataset: nuswide, features: [mc2-tags, mc2-tags-seed2, mc2-tags-seed3], test: 50}
+      - {dataset: nuswide, features: [hdp-tomotopy, hdp-direct], test: 50, chains: 3}
   fisher-metrics:
     extra: true
     tunings: [tuned]

@@ -50,6 +50,7 @@ protocol:
 
 experiments:
   table1:
+    chains: 3
     kernels: [tmk, rbf, linear, poly, sigmoid, fisher]
     spectrum: [tmk]
     runs: [{dataset: planted, features: lda8}]

@@ -33,6 +33,12 @@ properties:
     items: {type: string}
     default: []
     description: Kernels, features and classifiers of your own to import, each as module:name.
+  aliases:
+    type: object
+    default: {}
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties: {$ref: "#/$defs/name"}
+    description: Further names for targets, each with the target that it stands for.
   batches:
     type: [integer, "null"]
     minimum: 1

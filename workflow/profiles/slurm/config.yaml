@@ -4,7 +4,7 @@
 executor: slurm
 jobs: 100
 latency-wait: 30
-# These jobs take seconds, so they are sent to the queue in bundles.
+# Named tables and figures take seconds each, so they are sent to the queue in bundles.
 groups:
   table: draw
   figure: draw

@@ -39,14 +39,15 @@ class Layout:
         plan, whole = self.plan, self.results()
         outputs = {"tables": plan.tables, "figures": plan.figures, "claims": plan.claims}
         quoted = {key: value for key, value in self.config.items() if key != "mirror"}
+        by_job = {"folders": self.folders(list(self.config["experiments"]))}  # with predictions
         jobs: dict[str, Any] = {} if plan.config.redraw_from else self._fitting_jobs()
         if jobs:
             costed = [name for name in jobs if not name.startswith("download/")]
             jobs["provenance"] = ReportJob(whole, {"jobs": costed}, quoted)
-            jobs["scores"] = ReportJob({"folders": self.folders(list(self.config["experiments"]))})
+            jobs["scores"] = ReportJob(by_job)
         for stage in ("table", "figure"):
             entries = outputs[f"{stage}s"]
-            jobs[stage] = ReportJob(whole, {f"{stage}s": entries})
+            jobs[stage] = ReportJob(whole | by_job, {f"{stage}s": entries})
             for name, entry in entries.items():
                 jobs[f"{stage}/{name}"] = ReportJob(
                     self.results(entry), {f"{stage}s": {name: entry}}
