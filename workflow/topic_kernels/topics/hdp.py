@@ -59,24 +59,29 @@ class HDP(TopicModel):
 
     def _fit(self, counts: Sparse) -> None:
         sweeps = check_whole("sweeps", self.sweeps)
-        alpha, eta = check_concentration("alpha", self.alpha), check_concentration("eta", self.eta)
-        chain = Chain(
+        chain = self._start(counts)
+        self.trace_ = chain.run(sweeps)
+        self._read(chain)
+        self._warn_if_degenerate()
+
+    def _start(self, counts: Sparse) -> Chain:
+        return Chain(
             "HDP",
             counts,
             initial_k=check_topic_count("initial_topics", self.initial_topics, counts),
-            alpha=alpha,
+            alpha=check_concentration("alpha", self.alpha),
             gamma=check_concentration("gamma", self.gamma),
-            eta=eta,
+            eta=check_concentration("eta", self.eta),
             seed=self._seed(),
         )
-        self.trace_ = chain.run(sweeps)
+
+    def _read(self, chain: Chain) -> None:
         assigned = chain.topic_counts(chain.model.k)
         sizes = assigned.sum(axis=0)
         live = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-        self.components_ = normalised(chain.word_counts(live.tolist()) + eta)
-        self.prior_ = alpha * sizes[live] / sizes.sum()
+        self.components_ = normalised(chain.word_counts(live.tolist()) + self.eta)
+        self.prior_ = self.alpha * sizes[live] / sizes.sum()
         self.sample_proportions_ = normalised(assigned[:, live] + self.prior_)
-        self._warn_if_degenerate()
 
     def _proportions(self, counts: Sparse) -> Floats:
         return fold_in(counts, self.components_, self.prior_)
