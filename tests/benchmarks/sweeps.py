@@ -83,7 +83,7 @@ CASES = {
     "reddit": Case("reddit", lda(50)),
     "nuswide-direct-hdp": Case("nuswide", direct_hdp, checkpoints=CHECKPOINTS[:-1], pruned=False),
     "nuswide-hdp": Case("nuswide", hdp, checkpoints=CHECKPOINTS[:-2], seeds=1, pruned=False),
-    "nuswide-mc2": Case("nuswide", mc2, checkpoints=(50, 100, 200, 400), seeds=2, pruned=False),
+    "nuswide-mc2": Case("nuswide", mc2, checkpoints=CHECKPOINTS[1:-1], seeds=2, pruned=False),
     "labelme-direct-hdp": Case("labelme", direct_hdp, pruned=False),
     "labelme-hdp": Case("labelme", hdp, pruned=False),
 }

@@ -14,6 +14,17 @@ def planted_topics(documents=90, topics=3, words_each=8, length=40, seed=0):
     return generator.multinomial(length, proportions @ blocks), blocks, proportions
 
 
+def planted_clusters(documents, length, tags, seed=0):
+    """Counts, tags and clusters, drawn from MC2 with 10 clusters, 10 topics and 100 words."""
+    generator = np.random.default_rng(seed)
+    clusters = generator.integers(10, size=documents)
+    weights = generator.dirichlet(np.full(10, 0.5), 10)
+    words = weights @ generator.dirichlet(np.full(100, 0.1), 10)
+    counts = generator.multinomial(length, words[clusters])
+    context = generator.multinomial(tags, generator.dirichlet(np.full(50, 0.1), 10)[clusters])
+    return counts, context, clusters
+
+
 def planted_tree(documents=120, seed=0):
     """Counts and leaves, from a root with two branches of two leaves each."""
     generator = np.random.default_rng(seed)

@@ -11,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
+from tests.topics.synthetic import planted_clusters
 from topic_kernels import storage
 from topic_kernels.errors import InputError
 from topic_kernels.topics import mc2_inference
@@ -63,6 +64,17 @@ def test_clusters_grow_from_a_start_with_one():
     counts, _, clusters = planted(60)
     fitted = MC2(sweeps=150, initial_clusters=1).fit(counts)
     assert adjusted_rand_score(clusters, fitted.clusters_) > 0.95
+
+
+def test_any_start_finds_the_ten_clusters_of_data_from_the_model():
+    counts, tags, clusters = planted_clusters(documents=200, length=60, tags=4)
+    fits = [
+        MC2(sweeps=150, initial_clusters=start).fit(counts, context=tags)
+        for start in (1, 10, 20, 60)
+    ]
+    found = [fit.n_clusters_ for fit in fits]
+    assert max(*found, 10) - min(*found, 10) <= 2
+    assert min(adjusted_rand_score(clusters, fit.clusters_) for fit in fits) > 0.9
 
 
 def test_context_helps_short_documents_even_when_some_is_missing():

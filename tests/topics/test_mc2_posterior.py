@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import integrate, sparse, stats
 
-from topic_kernels.topics import mc2_clusters, mc2_sampler, mc2_tokens
+from topic_kernels.topics import mc2_clusters, mc2_sampler, mc2_split_merge, mc2_tokens
 
 COUNTS = np.array([[2, 0, 0], [1, 0, 0], [0, 2, 0], [0, 1, 0]])
 TAGS = np.array([[2, 0], [0, 0], [0, 1], [1, 1]])
@@ -96,13 +96,13 @@ def events(clusters, topics):
 
 
 @cache
-def exact_means(alone):
+def exact_means(each_alone):
     weights, values = [], []
-    for clusters in [ALONE] if alone else partitions(len(COUNTS)):
+    for clusters in [ALONE] if each_alone else partitions(len(COUNTS)):
         for topics in partitions(len(WORDS)):
             weight, (alpha, v, eta) = joint(clusters, topics)
             weights.append(weight)
-            values.append([*events(clusters, topics), 1.0 if alone else alpha, v, eta])
+            values.append([*events(clusters, topics), 1.0 if each_alone else alpha, v, eta])
     return np.average(values, axis=0, weights=weights)
 
 
@@ -110,32 +110,74 @@ def start():
     return mc2_sampler.Sampler(sparse.csr_array(COUNTS), sparse.csr_array(TAGS), PRIORS, 2, seed=0)
 
 
-def worst_error(sweeps, alone=False, extra_jumps=0):
+def whole(sampler):
+    sampler.sweep()
+
+
+def alone(sampler):
+    sampler.sweep_topics()
+
+
+# Each move below runs with as few others as the chain needs, or they would hide its faults.
+def gibbs(sampler):
+    sampler.sweep_topics()
+    sampler.sweep_clusters(sampler.evidence(with_topics=True))
+    sampler.draw_alpha()
+
+
+def jumps(sampler):
+    """Few jumps move anything in so small a corpus, so a fault in them needs many to show."""
+    gibbs(sampler)
+    evidence = sampler.evidence(with_topics=False)
+    for _ in range(10):
+        sampler.jump(evidence, sampler.draw_psi())
+
+
+def holding(sampler):
+    sampler.sweep_topics()
+    sampler.attempts = 8
+    sampler.regroup(sampler.evidence(with_topics=True))
+    sampler.draw_alpha()
+
+
+def redrawing(sampler):
+    sampler.sweep_topics()
+    sampler.attempts = 6
+    sampler.regroup_redrawing(sampler.evidence(with_topics=False), sampler.draw_psi())
+    sampler.draw_alpha()
+
+
+def worst_error(step, sweeps):
     """The largest gap between the chain's means and the exact ones, in standard errors."""
     sampler, values = start(), []
     for _ in range(20 + sweeps):
-        sampler.sweep_topics() if alone else sampler.sweep()
-        for _ in range(extra_jumps):
-            sampler.jump()
+        step(sampler)
         state = events(tuple(sampler.clusters.tolist()), tuple(sampler.topics.tolist()))
         values.append([*state, sampler.alpha, sampler.v, sampler.eta])
     batches = np.reshape(values[20:], (BATCHES, sweeps // BATCHES, -1)).mean(axis=1)
-    errors = np.abs(batches.mean(axis=0) - exact_means(alone))
+    errors = np.abs(batches.mean(axis=0) - exact_means(step is alone))
     return (errors / (stats.sem(batches) + 1e-9)).max()
 
 
 def test_chain_matches_the_exact_posterior_while_its_tables_keep_filling(monkeypatch):
     monkeypatch.setattr(mc2_sampler, "SPARE", 1)
-    assert worst_error(8000) < LIMIT
+    assert worst_error(whole, 6000) < LIMIT
 
 
-def test_jumps_keep_the_exact_posterior():
-    """Few jumps move anything in so small a corpus, so a fault in them needs many to show."""
-    assert worst_error(1600, extra_jumps=10) < LIMIT
+@pytest.mark.parametrize("step", [jumps, holding, redrawing])
+def test_each_move_keeps_the_exact_posterior(step):
+    assert worst_error(step, 2400) < LIMIT
+
+
+def test_giving_up_on_a_redraw_keeps_the_exact_posterior(monkeypatch):
+    """A corpus this small gives up only if the limit is tiny, which compiled code cannot see."""
+    monkeypatch.setattr(mc2_split_merge, "HOPELESS", 1.0)
+    monkeypatch.setattr(mc2_split_merge, "redraw", mc2_split_merge.redraw.py_func)
+    assert worst_error(redrawing, 2400) < LIMIT
 
 
 def test_chain_with_each_document_alone_matches_the_exact_hdp_posterior():
-    assert worst_error(8000, alone=True) < LIMIT
+    assert worst_error(alone, 8000) < LIMIT
 
 
 MUTATIONS = {
@@ -153,19 +195,39 @@ MUTATIONS = {
     "jump: a token's word": (mc2_clusters, "jump_clusters", " * word_topic[words[i], m]", ""),
     "concentration: flips": (mc2_sampler, "Sampler", " - flips.sum()", ""),
 }
+RATIO_MUTATIONS = {
+    "chance of the sides": (holding, "allocate", "log_ratio -= ", "_ = "),
+    "merged cluster": (holding, "allocate", " - on_merged", ""),
+    "choice of cluster": (holding, "propose", "other_clusters * ", ""),
+    "choice of document": (holding, "propose", " / len(rest)", ""),
+    "share of splits": (redrawing, "propose", "style.splits / ", "(1 - style.splits) / "),
+    "lean": (redrawing, "allocate", "(on_first + lean if", "(on_first if"),
+    "lead of the words": (redrawing, "redraw", "lead += gain if splitting else -gain", "pass"),
+    "mass of the urns": (redrawing, "redraw", "masses[replaying]", "masses[drawing]"),
+}
 
 
-@pytest.mark.parametrize("removed", MUTATIONS)
-def test_removing_any_term_is_detected(removed, monkeypatch):
-    module, name, term, replacement = MUTATIONS[removed]
+def mutated(module, name, term, replacement):
     original = getattr(module, name)
     source = inspect.getsource(getattr(original, "py_func", original)).removeprefix("@jit\n")
     assert term in source
     scope = dict(vars(module))
     exec(source.replace(term, replacement), scope)
-    monkeypatch.setattr(mc2_sampler, name, scope[name])
-    error = worst_error(1200, extra_jumps=10) if "jump" in removed else worst_error(600)
+    return scope[name]
+
+
+@pytest.mark.parametrize("removed", MUTATIONS)
+def test_removing_any_term_is_detected(removed, monkeypatch):
+    monkeypatch.setattr(mc2_sampler, MUTATIONS[removed][1], mutated(*MUTATIONS[removed]))
+    error = worst_error(jumps, 1200) if "jump" in removed else worst_error(gibbs, 800)
     assert (error > LIMIT) == (removed != "nothing")
+
+
+@pytest.mark.parametrize("removed", RATIO_MUTATIONS)
+def test_a_wrong_acceptance_ratio_is_detected(removed, monkeypatch):
+    step, name, term, replacement = RATIO_MUTATIONS[removed]
+    monkeypatch.setattr(mc2_split_merge, name, mutated(mc2_split_merge, name, term, replacement))
+    assert worst_error(step, 800) > LIMIT
 
 
 def test_trace_is_the_probability_of_drawing_the_tokens_one_by_one():

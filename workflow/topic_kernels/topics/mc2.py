@@ -187,7 +187,7 @@ def _checked_context(context: Matrix, n_documents: int, width_if_missing: int) -
 
 
 def group_documents(sampler: Sampler, tags: Sparse, n_clusters: int | None = None) -> None:
-    """Start from k-means on topics and tags: the chain splits clusters faster than it merges."""
+    """Start from k-means on topics and tags, so that clusters keep the topics learnt so far."""
     blocks = sparse.csr_array(sampler.document_topic()), tags
     points = sparse.hstack([normalize(block.sqrt()) for block in blocks if block.nnz], format="csr")
     points.indices, points.indptr = points.indices.astype(np.int32), points.indptr.astype(np.int32)

@@ -99,11 +99,12 @@ def _choose(evidence: Evidence, j: int, counts: Array, scores: Floats, uniform: 
         if scores[k] - best > NEGLIGIBLE:
             total += math.exp(scores[k] - best)
         scores[k] = total
-    return _locate(scores, uniform)
+    return locate(scores, uniform)
 
 
 @jit
-def _locate(cumulative: Floats, uniform: float) -> int:
+def locate(cumulative: Floats, uniform: float) -> int:
+    """The index that a uniform number draws from cumulative odds."""
     point = (1 - uniform) * cumulative[-1]
     index = 0
     for i in range(len(cumulative) - 1):
@@ -183,7 +184,7 @@ def jump_clusters(
                 for m in range(n_topics):
                     total += cluster_topic[new, m] * word_topic[words[i], m]
                     cumulative[m] = total
-                proposed[i - first] = _locate(cumulative, rng.random())
+                proposed[i - first] = locate(cumulative, rng.random())
             if _replace_topics(topics[first:last], proposed, topic_sizes):
                 clusters[j] = new
         _add(evidence, j, counts, np.int64(clusters[j]), np.int64(1))

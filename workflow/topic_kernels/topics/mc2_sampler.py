@@ -5,6 +5,7 @@ three concentrations. Each step tallies the counts that it needs, in tables with
 are made again, larger, when they fill: neither topics nor clusters have a limit.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,10 +20,19 @@ from topic_kernels.topics.mc2_clusters import (
     jump_clusters,
     log_gamma_table,
 )
+from topic_kernels.topics.mc2_split_merge import (
+    Style,
+    Tokens,
+    split_or_merge,
+    split_or_merge_redrawing,
+)
 from topic_kernels.topics.mc2_tokens import draw_tables, draw_topics, tally
 
 SPARE = 16  # empty columns in a fresh table of topics or clusters
 FLOOR = 1e-100  # a gamma draw of small shape underflows to 0, which has no logarithm
+HOLDING = Style()
+# Redrawing is there to merge. Its large splits cost much and seldom pass, so they are rare.
+REDRAWING = (Style(splits=0.05), Style(lean=3.0))
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,8 @@ class Sampler:
         self.tags_per_document = context.sum(axis=1).astype(np.int64)
         self.tag_totals = context.sum(axis=0).astype(np.int64)
 
+        self.attempts = math.isqrt(self.n_documents)  # splits and merges of each style in a sweep
+
         n_topics = min(n_topics, len(self.words))
         self.topics = self.rng.permutation(len(self.words)).astype(np.int32) % n_topics
         self.weights = np.full(n_topics + 1, 1 / (n_topics + 1))
@@ -89,9 +101,13 @@ class Sampler:
     def sweep(self) -> None:
         """Redraw every variable."""
         self.sweep_topics()
-        self.sweep_clusters()
-        self.jump()
-        self.alpha = self._concentration(self.alpha, [self.n_documents], self.n_clusters)
+        evidence = self.evidence(with_topics=True)
+        self.regroup(evidence)
+        self.sweep_clusters(evidence)
+        evidence, psi = self.evidence(with_topics=False), self.draw_psi()
+        self.jump(evidence, psi)
+        self.regroup_redrawing(evidence, psi)
+        self.draw_alpha()
 
     def sweep_topics(self) -> None:
         """Redraw all but the clusters. While each document is alone, this samples an HDP."""
@@ -124,9 +140,8 @@ class Sampler:
             self.topics = (np.cumsum(sizes > 0, dtype=np.int32) - 1).take(self.topics)
         self._draw_weights(cluster_topic.take(live, axis=1), self.weights[live])
 
-    def sweep_clusters(self) -> None:
+    def sweep_clusters(self, evidence: Evidence) -> None:
         """Redraw each document's cluster given its topic counts. Clusters open and close here."""
-        evidence = self._evidence(with_topics=True)
         position, n_clusters = 0, self.n_clusters
         while position < self.n_documents:
             counts = cluster_counts(evidence, self.clusters, n_clusters + SPARE)
@@ -134,18 +149,15 @@ class Sampler:
                 position, evidence, self.clusters, counts, n_clusters, self.rng
             )
 
-    def jump(self) -> None:
+    def jump(self, evidence: Evidence, psi: Floats) -> None:
         """Redraw each document's cluster and topics together.
 
         A long document's topics were drawn to suit its cluster, and so hold it there.
         """
-        word_topic = self.word_topic()
-        psi = self._dirichlet(word_topic.T + self.priors.word)
         tau = np.tile(self.v * self.weights, (self.n_clusters, 1))
         tau[:, :-1] += self.cluster_topic()
         tau = np.ascontiguousarray(self._dirichlet(tau)[:, :-1])
-        word_cluster = psi.T @ tau.T
-        evidence = self._evidence(with_topics=False)
+        word_cluster = psi @ tau.T
         jump_clusters(
             evidence,
             self.clusters,
@@ -153,12 +165,31 @@ class Sampler:
             self.token_starts,
             self.words,
             self.topics,
-            word_topic.sum(axis=0),
+            np.bincount(self.topics),
             tau,
-            np.ascontiguousarray(psi.T),
+            psi,
             np.log(word_cluster, out=word_cluster).astype(np.float32),  # half the memory to read
             self.rng,
         )
+
+    def regroup(self, evidence: Evidence) -> None:
+        """Try to split and merge clusters, given the tokens' topics."""
+        for _ in range(self.attempts):
+            split_or_merge(evidence, self.clusters, HOLDING, self.rng)
+
+    def regroup_redrawing(self, evidence: Evidence, psi: Floats) -> None:
+        """Try to split and merge clusters, with new topics for the tokens that move."""
+        sizes, prior = np.bincount(self.topics), self.v * self.weights[:-1]
+        tokens = Tokens(self.token_starts, self.words, self.topics, sizes, psi, prior, self.v)
+        for style in REDRAWING * self.attempts:
+            split_or_merge_redrawing(evidence, tokens, self.clusters, style, self.rng)
+
+    def draw_psi(self) -> Floats:
+        """Words x topics: the topics' word probabilities, drawn from their posterior."""
+        return np.ascontiguousarray(self._dirichlet(self.word_topic().T + self.priors.word).T)
+
+    def draw_alpha(self) -> None:
+        self.alpha = self._concentration(self.alpha, [self.n_documents], self.n_clusters)
 
     def log_likelihood(self) -> float:
         """Per token, the log probability of the words and their topics, given the rest."""
@@ -193,7 +224,8 @@ class Sampler:
         draws = self.rng.standard_gamma(parameters) + FLOOR
         return draws / draws.sum(axis=-1, keepdims=True)
 
-    def _evidence(self, *, with_topics: bool) -> Evidence:
+    def evidence(self, *, with_topics: bool) -> Evidence:
+        """What the documents say of their clusters. It holds until topics or weights change."""
         # Each block: the documents' counts, their priors, and the power of their factor.
         n_tags = len(self.tag_totals)
         blocks = [
