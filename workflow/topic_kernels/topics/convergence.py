@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError
 
 FEWEST_DRAWS = 4  # two in each half of a chain
@@ -39,3 +40,12 @@ def r_hat(chains: ArrayLike) -> float:
         return math.inf if np.ptp(halves) else 1.0
     within, between = halves.var(axis=1, ddof=1).mean(), halves.mean(axis=1).var(ddof=1)
     return math.sqrt((n - 1) / n + between / within)
+
+
+def settled_clusters(history: ArrayLike) -> Floats:
+    """The numbers of clusters in the last third of an MC2's `history_`, to give to `r_hat`.
+
+    The first third of a fit has no clusters, and the second is their warm-up.
+    """
+    clusters = np.asarray(history, dtype=np.float64)[:, 1]
+    return clusters[2 * len(clusters) // 3 :]

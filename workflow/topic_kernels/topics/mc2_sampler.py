@@ -155,7 +155,8 @@ class Sampler:
         A long document's topics were drawn to suit its cluster, and so hold it there.
         """
         tau = np.tile(self.v * self.weights, (self.n_clusters, 1))
-        tau[:, :-1] += self.cluster_topic()
+        cluster_topic = self.cluster_topic()
+        tau[:, :-1] += cluster_topic
         tau = np.ascontiguousarray(self._dirichlet(tau)[:, :-1])
         word_cluster = psi @ tau.T
         jump_clusters(
@@ -165,7 +166,7 @@ class Sampler:
             self.token_starts,
             self.words,
             self.topics,
-            np.bincount(self.topics),
+            cluster_topic.sum(axis=0),
             tau,
             psi,
             np.log(word_cluster, out=word_cluster).astype(np.float32),  # half the memory to read
