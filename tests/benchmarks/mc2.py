@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks.timing import Row, best_of
+from tests.benchmarks.timing import Row, in_turn
 from topic_kernels.data import nuswide
 from topic_kernels.topics.gibbs import Chain
 from topic_kernels.topics.mc2 import MC2, group_documents
@@ -32,10 +32,11 @@ def corpus():
 def against_lda(task, sweep, sampler, counts):
     peer = Chain("LDA", counts, k=sampler.n_topics, seed=0).model
     peer.train(10, workers=1)
-    # Five at a time, since each call to tomotopy has a cost of its own.
-    theirs = best_of(lambda: peer.train(5, workers=1)) / 5
-    ours = best_of(lambda: [sweep() for _ in range(5)]) / 5
-    return Row(task, "tomotopy LDA", ours, theirs, 1 / 3)
+    # Six at a time: each call to tomotopy has a cost of its own, and MC2's sweeps come in pairs.
+    ours, theirs = in_turn(
+        lambda: [sweep() for _ in range(6)], lambda: peer.train(6, workers=1), rounds=4
+    )
+    return Row(task, "tomotopy LDA", ours / 6, theirs / 6, 1 / 3)
 
 
 def measure() -> Iterator[Row]:

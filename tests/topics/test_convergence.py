@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from topic_kernels.errors import InputError
-from topic_kernels.topics.convergence import r_hat
+from topic_kernels.topics.convergence import r_hat, settled_clusters
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -36,3 +36,8 @@ def test_chains_that_never_move_agree_only_if_equal():
 def test_unusable_chains_are_refused(chains):
     with pytest.raises(InputError, match="at least 4 draws"):
         r_hat(chains)
+
+
+def test_only_the_last_third_of_a_fit_counts_as_settled():
+    history = [(sweep, 10 * sweep, 3) for sweep in range(1, 10)]
+    assert settled_clusters(history).tolist() == [70, 80, 90]

@@ -75,6 +75,7 @@ class Sampler:
         self.tag_totals = context.sum(axis=0).astype(np.int64)
 
         self.attempts = math.isqrt(self.n_documents)  # splits and merges of each style in a sweep
+        self.jumps_next = False
 
         n_topics = min(n_topics, len(self.words))
         self.topics = self.rng.permutation(len(self.words)).astype(np.int32) % n_topics
@@ -99,15 +100,18 @@ class Sampler:
         return tally(self._token_clusters(), self.topics, self.n_clusters, self.n_topics)
 
     def sweep(self) -> None:
-        """Redraw every variable."""
+        """Redraw every variable. The two costly ways to move single documents take turns."""
         self.sweep_topics()
         evidence = self.evidence(with_topics=True)
         self.regroup(evidence)
-        self.sweep_clusters(evidence)
+        if not self.jumps_next:
+            self.sweep_clusters(evidence)
         evidence, psi = self.evidence(with_topics=False), self.draw_psi()
-        self.jump(evidence, psi)
+        if self.jumps_next:
+            self.jump(evidence, psi)
         self.regroup_redrawing(evidence, psi)
         self.draw_alpha()
+        self.jumps_next = not self.jumps_next
 
     def sweep_topics(self) -> None:
         """Redraw all but the clusters. While each document is alone, this samples an HDP."""
@@ -180,8 +184,16 @@ class Sampler:
 
     def regroup_redrawing(self, evidence: Evidence, psi: Floats) -> None:
         """Try to split and merge clusters, with new topics for the tokens that move."""
-        sizes, prior = np.bincount(self.topics), self.v * self.weights[:-1]
-        tokens = Tokens(self.token_starts, self.words, self.topics, sizes, psi, prior, self.v)
+        tokens = Tokens(
+            starts=self.token_starts,
+            words=self.words,
+            documents=self.documents,
+            topics=self.topics,
+            document_topic=self.document_topic(),
+            psi=psi,
+            prior=self.v * self.weights[:-1],
+            v=self.v,
+        )
         for style in REDRAWING * self.attempts:
             split_or_merge_redrawing(evidence, tokens, self.clusters, style, self.rng)
 

@@ -43,8 +43,9 @@ class Tokens:
 
     starts: Array
     words: Array
+    documents: Array
     topics: Array
-    topic_sizes: Array
+    document_topic: Array
     psi: Floats  # words x topics
     prior: Floats  # v times the live topics' weights
     v: float
@@ -55,8 +56,15 @@ class Tokens:
         ends = np.cumsum(lengths)
         return np.repeat(self.starts[documents + 1] - ends, lengths) + np.arange(ends[-1])
 
-    def tally(self, topics: Array) -> Array:
-        return np.bincount(topics, minlength=len(self.prior))
+    def replace(self, places: Indices, topics: Array) -> bool:
+        """Give these tokens new topics unless that would empty one, and say whether it was done."""
+        counts = self.document_topic.copy()
+        np.subtract.at(counts, (self.documents[places], self.topics[places]), 1)
+        np.add.at(counts, (self.documents[places], topics), 1)
+        if not counts.any(axis=0).all():
+            return False
+        self.topics[places], self.document_topic[:] = topics, counts
+        return True
 
 
 @dataclass(frozen=True)
@@ -105,7 +113,7 @@ def split_or_merge_redrawing(
     places = rng.permutation(tokens.of(proposal.second))
     old = tokens.topics[places]
     new = np.empty_like(old)
-    held = tokens.tally(tokens.topics[tokens.of(proposal.first)])
+    held = tokens.document_topic[proposal.first].sum(axis=0)
     lead = redraw(
         tokens.words[places],
         old,
@@ -117,11 +125,7 @@ def split_or_merge_redrawing(
         rng.random(len(places)),
         np.empty(len(held)),
     )
-    if lead > HOPELESS or not proposal.accepted(rng, lead):
-        return
-    sizes = tokens.topic_sizes + tokens.tally(new) - tokens.tally(old)
-    if sizes.all():
-        tokens.topics[places], tokens.topic_sizes[:] = new, sizes
+    if lead <= HOPELESS and proposal.accepted(rng, lead) and tokens.replace(places, new):
         proposal.apply(clusters)
 
 
