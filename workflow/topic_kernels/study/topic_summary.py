@@ -59,6 +59,7 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
         late = model.history_[-1 - LATE_SWEEPS :, 1]
         sizes = {"count": int(model.n_clusters_), "gained": int(late[-1] - late[0])}
         summary["clusters"] = {**sizes, **scores, "nmi_by_chance": chance}
+        summary["history"] = model.history_.tolist()
     return summary
 
 

@@ -14,6 +14,7 @@ from topic_kernels.report.selection import Names, measured, require_one_method, 
 from topic_kernels.report.surfaces import parameter_title
 from topic_kernels.report.tables.sheet import Column, Sheet, Table, grouped
 from topic_kernels.study.records import KEY
+from topic_kernels.topics.convergence import FEWEST_DRAWS, r_hat, settled_clusters
 
 _COUNT, _SCORE, _SHARE = Measure("", "", 0, 0), Measure("", "", 0, 3), MEASURES["accuracy"]
 # By column of the data: its heading, and how its numbers are printed (None for text).
@@ -79,11 +80,14 @@ def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
         if "clusters" not in fit:
             raise InputError(f"{place['features']} does not cluster documents. List MC2 fits only.")
         found = {"n_clusters" if key == "count" else key: n for key, n in fit["clusters"].items()}
-        records.append(place | {"n_topics": fit["n_topics"]} | found)
+        agreement = _agreement(results.chains(f"{place['dataset']}/{place['features']}"))
+        records.append(place | {"n_topics": fit["n_topics"]} | found | agreement)
     layout: Layout = {
         "n_topics": ("Topics", _COUNT),
         "n_clusters": ("Clusters", _COUNT),
         "gained": ("Clusters gained in the last 50 sweeps", _COUNT),
+        "each_chain": ("Clusters in each chain", None),
+        "r_hat": ("R-hat", Measure("", "", 0, 2)),
         "nmi": ("NMI", _SCORE),
         "nmi_by_chance": ("NMI by chance", _SCORE),
         "purity": ("Purity", _SCORE),
@@ -96,7 +100,24 @@ def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
         "classes. Purity is the share of documents in their cluster's commonest class. The Rand "
         "index and the F-score count the pairs of documents that are rightly joined or parted."
     )
-    return _listing(records, ["dataset", "features"], layout, names, note)
+    notes = [note]
+    if any(record["r_hat"] is not None for record in records):
+        notes.append(
+            "R-hat compares the chains' numbers of clusters over the last third of the sweeps. "
+            "Above about 1.1, the chains disagree or are still drifting. The other measures are "
+            "those of the first chain."
+        )
+    return _listing(records, ["dataset", "features"], layout, names, *notes)
+
+
+def _agreement(chains: list[dict[str, Any]]) -> dict[str, Any]:
+    """How far chains agree on the number of clusters. A run of format 1 has no history."""
+    draws = [settled_clusters(chain["history"]) for chain in chains if "history" in chain]
+    counts = ", ".join(str(chain["clusters"]["count"]) for chain in chains)
+    return {
+        "each_chain": counts if len(chains) > 1 else None,
+        "r_hat": r_hat(draws) if draws and len(draws[0]) >= FEWEST_DRAWS else None,
+    }
 
 
 def top_words(entry: dict[str, Any], results: Results, names: Names) -> Table:
