@@ -47,7 +47,8 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         alphas: the penalties to try, as multiples of the rows' variance in feature space.
         param_grid: values by name, each replacing that axis of the kernel's own grid. For
             example, `{"sigma2": ["median"]}` fixes the width, and `{"weight": [0.25, 0.5]}` tries
-            two shares for the first term of a sum. A list of such grids tries them all.
+            two shares for the first term of a sum. A list of such grids tries them all, and
+            "defaults" keeps the kernel's default parameters.
         class_weight: None, "balanced", or the weight of each label's rows. The probabilities
             follow the weighted classes.
         scale: whether kernels on plain vectors scale each feature to [-1, 1].
@@ -78,7 +79,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         kernel: KernelLike = "tmk",
         *,
         alphas: Sequence[float] = ALPHAS,
-        param_grid: dict[str, Any] | list[dict[str, Any]] | None = None,
+        param_grid: dict[str, Any] | list[dict[str, Any]] | str | None = None,
         class_weight: str | dict[Any, float] | None = None,
         scale: bool = True,
         search_rows: int = 2000,

@@ -82,7 +82,7 @@ class Primal:
         parts = []
         for term, piece in zip(self._terms, np.split(solution, self._ends[:-1]), strict=True):
             if term.is_linear:
-                parts.append(Part(term.view, None, math.sqrt(term.factor) * piece))
+                parts.append(term.linear_part(math.sqrt(term.factor) * piece))
             else:
                 coefficients = self._bases[term.view] @ piece / math.sqrt(term.factor)
                 parts.append(term.part(self._landmarks, coefficients))

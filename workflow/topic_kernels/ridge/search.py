@@ -37,6 +37,8 @@ class Trial:
 
 def candidates(training: Training, param_grid: Any) -> list[Params]:
     """The kernel's grid, in which `param_grid` replaces whole axes; or several such grids."""
+    if isinstance(param_grid, str) and param_grid == "defaults":
+        return [training.defaults]
     own = training.kernel.grid(training.pairwise, training.dimension)
     settings = []
     for given in param_grid if isinstance(param_grid, list) and param_grid else [param_grid]:
@@ -47,7 +49,9 @@ def candidates(training: Training, param_grid: Any) -> list[Params]:
     return [training.parameters(setting) for setting in settings]
 
 
-def _checked_axes(training: Training, given: Mapping[str, Any]) -> Grid:
+def _checked_axes(training: Training, given: Any) -> Grid:
+    if not isinstance(given, Mapping):
+        raise InputError(f'param_grid is {given!r}. Give values by name, or "defaults".')
     for name, values in given.items():
         if name == "C" or np.ndim(values) != 1 or len(values) == 0:
             raise InputError(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.kernels.base import Kernel, Params, Rows
@@ -48,9 +49,14 @@ class Term:
     def part(self, chosen: Indices, coefficients: Floats) -> Part:
         """The function sum_i coefficients_i * factor * k(x, row i), over the `chosen` rows."""
         if self.is_linear:
-            return Part(self.view, None, self.rows[chosen].T @ (self.factor * coefficients))
+            return self.linear_part(self.rows[chosen].T @ (self.factor * coefficients))
         kept = rows_to_keep(self.kernel, self.rows, chosen)
         return Part(self.view, kept, self.factor * coefficients)
+
+    def linear_part(self, weights: Floats) -> Part:
+        """The function x @ weights. For a vocabulary's many weights, single precision will do."""
+        precision = np.float32 if sparse.issparse(self.rows) else np.float64
+        return Part(self.view, None, weights.astype(precision))
 
     def values(self, part: Part) -> Floats:
         if part.rows is None:
