@@ -58,6 +58,8 @@ class RidgePath:
     def left_out(self, alpha: float) -> Floats:
         """Each row's values under the fit to all rows outside its group, n x outputs."""
         inverses, vectors = self._inverses(alpha), self._vectors
+        if any(len(rows) == len(vectors) for rows in self._repeats):  # nothing would be left to fit
+            return np.zeros_like(self._targets)
         coefficients = self._scaled_coefficients(inverses)
         residuals = coefficients / np.einsum("ij,ij,j->i", vectors, vectors, inverses)[:, None]
         for rows in self._repeats:
