@@ -182,3 +182,54 @@ claims:
     margin: 0.01
     a: *fisher
     b: {features: plsi, kernel: fisher-plsi}
+
+  # Our own, on the extra experiments.
+  ensemble-beats-one-chain-reddit: &one-chain
+    statement: TMK is more accurate on an ensemble than on Table 1's single topic model, on Reddit
+    source: This project
+    where: {experiment: ensemble, dataset: reddit}
+    test: greater
+    a: {features: ensemble, kernel: tmk}
+    b: {kernel: tmk, features: lda50}
+  ensemble-beats-one-chain-reuters:
+    <<: *one-chain
+    statement: TMK is more accurate on an ensemble than on Table 1's single topic model, on Reuters
+    where: {experiment: ensemble, dataset: reuters}
+    b: {kernel: tmk, features: lda20}
+  ensemble-beats-many-topics: &ensemble
+    <<: *one-chain
+    where: {experiment: ensemble, dataset: [reddit, reuters]}
+    statement: TMK is more accurate on an ensemble than on one model of 100 topics
+    b: {features: lda100, kernel: tmk}
+  ensemble-ridge-beats-svm:
+    <<: *ensemble
+    statement: With TMK on an ensemble, kernel ridge is more accurate than the SVM
+    a: {features: ensemble, kernel: ridge/tmk}
+    b: {features: ensemble, kernel: tmk}
+  ensemble-with-words-beats-tfidf:
+    <<: *ensemble
+    statement: Kernel ridge on an ensemble and the words is more accurate than TF-IDF, with 100 labels per class
+    a: {features: ensemble, kernel: ridge/tmk+cosine@words}
+    b: {kernel: tfidf-linear}
+  few-labels-beats-tfidf-reddit: &few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reddit
+    source: This project
+    where: &ten-labels {experiment: few-labels, dataset: reddit, train_per_class: 10}
+    measure: balanced_accuracy
+    test: greater
+    a: {features: ensemble, kernel: ridge/tmk}
+    b: {kernel: tfidf-linear}
+  few-labels-beats-tfidf-reuters:
+    <<: *few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reuters
+    where: {<<: *ten-labels, dataset: reuters}
+  few-labels-beats-lsa:
+    <<: *few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text
+    where: &ten-labels-both {<<: *ten-labels, dataset: [reddit, reuters]}
+    b: {features: lsa}
+  few-labels-beats-naive-bayes:
+    <<: *few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than naive Bayes
+    where: *ten-labels-both
+    b: {kernel: naive-bayes}

@@ -69,6 +69,8 @@ features:
   dirichlet: {of: lda50, take: dirichlet, title: Posterior Dirichlet}
   gamma-score: {of: lda50, take: gamma-score, options: {steps: 2}, title: Gamma score}
   hlda: {model: hlda, title: hLDA}
+  lda100: {model: lda, options: {n_topics: 100, sweeps: 200}, title: 100 LDA topics}
+  ensemble: {kind: ensemble, of: [lda20, lda50, lda100], title: Ensemble}
   plsi: {model: plsi, options: {n_topics: 50}, title: 50 pLSI topics}
   # For the extra studies.
   lda20-sample: {of: lda20, take: sample, title: "20 LDA topics, one sample"}
@@ -265,3 +267,36 @@ experiments:
     runs:
       - {dataset: mnist, features: raw, kernels: [tmk]}
       - {dataset: mnist, features: raw, kernels: [rbf], variant: baseline}
+
+  # Beyond the paper: docs/ensembles.md
+  ensemble:
+    extra: true
+    tunings: [tuned]
+    splits: 4
+    chains: 4
+    kernels: [tmk, ridge/tmk]
+    runs:
+      - {dataset: reddit, features: lda50}
+      - {dataset: reddit, features: lda100}
+      - dataset: reddit
+        features: ensemble
+        kernels: &with-words [tmk, ridge/tmk, tmk+cosine@words, ridge/tmk+cosine@words]
+      - {dataset: reddit, features: raw, kernels: [tfidf-linear]}
+      - {dataset: reuters, test: 10, features: lda20}
+      - {dataset: reuters, test: 10, features: lda100}
+      - {dataset: reuters, test: 10, features: ensemble, kernels: *with-words}
+      - {dataset: reuters, test: 10, features: raw, kernels: [tfidf-linear]}
+  few-labels:
+    extra: true
+    tunings: [tuned]
+    sampling: pool
+    topics_see_test: false
+    train: [5, 10, 25, 50, 100]
+    splits: 4
+    chains: 4
+    runs:
+      - {dataset: &texts [reddit, reuters], features: ensemble, kernels: [ridge/tmk, auto]}
+      - {dataset: *texts, features: lsa, kernels: [ridge/cosine]}
+      - {dataset: *texts, features: raw, kernels: [tfidf-linear, naive-bayes]}
+      # About 12 CPU minutes, if the extra is installed. `without: [embeddings]` leaves it out.
+      - {dataset: *texts, features: embeddings, kernels: [ridge/cosine], optional: true}

@@ -30,6 +30,8 @@ datasets:
 features:
   lda3: {model: lda, options: {n_topics: 3, sweeps: 200}, title: 3 LDA topics}
   lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: 8 LDA topics}
+  ensemble: {kind: ensemble, of: [lda3, lda8], title: Ensemble}
+  lsa: {kind: lsa, options: {dimensions: 8}, title: LSA}
   hdp: {model: [hdp, direct-hdp], options: {sweeps: 100}, title: HDP}
   mc2: {model: mc2, options: {sweeps: 100}, title: MC2 without tags}
   mc2-tags: {model: mc2, context: true, options: {sweeps: 100}, title: MC2 with tags}
@@ -102,3 +104,18 @@ experiments:
     runs:
       - {dataset: digits, features: raw, variant: "100", approximate: true, landmarks: 100}
       - {dataset: digits, features: raw, variant: exact}
+  ensemble:
+    tunings: [tuned]
+    kernels: [tmk, ridge/tmk]
+    runs:
+      - {dataset: planted, features: [lda3, lda8]}
+      - {dataset: planted, features: ensemble, kernels: [tmk, ridge/tmk, ridge/tmk+cosine@words]}
+  few-labels:
+    tunings: [tuned]
+    sampling: pool
+    topics_see_test: false
+    train: [5, 15]
+    runs:
+      - {dataset: planted, features: ensemble, kernels: [ridge/tmk, auto]}
+      - {dataset: planted, features: lsa, kernels: [ridge/cosine]}
+      - {dataset: planted, features: raw, kernels: [tfidf-linear, naive-bayes]}

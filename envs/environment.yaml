@@ -21,6 +21,7 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - pillow==13.0.0
+      - platformdirs==4.16.0
       - pyarrow==27.0.0
       - pygments==2.21.1
       - pyyaml==6.0.5

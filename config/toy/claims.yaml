@@ -39,3 +39,16 @@ claims:
     test: less
     a: {features: lda8, kernel: fisher}
     b: {features: dirichlet, kernel: linear}
+  ensemble-beats-one-chain:
+    statement: TMK is more accurate on an ensemble than on one model of three topics
+    where: {experiment: ensemble, kernel: tmk}
+    test: greater
+    a: {features: ensemble}
+    b: {features: lda3}
+  few-labels-beats-tfidf:
+    statement: With five labels per class, TMK on an ensemble is more accurate than TF-IDF
+    where: {experiment: few-labels, train_per_class: 5}
+    measure: balanced_accuracy
+    test: greater
+    a: {features: ensemble, kernel: ridge/tmk}
+    b: {kernel: tfidf-linear}

@@ -119,3 +119,23 @@ figures:
     caption: >-
       Each cell is the share of a true class that was given a predicted class, over all splits.
     experiments: [table3]
+  ensemble:
+    kind: bars
+    truetype: false
+    title: One topic model against an ensemble
+    caption: >-
+      Bars show the mean accuracy on all documents that were not trained on, and whiskers its standard
+      deviation over the splits. TMK alone is the SVM.
+    experiments: [ensemble]
+    where: {kernel: [tmk, ridge/tmk]}
+    measure: held_out_accuracy
+  few-labels:
+    kind: curves
+    truetype: false
+    title: Accuracy against the number of labels
+    caption: >-
+      Points show the mean balanced accuracy on documents that no topic model has seen, and whiskers
+      its standard deviation over the splits.
+    experiments: [few-labels]
+    x: train_per_class
+    measure: balanced_accuracy

@@ -15,6 +15,9 @@ report:
             On one class against the rest, a classifier that reads nothing is right {majority}% of
             the time. The Fisher kernel of LDA is right {fisher}% of the time.
       show: [fisher, hlda-tree]
+    - title: Ensembles and few labels
+      appendix: true
+      show: [ensemble, few-labels]
     - title: Other kernels
       appendix: true
       show: [leaderboard, rivals, critical-difference, best]

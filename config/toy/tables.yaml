@@ -79,3 +79,27 @@ tables:
     title: How well the parameter searches worked
     caption: A search cross-validates every point of a grid of parameters.
     experiments: [table1, table2, table3]
+  ensemble:
+    kind: scores
+    title: One topic model against an ensemble
+    caption: >-
+      The ensemble joins chains of 3 and 8 topics.
+      TMK alone is the SVM. Every method is tuned on the training documents, and scored on all
+      other documents, with the classes weighed alike. "Words" is TF-IDF with stop words kept.
+    experiments: [ensemble]
+    rows: [method]
+    columns: [dataset]
+    measure: held_out_accuracy
+    mark_best: method
+  few-labels:
+    kind: scores
+    title: Learning from few labels
+    caption: >-
+      A third of each class is set aside for testing, and nothing is fitted to it. The topics and LSA
+      learn from all other documents, without their labels. The scores are balanced accuracies, and
+      the columns give the labels per class.
+    experiments: [few-labels]
+    rows: [dataset, method]
+    columns: [train_per_class]
+    measure: balanced_accuracy
+    mark_best: method

@@ -10,6 +10,11 @@ properties:
   results: {type: string, minLength: 1, default: results/run, description: The run's folder.}
   seed: {type: integer, default: 0, description: Every other seed derives from this one.}
   extras: {type: boolean, default: false, description: Also run what is marked `extra`.}
+  without:
+    type: array
+    items: {type: string}
+    default: []
+    description: Leave out the runs on these features, such as [embeddings].
   headline:
     type: [string, "null"]
     default: null
@@ -196,11 +201,12 @@ $defs:
         default: [default, tuned]
         description: Default parameters, parameters searched on the training rows, or both.
       sampling:
-        enum: [per-class, total, folds, given]
+        enum: [per-class, total, folds, given, pool]
         default: folds
         description: >-
           Draw `train` and `test` rows of each class; draw `train` rows in all and test on the rest;
-          cross-validate; or use the data set's own split.
+          cross-validate; use the data set's own split; or set a third of each class aside as a test
+          pool, once, and draw `train` rows of each class from the rest.
       train:
         type: [integer, array]
         minimum: 1
@@ -259,6 +265,10 @@ $defs:
         minimum: 10
         default: null
         description: Search on at most this many of the training rows.
+      optional:
+        type: boolean
+        default: false
+        description: Leave the run out if its features need a package that is not installed.
       job_per_split:
         type: boolean
         default: false

@@ -52,7 +52,7 @@ properties:
     additionalProperties: {type: [string, number, boolean, array]}
     description: Keep the results whose columns have this value, or one of a list, in its order.
   measure:
-    enum: &measures [accuracy, balanced_accuracy, macro_f1, f1, average_precision]
+    enum: &measures [accuracy, balanced_accuracy, macro_f1, f1, average_precision, held_out_accuracy]
     default: accuracy
     description: The score that is drawn, or ranked by.
   also:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from topic_kernels.kernels.sums import Views as Views
     from topic_kernels.method.method import Method as Method
     from topic_kernels.method.method import load_model as load_model
+    from topic_kernels.own.classifier import TopicClassifier as TopicClassifier
     from topic_kernels.readers.options import ReadOptions as ReadOptions
     from topic_kernels.readers.read import read_corpus as read_corpus
     from topic_kernels.ridge.estimator import KernelRidgeClassifierCV as KernelRidgeClassifierCV
@@ -50,6 +51,7 @@ _HOMES = {
     "KernelSVC": "svm.estimators",
     "KernelSVCCV": "svm.estimators",
     "KernelRidgeClassifierCV": "ridge.estimator",
+    "TopicClassifier": "own.classifier",
     "TMKFeatures": "kernels.approximation",
     "Views": "kernels.sums",
     "LDA": "topics.lda",

@@ -109,14 +109,24 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
 @tmk.command(
     epilog=_examples(
         "tmk train posts.csv --out posts.tmk",
+        "tmk train few.csv --unlabelled many.csv --out posts.tmk",
         "tmk train posts.csv --out posts.tmk --features lda50 --kernel tmk+tfidf",
     )
 )
 @options.data
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The model's file.")
 @options.unlabelled
-@click.option("--features", metavar="NAME", help="raw, ldaK, plsiK, hdp, hlda or mc2.")
+@click.option(
+    "--features",
+    metavar="NAME",
+    help="raw, ldaK, plsiK, hdp, hlda, mc2, ensemble, words, characters, lsa or embeddings.",
+)
 @click.option("--kernel", metavar="NAME", help="A kernel, a sum of them, or a baseline.")
+@click.option(
+    "--class-weight",
+    type=click.Choice(["balanced"]),
+    help="Make the default weigh all classes alike.",
+)
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
 @click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
 @click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")
@@ -135,14 +145,16 @@ def train(
 ) -> None:
     """Train a classifier on DATA.
 
-    By default it is the Topic Model Kernel on LDA's topics, with its parameters searched.
+    By default it is kernel ridge on an ensemble of topic models, on words and on character n-grams,
+    which it weighs on the training rows. --features and --kernel choose another method.
     """
     _limit_threads(cores)
     outputs.check_model_target(out, options.input_paths(data, config, flags=flags))
     from topic_kernels.cli.training import train_model
 
     method = {key: flags.pop(key) for key in ("features", "kernel", "variant", "tuning")}
-    train_model(options.dataset_entry(data, flags), out, method, config, seed)
+    weight, entry = flags.pop("class_weight"), options.dataset_entry(data, flags)
+    train_model(entry, out, method, config, seed, class_weight=weight, cores=cores)
 
 
 @tmk.command(

@@ -5,18 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from topic_kernels import plugins
+from topic_kernels.classifiers.ridge import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import with_absolute_paths
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import standalone_features
 from topic_kernels.method.names import parse, reads_words
+from topic_kernels.own.default import choice_of, default_method, train_default
 from topic_kernels.own.design import design_study, named_features
 from topic_kernels.own.training import train
 from topic_kernels.study.config import merged, read_yaml, resolve
 from topic_kernels.study.settings import Config, Run
 
 _OWN_FEATURES = {"fisher-hlda": "hlda", "fisher-plsi": "plsi50"}
+_OWN_KERNELS = dict.fromkeys(("words", "characters", "lsa", "embeddings"), "ridge/cosine")
 
 
 def train_model(
@@ -25,6 +29,9 @@ def train_model(
     method: dict[str, str | None],
     config_file: Path | None,
     seed: int | None,
+    *,
+    class_weight: str | None = None,
+    cores: int | None = None,
 ) -> None:
     """`method` has the features, kernel, variant and tuning, each None unless it was given."""
     if config_file:
@@ -32,7 +39,15 @@ def train_model(
         corpus = read_labelled(config["datasets"][name])
     else:
         corpus = read_labelled(entry)
+        if _asks_for_default(method, corpus):
+            _train_default(corpus, entry, out, seed or 0, class_weight, cores)
+            return
         config = resolve(design_study(corpus, entry, 0))
+    if class_weight:
+        raise InputError(
+            "--class-weight is for the default classifier. Other methods follow the config's "
+            "class_weight, and weigh all classes alike without one."
+        )
     if seed is not None:
         config["seed"] = seed
     method = method | {key: _registered(method[key]) for key in ("features", "kernel")}
@@ -41,11 +56,40 @@ def train_model(
     config = resolve(defined, str(config_file.parent) if config_file else ".")
 
     say(f"Training {run.kernels[0]} on {run.features}.")
-    model = train(corpus, Config.of(config), run)
+    model = train(corpus, Config.of(config), run, cores or -1)
     model.save(out)
     score = model.report.cv_score
-    searched = "" if score is None else f" Its search reached {run.settings.scoring} {score:.3f}."
+    searched = "" if score is None else f" Its search reached a score of {score:.3f}."
     say(f"Wrote {out}.{searched}")
+
+
+def _asks_for_default(method: dict[str, str | None], corpus: Corpus) -> bool:
+    """Whether the options name no method, or the default as `tmk compare` names it."""
+    features, kernel = default_method(corpus)
+    named = (method["features"], method["kernel"])
+    is_default = named in [(None, None), (None, AUTO.name), (features, kernel)]
+    return is_default and not method["variant"] and method["tuning"] != "default"
+
+
+def _train_default(
+    corpus: Corpus,
+    entry: dict[str, Any],
+    out: Path,
+    seed: int,
+    class_weight: str | None,
+    cores: int | None,
+) -> None:
+    say("Training the default classifier.")
+    model = train_default(
+        corpus,
+        None if corpus.texts is None else Tokenizer(**entry["text"]),
+        title=entry["title"],
+        seed=seed,
+        class_weight=class_weight,
+        n_jobs=cores or -1,
+    )
+    model.save(out)
+    say(f"Wrote {out}. {choice_of(model)}")
 
 
 def _given_config(path: Path, entry: dict[str, Any]) -> tuple[dict[str, Any], str]:
@@ -63,6 +107,10 @@ def _given_config(path: Path, entry: dict[str, Any]) -> tuple[dict[str, Any], st
     for part in ("options", "text"):
         dataset[part] = with_absolute_paths(dataset[part], path.parent) | entry[part]
     dataset.update(path=entry["path"], title=entry["title"])
+    if "unlabelled" in entry:
+        dataset["unlabelled"] = entry["unlabelled"]
+    elif "unlabelled" in dataset:
+        dataset["unlabelled"] = str(path.parent / dataset["unlabelled"])
     dataset["min_class_size"] = max(dataset["min_class_size"], entry["min_class_size"])
     return config, own[0]
 
@@ -74,7 +122,7 @@ def _chosen_run(runs: list[Run], method: dict[str, str | None]) -> Run:
     if variant not in variants:
         raise unknown("--variant", variant, variants)
     runs = [run for run in runs if run.variant == variant]
-    kernel = method["kernel"] or runs[0].kernels[0]
+    kernel = method["kernel"] or _OWN_KERNELS.get(method["features"] or "", runs[0].kernels[0])
     usual = "raw" if reads_words(kernel) else _OWN_FEATURES.get(kernel, runs[0].features)
     features = method["features"] or usual
     compared = (run for run in runs if run.features == features and kernel in run.kernels)

@@ -55,6 +55,7 @@ class Features(Entry):
             features, they read the corpus's words.
         relearns: whether what is learned depends on `view.seen`. If not, splits share it.
         fitted_rows_only: whether only the documents that a topic model was fitted to have rows.
+        installed: for features that need an optional package, whether it is there.
     """
 
     rows: Callable[["View"], Matrix]
@@ -66,6 +67,7 @@ class Features(Entry):
     gives_counts: bool = False
     relearns: bool = True
     fitted_rows_only: bool = False
+    installed: Callable[[], bool] | None = None
 
 
 @dataclass(eq=False)

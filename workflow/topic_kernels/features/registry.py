@@ -1,6 +1,6 @@
 """Every kind of features, by the name that configs use."""
 
-from topic_kernels.features import blocks, ngrams, plain, topics
+from topic_kernels.features import blocks, embeddings, lsa, ngrams, plain, texts, topics
 from topic_kernels.features.base import Features
 from topic_kernels.registry import Registry
 
@@ -9,6 +9,10 @@ FEATURES = Registry[Features](
     plain.RAW,
     plain.CONTEXT,
     ngrams.NGRAMS,
+    texts.WORDS,
+    texts.CHARACTERS,
+    lsa.LSA,
+    embeddings.EMBEDDINGS,
     topics.TOPICS,
     topics.ENSEMBLE,
     topics.SAMPLE,

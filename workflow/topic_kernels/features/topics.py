@@ -1,6 +1,7 @@
 """Features from topic models: their proportions, and what else a fitted model can give."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +25,9 @@ def _proportions(view: View) -> Floats:
 
 
 def _without_documents(fit: TopicFit) -> TopicFit:
-    return replace(fit, ids=[], proportions=np.empty((0, 0)))
+    model = copy(fit.model)
+    model.sample_proportions_ = np.empty((0, 0))
+    return replace(fit, model=model, ids=[], proportions=np.empty((0, 0)))
 
 
 def _without_known_words(view: View) -> Array:

@@ -4,22 +4,20 @@ import re
 from collections import Counter
 from typing import Any
 
-import numpy as np
-
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.features.registry import standalone_features
+from topic_kernels.own.default import ENSEMBLE, NAME, default_method
 from topic_kernels.own.outputs import outputs
+from topic_kernels.own.sizing import LARGE, SWEEPS, chain_sizes, pruning_for, topic_counts_for
 from topic_kernels.study.splits import Task, refuse_small_classes
 
-NAME = "data"
 EXPERIMENT = "compare"
 MEASURE = "macro_f1"
 SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
 MOST_CLASSES = 200
-TOKEN_SWEEPS = 2e8  # the sampler's work on one fit, where the limits on sweeps allow
 SLOW = 2000  # from so many documents, a fold takes far longer than starting a job
-LARGE = 20_000
-TOPICS = [(LARGE, [50]), (1000, [50, 20]), (200, [20, 10]), (0, [10])]  # from so many documents
+SMALL_BATCHES = 4  # below SLOW, the jobs share so many processes
 DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
 
 
@@ -32,13 +30,10 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
         "title": f"Which method suits {dataset['title']}?",
         "results": ".",
         "seed": seed,
+        "batches": SMALL_BATCHES if len(corpus) < SLOW else None,
         "headline": "leaderboard",
         "datasets": {NAME: dataset},
-        "pruning": {
-            "min_documents": 1 if documents < 200 else 2 if documents < 2000 else 5,
-            "max_share": 1.0 if documents < 200 or corpus.texts is None else 0.5,
-            "max_words": 30_000,
-        },
+        "pruning": pruning_for(corpus, len(corpus)),
         "features": features,
         "protocol": {
             "sampling": "folds",
@@ -50,7 +45,7 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
             "search_rows": max(1500, 20 * len(sizes)),
         },
         "experiments": {EXPERIMENT: {"runs": [{"dataset": NAME, **run} for run in runs]}},
-        **outputs(NAME, EXPERIMENT, MEASURE, list(features)),
+        **outputs(NAME, EXPERIMENT, MEASURE, [name for name in features if name != ENSEMBLE]),
     }
 
 
@@ -58,15 +53,15 @@ def named_features(name: str, corpus: Corpus) -> dict[str, Any]:
     """The entry that a name such as lda50, plsi20, hdp, hlda or mc2 stands for."""
     if sized := re.fullmatch(r"(lda|plsi)([1-9]\d*)", name):
         model, topics = sized[1], int(sized[2])
-        sweeps = int(np.clip(round(TOKEN_SWEEPS / corpus.counted().sum(), -1), 200, 1000))
-        options = {"n_topics": topics} | ({"sweeps": sweeps} if model == "lda" else {})
+        options = {"n_topics": topics} | ({"sweeps": SWEEPS} if model == "lda" else {})
         title = f"{topics} {'LDA' if model == 'lda' else 'pLSI'} topics"
         return {"model": model, "options": options, "title": title}
     if name == "mc2":
         return {"model": "mc2", "context": corpus.context is not None, "title": "MC2"}
     if name in ("hdp", "hlda"):
         return {"model": name, "title": "HDP" if name == "hdp" else "hLDA"}
-    raise unknown("--features", name, ["raw", "lda20", "lda50", "plsi50", "hdp", "hlda", "mc2"])
+    models = ["lda20", "lda50", "plsi50", "hdp", "hlda", "mc2"]
+    raise unknown("--features", name, [*standalone_features(), ENSEMBLE, *models])
 
 
 def _distinct_sizes(corpus: Corpus, title: str) -> dict[str, int]:
@@ -88,17 +83,23 @@ def _distinct_sizes(corpus: Corpus, title: str) -> dict[str, int]:
 
 
 def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The features, and the runs. The first run's first kernel is what `tmk train` defaults to."""
+    """The features, and the runs. The first run fills in whatever `tmk train` is not told."""
+    features, kernel = default_method(corpus)
+    default: dict[str, Any] = {"features": features, "kernels": [kernel]}
     if corpus.kind != "counts":
         signed = corpus.counted().min() < 0
         kernels = ["rbf", "linear", "poly"] if signed else [*DISTRIBUTION_KERNELS, "chi2", "poly"]
-        return {}, [{"features": "raw", "kernels": [*kernels, "majority"]}]
-    topics = next(counts for least, counts in TOPICS if documents >= least)
-    names = [f"lda{count}" for count in topics] + ["mc2"] * (corpus.context is not None)
+        return {}, [{"features": "raw", "kernels": [*kernels, "majority", kernel]}]
+    names = [f"lda{count}" for count in topic_counts_for(len(corpus))]
+    if corpus.context is not None:
+        names.append("mc2")
     runs: list[dict[str, Any]] = [
         {"features": name, "kernels": list(DISTRIBUTION_KERNELS)} for name in names
     ]
     runs[0]["kernels"] = [*DISTRIBUTION_KERNELS, "fisher", "tmk+tfidf"]
-    runs[0]["job_per_split"] = documents >= SLOW
+    runs[0]["job_per_split"] = default["job_per_split"] = documents >= SLOW
     runs.append({"features": "raw", "kernels": ["tfidf-linear", "naive-bayes", "majority"]})
-    return {name: named_features(name, corpus) for name in names}, runs
+    members = [f"lda{count}" for count in chain_sizes(corpus)]
+    entries = {name: named_features(name, corpus) for name in [*names, *members]}
+    entries[ENSEMBLE] = {"kind": "ensemble", "of": members, "title": "Ensemble"}
+    return entries, [*runs, default] if features == ENSEMBLE else runs

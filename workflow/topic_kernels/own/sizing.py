@@ -2,10 +2,23 @@
 
 from typing import Any
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import UNLABELLED, Corpus
 
 LARGE = 20_000
 TOPICS = [(LARGE, [50]), (1000, [50, 20]), (200, [20, 10]), (0, [10])]  # from so many documents
+# From so many documents: an ensemble's numbers of topics, and more for when most have no label.
+CHAINS = [
+    (1000, [50, 20, 100], [10, 35, 70]),
+    (200, [20, 10, 50], [5, 15, 35]),
+    (0, [10, 5, 20], []),
+]
+SWEEPS = 200  # these give about nine tenths of the held-out likelihood that 1,000 gain
+
+
+def chain_sizes(corpus: Corpus) -> list[int]:
+    """The number of topics of each chain of the default's ensemble."""
+    usual, more = next((usual, more) for least, usual, more in CHAINS if len(corpus) >= least)
+    return usual + more if (corpus.labels == UNLABELLED).mean() > 0.5 else usual
 
 
 def topic_counts_for(documents: int) -> list[int]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer
+from topic_kernels.features.chains import learn_topics
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.method.method import Labelled, Method
 from topic_kernels.method.recipe import Recipe
@@ -12,7 +13,7 @@ from topic_kernels.study.settings import Config, Run
 from topic_kernels.study.splits import Task
 
 
-def train(corpus: Corpus, config: Config, run: Run) -> Method:
+def train(corpus: Corpus, config: Config, run: Run, n_jobs: int | None = None) -> Method:
     """The run's first kernel, at its last tuning. Features also learn from unlabelled rows."""
     dataset = config.datasets[run.dataset]
     task = Task.of(corpus, dataset.name, dataset.task, dataset.repeats)
@@ -25,6 +26,7 @@ def train(corpus: Corpus, config: Config, run: Run) -> Method:
         name=dataset.corpus,
         seed=config.seed,
     )
+    learn_topics([features[name] for name in recipe.topic_models], n_jobs)
     rows = np.flatnonzero(task.usable)
     labelled = Labelled(rows, task.labels[rows], task.groups[rows])
     # The seed of the workflow's first split, so that the same rows give the same model.

@@ -7,13 +7,23 @@ Ito's and Paul Tol's schemes for colour-blind readers, and a marker always goes 
 import zlib
 
 from topic_kernels.classifiers.registry import CLASSIFIERS
+from topic_kernels.classifiers.ridge import AUTO
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.registry import Entry
+from topic_kernels.registry import Entry, look
 
 # Sums are no entries. Those that the studies draw together get looks that stay apart.
 _SUMS = {
     "tmk+tfidf": Entry("tmk+tfidf", colour="#882255", marker="H"),
     "fisher+tfidf": Entry("fisher+tfidf", colour="#111111", marker=">"),
+    **{
+        name: Entry(name, **look(title, colour, marker))
+        for name, title, colour, marker in [
+            ("ridge/tmk", "TMK (ridge)", "#993404", "D"),
+            ("ridge/cosine", "Cosine (ridge)", "#0072B2", "s"),
+            ("tmk+cosine@words", "TMK + words", "#882255", "H"),
+            ("ridge/tmk+cosine@words", "TMK + words (ridge)", "#332288", "P"),
+        ]
+    },
 }
 # For whatever has no colour of its own. No built-in entry has one of these.
 _SPARE_COLOURS = ("#663333", "#666633", "#222255", "#CC3311", "#009988", "#7B3294", "#B8860B")
@@ -26,7 +36,11 @@ def kernel_title(name: str) -> str:
     >>> kernel_title("poly"), kernel_title("tmk+rbf@raw"), kernel_title("svm/tmk")
     ('Polynomial', 'TMK + RBF on raw', 'TMK (SVM)')
     """
+    if name in _SUMS and _SUMS[name].title:
+        return _SUMS[name].title
     classifier, _, kernel = name.rpartition("/")
+    if classifier == AUTO.name:  # its kernel follows from the corpus
+        return AUTO.title
     terms = [term.partition("@") for term in kernel.split("+")]
     title = " + ".join(_title(term) + (f" on {view}" if view else "") for term, _, view in terms)
     return f"{title} ({_title(classifier)})" if classifier else title

@@ -29,6 +29,8 @@ HOMES = {
         *("RangeScaling", "SplineScaling", "TfidfWeighting"),
     ],
     "kernels.sums": ["Views", "CalibratedViews", "SumPreparation"],
+    "features.lsa": ["Lsa"],
+    "own.classifier": ["TopicClassifier"],
     "ridge.terms": ["Part"],
     "ridge.estimator": ["KernelRidgeClassifierCV"],
     "svm.machine": ["Machine"],

@@ -88,7 +88,9 @@ class _Trial:
         features = FeatureSet(corpus, specs, {}, tokenizer, job.pruning, None, job.corpus, job.seed)
 
         def sharing(one: SplitJob) -> tuple[Any, ...]:
-            return tuple(one.fits.values()) if run.topics_see_test else (job.splits.index(one),)
+            if run.topics_see_test or run.sampling.shares_test_rows:
+                return tuple(one.fits.values())
+            return (job.splits.index(one),)
 
         for _, group in groupby(sorted(job.splits, key=sharing), key=sharing):
             planned = list(group)
@@ -97,6 +99,8 @@ class _Trial:
                 for one in planned
             ]
             seen = None if run.topics_see_test else rows_apart_from_test(self.task, splits[0])
+            if run.sampling.shares_test_rows and features.seen is not None:
+                seen = features.seen  # so that what was learned from these rows is kept
             fits = {name: open_fit(key) for name, key in planned[0].fits.items()}
             for name, fit in fits.items():
                 if fit.ids != corpus.ids:
@@ -141,7 +145,7 @@ class _Trial:
         costs["train_cpu_seconds"] = facts.pop("train_cpu_seconds", np.nan)
         setting = {
             "test_size": len(split.test),
-            "train_per_class": split.size if run.sampling.kind == "per-class" else None,
+            "train_per_class": split.size if run.sampling.kind in ("per-class", "pool") else None,
             "dimension": dimension,
             "multiclass": run.settings.multiclass,
             "chain": chain,

@@ -115,6 +115,9 @@ class Plan:
         for size, number in product(run.sampling.train, range(run.sampling.splits)):
             chain = number % run.chains
             held_out = None if run.topics_see_test else (splitting, size, number)
+            if held_out and run.sampling.shares_test_rows:
+                held_out = (splitting, run.sampling.train[0], 0)
+            shared = None if held_out and not run.sampling.shares_test_rows else chain
             fits = {
                 name: self._add_topics(dataset.corpus, name, chain, held_out) for name in models
             }
@@ -124,7 +127,7 @@ class Plan:
                 cell = (alike[recipe.kernel], tuning, size, number, used)
                 if lender := self._lender(cell, key, recipe.kernel in run.settings.spectrum):
                     borrowed[recipe.kernel, tuning] = lender
-            splits.append(SplitJob(size, number, None if held_out else chain, fits, borrowed))
+            splits.append(SplitJob(size, number, shared, fits, borrowed))
         named = {name: spec for name, spec in config.features.items() if name in specs}
         # A count kernel does not read the run's features, but must know what kind they are.
         named |= {name: config.features[name] for name in _named(recipes) & config.features.keys()}
@@ -196,7 +199,9 @@ def _what_decides(run: Run, kernel: str) -> str:
     return digest(
         [
             *(run.dataset, run.features, kernel, run.topics_see_test, run.evidence_rows),
-            replace(sampling, train=(), splits=folds),
+            replace(
+                sampling, train=sampling.train if sampling.shares_test_rows else (), splits=folds
+            ),
             replace(run.settings, grid=grid, spectrum=[]),
         ]
     )

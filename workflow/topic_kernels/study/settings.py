@@ -8,6 +8,7 @@ from typing import Any, Self
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.blocks import BLOCKS
+from topic_kernels.features.registry import FEATURES
 from topic_kernels.features.topics import TOPICS
 from topic_kernels.storage import storable
 from topic_kernels.study.entries import Entries, experiments_of, listed
@@ -49,6 +50,7 @@ class Run:
     chains: int
     evidence_rows: int
     job_per_split: bool
+    optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Config:
             name: {"family": "extra" if extras & set(experiments_of(claim)) else "main"} | claim
             for name, claim in active("claims").items()
         }
+        runs = [run for name, one in experiments for run in runs_of(name, one, plain["protocol"])]
         return cls(
             results=plain["results"],
             seed=plain["seed"],
@@ -94,9 +97,7 @@ class Config:
             register=plain["register"],
             datasets={name: _dataset(name, plain["datasets"]) for name in plain["datasets"]},
             features={name: feature_spec(entry) for name, entry in plain["features"].items()},
-            runs=[
-                run for name, one in experiments for run in runs_of(name, one, plain["protocol"])
-            ],
+            runs=[run for run in runs if _is_wanted(run, plain)],
             tables=active("tables"),
             figures=active("figures"),
             claims=claims,
@@ -131,6 +132,14 @@ def runs_of(name: str, experiment: dict[str, Any], protocol: dict[str, Any]) -> 
         for dataset, features in product(listed(run["dataset"]), listed(run["features"])):
             keys |= {"dataset": dataset, "features": features}
             yield Run(**{field.name: keys[field.name] for field in fields(Run)})
+
+
+def _is_wanted(run: Run, plain: dict[str, Any]) -> bool:
+    if run.features in plain["without"]:
+        return False
+    entry = plain["features"].get(run.features, {"kind": run.features})
+    installed = FEATURES[feature_spec(entry).kind].installed
+    return not run.optional or installed is None or installed()
 
 
 def _dataset(name: str, entries: Entries) -> Dataset:

@@ -23,10 +23,15 @@ class Sampling:
     `train` is (None,) and `test` is None where the sampling itself fixes their size.
     """
 
-    kind: Literal["per-class", "total", "folds", "given"]
+    kind: Literal["per-class", "total", "folds", "given", "pool"]
     train: tuple[Any, ...]
     test: Any
     splits: int
+
+    @property
+    def shares_test_rows(self) -> bool:
+        """Whether all splits have the same test rows, so that one fit of the topics serves many."""
+        return self.kind == "pool"
 
 
 @dataclass(frozen=True)
@@ -104,6 +109,8 @@ def check_sizes(task: Task, sampling: Sampling) -> None:
         )
     if kind == "per-class":
         needed, remedy = max(sampling.train) + sampling.test, "lower `train` or `test`"
+    elif kind == "pool":
+        needed, remedy = max(sampling.train) + 2, "lower `train`"
     elif kind == "total":
         needed, remedy = -(-total // min(sampling.train)), "raise `train`"
     else:
@@ -141,6 +148,8 @@ def _sides(task: Task, sampling: Sampling, size: Any, number: int, seed: int) ->
     order = random.permutation(np.flatnonzero(task.usable))
     if kind == "folds":
         return _fold_sides(task, order, number, sampling.splits)
+    if kind == "pool":
+        return _pool_sides(task, order, size, max(sampling.train), seed)
     sides = np.full(len(task.labels), UNUSED)
     sizes = task.class_sizes()
     for (name, count), share in zip(sizes.items(), _apportion(sizes, size), strict=True):
@@ -150,6 +159,23 @@ def _sides(task: Task, sampling: Sampling, size: Any, number: int, seed: int) ->
         sides[rows[:train]] = TRAIN
         sides[rows[count - test :]] = TEST
     _reunite_repeats(task, sides, order)
+    return sides
+
+
+def _pool_sides(task: Task, order: Indices, size: int, largest: int, seed: int) -> Array:
+    """Every split tests on the same third of each class, and trains on some of the other rows.
+
+    A small class gives fewer, so as to keep `largest` rows. No repeated document is tested.
+    """
+    random = np.random.default_rng(derive_seed(seed, "test pool", task.name))
+    unrepeated = np.bincount(task.groups)[task.groups] == 1
+    candidates = random.permutation(np.flatnonzero(task.usable & unrepeated))
+    sides = np.full(len(task.labels), UNUSED)
+    for name, count in task.class_sizes().items():
+        tested = min(-(-count // 3), count - largest)
+        sides[candidates[task.labels[candidates] == name][:tested]] = TEST
+        others = order[(task.labels[order] == name) & (sides[order] != TEST)]
+        sides[others[:size]] = TRAIN
     return sides
 
 
