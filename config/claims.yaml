@@ -210,7 +210,7 @@ claims:
     <<: *ensemble
     statement: Kernel ridge on an ensemble and the words is more accurate than TF-IDF, with 100 labels per class
     a: {features: ensemble, kernel: ridge/tmk+cosine@words}
-    b: {kernel: tfidf-linear}
+    b: {features: raw, kernel: tfidf-linear}
   few-labels-beats-tfidf-reddit: &few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reddit
     source: This project
@@ -218,7 +218,7 @@ claims:
     measure: balanced_accuracy
     test: greater
     a: {features: ensemble, kernel: ridge/tmk}
-    b: {kernel: tfidf-linear}
+    b: {features: raw, kernel: tfidf-linear}
   few-labels-beats-tfidf-reuters:
     <<: *few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reuters
@@ -227,9 +227,9 @@ claims:
     <<: *few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text
     where: &ten-labels-both {<<: *ten-labels, dataset: [reddit, reuters]}
-    b: {features: lsa}
+    b: {features: lsa, kernel: ridge/cosine}
   few-labels-beats-naive-bayes:
     <<: *few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than naive Bayes
     where: *ten-labels-both
-    b: {kernel: naive-bayes}
+    b: {features: raw, kernel: naive-bayes}

@@ -70,7 +70,7 @@ features:
   gamma-score: {of: lda50, take: gamma-score, options: {steps: 2}, title: Gamma score}
   hlda: {model: hlda, title: hLDA}
   lda100: {model: lda, options: {n_topics: 100, sweeps: 200}, title: 100 LDA topics}
-  ensemble: {kind: ensemble, of: [lda20, lda50, lda100], title: Ensemble}
+  ensemble: {kind: ensemble, of: [lda20, lda50, lda100], title: the ensemble}
   plsi: {model: plsi, options: {n_topics: 50}, title: 50 pLSI topics}
   # For the extra studies.
   lda20-sample: {of: lda20, take: sample, title: "20 LDA topics, one sample"}

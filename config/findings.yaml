@@ -97,7 +97,7 @@ report:
       experiments: [few-labels]
       where: {train_per_class: 10}
       a: {features: ensemble, kernel: ridge/tmk}
-      b: {kernel: tfidf-linear}
+      b: {features: raw, kernel: tfidf-linear}
 
 figures:
   leads:

@@ -30,7 +30,7 @@ datasets:
 features:
   lda3: {model: lda, options: {n_topics: 3, sweeps: 200}, title: 3 LDA topics}
   lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: 8 LDA topics}
-  ensemble: {kind: ensemble, of: [lda3, lda8], title: Ensemble}
+  ensemble: {kind: ensemble, of: [lda3, lda8], title: the ensemble}
   lsa: {kind: lsa, options: {dimensions: 8}, title: LSA}
   hdp: {model: [hdp, direct-hdp], options: {sweeps: 100}, title: HDP}
   mc2: {model: mc2, options: {sweeps: 100}, title: MC2 without tags}

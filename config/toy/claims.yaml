@@ -51,4 +51,4 @@ claims:
     measure: balanced_accuracy
     test: greater
     a: {features: ensemble, kernel: ridge/tmk}
-    b: {kernel: tfidf-linear}
+    b: {features: raw, kernel: tfidf-linear}

@@ -101,5 +101,5 @@ def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[
     runs.append({"features": "raw", "kernels": ["tfidf-linear", "naive-bayes", "majority"]})
     members = [f"lda{count}" for count in chain_sizes(corpus)]
     entries = {name: named_features(name, corpus) for name in [*names, *members]}
-    entries[ENSEMBLE] = {"kind": "ensemble", "of": members, "title": "Ensemble"}
+    entries[ENSEMBLE] = {"kind": "ensemble", "of": members, "title": "the ensemble"}
     return entries, [*runs, default] if features == ENSEMBLE else runs
