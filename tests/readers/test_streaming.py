@@ -26,6 +26,7 @@ SAVED = {
     "unquoted.csv": "\n".join(["text", *LINES]),
     "title.csv": "Export\n\n" + ONE_COLUMN.to_csv(index=False),
     "unquoted, no header.csv": "\n".join(LINES),
+    "empty column.csv": ONE_COLUMN.assign(**{"": ""}).to_csv(index=False),
     "index.csv": ONE_COLUMN.to_csv(),
     "lines.txt": "\r\n".join(LINES) + "\r\n\r\n",
     "a.jsonl": ONE_COLUMN.to_json(orient="records", lines=True),

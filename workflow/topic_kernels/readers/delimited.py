@@ -38,7 +38,7 @@ def delimited_table(source: Source, reading: Reading) -> Table:
     given = options.delimiter or _stated_delimiter(head, reading)
     named = names.plain(head[0][:100]) in names.TEXTS | reading.expected
     is_list = options.format == "lines" or not (given or _may_have_columns(head, reading))
-    if is_list and is_csv and named:
+    if is_list and is_csv and named and "," not in head[0]:
         given = _ONE_COLUMN
     if options.format != "lines" and (is_csv or not is_list):
         dialect = _sniff(source, given, _QUOTES.get(options.quotes or ""))
@@ -215,7 +215,7 @@ def _quoted_rows(
             if quotes_words and "NA" in cells and not re.search(whole_cell % "NA", "".join(record)):
                 cells = ["" if cell == "NA" else cell for cell in cells]  # R's missing value
             if quote == "'" and not reading.options.quotes and f"{mark}'" in mark + record[0]:
-                reading.warn("Single quotes around cells were cut. To keep them: --quotes none.")
+                reading.warn("Single quotes around cells were removed. See --quotes none.")
             if len(record) > 1 and not reading.options.quotes and _are_rows(record, mark, cells):
                 reading.warn(
                     "A quoted text runs over lines that could be rows of their own (line {}), and "
