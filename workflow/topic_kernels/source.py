@@ -50,10 +50,12 @@ def _imports(module: str) -> list[str]:
     return [name for name in _imported_names(_tree(module)) if name.startswith("topic_kernels.")]
 
 
-def _imported_names(tree: ast.Module) -> Iterator[str]:
-    for node in ast.walk(tree):
+def _imported_names(parent: ast.AST) -> Iterator[str]:
+    for node in ast.iter_child_nodes(parent):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
             yield node.module
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif not isinstance(node, ast.expr):  # expressions hold no imports, and are most of a file
+            yield from _imported_names(node)
