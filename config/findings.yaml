@@ -93,7 +93,8 @@ report:
       a: {features: ensemble}
       b: {features: [lda20, lda50, lda100]}
     few_labels:
-      title: Kernel ridge with TMK on the ensemble against TF-IDF, with ten labels per class
+      title: TMK on the ensemble against TF-IDF, with ten labels per class (balanced accuracy)
+      measure: balanced_accuracy
       experiments: [few-labels]
       where: {train_per_class: 10}
       a: {features: ensemble, kernel: ridge/tmk}

@@ -129,8 +129,13 @@ report:
     - title: Topic proportions
       text: >-
         Each document's proportions are inferred against the fitted topics, since a single Gibbs
-        sample is a noisy feature for a short document. As in the paper, topics are fitted to all
-        documents, including the test documents, without their labels.
+        sample is a noisy feature for a short document. As in the paper, the main tables' topics are
+        fitted to all documents, including the test documents, without their labels.
+    - title: Chains
+      text: >-
+        The paper fits each topic model once. We fit it several times from different seeds, and the
+        splits take turns with these chains, so that no table rests on one lucky fit. Our chains are
+        shorter than the paper's, with a length chosen by the likelihood of held-out words.
     - title: MC2
       text: >-
         Its features are inferred against the fitted clusters and topics, where the paper counts one
@@ -202,6 +207,14 @@ report:
       text: >-
         Normalised pointwise mutual information says how much more often two words occur together than
         they would by chance. A topic's coherence is its mean over the topic's likeliest words.
+    - title: Ensemble
+      text: >-
+        The ensemble sets the topic proportions of several LDA models of different sizes side by side,
+        as one distribution.
+    - title: Kernel ridge and LSA
+      text: >-
+        Kernel ridge is a classifier that fits the labels by least squares, in place of a support
+        vector machine (SVM). Latent semantic analysis (LSA) reduces TF-IDF to its main directions.
     - title: Posterior Dirichlet
       text: >-
         These are the parameters γ of a document's distribution over topics under LDA. They are the

@@ -79,7 +79,7 @@ def stored_run(given, folder):
 def _scores(plan):
     rows = []
     for run in plan.config.runs:
-        per_class = run.sampling.kind == "per-class"
+        per_class = run.sampling.kind in ("per-class", "pool")
         for kernel, tuning, size, split in product(
             run.kernels, run.tunings, run.sampling.train, range(min(run.sampling.splits, 3))
         ):
@@ -94,6 +94,7 @@ def _scores(plan):
     shares += ["grid_average", "grid_deviation", "loo_bound", "radius_margin_bound"]
     for measure in (*shares, "min_eigenvalue", "kernel_evaluations", "vc_estimate"):
         scores[measure] = random.uniform(0.6, 0.9, len(scores))
+    scores["held_out_accuracy"] = scores["accuracy"]
     searched = (scores["tuning"] == "tuned") & (scores["kernel"] != "majority")
     return scores.assign(cv_score=scores["cv_score"].where(searched))
 

@@ -124,6 +124,7 @@ $defs:
       where: {$ref: "table.schema.yaml#/$defs/selections", description: The scores to use.}
       a: {$ref: "table.schema.yaml#/$defs/selections", description: One method on each data set.}
       b: {$ref: "table.schema.yaml#/$defs/selections", description: Its rivals.}
+      measure: {enum: [accuracy, balanced_accuracy], description: Accuracy unless given.}
       verbs:
         type: object
         additionalProperties: false

@@ -53,8 +53,9 @@ def find_leads(entry: dict[str, Any], results: Results) -> list[Lead]:
     """A lead for each data set on which both the entry's `a` and some of its `b` ran."""
     scores = scores_of({"where": {}} | entry, results)
     ours, rivals, names = pick(scores, entry["a"]), pick(scores, entry["b"]), Names(results)
+    measure = entry.get("measure", "accuracy")
     leads = [
-        _lead(own, rivals[rivals["dataset"] == dataset], names)
+        _lead(own, rivals[rivals["dataset"] == dataset], measure, names)
         for dataset, own in ours.groupby("dataset", sort=False)
         if (rivals["dataset"] == dataset).any()
     ]
@@ -63,13 +64,13 @@ def find_leads(entry: dict[str, Any], results: Results) -> list[Lead]:
     return leads
 
 
-def _lead(own: pd.DataFrame, rivals: pd.DataFrame, names: Names) -> Lead:
+def _lead(own: pd.DataFrame, rivals: pd.DataFrame, measure: str, names: Names) -> Lead:
     require_one_method(own)
     pairs = [
-        beside(own, rival, ["train_size", "split"], "accuracy")
+        beside(own, rival, ["train_size", "split"], measure)
         for _, rival in rivals.groupby(CELL, sort=False)
     ]
-    gaps = [difference(a, b, "accuracy") for a, b in pairs]
+    gaps = [difference(a, b, measure) for a, b in pairs]
     gap, (a, b) = min(zip(gaps, pairs, strict=True), key=lambda one: one[0].mean)
     varied = [column for column in ("features", "kernel") if rivals[column].nunique() > 1]
     column = varied[0] if len(varied) == 1 else "method"

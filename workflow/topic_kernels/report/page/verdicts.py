@@ -14,7 +14,7 @@ from topic_kernels.report.claims import (
     scale_of,
 )
 from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.page.links import Output, called, links_to
+from topic_kernels.report.page.links import Output, called, linked, links_to
 from topic_kernels.study.entries import experiments_of
 
 _TESTS = {
@@ -50,11 +50,16 @@ def verdicts(
         if one.verdict == "inconclusive":
             family["leanings"][one.deciding.leaning] += 1
         work, _, place = one.entry["source"].partition(",")
+        statement = one.entry["statement"]
         comparisons = [_comparison(comparison, one) for comparison in one.comparisons]
         shown = called(evidence.get(one.claim, []), outputs) or _outputs_about(one.entry, outputs)
         family["works"].setdefault(work, []).append(
-            {"name": one.claim, "statement": one.entry["statement"], "place": place.strip()}
-            | {"verdict": one.verdict, "data": one.data, "method": one.method}
+            {"name": one.claim, "statement": linked(statement, outputs), "place": place.strip()}
+            | {
+                "verdict": one.verdict,
+                "data": one.data,
+                "method": "" if one.method in statement else one.method,
+            }
             | {"explanation": _explanation(one), "outlook": one.outlook, "how": _how(one)}
             | {"comparisons": comparisons, "leaning": one.deciding.leaning}
             | {"deciding": next(shown for shown in comparisons if shown["decides"])}
