@@ -1,6 +1,8 @@
 """The files that describe the project agree with it."""
 
 import ast
+import graphlib
+import inspect
 import re
 import subprocess
 import sys
@@ -109,3 +111,31 @@ def test_the_example_config_is_valid():
     example, *changes = re.findall(r"```yaml\n(.*?)```", PAGES[-1].read_text(), re.DOTALL)
     assert all(resolve(yaml.safe_load(change)) for change in changes)
     assert len(make_plan(resolve(yaml.safe_load(example))).evaluations) == 2
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    package = PROJECT / "workflow" / "topic_kernels"
+    names = {
+        ".".join(path.relative_to(package.parent).with_suffix("").parts): path
+        for path in package.rglob("*.py")
+        if path != package / "__init__.py"  # it imports each public name only on first use
+    }
+    names = {name.removesuffix(".__init__"): path for name, path in names.items()}
+    imports = {name: set() for name in names}
+    for name, path in names.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                parts = [f"{node.module}.{alias.name}" for alias in node.names]
+                imports[name] |= {part if part in names else node.module for part in parts}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) >= len(names)
+
+
+def test_every_public_name_has_a_docstring():
+    public = [getattr(topic_kernels, name) for name in topic_kernels.__all__]
+    methods = [
+        method
+        for cls in filter(inspect.isclass, public)
+        for name, method in inspect.getmembers(cls, inspect.isfunction)
+        if name[0] != "_" and method.__module__.startswith("topic_kernels")
+    ]
+    assert not [item.__qualname__ for item in (*public, *methods) if not item.__doc__]

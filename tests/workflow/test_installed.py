@@ -18,7 +18,7 @@ from topic_kernels.study.config import PROJECT, read_yaml, resolve
 @pytest.fixture(scope="module")
 def shell(tmp_path_factory):
     """Runs a command line with the wheel's `tmk` first on the path."""
-    home = tmp_path_factory.mktemp("installed")
+    home = tmp_path_factory.mktemp("installed here")  # a space in the interpreter's path
     build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", home, PROJECT]
     subprocess.run(build, check=True, capture_output=True)
     venv.create(home / "venv", symlinks=True)

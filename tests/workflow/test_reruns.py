@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -10,6 +11,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -47,7 +49,8 @@ def pending(project, changes=None):
     """The jobs that a run would start, by rule."""
     printed = snakemake(project, "--cores", "1", "--dry-run", "--quiet", "rules", changes=changes)
     rows = [line.split() for line in printed.partition("Job stats:")[2].splitlines()]
-    return {row[0]: int(row[1]) for row in rows if len(row) == 2 and row[1].isdigit()}
+    counted = (row for row in rows if len(row) == 2 and row[1].isdigit())
+    return {rule.replace("all_figures", "figure"): int(count) for rule, count in counted}
 
 
 @contextmanager
@@ -80,9 +83,13 @@ def test_a_second_run_does_nothing(project):
             {"features": {"lda": {"options": {"sweeps": 51}}}},
             {"topics": 1, "evaluate": 1, "figure": 1},
         ),
-        ({"experiments": {"words": {"splits": 3}}}, {"evaluate": 1}),
+        ({"experiments": {"words": {"splits": 3}}}, {"evaluate": 1, "figure": 1}),
+        ({"protocol": {"chains": 2}}, {"topics": 1, "evaluate": 2, "figure": 1}),
         ({"experiments": {"lda": {"train": 12}}}, {"evaluate": 1, "figure": 1}),
-        ({"experiments": {"more": STUDY["experiments"]["lda"] | {"test": 5}}}, {"evaluate": 1}),
+        (
+            {"experiments": {"more": STUDY["experiments"]["lda"] | {"test": 5}}},
+            {"evaluate": 1, "figure": 1},
+        ),
         ({"features": {"lda": {"title": "Renamed"}}}, {"figure": 1}),
     ],
 )
@@ -124,6 +131,33 @@ def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
     snakemake(project, "--cores", "1", "--until", "scores", changes=changes)
     scores = [(project / run / "scores.csv").read_bytes() for run in ("killed", "my results")]
     assert scores[0] == scores[1]
+
+
+def test_batches_give_the_same_scores(project):
+    snakemake(
+        project, "--cores", "2", "--until", "scores", changes={"results": "few", "batches": 1}
+    )
+    scores = [(project / run / "scores.csv").read_bytes() for run in ("few", "my results")]
+    assert scores[0] == scores[1]
+
+
+def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edited(project):
+    page = (PROJECT / "docs" / "extending.md").read_text()
+    code, config = (re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("python", "yaml"))
+    (project / "mine.py").write_text(code)
+    changes = yaml.safe_load(config) | {"results": "plugged"}
+    changes["tables"] = {"mine": {"kind": "leaderboard", "experiments": ["mine"]}}
+    snakemake(project, "mine", "words", "--cores", "2", changes=changes)
+    scores = pd.read_csv(project / "plugged/evaluations/mine/toy/letters/scores.csv")
+    assert set(scores["kernel"]) == {"tmk", "bhattacharyya", "centroid"}
+    assert scores.query("tuning == 'tuned'")["accuracy"].mean() > 0.4
+    table = (project / "plugged/tables/mine.md").read_text()
+    assert all(title in table for title in ("Bhattacharyya", "Letter counts", "Nearest centroid"))
+    with edited(project / "mine.py"):
+        printed = snakemake(project, "mine", "words", "-n", "--cores", "1", changes=changes)
+    assert set(re.findall(r"wildcards: (.*)", printed)) == {
+        *("evaluation=mine/toy/lda", "evaluation=mine/toy/letters", "table=mine")
+    }
 
 
 def test_a_users_file_is_read_again_when_its_content_changes(project):

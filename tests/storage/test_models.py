@@ -1,0 +1,63 @@
+"""Models of format 1, of every kind, and what a loaded model takes from Python."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from topic_kernels import InputError, ReadOptions, load_model, read_corpus
+
+FORMAT1 = Path(__file__).parent / "format1"
+
+
+@pytest.mark.parametrize("path", sorted(FORMAT1.glob("*.tmk")), ids=lambda path: path.stem)
+def test_a_model_of_format_1_answers_alike_and_again_once_saved_anew(path, tmp_path):
+    old, expected = (
+        load_model(path),
+        pd.read_csv(path.with_suffix(".csv"), dtype={"predicted": str}),
+    )
+    old.save(tmp_path / "model")
+    if old.intake.tokenizer:
+        options = ReadOptions(text_column=["text"], context_column="tags")
+        rows = read_corpus(FORMAT1 / "texts.csv", options, need_labels=False)
+    else:
+        rows = pd.read_csv(FORMAT1 / "numbers.csv")
+    for model in (old, load_model(tmp_path / "model")):
+        labels, margins, unknown = model.predictions(rows)
+        assert labels.tolist() == expected["predicted"].tolist()
+        assert margins == pytest.approx(expected["score"], abs=2e-4)
+        assert unknown.tolist() == expected["flag"].notna().tolist()
+
+
+def test_texts_may_come_in_any_container():
+    model, table = load_model(FORMAT1 / "views.tmk"), pd.read_csv(FORMAT1 / "texts.csv")
+    expected = pd.read_csv(FORMAT1 / "views.csv")["predicted"].tolist()
+    texts = table["text"]
+    for given in (texts, texts.tolist(), texts.to_numpy(), iter(texts), table, table[["text"]]):
+        assert model.predict(given).tolist() == expected
+    assert model.predict([]).shape == (0,)
+
+
+def test_rows_are_matched_by_name_or_else_by_order():
+    model, table = load_model(FORMAT1 / "vectors.tmk"), pd.read_csv(FORMAT1 / "numbers.csv")
+    expected, ordered = model.predict(table).tolist(), table[list("xyz")].to_numpy()
+    assert len(set(expected)) == 2
+    for given in (ordered, ordered.tolist(), sparse.csr_matrix(ordered), table.assign(note="a")):
+        assert model.predict(given).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("model", "given", "message"),
+    [
+        ("views", "one text", r"\[text\]"),
+        ("views", ["a text", None], "Row 1 .* not a text"),
+        ("views", np.ones((2, 3)), "not a text"),
+        ("vectors", ["a text"], "table of real numbers"),
+        ("vectors", np.ones((2, 2)), "trained on 3 columns"),
+    ],
+)
+def test_the_wrong_kind_of_rows_is_refused(model, given, message):
+    with pytest.raises(InputError, match=message):
+        load_model(FORMAT1 / f"{model}.tmk").predict(given)
