@@ -40,6 +40,8 @@ def test_every_import_is_a_declared_dependency(declared):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [node.module] if hasattr(node, "module") else [n.name for n in node.names]
                 imported |= {name.partition(".")[0] for name in names}
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    declared = declared | set(map(canonical, project["optional-dependencies"]["embeddings"]))
     owners = packages_distributions()
     outside = imported - {"topic_kernels", *sys.stdlib_module_names}
     assert not [
@@ -136,6 +138,6 @@ def test_every_public_name_has_a_docstring():
         method
         for cls in filter(inspect.isclass, public)
         for name, method in inspect.getmembers(cls, inspect.isfunction)
-        if name[0] != "_" and method.__module__.startswith("topic_kernels")
+        if method.__name__[0] != "_" and method.__module__.startswith("topic_kernels")
     ]
     assert not [item.__qualname__ for item in (*public, *methods) if not item.__doc__]

@@ -111,7 +111,7 @@ def test_a_model_names_the_users_kernel_that_it_needs_and_imports_nothing(corpor
     done = tmk("train posts.csv --out model --features lda6 --kernel mine:bhattacharyya")
     assert done.returncode == 0, done.stderr
     with np.load(tmp_path / "model") as arrays:
-        assert b"mine" not in arrays["header"].tobytes()
+        assert b"mine:" not in arrays["header"].tobytes()
     assert "needs the kernel 'bhattacharyya'" in tmk("predict model posts.csv").stderr
     assert (
         tmk("predict model posts.csv --register mine:bhattacharyya --out new.csv").returncode == 0

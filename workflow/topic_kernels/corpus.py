@@ -77,6 +77,7 @@ class Corpus:
         )
 
     def typed_ids(self) -> list[str]:
+        """Each row's id as its file had it, even where several rows share one."""
         return [self.repeated_ids.get(name, name) for name in self.ids]
 
     def counted(self) -> Matrix:
