@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from topic_kernels import __version__
-from topic_kernels.cli import comparing, predicting
+from topic_kernels.cli import predicting, workflow
 from topic_kernels.cli.options import as_typed
 from topic_kernels.data import builtin
 from topic_kernels.method.method import load_model
@@ -149,10 +149,9 @@ def test_a_hidden_class_folder_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("setting", ["--config a=1", "--config=a=1", "-C a=1", "-Ca=1"])
 def test_a_seed_joins_the_users_other_settings(tmk, monkeypatch, setting):
-    calls = []
-    monkeypatch.setattr(subprocess, "call", calls.append)
+    monkeypatch.setattr(workflow, "SNAKEMAKE", ["sh", "-c", 'echo "$@" > called', "sh"])
     tmk(f"run --seed 3 {setting}")
-    assert " --config seed=3 a=1 " in " ".join(calls[0])
+    assert "--config seed=3 a=1 " in Path("called").read_text()
 
 
 def test_train_lays_its_flags_over_a_config(tmk, posts):
@@ -206,17 +205,6 @@ def test_bad_input_gets_a_message_and_changes_nothing(tmk, posts, tmp_path, line
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert message in tmk(line, fails=True)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
-
-
-def test_an_edited_config_is_never_overwritten(tmp_path):
-    path = tmp_path / "config.yaml"
-    assert not comparing._write_config(path, {"seed": 1})
-    assert not comparing._write_config(path, {"seed": 2})
-    path.write_text(path.read_text() + "title: Mine\n")
-    assert comparing._write_config(path, {"seed": 2})
-    with pytest.raises(ValueError, match="was edited"):
-        comparing._write_config(path, {"seed": 3})
-    assert path.read_text().endswith("seed: 2}\ntitle: Mine\n")
 
 
 def test_the_printed_command_keeps_text_as_text():

@@ -1,74 +1,88 @@
-"""tmk compare: write a config for the corpus, run it, and name the winner."""
+"""tmk compare: write a config for the corpus, run it, and name the method to train."""
 
-import hashlib
-import json
-import re
-import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
-import yaml
+import pandas as pd
 
 from topic_kernels.cli.inspecting import read_labelled, say
-from topic_kernels.cli.options import as_typed, dataset_entry
+from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_text
+from topic_kernels.locks import RUN_LOCK, hold
+from topic_kernels.own.config_file import designed_text, is_edited, kept_text
 from topic_kernels.own.design import MEASURE, design_study
 from topic_kernels.report.ranking import rank_methods, recommended
 from topic_kernels.report.results import read_scores
 from topic_kernels.study.config import read_yaml, resolve
 
-_HEADING = "# Written by tmk compare ({}). Edit it and run the command again: edits are kept.\n"
-_WRITTEN = re.compile(r"# Written by tmk compare \((\w+)\).*\n")
+CONFIG = "config.yaml"
+COMPARE_LOCK = "compare.lock"
+WRITES = (
+    *(CONFIG, "train.txt", "report.html", "provenance.json", "scores.csv", "costs.csv"),
+    *("claims.csv", "surfaces.parquet", "evidence.parquet", "tables", "figures", "evaluations"),
+    *("datasets", "topics", "cache", "benchmarks"),
+)
 
 
 def compare_methods(
-    data: Path, out: Path, seed: int, cores: int | None, flags: dict[str, Any]
+    data: Path, out: Path, seed: int | None, cores: int | None, flags: dict[str, Any]
 ) -> None:
-    config_file = out / "config.yaml"
-    if out.exists() and not config_file.is_file() and (out.is_file() or any(out.iterdir())):
+    config_file = out / CONFIG
+    if out.is_dir() and not config_file.is_file() and set(out.iterdir()) - {out / "logs"}:
         raise InputError(f"{out} holds something else already. Give --out a new or empty folder.")
-    if out.resolve().is_relative_to(data.resolve()):
-        raise InputError(f"{out} is inside {data}, and would be read as a class. Choose another.")
+    check_folder_target(out, input_paths(data, flags=flags), WRITES)
     entry = dataset_entry(data, flags)
-    edited = _write_config(config_file, design_study(read_labelled(entry), entry, seed))
-    headline = resolve(read_yaml(config_file))["headline"]
-    say(f"Running {config_file}" + (", with your edits." if edited else "."))
-    run_in(out, cores)
+    edited = is_edited(config_file)
+    if edited:
+        text = kept_text(config_file, read_yaml(config_file), entry, seed)
+    else:
+        config = design_study(read_labelled(entry), entry, seed or 0)
+        text = designed_text(config_file, config, entry, seed)
+
+    with _alone_in(out):
+        if not edited or text != config_file.read_text(encoding="utf-8-sig", errors="replace"):
+            write_text(config_file, text)
+        headline = resolve(read_yaml(config_file))["headline"]
+        (out / "train.txt").unlink(missing_ok=True)  # it belongs to the last run's config
+        say(f"Running {config_file}" + (", with your edits." if edited else "."))
+        run_in(out, cores)
+        # An edited config says how to read the data, and flags would override it.
+        settings = {"config": config_file} if edited else {"seed": seed or None} | flags
+        command = _training_command(data, out, settings)
+        write_text(out / "train.txt", command + "\n")
 
     if headline:
         click.echo((out / "tables" / f"{headline}.md").read_text(encoding="utf-8"))
-    winner = recommended(rank_methods(read_scores([out]), MEASURE))
-    chosen = {"features": winner["features"], "kernel": winner["kernel"], "seed": seed or None}
-    if edited:
-        chosen |= {"config": config_file, "seed": None, "variant": winner["variant"] or None}
-        chosen["tuning"] = None if winner["tuning"] == "tuned" else winner["tuning"]
-    path = f"./{data}" if str(data).startswith("-") else str(data)
-    command = f"tmk train {shlex.quote(path)} --out model.tmk {as_typed(chosen | flags)}"
-    write_text(out / "train.txt", command + "\n")
-    say(f"The report is {out / 'report.html'}. To train the recommended method:")
+    say(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
+    say(f"Next, train the recommended method with this command, which is in {out / 'train.txt'}:")
     click.echo(command)
 
 
-def _write_config(path: Path, config: dict[str, Any]) -> bool:
-    """Write the config, unless an edited one for the same study is there. Say whether one is."""
-    plain = json.loads(json.dumps(config))  # or YAML would write shared lists as aliases
-    body = yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    if path.is_file():
-        existing = path.read_text(encoding="utf-8-sig", errors="replace")
-        written = _WRITTEN.match(existing)
-        if not written or written[1] != _digest(existing[written.end() :]):
-            if written and written[1] == _digest(body):
-                return True
-            raise InputError(
-                f"{path} was edited, and was not written for this data and these options. "
-                "Move it away to start afresh, or give --out another folder."
-            )
-    write_text(path, _HEADING.format(_digest(body)) + body)
-    return False
+@contextmanager
+def _alone_in(out: Path) -> Iterator[None]:
+    """The workflow takes the run's own lock only once it has started, so this holds another."""
+    remedy = "Wait for it, or give --out another folder."
+    with hold(out, COMPARE_LOCK, remedy):
+        hold(out, RUN_LOCK, remedy).close()
+        yield
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:10]
+def _recommended(out: Path) -> pd.Series:
+    return recommended(rank_methods(read_scores([out]), MEASURE))
+
+
+def _training_command(data: Path, out: Path, settings: dict[str, Any]) -> str:
+    best = _recommended(out)
+    method = {
+        "features": best["features"],
+        "kernel": best["kernel"],
+        "variant": best["variant"] or None,
+        "tuning": None if best["tuning"] == "tuned" else best["tuning"],
+    }
+    return f"tmk train {as_argument(data)} --out model.tmk {as_typed(method | settings)}"

@@ -7,6 +7,7 @@ import click
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.catalog import load_dataset
+from topic_kernels.progress import progress
 
 _CHOICES = (
     "format",
@@ -42,7 +43,8 @@ def say_warnings(notes: dict[str, Any]) -> None:
 
 
 def read_labelled(entry: dict[str, Any]) -> Corpus:
-    corpus = load_dataset(entry["title"], entry, [], seed=0)
+    with progress(f"Reading {entry['title']}"):
+        corpus = load_dataset(entry["title"], entry, [], seed=0)
     summary = corpus.summary()
     say_choices(entry["title"], summary)
     say_warnings(summary)
@@ -63,7 +65,8 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
 
 
 def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
-    summary = load_dataset(entry["title"], entry, [], seed=0, need_labels=False).summary()
+    with progress(f"Reading {entry['title']}"):
+        summary = load_dataset(entry["title"], entry, [], seed=0, need_labels=False).summary()
     say_warnings(summary)
     if as_json:
         click.echo(json.dumps(summary, indent=1))

@@ -103,7 +103,7 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
     """
     from topic_kernels.cli.comparing import compare_methods
 
-    compare_methods(data, out, seed or 0, cores, flags)
+    compare_methods(data, out, seed, cores, flags)
 
 
 @tmk.command(

@@ -1,10 +1,14 @@
 """Starting Snakemake on the packaged workflow."""
 
 import re
+import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from topic_kernels.errors import InputError
 from topic_kernels.progress import progress
@@ -12,6 +16,8 @@ from topic_kernels.study.config import PROJECT, locate
 from topic_kernels.study.logs import problems_in
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "workflow/Snakefile")]
+INTERRUPTED = "Interrupted. What has finished is kept, and the same command resumes the run."
+PATIENCE_SECONDS = 15
 _STEP = re.compile(r"\d+ of (\d+) steps")
 
 
@@ -30,7 +36,24 @@ def run_here(arguments: list[str], seed: int | None) -> int:
         arguments.insert(arguments.index("--config") + 1, f"seed={seed}")
     packaged = ("config/", "workflow/profiles/")
     located = [str(locate(word)) if word.startswith(packaged) else word for word in arguments]
-    return subprocess.call([*SNAKEMAKE, *located])
+    with _snakemake(located) as snakemake:
+        return snakemake.wait()
+
+
+@contextmanager
+def _snakemake(arguments: list[str], **settings: Any) -> Iterator[subprocess.Popen]:
+    """On Ctrl-C, let Snakemake clear away its unfinished files, and then say how to go on."""
+    with subprocess.Popen([*SNAKEMAKE, *arguments], **settings) as snakemake:
+        try:
+            yield snakemake
+        except KeyboardInterrupt:
+            try:
+                snakemake.communicate(timeout=PATIENCE_SECONDS)
+            except subprocess.TimeoutExpired:  # only a terminal signals the whole group
+                snakemake.send_signal(signal.SIGINT)
+                snakemake.communicate()
+            print(f"\n{INTERRUPTED}", file=sys.stderr)
+            sys.exit(128 + signal.SIGINT)
 
 
 def _unjoined(word: str) -> list[str]:
@@ -44,10 +67,10 @@ def run_in(folder: Path, cores: int | None) -> None:
     log = folder / "logs" / "snakemake.txt"
     log.parent.mkdir(exist_ok=True)
     began = time.time()
-    command = [*SNAKEMAKE, "--configfile", "config.yaml", "--cores", str(cores or "all")]
+    arguments = ["--configfile", "config.yaml", "--cores", str(cores or "all")]
     with (
-        subprocess.Popen(
-            command,
+        _snakemake(
+            arguments,
             cwd=folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
