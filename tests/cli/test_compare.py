@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from topic_kernels.method.method import load_model
 
 from topic_kernels.cli import comparing
 from topic_kernels.data.fingerprints import fingerprints
 from topic_kernels.locks import RUN_LOCK, hold
+from topic_kernels.method.method import load_model
 from topic_kernels.study.config import read_yaml
 
 COMPARE = "compare posts.csv --out s --label-column label"
@@ -87,7 +87,7 @@ def test_the_printed_command_trains_on_the_column_that_was_ranked(tmk, runs):
 def test_an_edited_config_is_kept_from_other_data_and_options(tmk, line):
     tmk(COMPARE)
     shutil.copy("posts.csv", "b.csv")
-    edit("Which kernel suits", "Mine")
+    edit("Which method suits", "Mine")
     before = contents("s")
     assert "was edited" in tmk(line, fails=True)
     assert contents("s") == before
@@ -111,7 +111,7 @@ def test_a_busy_folder_is_left_as_it_is(tmk, lock):
 
 def test_a_study_that_moves_with_its_data_is_the_same_study(tmk, runs, tmp_path, monkeypatch):
     tmk(COMPARE)
-    edited = edit("Which kernel suits", "Mine")
+    edited = edit("Which method suits", "Mine")
     monkeypatch.chdir((tmp_path / "project").rename(tmp_path / "renamed"))
     tmk(COMPARE)
     assert Path("s/config.yaml").read_text() == edited

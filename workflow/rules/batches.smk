@@ -10,10 +10,10 @@ if PLAN.tables:
             LAYOUT.result_files(),
             code("table"),
         output:
-            [f"{RUN}/tables/{name}.{end}" for name in PLAN.tables for end in ("csv", "md", "tex")],
-            [f"{RUN}/cache/tables/{name}.json" for name in PLAN.tables],
+            [in_run(f"tables/{name}.{end}") for name in PLAN.tables for end in ("csv", "md", "tex")],
+            [in_run(f"cache/tables/{name}.json") for name in PLAN.tables],
         log:
-            f"{RUN}/logs/table.log",
+            in_run("logs/table.log"),
         conda:
             "../../envs/environment.yaml"
         threads: 1
@@ -34,9 +34,9 @@ if PLAN.figures:
             LAYOUT.result_files(),
             code("figure"),
         output:
-            [f"{RUN}/figures/{name}.{end}" for name in PLAN.figures for end in ("pdf", "png")],
+            [in_run(f"figures/{name}.{end}") for name in PLAN.figures for end in ("pdf", "png")],
         log:
-            f"{RUN}/logs/figure.log",
+            in_run("logs/figure.log"),
         conda:
             "../../envs/environment.yaml"
         threads: 1
@@ -50,8 +50,8 @@ if PLAN.figures:
 
 
 for number, keys in enumerate(topic_batches(PLAN), start=1):
-    outputs = [f"{RUN}/cache/topics/{key}.npz" for key in keys]
-    outputs += [f"{RUN}/topics/{key}.json" for key in keys]
+    outputs = [in_run(f"cache/topics/{key}.npz") for key in keys]
+    outputs += [in_run(f"topics/{key}.json") for key in keys]
     inputs = {file for key in keys for file in LAYOUT.topic_inputs(key)}
     jobs = [f"topics/{key}" for key in keys]
 
@@ -64,7 +64,7 @@ for number, keys in enumerate(topic_batches(PLAN), start=1):
         output:
             outputs,
         log:
-            [f"{RUN}/logs/{job}.log" for job in jobs],
+            [in_run(f"logs/{job}.log") for job in jobs],
         conda:
             "../../envs/environment.yaml"
         threads: 1
@@ -79,7 +79,9 @@ for number, keys in enumerate(topic_batches(PLAN), start=1):
 
 
 for number, keys in enumerate(evaluation_batches(PLAN), start=1):
-    outputs = [f"{RUN}/evaluations/{key}/{file}" for key in keys for file in RECORD_FILES.values()]
+    outputs = [
+        in_run(f"evaluations/{key}/{file}") for key in keys for file in RECORD_FILES.values()
+    ]
     inputs = {file for key in keys for file in LAYOUT.evaluation_inputs(key)}
     jobs = [f"evaluate/{key}" for key in keys]
 
@@ -92,7 +94,7 @@ for number, keys in enumerate(evaluation_batches(PLAN), start=1):
         output:
             outputs,
         log:
-            [f"{RUN}/logs/{job}.log" for job in jobs],
+            [in_run(f"logs/{job}.log") for job in jobs],
         conda:
             "../../envs/environment.yaml"
         threads: 1

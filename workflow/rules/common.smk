@@ -33,17 +33,17 @@ except InputError as problem:
 
 LAYOUT = Layout(config, PLAN)
 SESSION = Session(LAYOUT)
-RUN = LAYOUT.run
+in_run = LAYOUT.in_run
 # A run of everything shares processes between short jobs. Snakemake's report wants them apart.
 TARGETS = set(workflow.dag_settings.targets) if workflow.dag_settings else set()
-WHOLE_RUN = TARGETS <= {"all", f"{RUN}/report.html"} and not any(
+WHOLE_RUN = TARGETS <= {"all", in_run("report.html")} and not any(
     word.startswith("--report") for word in sys.argv
 )
 
 # Every rule runs `python -m topic_kernels.stages RUN JOB`, which calls stages/<stage>.py with the
 # job's record. The rule's `digest` of that record is what makes a changed setting rerun it.
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=RUN)
+os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=LAYOUT.run)
 JOB = '"$TMK_PYTHON" -P -m topic_kernels.stages "$TMK_RUN" '
 
 # Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.

@@ -3,9 +3,9 @@ rule download:
     input:
         manifest=locate(config["sources"]),
     output:
-        f"{RUN}/sources/{{source}}.json",
+        in_run("sources/{source}.json"),
     log:
-        f"{RUN}/logs/download/{{source}}.log",
+        in_run("logs/download/{source}.log"),
     priority: 2  # bad data should stop a run early
     localrule: True
     conda:
@@ -26,10 +26,10 @@ rule corpus:
         corpus_sources,
         code("corpus"),
     output:
-        corpus=f"{RUN}/cache/corpora/{{corpus}}.npz",
-        summary=f"{RUN}/datasets/{{corpus}}.json",
+        corpus=in_run("cache/corpora/{corpus}.npz"),
+        summary=in_run("datasets/{corpus}.json"),
     log:
-        f"{RUN}/logs/corpus/{{corpus}}.log",
+        in_run("logs/corpus/{corpus}.log"),
     priority: 2
     conda:
         "../../envs/environment.yaml"

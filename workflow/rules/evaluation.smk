@@ -4,9 +4,9 @@ rule evaluate:
         corpus_topics_and_shared_fits,
         code("evaluate"),
     output:
-        [f"{RUN}/evaluations/{{evaluation}}/{file}" for file in RECORD_FILES.values()],
+        [in_run(f"evaluations/{{evaluation}}/{file}") for file in RECORD_FILES.values()],
     log:
-        f"{RUN}/logs/evaluate/{{evaluation}}.log",
+        in_run("logs/evaluate/{evaluation}.log"),
     priority: longest_first
     conda:
         "../../envs/environment.yaml"
@@ -23,12 +23,12 @@ rule evaluate:
 rule scores:
     """Join every experiment's records."""
     input:
-        [f"{RUN}/evaluations/{key}/scores.csv" for key in PLAN.evaluations],
+        [in_run(f"evaluations/{key}/scores.csv") for key in PLAN.evaluations],
         code("scores"),
     output:
-        [f"{RUN}/{RECORD_FILES[name]}" for name in JOINED_RECORDS],
+        [in_run(f"{RECORD_FILES[name]}") for name in JOINED_RECORDS],
     log:
-        f"{RUN}/logs/scores.log",
+        in_run("logs/scores.log"),
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -47,9 +47,9 @@ rule provenance:
         LAYOUT.result_files(),
         code("provenance"),
     output:
-        f"{RUN}/provenance.json",
+        in_run("provenance.json"),
     log:
-        f"{RUN}/logs/provenance.log",
+        in_run("logs/provenance.log"),
     conda:
         "../../envs/environment.yaml"
     threads: 1

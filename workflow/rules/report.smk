@@ -5,16 +5,16 @@ rule table:
         code("table"),
     output:
         report(
-            f"{RUN}/tables/{{table}}.csv",
+            in_run("tables/{table}.csv"),
             caption="../report/output.rst",
             category="Tables",
             labels=lambda wildcards: {"Table": PLAN.tables[wildcards.table]["title"]},
         ),
-        f"{RUN}/tables/{{table}}.md",
-        f"{RUN}/tables/{{table}}.tex",
-        f"{RUN}/cache/tables/{{table}}.json",
+        in_run("tables/{table}.md"),
+        in_run("tables/{table}.tex"),
+        in_run("cache/tables/{table}.json"),
     log:
-        f"{RUN}/logs/table/{{table}}.log",
+        in_run("logs/table/{table}.log"),
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -35,14 +35,14 @@ rule figure:
         code("figure"),
     output:
         report(
-            f"{RUN}/figures/{{figure}}.png",
+            in_run("figures/{figure}.png"),
             caption="../report/output.rst",
             category="Figures",
             labels=lambda wildcards: {"Figure": PLAN.figures[wildcards.figure]["title"]},
         ),
-        f"{RUN}/figures/{{figure}}.pdf",
+        in_run("figures/{figure}.pdf"),
     log:
-        f"{RUN}/logs/figure/{{figure}}.log",
+        in_run("logs/figure/{figure}.log"),
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -62,9 +62,9 @@ rule claims:
         LAYOUT.result_files(),
         code("claims"),
     output:
-        report(f"{RUN}/claims.csv", caption="../report/claims.rst", category="Verdicts"),
+        report(in_run("claims.csv"), caption="../report/claims.rst", category="Verdicts"),
     log:
-        f"{RUN}/logs/claims.log",
+        in_run("logs/claims.log"),
     conda:
         "../../envs/environment.yaml"
     threads: 1
@@ -80,18 +80,18 @@ rule claims:
 rule page:
     """Put the findings, verdicts, tables, figures and provenance on one self-contained page."""
     input:
-        f"{RUN}/claims.csv",
-        f"{LAYOUT.stored}/provenance.json",
-        [f"{RUN}/cache/tables/{name}.json" for name in PLAN.tables],
-        [f"{RUN}/tables/{name}.csv" for name in PLAN.tables],
-        [f"{RUN}/figures/{name}.png" for name in PLAN.figures],
+        in_run("claims.csv"),
+        LAYOUT.in_stored("provenance.json"),
+        [in_run(f"cache/tables/{name}.json") for name in PLAN.tables],
+        [in_run(f"tables/{name}.csv") for name in PLAN.tables],
+        [in_run(f"figures/{name}.png") for name in PLAN.figures],
         LAYOUT.result_files(),
         code("page"),
         sorted((PACKAGE / "report" / "page" / "templates").iterdir()),
     output:
-        report(f"{RUN}/report.html", caption="../report/page.rst", category="Verdicts"),
+        report(in_run("report.html"), caption="../report/page.rst", category="Verdicts"),
     log:
-        f"{RUN}/logs/page.log",
+        in_run("logs/page.log"),
     conda:
         "../../envs/environment.yaml"
     threads: 1

@@ -4,10 +4,10 @@ rule topics:
         corpus_and_model_code,
         code("topics"),
     output:
-        fit=f"{RUN}/cache/topics/{{fit}}.npz",
-        summary=f"{RUN}/topics/{{fit}}.json",
+        fit=in_run("cache/topics/{fit}.npz"),
+        summary=in_run("topics/{fit}.json"),
     log:
-        f"{RUN}/logs/topics/{{fit}}.log",
+        in_run("logs/topics/{fit}.log"),
     priority: 1  # the longest paths through the graph start here
     conda:
         "../../envs/environment.yaml"

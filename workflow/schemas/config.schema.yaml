@@ -138,6 +138,11 @@ $defs:
         description: A built-in data set.
       path: {type: string, description: A file or folder of your own.}
       unlabelled: {type: string, description: "With `path`, more documents for the topics alone."}
+      test:
+        type: string
+        description: >-
+          With `path`, a labelled test set. Each experiment E on this data set D then runs again as
+          E-test on D-test, which trains on all of D and tests on this file.
       of: {type: string, description: Another data set, whose documents and topics this one shares.}
       task: {type: string, description: With `of`, the labelling to use and its positive class.}
       options: {type: object, default: {}, description: Options of the loader, or of the reader.}

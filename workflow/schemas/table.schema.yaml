@@ -7,7 +7,7 @@ properties:
   kind:
     enum: [
       scores, headline, differences, best, variance, chains, search, leaderboard, per-class,
-      datasets, topic-models, clusters, top-words,
+      test-set, datasets, topic-models, clusters, top-words,
     ]
     description: >-
       scores: means and deviations, laid out by `rows` and `columns`.
@@ -19,6 +19,8 @@ properties:
       search: optima on the edge of a grid, and fits that did not converge.
       leaderboard: every features and kernel, ranked by `measure`.
       per-class: precision, recall and F1 of the leaderboard's winner.
+      test-set: the leaderboard of the first of `experiments`, with its scores in the second,
+      which tests on the `test` file of the one of `datasets`.
       datasets: the counts of `datasets`.
       topic-models, clusters, top-words: the quality, clustering and words of `topics`.
   title: {type: string, description: 'Such as "Table 1. Accuracy on LDA features".'}
@@ -73,6 +75,10 @@ properties:
     description: A heading for an axis itself.
   words: {type: integer, minimum: 1, default: 10, description: Words of a topic in `top-words`.}
 allOf:
+  - if: {required: [kind], properties: {kind: {const: test-set}}}
+    then:
+      required: [experiments, datasets]
+      properties: {experiments: {minItems: 2, maxItems: 2}, datasets: {minItems: 1, maxItems: 1}}
   - if: {required: [kind], properties: {kind: {enum: [headline, differences]}}}
     then: {required: [a, b]}
   - if: {required: [kind], properties: {kind: {const: best}}}

@@ -17,16 +17,18 @@ from topic_kernels.files import write_text
 from topic_kernels.locks import RUN_LOCK, hold
 from topic_kernels.own.config_file import designed_text, is_edited, kept_text
 from topic_kernels.own.design import MEASURE, design_study
+from topic_kernels.own.outputs import TEST_TABLE
 from topic_kernels.report.ranking import rank_methods, recommended
 from topic_kernels.report.results import read_scores
 from topic_kernels.study.config import read_yaml, resolve
+from topic_kernels.study.given_test import ENDING
 
 CONFIG = "config.yaml"
 COMPARE_LOCK = "compare.lock"
 WRITES = (
     *(CONFIG, "train.txt", "report.html", "provenance.json", "scores.csv", "costs.csv"),
     *("claims.csv", "surfaces.parquet", "evidence.parquet", "tables", "figures", "evaluations"),
-    *("datasets", "topics", "cache", "benchmarks"),
+    *("datasets", "topics", "cache"),
 )
 
 
@@ -42,23 +44,27 @@ def compare_methods(
     if edited:
         text = kept_text(config_file, read_yaml(config_file), entry, seed)
     else:
-        config = design_study(read_labelled(entry), entry, seed or 0)
+        training = {key: value for key, value in entry.items() if key != "test"}
+        config = design_study(read_labelled(training), entry, seed or 0)
         text = designed_text(config_file, config, entry, seed)
 
     with _alone_in(out):
         if not edited or text != config_file.read_text(encoding="utf-8-sig", errors="replace"):
             write_text(config_file, text)
-        headline = resolve(read_yaml(config_file))["headline"]
+        config = resolve(read_yaml(config_file), str(out))
         (out / "train.txt").unlink(missing_ok=True)  # it belongs to the last run's config
         say(f"Running {config_file}" + (", with your edits." if edited else "."))
         run_in(out, cores)
         # An edited config says how to read the data, and flags would override it.
-        settings = {"config": config_file} if edited else {"seed": seed or None} | flags
+        settings = (
+            {"config": config_file} if edited else {"seed": seed or None} | flags | {"test": None}
+        )
         command = _training_command(data, out, settings)
         write_text(out / "train.txt", command + "\n")
 
-    if headline:
-        click.echo((out / "tables" / f"{headline}.md").read_text(encoding="utf-8"))
+    for table in (config["headline"], TEST_TABLE):
+        if table in config["tables"]:
+            click.echo((out / "tables" / f"{table}.md").read_text(encoding="utf-8"))
     say(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
     say(f"Next, train the recommended method with this command, which is in {out / 'train.txt'}:")
     click.echo(command)
@@ -74,7 +80,8 @@ def _alone_in(out: Path) -> Iterator[None]:
 
 
 def _recommended(out: Path) -> pd.Series:
-    return recommended(rank_methods(read_scores([out]), MEASURE))
+    scores = read_scores([out])
+    return recommended(rank_methods(scores[~scores["dataset"].str.endswith(ENDING)], MEASURE))
 
 
 def _training_command(data: Path, out: Path, settings: dict[str, Any]) -> str:

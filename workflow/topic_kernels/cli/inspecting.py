@@ -80,6 +80,11 @@ def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
         click.echo(f"{count:>14,}  {_shown(label)}")
     if len(classes) > SHOWN_CLASSES:
         click.echo(f"{'':16}and {len(classes) - SHOWN_CLASSES:,} more, which --json lists")
+    command = "compare" if len(classes) > 1 else "topics"
+    if command == "compare" or summary["kind"] == "counts":
+        say(
+            f"Nothing was written. If this is right, go on with tmk {command} and the same options."
+        )
 
 
 def _words(key: str) -> str:

@@ -24,6 +24,7 @@ def _examples(*lines: str) -> str:
         "tmk topics posts.csv --out topics",
         "tmk compare posts.csv --out study",
         "tmk train posts.csv --out posts.tmk",
+        "tmk evaluate posts.tmk test.csv",
         "tmk predict posts.tmk new.csv > labelled.csv",
     ),
 )
@@ -91,6 +92,12 @@ def topics(data: Path, out: Path, seed: int | None, cores: int | None, **flags: 
 )
 @options.data
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The run's folder.")
+@click.option(
+    "--test",
+    metavar="DATA",
+    type=click.Path(exists=True),
+    help="Also score every method on these labelled rows. They play no part in the ranking.",
+)
 @options.unlabelled
 @options.seed
 @options.cores
@@ -155,6 +162,29 @@ def train(
     method = {key: flags.pop(key) for key in ("features", "kernel", "variant", "tuning")}
     weight, entry = flags.pop("class_weight"), options.dataset_entry(data, flags)
     train_model(entry, out, method, config, seed, class_weight=weight, cores=cores)
+
+
+@tmk.command(
+    epilog=_examples(
+        "tmk evaluate posts.tmk test.csv",
+        "tmk evaluate posts.tmk test.csv --out evaluation --json",
+    )
+)
+@click.argument("model", type=click.Path(path_type=Path))
+@options.data
+@click.option("--out", type=click.Path(path_type=Path), help="Also write a page, in this folder.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.register
+@options.cores
+@options.reading
+def evaluate(
+    model: Path, data: Path, out: Path | None, as_json: bool, cores: int | None, **flags: Any
+) -> None:
+    """Score a trained MODEL on the labelled rows of DATA."""
+    _limit_threads(cores)
+    from topic_kernels.cli.evaluating import evaluate_model
+
+    evaluate_model(model, data, flags, out, as_json)
 
 
 @tmk.command(

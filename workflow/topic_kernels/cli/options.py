@@ -37,6 +37,7 @@ _READING: dict[str, dict[str, Any]] = {
     "several_labels": {"help": "Of several labels in a row: the first, none, or all as one name."},
 }
 _FILES = ("labels", "vocabulary", "stop_words")
+_MORE_DATA = ("unlabelled", "test")
 
 Command = Callable[..., None]
 
@@ -99,11 +100,10 @@ def read_options(flags: dict[str, Any]) -> dict[str, Any]:
 
 def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
     """The config's entry for a corpus. Paths are absolute, since the run has its own folder."""
-    given = with_absolute_paths(_given(flags), Path())
-    more = given.get("unlabelled")
+    given = _with_absolute_paths(_given(flags))
     return {
         "path": str(path.absolute()),
-        **({"unlabelled": str(Path(more).absolute())} if more else {}),
+        **{key: str(Path(given[key]).absolute()) for key in _MORE_DATA if key in given},
         "title": path.absolute().name,
         "options": read_options(given),
         "text": {name: given[name] for name in ("stop_words", "character_ngrams") if name in given},
@@ -114,12 +114,12 @@ def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
 def input_paths(*paths: Path | None, flags: dict[str, Any]) -> list[Path]:
     """All that a command reads: the given paths, and the files that its flags name."""
     named = [Path(flags[key]) for key in _FILES if flags.get(key)]
-    more = [Path(flags["unlabelled"])] if flags.get("unlabelled") else []
+    more = [Path(flags[key]) for key in _MORE_DATA if flags.get(key)]
     return [*filter(None, paths), *more, *filter(Path.is_file, named)]
 
 
-def with_absolute_paths(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
-    named = {key: folder / name for key in _FILES if isinstance(name := settings.get(key), str)}
+def _with_absolute_paths(settings: dict[str, Any]) -> dict[str, Any]:
+    named = {key: Path(name) for key in _FILES if isinstance(name := settings.get(key), str)}
     return settings | {key: str(path.resolve()) for key, path in named.items() if path.is_file()}
 
 

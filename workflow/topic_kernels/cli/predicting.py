@@ -4,7 +4,7 @@ import csv
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,6 +13,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.files import atomic
 from topic_kernels.method.explanation import Evidence
+from topic_kernels.method.intake import Intake
 from topic_kernels.method.method import TRAIN_AGAIN, Method, load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
@@ -39,13 +40,9 @@ def predict_rows(
     if explain and model.neighbours is None:
         raise InputError(f"{model_file}: {TRAIN_AGAIN.format('explanations')}")
     intake = model.intake
-    if not intake.tokenizer:
-        options = {"content": "counts" if intake.kind == "counts" else "features"} | options
-    if intake.context_column and "context_column" not in options:
-        say(f"Note: the model can use tags too. Add --context-column {intake.context_column!r}.")
     batches = stream_corpus(
         data,
-        ReadOptions(**options),
+        options_for(intake, options),
         batch_size=BATCH_ROWS,
         preferred_columns=intake.text_columns if intake.tokenizer else intake.vocabulary,
         preferred_first_index=intake.first_index,
@@ -53,7 +50,9 @@ def predict_rows(
     guard = str if verbatim else inert
     rows = flagged = 0
     notes: dict[str, Any] = {}
-    with _output(out) as stream, progress("Predicting", None) as advance:
+    # Rows that appear on the terminal are their own progress, and a bar would cut through them.
+    bar = nullcontext() if out is None and sys.stdout.isatty() else progress("Predicting")
+    with _output(out) as stream, bar:
         writer = csv.writer(stream, lineterminator="\n")
         for batch in batches:
             try:
@@ -72,12 +71,23 @@ def predict_rows(
             rows += len(batch)
             flagged += columns["flag"].count(UNKNOWN)
             notes = batch.notes
-            advance(len(batch))
         if not rows:
             raise InputError(f"{data} has no rows to label. Check the file.")
     say_warnings(notes)
     if flagged:
         say(f"Note: {flagged:,} of {rows:,} rows have {UNKNOWN}. Their labels are guesses.")
+    say(f"Wrote the labels of {rows:,} rows to {out or 'standard output'}.")
+    if model.neighbours is not None and not (probabilities or explain):
+        say("Add --probabilities to see how sure each label is, or --explain to see why.")
+
+
+def options_for(intake: Intake, options: dict[str, Any]) -> ReadOptions:
+    """How to read rows for a model, given the command's own options."""
+    if not intake.tokenizer:
+        options = {"content": "counts" if intake.kind == "counts" else "features"} | options
+    if intake.context_column and "context_column" not in options:
+        say(f"Note: the model can use tags too. Add --context-column {intake.context_column!r}.")
+    return ReadOptions(**options)
 
 
 def _labels(model: Method, features: FeatureSet) -> dict[str, list[str]]:

@@ -7,15 +7,17 @@ from typing import Any
 from topic_kernels import plugins
 from topic_kernels.classifiers.ridge import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
-from topic_kernels.cli.options import with_absolute_paths
+from topic_kernels.cli.options import as_argument
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import standalone_features
 from topic_kernels.method.names import parse, reads_words
+from topic_kernels.own.config_file import located
 from topic_kernels.own.default import choice_of, default_method, train_default
 from topic_kernels.own.design import design_study, named_features
 from topic_kernels.own.training import train
+from topic_kernels.progress import progress
 from topic_kernels.study.config import merged, read_yaml, resolve
 from topic_kernels.study.settings import Config, Run
 
@@ -56,11 +58,18 @@ def train_model(
     config = resolve(defined, str(config_file.parent) if config_file else ".")
 
     say(f"Training {run.kernels[0]} on {run.features}.")
-    model = train(corpus, Config.of(config), run, cores or -1)
-    model.save(out)
+    with progress("Training"):
+        model = train(corpus, Config.of(config), run, cores or -1)
+        model.save(out)
     score = model.report.cv_score
     searched = "" if score is None else f" Its search reached a score of {score:.3f}."
     say(f"Wrote {out}.{searched}")
+    _say_next_step(out)
+
+
+def _say_next_step(model: Path) -> None:
+    say("Next, score it on labelled rows that it has not seen, or label new ones:")
+    say(f"  tmk evaluate {as_argument(model)} TEST\n  tmk predict {as_argument(model)} NEW")
 
 
 def _asks_for_default(method: dict[str, str | None], corpus: Corpus) -> bool:
@@ -80,16 +89,18 @@ def _train_default(
     cores: int | None,
 ) -> None:
     say("Training the default classifier.")
-    model = train_default(
-        corpus,
-        None if corpus.texts is None else Tokenizer(**entry["text"]),
-        title=entry["title"],
-        seed=seed,
-        class_weight=class_weight,
-        n_jobs=cores or -1,
-    )
-    model.save(out)
+    with progress("Training"):
+        model = train_default(
+            corpus,
+            None if corpus.texts is None else Tokenizer(**entry["text"]),
+            title=entry["title"],
+            seed=seed,
+            class_weight=class_weight,
+            n_jobs=cores or -1,
+        )
+        model.save(out)
     say(f"Wrote {out}. {choice_of(model)}")
+    _say_next_step(out)
 
 
 def _given_config(path: Path, entry: dict[str, Any]) -> tuple[dict[str, Any], str]:
@@ -98,19 +109,16 @@ def _given_config(path: Path, entry: dict[str, Any]) -> tuple[dict[str, Any], st
     is_study = isinstance(given, dict) and "experiments" in given
     config = resolve(given, str(path.parent)) if is_study else {}
     own = [name for name, dataset in config.get("datasets", {}).items() if "path" in dataset]
+    own = [name for name in own if "test" not in config["datasets"][name]]
     if len(own) != 1:
         raise InputError(
             f"{path} is not a config with experiments on one data set of your own. "
             "Give --config the config.yaml that tmk compare wrote."
         )
-    dataset = config["datasets"][own[0]]
+    dataset = config["datasets"][own[0]] = located(config["datasets"][own[0]], path.parent)
     for part in ("options", "text"):
-        dataset[part] = with_absolute_paths(dataset[part], path.parent) | entry[part]
-    dataset.update(path=entry["path"], title=entry["title"])
-    if "unlabelled" in entry:
-        dataset["unlabelled"] = entry["unlabelled"]
-    elif "unlabelled" in dataset:
-        dataset["unlabelled"] = str(path.parent / dataset["unlabelled"])
+        dataset[part] = dataset[part] | entry[part]
+    dataset.update({key: entry[key] for key in ("path", "title", "unlabelled") if key in entry})
     dataset["min_class_size"] = max(dataset["min_class_size"], entry["min_class_size"])
     return config, own[0]
 

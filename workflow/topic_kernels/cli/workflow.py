@@ -16,7 +16,7 @@ from topic_kernels.study.config import PROJECT, locate
 from topic_kernels.study.logs import problems_in
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "workflow/Snakefile")]
-INTERRUPTED = "Interrupted. What has finished is kept, and the same command resumes the run."
+RESUMES = "What has finished is kept, and the same command resumes the run."
 PATIENCE_SECONDS = 15
 _STEP = re.compile(r"\d+ of (\d+) steps")
 
@@ -52,7 +52,7 @@ def _snakemake(arguments: list[str], **settings: Any) -> Iterator[subprocess.Pop
             except subprocess.TimeoutExpired:  # only a terminal signals the whole group
                 snakemake.send_signal(signal.SIGINT)
                 snakemake.communicate()
-            print(f"\n{INTERRUPTED}", file=sys.stderr)
+            print(f"\nInterrupted. {RESUMES}", file=sys.stderr)
             sys.exit(128 + signal.SIGINT)
 
 
@@ -87,4 +87,6 @@ def run_in(folder: Path, cores: int | None) -> None:
     if snakemake.returncode:
         problems = dict.fromkeys(problems_in(log.parent, began - 1).values())
         last_words = log.read_text(encoding="utf-8").strip().splitlines()[-3:]
-        raise InputError("\n".join([*(problems or last_words), f"The whole log is {log}."]))
+        raise InputError(
+            "\n".join([*(problems or last_words), f"The whole log is {log}. {RESUMES}"])
+        )

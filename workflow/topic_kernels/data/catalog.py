@@ -26,6 +26,9 @@ def load_dataset(
         readers = import_module("topic_kernels.readers.read")
         reading = readers.ReadOptions(**options)
         corpus = readers.read_corpus(entry["path"], reading, need_labels=need_labels)
+        if entry.get("test"):
+            add = import_module("topic_kernels.data.given_test").with_test_rows
+            corpus = add(corpus, Path(entry["path"]), Path(entry["test"]), reading)
         if entry.get("unlabelled"):
             add = import_module("topic_kernels.data.unlabelled").with_unlabelled
             corpus = add(corpus, Path(entry["path"]), Path(entry["unlabelled"]), reading)
@@ -44,6 +47,8 @@ def _without_small_classes(corpus: Corpus, least: int) -> Corpus:
     if least == 1:
         return corpus
     distinct = ~corpus.empty() & (corpus.copies() == np.arange(len(corpus)))
+    if "test" in corpus.notes:  # its rows must not decide which classes are trained on
+        distinct &= corpus.tasks["part"] == "train"
     sizes = Counter(corpus.labels[distinct].tolist())
     small = sorted(
         name for name in set(corpus.labels.tolist()) - {UNLABELLED} if sizes[name] < least

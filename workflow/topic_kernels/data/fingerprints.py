@@ -14,13 +14,13 @@ from topic_kernels.files import sha256
 def fingerprints(entry: dict[str, Any]) -> dict[str, str]:
     """A hash for each file that exists, under its role and name: two roles may share a name."""
     named = {"data": entry.get("path"), "stop words": entry["text"]["stop_words"]}
-    named["unlabelled"] = entry.get("unlabelled")
+    named |= {key: entry.get(key) for key in ("unlabelled", "test")}
     named |= {key: entry["options"].get(key) for key in ("labels", "vocabulary", "communities")}
     paths = {role: Path(name) for role, name in named.items() if isinstance(name, str)}
     return {
         f"{path.name} ({role})": _hash(path)
         for role, path in paths.items()
-        if path.is_file() or (role in ("data", "unlabelled") and path.is_dir())
+        if path.is_file() or (role in ("data", "unlabelled", "test") and path.is_dir())
     }
 
 

@@ -19,7 +19,7 @@ from topic_kernels.storage import storable
 
 @storable(
     *("kind", "format", "first_index", "tokenizer", "text_columns", "vocabulary"),
-    *("context_column", "context_vocabulary"),
+    *("context_column", "context_vocabulary", "label_column"),
 )
 @dataclass(eq=False)
 class Intake:
@@ -31,6 +31,7 @@ class Intake:
         first_index: the number of the first column, if the training file was LibSVM's.
         tokenizer: None if the training rows were numbers.
         context_column, context_vocabulary: the tags, if the method reads them.
+        label_column: the training file's column of labels, if it had one.
     """
 
     kind: str
@@ -41,6 +42,7 @@ class Intake:
     vocabulary: list[str]
     context_column: str | None
     context_vocabulary: list[str]
+    label_column: str | None = None
 
     @classmethod
     def of(cls, corpus: Corpus, tokenizer: Tokenizer | None, *, with_context: bool) -> Self:
@@ -53,6 +55,7 @@ class Intake:
             vocabulary=corpus.vocabulary,
             context_column=corpus.notes.get("context_column") if with_context else None,
             context_vocabulary=corpus.context_vocabulary if with_context else [],
+            label_column=corpus.notes.get("label_column"),
         )
 
     def corpus(self, given: Any) -> Corpus:

@@ -10,6 +10,7 @@ import numpy as np
 from topic_kernels import __version__, storage
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.base import FitReport, Fitted, Problem
+from topic_kernels.data.row_hashes import row_hashes
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet
@@ -47,6 +48,7 @@ class Predictions(NamedTuple):
 @storable(
     *("features", "kernel", "intake", "specs", "learned"),
     *("inputs", "classifier", "report", "release", "calibration", "neighbours"),
+    "training_hashes",
 )
 @dataclass(eq=False)
 class Method:
@@ -62,6 +64,7 @@ class Method:
         release: the version of topic-kernels that fitted it.
         calibration: what turns the classifier's scores into probabilities, if it has none itself.
         neighbours: the training documents that an explanation can name.
+        training_hashes: the `row_hashes` of the labelled rows that it was trained on, sorted.
     """
 
     features: str
@@ -75,6 +78,7 @@ class Method:
     release: str
     calibration: Calibration | None = None
     neighbours: Neighbours | None = None
+    training_hashes: Array | None = None
 
     @classmethod
     def fit(
@@ -109,8 +113,9 @@ class Method:
             seed,
         )
         classifier, report = recipe.classifier.fit(problem)
-        calibration = neighbours = None
+        calibration = neighbours = hashes = None
         if to_store:
+            hashes = np.unique(row_hashes(features.corpus.take(train.rows)))
             neighbours = Neighbours.of(features, recipe.inputs[0], train.rows, seed)
             if not hasattr(classifier, "predict_proba"):
                 calibration = calibrate(recipe.classifier, problem, report.params)
@@ -133,6 +138,7 @@ class Method:
             release=__version__,
             calibration=calibration,
             neighbours=neighbours,
+            training_hashes=hashes,
         )
 
     @property

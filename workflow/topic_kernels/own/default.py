@@ -68,9 +68,8 @@ def train_default(
     learn_topics([features[name] for name in recipe.topic_models], n_jobs)
     rows = np.flatnonzero(task.usable)
     train = Labelled(rows, task.labels[rows], task.groups[rows])
-    return Method.fit(
-        recipe, features, train, tuned=True, seed=derive_seed(seed, "search", NAME, 0)
-    )
+    search_seed = derive_seed(seed, "search", NAME, 0)
+    return Method.fit(recipe, features, train, tuned=True, seed=search_seed, to_store=True)
 
 
 def choice_of(method: Method) -> str:

@@ -8,7 +8,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import standalone_features
 from topic_kernels.own.default import ENSEMBLE, NAME, default_method
-from topic_kernels.own.outputs import outputs
+from topic_kernels.own.outputs import outputs, table_of_test_set
 from topic_kernels.own.sizing import LARGE, SWEEPS, chain_sizes, pruning_for, topic_counts_for
 from topic_kernels.study.splits import Task, refuse_small_classes
 
@@ -26,6 +26,9 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
     sizes = _distinct_sizes(corpus, dataset["title"])
     documents = sum(sizes.values())
     features, runs = _methods(corpus, documents)
+    shown = outputs(NAME, EXPERIMENT, MEASURE, [name for name in features if name != ENSEMBLE])
+    if "test" in dataset:
+        shown["tables"] |= table_of_test_set(NAME, EXPERIMENT, MEASURE)
     return {
         "title": f"Which method suits {dataset['title']}?",
         "results": ".",
@@ -45,7 +48,7 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
             "search_rows": max(1500, 20 * len(sizes)),
         },
         "experiments": {EXPERIMENT: {"runs": [{"dataset": NAME, **run} for run in runs]}},
-        **outputs(NAME, EXPERIMENT, MEASURE, [name for name in features if name != ENSEMBLE]),
+        **shown,
     }
 
 

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from topic_kernels.study.given_test import ENDING
+
+TEST_TABLE = "leaderboard-test"
 _SECTIONS = [
     {
         "title": "How the methods compare",
@@ -53,3 +56,16 @@ def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> d
         "numbers": {"folds": {"setting": "protocol.splits"}},
     }
     return {"tables": tables, "figures": figures, "report": report}
+
+
+def table_of_test_set(dataset: str, experiment: str, measure: str) -> dict[str, Any]:
+    """The further entry of `tables` for a data set that has a `test` file."""
+    return {
+        TEST_TABLE: {
+            "kind": "test-set",
+            "title": "Scores on the test set",
+            "experiments": [experiment, experiment + ENDING],
+            "datasets": [dataset + ENDING],
+            "measure": measure,
+        }
+    }

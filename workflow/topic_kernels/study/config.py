@@ -12,6 +12,7 @@ from referencing import Registry, Resource
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.source import PACKAGE
 from topic_kernels.study.entries import listed
+from topic_kernels.study.given_test import add_test_experiments
 
 # A wheel carries the workflow inside the package; a checkout has the package inside the workflow.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
@@ -46,6 +47,7 @@ def resolve(given: dict[str, Any], folder: str = ".") -> dict[str, Any]:
     schemas = {path.name: read_yaml(path) for path in SCHEMAS.glob("*.schema.yaml")}
     _validate(config, schemas)
     _fill_defaults(config, schemas)
+    add_test_experiments(config)
     config = references.with_plugins_registered(config, folder)
     references.check(config)
     return config

@@ -28,10 +28,16 @@ class Layout:
     def run(self) -> str:
         return str(Path(self.plan.config.results))
 
+    def in_run(self, path: str) -> str:
+        return _within(self.run, path)
+
     @property
     def stored(self) -> str:
         """The folder that tables and figures are drawn from."""
         return self.plan.config.redraw_from or self.run
+
+    def in_stored(self, path: str) -> str:
+        return _within(self.stored, path)
 
     @cached_property
     def jobs(self) -> dict[str, Any]:
@@ -69,12 +75,12 @@ class Layout:
         job = self.jobs[f"corpus/{corpus}"]
         loader = LOADERS.get(job.loading.get("loader"))
         code = code_used_by(loader.module if loader else "topic_kernels.readers.read")
-        return [f"{self.run}/sources/{job.source}.json", *code] if job.source else code
+        return [self.in_run(f"sources/{job.source}.json"), *code] if job.source else code
 
     def topic_inputs(self, key: str) -> list[str]:
         job = self.plan.topics[key]
         code = code_used_by(*(MODELS[name][0] for name in job.spec.models))
-        return [f"{self.run}/cache/corpora/{job.corpus}.npz", *code]
+        return [self.in_run(f"cache/corpora/{job.corpus}.npz"), *code]
 
     def evaluation_inputs(self, key: str) -> list[str]:
         job = self.plan.evaluations[key]
@@ -84,9 +90,9 @@ class Layout:
         used |= {spec.kind for recipe in recipes for spec in recipe.specs.values()}
         own = map(plugins.register, self.plan.config.register)
         return [
-            f"{self.run}/cache/corpora/{job.corpus}.npz",
-            *(f"{self.run}/cache/topics/{fit}.npz" for fit in job.fits()),
-            *(f"{self.run}/evaluations/{lender}/scores.csv" for lender in job.lenders()),
+            self.in_run(f"cache/corpora/{job.corpus}.npz"),
+            *(self.in_run(f"cache/topics/{fit}.npz") for fit in job.fits()),
+            *(self.in_run(f"evaluations/{lender}/scores.csv") for lender in job.lenders()),
             *(file for plugin in own if plugin.name in used for file in plugin.files),
         ]
 
@@ -94,12 +100,12 @@ class Layout:
         """The folders with the records of some experiments, or of all."""
         if experiments is None or (experiments and self.plan.config.redraw_from):
             return [self.stored]
-        return [f"{self.run}/evaluations/{key}" for key in self.plan.evaluations_of(experiments)]
+        return [self.in_run(f"evaluations/{key}") for key in self.plan.evaluations_of(experiments)]
 
     def results(self, entry: dict[str, Any] | None = None) -> dict[str, Any]:
         """The arguments of `Results` for one table, figure or claim, or for the whole run."""
         fits = {
-            name: [f"{self.stored}/topics/{key}.json" for key in keys]
+            name: [self.in_stored(f"topics/{key}.json") for key in keys]
             for name, keys in self._summarised_fits.items()
         }
         datasets = self.plan.corpora if entry is None else entry.get("datasets", ())
@@ -107,7 +113,7 @@ class Layout:
         published = self.config["published"]
         return {
             "folders": self.folders(None if entry is None else experiments_of(entry)),
-            "dataset_files": {name: f"{self.stored}/datasets/{name}.json" for name in datasets},
+            "dataset_files": {name: self.in_stored(f"datasets/{name}.json") for name in datasets},
             "topic_files": {name: fits[name][0] for name in topics},
             "later_chain_files": {name: fits[name][1:] for name in topics},
             "names": self._names,
@@ -121,7 +127,7 @@ class Layout:
         if self.plan.config.redraw_from:
             files = [file for file in files if Path(self.stored, file).is_file()]
         return [
-            *(f"{folder}/{file}" for folder in results["folders"] for file in files),
+            *(_within(folder, file) for folder in results["folders"] for file in files),
             *results["dataset_files"].values(),
             *results["topic_files"].values(),
             *(file for chains in results["later_chain_files"].values() for file in chains),
@@ -136,9 +142,9 @@ class Layout:
 
         folders = self.folders([name]) if name in self.config["experiments"] else []
         return [
-            *(f"{folder}/scores.csv" for folder in folders),
-            *(f"{self.run}/tables/{table}.csv" for table in called(self.plan.tables)),
-            *(f"{self.run}/figures/{figure}.png" for figure in called(self.plan.figures)),
+            *(_within(folder, "scores.csv") for folder in folders),
+            *(self.in_run(f"tables/{table}.csv") for table in called(self.plan.tables)),
+            *(self.in_run(f"figures/{figure}.png") for figure in called(self.plan.figures)),
         ]
 
     @cached_property
@@ -173,3 +179,8 @@ class Layout:
             )
         jobs |= {f"topics/{key}": job for key, job in plan.topics.items()}
         return jobs | {f"evaluate/{key}": job for key, job in plan.evaluations.items()}
+
+
+def _within(folder: str, path: str) -> str:
+    """A run in the current folder gets no leading "./", which Snakemake warns of for every file."""
+    return str(Path(folder, path))

@@ -12,6 +12,11 @@ from pathlib import Path
 from topic_kernels.errors import InputError
 
 PROBLEM = "Problem: "
+KILLED = (
+    "The job {job} was killed before it could say why, most likely for lack of memory. Run fewer "
+    "jobs at once with --cores 1, or lower `memory_gb` under `protocol` in the config. On a "
+    "cluster, ask for more memory or time."
+)
 COSTS = {"seconds": "Seconds: ", "cpu_seconds": "CPU seconds: ", "memory_mb": "Peak memory in MB: "}
 
 
@@ -30,6 +35,9 @@ def logged(path: Path, *, progress: bool = False) -> Iterator[None]:
             yield
         except InputError as problem:
             print(f"{PROBLEM}{problem}", flush=True)
+            sys.exit(1)
+        except KeyboardInterrupt:
+            print(f"{PROBLEM}It was interrupted.", flush=True)
             sys.exit(1)
         except Exception as error:
             traceback.print_exc(file=sys.stdout)
@@ -56,11 +64,13 @@ def costs_in(path: Path) -> dict[str, float]:
 
 
 def problems_in(logs: Path, since: float) -> dict[Path, str]:
-    """The messages of the jobs that have failed since a time, by log."""
+    """The messages of the jobs that have failed since a time, by log. No job may be running."""
     problems = {}
     for log in sorted(logs.rglob("*.log")):
         if log.stat().st_mtime >= since:
             text = "\n" + log.read_text(encoding="utf-8", errors="replace")
             if message := text.partition(f"\n{PROBLEM}")[2].strip():
                 problems[log] = message
+            elif not costs_in(log):
+                problems[log] = KILLED.format(job=log.relative_to(logs).with_suffix(""))
     return problems

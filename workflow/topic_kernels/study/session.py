@@ -1,11 +1,12 @@
 """The start and the end of a run: its lock, and its last words."""
 
-import fcntl
 import sys
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from topic_kernels.errors import InputError
+from topic_kernels.locks import RUN_LOCK, hold
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.logs import problems_in
 
@@ -16,16 +17,12 @@ class Session:
     began: float = field(default_factory=time.time)
 
     def start(self) -> None:
-        """Keep other runs out of the folder. Unlike Snakemake's lock, this dies with its owner."""
-        run = self.layout.run
-        Path(run, "logs").mkdir(parents=True, exist_ok=True)
-        self.lock = Path(run, "logs", "lock").open("w")  # noqa: SIM115
+        """Keep other runs out of the folder, and leave the jobs their records."""
+        remedy = "Wait for it, or choose other `results`."
         try:
-            fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            sys.exit(f"Another run is writing to {run}. Wait for it, or choose other `results`.")
-        except OSError:
-            print(f"{run} cannot be locked: start one run at a time.", file=sys.stderr)
+            self.lock = hold(Path(self.layout.run), RUN_LOCK, remedy)
+        except InputError as problem:
+            sys.exit(str(problem))
         self.layout.write_jobs()
 
     def summary(self) -> str:
@@ -51,5 +48,5 @@ class Session:
                 "Or set TMK_MIRROR to a folder that holds <data set>/<file>. "
                 "`make demo` runs everything on built-in data, with no download."
             )
-        lines.append("What has finished is kept, and the next run goes on from there.")
+        lines.append("What has finished is kept, and the same command goes on from there.")
         return "\n".join(lines)

@@ -145,7 +145,7 @@ def _is_wanted(run: Run, plain: dict[str, Any]) -> bool:
 def _dataset(name: str, entries: Entries) -> Dataset:
     corpus = entries[name].get("of", name)
     entry = entries[corpus]
-    loading_keys = ("loader", "path", "unlabelled", "options", "text", "min_class_size")
+    loading_keys = ("loader", "path", "unlabelled", "test", "options", "text", "min_class_size")
     loading = {key: entry[key] for key in loading_keys if key in entry}
     task = entries[name].get("task")
     return Dataset(name, corpus, task, entry["repeats"], entry["pruning"], loading)

@@ -9,7 +9,14 @@ from topic_kernels.files import write_json, write_text
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import Names
 from topic_kernels.report.spreadsheet import write_csv
-from topic_kernels.report.tables import contrasts, leaderboard, markup, scores, summaries
+from topic_kernels.report.tables import (
+    contrasts,
+    given_test,
+    leaderboard,
+    markup,
+    scores,
+    summaries,
+)
 from topic_kernels.report.tables.sheet import Table
 
 KINDS: dict[str, Callable[[dict[str, Any], Results, Names], Table]] = {
@@ -20,6 +27,7 @@ KINDS: dict[str, Callable[[dict[str, Any], Results, Names], Table]] = {
     "variance": contrasts.variance,
     "leaderboard": leaderboard.leaderboard,
     "per-class": leaderboard.per_class,
+    "test-set": given_test.given_test,
     "chains": summaries.chains,
     "search": summaries.search,
     "datasets": summaries.datasets,

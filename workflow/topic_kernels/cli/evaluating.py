@@ -1,0 +1,105 @@
+"""tmk evaluate: stream labelled rows through a stored model, and score its answers."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from topic_kernels.assess.tally import Answers, Tally
+from topic_kernels.assess.wording import cautions, class_sheet, headline
+from topic_kernels.cli.inspecting import say, say_choices, say_warnings
+from topic_kernels.cli.options import as_argument, input_paths, read_options
+from topic_kernels.cli.outputs import check_folder_target
+from topic_kernels.cli.predicting import BATCH_ROWS, options_for
+from topic_kernels.corpus import Corpus
+from topic_kernels.data.given_test import stream_labelled
+from topic_kernels.data.row_hashes import row_hashes
+from topic_kernels.errors import InputError
+from topic_kernels.files import atomic_files, write_json
+from topic_kernels.method.method import Method, load_model
+from topic_kernels.progress import progress
+
+SUMMARY, PAGE = "evaluation.json", "report.html"
+
+
+def evaluate_model(
+    model_file: Path, data: Path, flags: dict[str, Any], out: Path | None, as_json: bool
+) -> None:
+    if out:
+        check_folder_target(out, input_paths(model_file, data, flags=flags), [SUMMARY, PAGE])
+    tally = _tallied(load_model(model_file), data, read_options(flags))
+    summary = tally.summary()
+    if out:
+        from topic_kernels.assess.page import write_evaluation_page
+
+        with atomic_files(out, [SUMMARY, PAGE]) as files:
+            write_evaluation_page(
+                files[PAGE], tally, summary, model_file.name, data.absolute().name
+            )
+            write_json(files[SUMMARY], summary)
+    click.echo(json.dumps(summary, indent=1) if as_json else _as_text(summary))
+    for caution in cautions(summary):
+        say(f"Note: {caution}")
+    if out:
+        say(f"Wrote {out / PAGE} and {out / SUMMARY}.")
+    else:
+        say("Add --out DIR for a page with the confusion matrix and the most confident mistakes.")
+    say(f"Next, label new rows:\n  tmk predict {as_argument(model_file)} NEW --out labelled.csv")
+
+
+def _tallied(model: Method, data: Path, options: dict[str, Any]) -> Tally:
+    intake = model.intake
+    tally = Tally(map(str, model.classes_), calibrated=model.has_probabilities)
+    notes: dict[str, Any] = {}
+    with progress("Evaluating"):
+        for batch in stream_labelled(
+            data,
+            options_for(intake, options),
+            BATCH_ROWS,
+            columns=intake.text_columns if intake.tokenizer else intake.vocabulary,
+            label_column=intake.label_column,
+            first_index=intake.first_index,
+        ):
+            if not notes:
+                say_choices(data.name, batch.notes)
+            notes, first_row = batch.notes, tally.documents + 1
+            try:
+                tally.add(batch, _answers(model, batch))
+            except InputError as problem:
+                raise InputError(f"{data}, counting from row {first_row}: {problem}") from problem
+    say_warnings(notes)
+    if not tally.scored:
+        raise InputError(
+            f"{data} has no labelled rows to score. Name the labels with --label-column or "
+            "--labels. To label the rows instead, use tmk predict."
+        )
+    return tally
+
+
+def _answers(model: Method, batch: Corpus) -> Answers:
+    features = model.features_of(batch)
+    labels, confidence, guessed = model.predictions_of(features)
+    if model.has_probabilities:
+        confidence = model.probabilities_of(features).max(axis=1)
+    trained_on = None
+    if model.training_hashes is not None:
+        trained_on = np.isin(row_hashes(features.corpus), model.training_hashes)
+    return Answers(labels, confidence, guessed, trained_on)
+
+
+def _as_text(summary: dict[str, Any]) -> str:
+    scored = {"Rows scored": f"{summary['scored']:,} of {summary['documents']:,}"}
+    lines = [f"{name:<19}{value}" for name, value in (scored | headline(summary)).items()]
+    sheet = class_sheet(summary)
+    table = [[column.name for column in sheet.columns]]
+    table += [[cell.text for cell in row] for row in sheet.rows]
+    lines.append("")
+    for name, *numbers in table:  # the name comes last, since its width on screen is unknown
+        lines.append("".join(f"{text:>15}" for text in numbers) + f"  {_printable(name)}")
+    return "\n".join(lines)
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else repr(text)

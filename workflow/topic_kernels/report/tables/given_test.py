@@ -1,0 +1,64 @@
+"""Scores on a given test set, beside the cross-validation that chose among the methods."""
+
+from typing import Any
+
+import pandas as pd
+
+from topic_kernels.report.convergence import mark, note
+from topic_kernels.report.estimates import estimate
+from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.ranking import COMPETING, rank_methods
+from topic_kernels.report.results import Results, select
+from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
+
+_METHOD = [axis for axis in COMPETING if axis != "experiment"]
+_TESTED = ("accuracy", "macro_f1")
+_HOW_TO_READ = (
+    "Each method was trained on all the training rows. The order, and the recommended method in "
+    "bold, come from the training data alone."
+)
+
+
+def given_test(entry: dict[str, Any], results: Results, names: Names) -> Table:
+    """The methods in the order of the first experiment, with their scores in the second."""
+    scores = scores_of(entry, results)
+    ranking, testing = (select(scores, {"experiment": name}) for name in entry["experiments"])
+    ranked = rank_methods(ranking, entry["measure"])
+    axes = [a for a in _METHOD if a in ("features", "kernel") or ranked[a].nunique() > 1]
+    records, rows = [], []
+    for one in ranked.to_dict("records"):
+        tested = select(testing, {axis: one[axis] for axis in _METHOD})
+        record = {key: one[key] for key in (*_METHOD, "recommended")}
+        record[f"cross_validated_{entry['measure']}"] = one["mean"]
+        cells = [
+            *(names(axis, one[axis]) for axis in axes),
+            MEASURES[entry["measure"]].number(one["mean"]),
+        ]
+        for name in _TESTED:
+            found = estimate(tested, name)
+            low, high = (min(max(end, 0), 1) for end in found.interval())
+            record |= {name: found.mean, f"{name}_low": low, f"{name}_high": high}
+            cells.append(MEASURES[name].number(found.mean) + mark(tested))
+            cells.append(MEASURES[name].interval(low, high))
+        records.append(record)
+        rows.append([Cell(text, strong=one["recommended"]) for text in cells])
+    columns = [Column(names.heading(axis), numeric=False) for axis in axes]
+    columns.append(Column(MEASURES[entry["measure"]].heading, "Cross-validated"))
+    for name in _TESTED:
+        columns += [Column(text, "Test set") for text in (MEASURES[name].heading, "95% interval")]
+    read = results.dataset(entry["datasets"][0])["test"]
+    notes = [*_about(read, int(testing["test_size"].iloc[0])), _HOW_TO_READ, note(testing)]
+    return Table(pd.DataFrame(records), Sheet(columns, rows, 1, list(filter(None, notes))))
+
+
+def _about(read: dict[str, Any], scored: int) -> list[str]:
+    sentences = [f"{scored:,} of the {read['rows']:,} rows of {read['file']} are scored."]
+    if read["unlabelled"]:
+        sentences.append(f"Left out as unlabelled: {read['unlabelled']:,}.")
+    if dropped := read["rows"] - read["unlabelled"] - scored:
+        reasons = "empty, a repeat of a training row, or of a class that was set aside"
+        sentences.append(f"Left out as {reasons}: {dropped:,}.")
+    if unknown := read["of_unknown_classes"]:
+        sentences.append(f"Of a class with no training rows, and so always wrong: {unknown:,}.")
+    return sentences + read["warnings"]
