@@ -65,6 +65,8 @@ def stored_run(given, folder):
     grid["score"] = 0.5 + 0.03 * grid["C"] - 0.05 * grid["setting"]
     surfaces = scores.dropna(subset="cv_score")[KEY].merge(grid.assign(converged=True), how="cross")
     costs = scores[KEY].assign(fit_seconds=2.0, test_seconds=1.0, train_cpu_seconds=0.01)
+    evidence = pd.DataFrame(map(_evidence, scores.pop("sampling"), scores["accuracy"]))
+    write_records(stored, evidence=[scores[KEY].join(evidence)])
     write_records(stored, scores=[scores], costs=[costs], surfaces=[surfaces])
     for name in layout.plan.corpora:
         counts = dict.fromkeys(("documents", "vocabulary", "tokens", "empty", "repeated"), 7)
@@ -88,6 +90,8 @@ def _scores(plan):
                 | {"kernel": kernel, "tuning": tuning, "split": split, "test_size": 500}
                 | {"train_size": 10 * size if per_class else size or 900 + split}
                 | {"train_per_class": size if per_class else None, "converged": True, "edges": ""}
+                | {"sampling": run.sampling.kind, "held_out_size": 200, "train_share": 0.2}
+                | {"chain": None if run.features == "raw" else split % run.chains}
             )
     scores, random = pd.DataFrame(rows), np.random.default_rng(0)
     shares = ["accuracy", "macro_f1", "balanced_accuracy", "f1", "average_precision", "cv_score"]
@@ -96,7 +100,16 @@ def _scores(plan):
         scores[measure] = random.uniform(0.6, 0.9, len(scores))
     scores["held_out_accuracy"] = scores["accuracy"]
     searched = (scores["tuning"] == "tuned") & (scores["kernel"] != "majority")
+    scores["held_out_accuracy"] = scores["accuracy"].round(2)
     return scores.assign(cv_score=scores["cv_score"].where(searched))
+
+
+def _evidence(sampling, accuracy):
+    """Two classes of 100 documents, all held out, with the mistakes in the first."""
+    wrong = np.arange(200) < 2 * round(100 * (1 - accuracy))
+    sizes, mistaken_for = (np.array(x, "<i4").tobytes() for x in ([100, 100], [1] * wrong.sum()))
+    bits = (np.packbits(mask).tobytes() for mask in (np.ones(200, bool), wrong))
+    return vars(Answers(sampling, sizes, sizes, b"", *bits, mistaken_for))
 
 
 _FIT = {
@@ -120,7 +133,7 @@ _FIT = {
     },
 }
 _PROVENANCE = {
-    "format_version": 1,
+    "format_version": 2,
     "versions": {"topic-kernels": "0.0"},
     "commit": None,
     "machine": {"processor": "none", "cores": 1, "system": "none"},

@@ -20,7 +20,10 @@ def store(run: Path, reference: Path) -> None:
     fits = read_json(run / "provenance.json")["seeds"].keys() - {"master"}
     for folder in ("datasets", "topics", "tables", "figures"):
         shutil.rmtree(reference / folder, ignore_errors=True)
-    _copy(run, reference, (*STORED, *(f"topics/{fit}.json" for fit in fits)))
+    _copy(run, reference, STORED)
+    for fit in fits:
+        whole = f"topics/{fit}.json"  # a model that never saw all rows is shown by its first split
+        _copy(run, reference, (whole if (run / whole).is_file() else f"topics/{fit}.*-0.json",))
     for path in run.glob("datasets/*.json"):
         summary = {key: value for key, value in read_json(path).items() if key != "samples"}
         write_json(reference / "datasets" / path.name, summary)
