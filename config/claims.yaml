@@ -185,7 +185,7 @@ claims:
 
   # Our own, on the extra experiments.
   ensemble-beats-one-chain-reddit: &one-chain
-    statement: TMK is more accurate on an ensemble than on Table 1's single topic model, on Reddit
+    statement: TMK is more accurate on an ensemble than on the paper's single topic model, on Reddit
     source: This project
     where: {experiment: ensemble, dataset: reddit}
     test: greater
@@ -193,7 +193,7 @@ claims:
     b: {kernel: tmk, features: lda50}
   ensemble-beats-one-chain-reuters:
     <<: *one-chain
-    statement: TMK is more accurate on an ensemble than on Table 1's single topic model, on Reuters
+    statement: TMK is more accurate on an ensemble than on the paper's single topic model, on Reuters
     where: {experiment: ensemble, dataset: reuters}
     b: {kernel: tmk, features: lda20}
   ensemble-beats-many-topics: &ensemble
