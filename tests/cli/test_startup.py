@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from topic_kernels.data.stop_words import published_stop_words
@@ -16,7 +17,14 @@ def printed(script, *arguments):
     return subprocess.check_output(command, text=True).splitlines()[-1]
 
 
-def test_predict_leaves_out_the_libraries_that_only_fitting_needs():
+@pytest.mark.parametrize("trained_now", [False, True])
+def test_predict_leaves_out_the_libraries_that_only_fitting_needs(tmk, tmp_path, trained_now):
+    model = STORED / "format1-lda-tmk.tmk"
+    if trained_now:
+        model, lines = tmp_path / "default.tmk", ["apple pear plum,fruit", "oak elm ash,tree"]
+        rows = [f"row{number} {line}" for number in range(10) for line in lines]
+        (tmp_path / "few.csv").write_text("\n".join(["text,label", *rows]))
+        tmk("train few.csv --out default.tmk")
     script = """
 import atexit, sys
 from topic_kernels.cli.main import main
@@ -24,7 +32,7 @@ slow = {"pandas", "scipy.stats", "scipy.optimize", "sklearn.metrics", "tomotopy"
 atexit.register(lambda: print(sorted(slow & set(sys.modules))))
 main()
 """
-    assert printed(script, "predict", STORED / "format1-lda-tmk.tmk", STORED / "texts.csv") == "[]"
+    assert printed(script, "predict", model, STORED / "texts.csv") == "[]"
 
 
 def test_a_postponed_library_works_when_it_is_used_after_all():

@@ -3,6 +3,8 @@
 import atexit
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -16,6 +18,17 @@ def collect_garbage_rarely() -> None:
     """Imports make many objects that live until the end, and Python would search them often."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares the last search, as the process ends
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """For work that ends the process, and is too short to make much garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # or all that was put off would be searched now
+        gc.enable()
 
 
 def import_scikit_learn() -> None:

@@ -220,11 +220,14 @@ def predict(
     _limit_threads(cores)
     if out:
         outputs.check_csv_target(out, options.input_paths(model, data, flags=flags))
-    startup.import_scikit_learn()
-    from topic_kernels.cli.predicting import predict_rows
+    with startup.no_garbage_collection():
+        startup.import_scikit_learn()
+        from topic_kernels.cli.predicting import predict_rows
 
-    reading = options.read_options(flags)
-    predict_rows(model, data, reading, out, verbatim, probabilities=probabilities, explain=explain)
+        reading = options.read_options(flags)
+        predict_rows(
+            model, data, reading, out, verbatim, probabilities=probabilities, explain=explain
+        )
 
 
 @tmk.command(

@@ -1,6 +1,7 @@
 """tmk predict: stream rows through a stored model."""
 
 import csv
+import gc
 import io
 import sys
 from collections.abc import Iterator
@@ -55,6 +56,8 @@ def predict_rows(
     with _output(out) as stream, bar:
         writer = csv.writer(stream, lineterminator="\n")
         for batch in batches:
+            if rows:
+                gc.enable()  # it was off for a quick start, but a long file must not pile up
             try:
                 features = model.features_of(batch)
                 columns = {"id": batch.typed_ids(), **_labels(model, features)}
