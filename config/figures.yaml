@@ -208,19 +208,27 @@ figures:
       ]
   ensemble:
     kind: bars
-    title: One topic model against an ensemble
+    title: Accuracy with one topic model and with the ensemble
     caption: >-
-      Bars show the mean accuracy on all documents that were not trained on, and whiskers its standard
-      deviation over the splits. TMK alone is the SVM.
+      Bars show the mean accuracy on all documents that were not trained on, and whiskers its
+      standard deviation over the splits. The classifier is a support vector machine, or kernel
+      ridge where it says so.
     experiments: [ensemble]
-    where: {kernel: [tmk, ridge/tmk]}
+    where: {kernel: [tmk, ridge/tmk], features: [lda20, lda50, lda100, ensemble]}
     measure: held_out_accuracy
   few-labels:
     kind: curves
     title: Accuracy against the number of labels
     caption: >-
       Points show the mean balanced accuracy on documents that no topic model has seen, and whiskers
-      its standard deviation over the splits.
+      its standard deviation over the splits. TF-IDF goes to a linear support vector machine. The
+      ensemble, latent semantic analysis (LSA) and any embeddings go to kernel ridge. The default of
+      tmk train adds words and characters to the ensemble.
     experiments: [few-labels]
     x: train_per_class
     measure: balanced_accuracy
+    labels:
+      ensemble/ridge/tmk: TMK on the ensemble
+      ensemble/auto: The default of tmk train
+      lsa/ridge/cosine: LSA
+      embeddings/ridge/cosine: Sentence embeddings

@@ -431,23 +431,38 @@ tables:
     kind: scores
     title: One topic model against an ensemble
     caption: >-
-      The ensemble joins chains of 20, 50 and 100 topics, and there are 100 labels per class.
-      TMK alone is the SVM. Every method is tuned on the training documents, and scored on all
-      other documents, with the classes weighed alike. "Words" is TF-IDF with stop words kept.
+      The ensemble joins LDA models of 20, 50 and 100 topics. The paper's size is 50 topics on
+      Reddit and 20 on Reuters. The classifier is a support vector machine (SVM), or kernel ridge
+      where it says so, and "words" adds TF-IDF to the kernel. Every method is tuned on 100 training
+      documents per class, and scored on the other documents with the classes weighed alike.
     experiments: [ensemble]
     rows: [method]
     columns: [dataset]
     measure: held_out_accuracy
     mark_best: method
+    labels:
+      method:
+        lda50/tmk: &one-model TMK on one model of the paper's size
+        lda20/tmk: *one-model
+        lda50/ridge/tmk: &one-model-ridge TMK (ridge) on one model of the paper's size
+        lda20/ridge/tmk: *one-model-ridge
   few-labels:
     kind: scores
     title: Learning from few labels
     caption: >-
-      A third of each class is set aside for testing, and nothing is fitted to it. The topics and LSA
-      learn from all other documents, without their labels. The scores are balanced accuracies, and
-      the columns give the labels per class.
+      A third of each class is set aside for testing, and nothing is fitted to it. The topics and
+      LSA learn from all other documents, without their labels. TF-IDF goes to a linear support
+      vector machine. The ensemble, latent semantic analysis (LSA) and any embeddings go to kernel
+      ridge. The default of tmk train adds words and characters to the ensemble.
     experiments: [few-labels]
     rows: [dataset, method]
     columns: [train_per_class]
     measure: balanced_accuracy
     mark_best: method
+    headings: {train_per_class: Labels per class}
+    labels:
+      method:
+        ensemble/ridge/tmk: TMK on the ensemble
+        ensemble/auto: The default of tmk train
+        lsa/ridge/cosine: LSA
+        embeddings/ridge/cosine: Sentence embeddings

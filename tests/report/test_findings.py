@@ -75,6 +75,8 @@ def test_few_data_sets_are_named_and_many_are_counted():
         "leads by 2.0 to 4.0 points on three of the five data sets, "
         "trails by 10.0 points† on D (stand-in), and shows no measurable difference on E"
     )
+    both = in_words([lead(0.1), lead(0.02, "B")], {})
+    assert both == "leads by 10.0 points on A and 2.0 points on B"
     assert in_words([lead(0.02), *[lead(0)] * 3], {}).endswith("on the other three data sets")
     assert (
         in_words([lead(0)] * 3, {"level": "gains nothing"})

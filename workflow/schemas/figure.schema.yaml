@@ -85,7 +85,8 @@ properties:
     type: object
     default: {}
     additionalProperties: {type: string}
-    description: What to call each experiment (for surfaces) or variant (for time).
+    description: >-
+      What to call each experiment (for surfaces), variant (for time) or "features/kernel" (for curves).
   columns:
     type: integer
     minimum: 1

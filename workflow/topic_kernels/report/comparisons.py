@@ -138,6 +138,8 @@ def _against(a: dict[str, Any], b: dict[str, Any], names: Names) -> str:
     def side(own: dict[str, Any], other: dict[str, Any]) -> str:
         differing = [column for column in own if own[column] != other.get(column)]
         differing.sort(key=lambda column: column != "kernel")
+        if differing[:1] == ["kernel"] and own.get("features") == "raw":  # as `Names` has it
+            differing = [column for column in differing if column != "features"]
         return " on ".join(_named(column, own[column], names) for column in differing)
 
     return f"{side(a, b)} against {side(b, a)}"

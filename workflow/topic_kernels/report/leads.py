@@ -101,29 +101,30 @@ def short_answer(leads: list[Lead]) -> str:
 
 def in_words(leads: list[Lead], verbs: dict[str, str]) -> str:
     """What the method does, such as "leads by 1.2 to 2.6 points on all six data sets"."""
-    clauses, named = [], 0
+    clauses, said = [], 0
     for side, verb in (_VERBS | verbs).items():
-        if own := [lead for lead in leads if lead.side == side]:
-            named += len(own)
-            amount = [] if side == "level" else [_amount(own)]
-            places = _places(own, len(leads), is_rest=named == len(leads))
-            clauses.append(" ".join([verb, *amount, "on", places]))
+        own = [lead for lead in leads if lead.side == side]
+        said += len(own)
+        if len(own) > _MOST_NAMED:
+            clauses.append(f"{verb} {_where(own, _how_many(own, len(leads), said))}")
+        elif own:
+            clauses.append(f"{verb} {' and '.join(_where([one], one.dataset) for one in own)}")
     *first, last = clauses
     return f"{', '.join(first)}, and {last}" if first else last
 
 
-def _amount(leads: list[Lead]) -> str:
+def _where(leads: list[Lead], place: str) -> str:
+    if leads[0].side == "level":
+        return f"on {place}"
     sizes = sorted(abs(lead.size) for lead in leads)
     ends = dict.fromkeys(map(ACCURACY.number, (sizes[0], sizes[-1])))
-    return f"{' to '.join(ends)} points{max(lead.mark for lead in leads)}"
+    return f"{' to '.join(ends)} points{max(lead.mark for lead in leads)} on {place}"
 
 
-def _places(leads: list[Lead], total: int, *, is_rest: bool) -> str:
-    if len(leads) <= _MOST_NAMED:
-        return " and ".join(lead.dataset for lead in leads)
+def _how_many(leads: list[Lead], total: int, said: int) -> str:
     if len(leads) == total:
         return f"{'any of the' if leads[0].side == 'level' else 'all'} {_count(total)} data sets"
-    if is_rest:
+    if said == total:
         return f"the other {_count(len(leads))} data sets"
     return f"{_count(len(leads))} of the {_count(total)} data sets"
 

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from topic_kernels.arrays import Floats
+from topic_kernels.report.convergence import mark
 from topic_kernels.report.figures.canvas import WIDTH, Entry, lettered, panels
 from topic_kernels.report.figures.lettering import extent
 from topic_kernels.report.figures.scores import (
@@ -39,7 +40,8 @@ def curves(entry: Entry, results: Results) -> Figure:
     columns = rows[split_by].nunique()
     # Panels of one data set are there to be compared, so they share a scale.
     sharey = "row" if rows["dataset"].nunique() == 1 and not entry["logit"] else False
-    longest = max(extent(method.marked_title, 7.5)[0] for method in lines)
+    titles = [_title(method, entry["labels"]) for method in lines]
+    longest = max(extent(title, 7.5)[0] for title in titles)
     in_a_row = max(1, min(5, int(WIDTH / (longest + 0.55))))
     legend = 0.18 * -(-len(lines) // in_a_row)
     height = 2.4 if len(lines) <= 5 else 3.0
@@ -64,10 +66,15 @@ def curves(entry: Entry, results: Results) -> Figure:
             scale = ", logit scale" if entry["logit"] else ""
             panel.set_ylabel(MEASURES[measures[row]].heading + scale)
         panel.set_xlabel(_ACROSS[x] if row == len(measures) - 1 else "")
-    keys = [Line2D([], [], label=method.marked_title, **_style(method)) for method in lines]
-    figure.legend(handles=keys, loc="outside lower center", ncols=in_a_row)
+    keys = [Line2D([], [], **_style(method)) for method in lines]
+    figure.legend(keys, titles, loc="outside lower center", ncols=in_a_row)
     explain_marks(figure, rows)
     return figure
+
+
+def _title(method: Method, labels: dict[str, str]) -> str:
+    name = f"{method.rows['features'].iloc[0]}/{method.kernel}"
+    return labels.get(name, method.title) + mark(method.rows)
 
 
 def _style(method: Method) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def verdicts(
             | {
                 "verdict": one.verdict,
                 "data": one.data,
-                "method": "" if one.method in statement else one.method,
+                "method": "" if one.method in statement + one.deciding.name else one.method,
             }
             | {"explanation": _explanation(one), "outlook": one.outlook, "how": _how(one)}
             | {"comparisons": comparisons, "leaning": one.deciding.leaning}
@@ -101,8 +101,9 @@ def _explanation(one: Judgement) -> str:
     sentences = [f"The claim holds if {test}."]
     against = one.deciding.leaning == "against"
     if count > 1:
-        which = "clearest failure" if against else "weakest of them"
-        sentences.append(f"That must be so in all {count} comparisons, so the {which} decides.")
+        which = "clearest failure" if against else "weakest success"
+        each = "both" if count == 2 else f"all {count}"
+        sentences.append(f"That must be so in {each} comparisons, so the {which} decides.")
     if one.time_margin > 1:
         sentences.append(f"One time must beat the other by a factor of {one.time_margin:g}.")
     if math.isnan(one.p):

@@ -46,7 +46,9 @@ def scores(entry: dict[str, Any], results: Results, names: Names) -> Table:
     only = MEASURES[measures[0]].heading
     columns = [Column(one[-1], "".join(one[:-1])) if one else Column(only) for one in headings]
     if len(across) == 1 and "measure" not in down + across:
-        columns = [Column(column.name, only) for column in columns]
+        counted = across[0] in ("train_size", "train_per_class")  # bare numbers need their name
+        above = f"{only}, by {names.heading(across[0]).lower()}" if counted else only
+        columns = [Column(column.name, above) for column in columns]
     notes = []
     if "dataset" not in down + across:
         notes.append(f"The data set is {names('dataset', means['dataset'].iloc[0])}.")
