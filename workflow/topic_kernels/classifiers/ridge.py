@@ -65,5 +65,5 @@ AUTO = Classifier(
     "kernel",
     ("alphas", "class_weight"),
     TEXT_KERNEL,
-    **look("The default", "#000000", "H"),
+    **look("The default", "#EE3377", "H"),
 )

@@ -97,12 +97,8 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, classes), in the order of `classes_`."""
         check_is_fitted(self, "method_")
-        method, ridge = self.method_, self.method_.classifier
-        features = method.features_of(X)
-        if not len(features.corpus):
-            return np.empty((0, len(self.classes_)))
-        order = np.searchsorted(method.classes_, [str(label) for label in self.classes_])
-        return ridge.predict_proba(method.rows_of(features))[:, order]  # type: ignore[attr-defined]
+        order = np.searchsorted(self.method_.classes_, [str(label) for label in self.classes_])
+        return self.method_.predict_proba(X)[:, order]
 
     def save(self, path: str | Path) -> None:
         """Write a model for `load_model` and `tmk predict`, which give labels as text."""
