@@ -120,9 +120,12 @@ def test_snakemakes_own_report_has_the_captions(shell, toy):
 def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     tutorial = (PROJECT / "docs" / "tutorial.md").read_text()
     shell("\n".join(re.findall(r"```sh\n(.*?)```", tutorial, re.DOTALL)), tmp_path)
-    truth, labelled = (pd.read_csv(tmp_path / name) for name in ("new.csv", "labelled.csv"))
+    truth, labelled = (pd.read_csv(tmp_path / name) for name in ("test.csv", "labelled.csv"))
     assert labelled["id"].tolist() == truth["id"].tolist()
     assert (labelled["predicted"] == truth["label"]).mean() > 0.8
+    evaluation = json.loads((tmp_path / "evaluation" / "evaluation.json").read_text())
+    assert evaluation["accuracy"] == pytest.approx((labelled["predicted"] == truth["label"]).mean())
+    assert len(pd.read_csv(tmp_path / "topics" / "proportions.csv")) == 150
     ranked = pd.read_csv(tmp_path / "study" / "tables" / "leaderboard.csv")
     assert ranked["kernel"].iloc[-1] == "majority"
     assert f"--kernel {ranked['kernel'][0]}" in (tmp_path / "study" / "train.txt").read_text()
@@ -130,7 +133,7 @@ def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     config = tmp_path / "study" / "config.yaml"
     config.write_text(config.read_text().replace("Which method suits", "Edited title of"))
     fitted = {path: path.stat().st_mtime for path in tmp_path.glob("study/evaluations/**/*.csv")}
-    assert "--config study/config.yaml" in shell("tmk compare posts.csv --out study", tmp_path)
+    assert "--config study/config.yaml" in shell("tmk compare known.csv --out study", tmp_path)
     assert "Edited title of" in (tmp_path / "study" / "report.html").read_text()
     assert fitted == {path: path.stat().st_mtime for path in fitted}
     shell("sh study/train.txt", tmp_path)
