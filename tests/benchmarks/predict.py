@@ -6,7 +6,7 @@ from tests.benchmarks.posts import some_posts
 from tests.benchmarks.release import RELEASE, TMK, cost, fresh_copies
 from tests.benchmarks.timing import Row
 
-ROUNDS = 5
+ROUNDS = 4
 
 
 def measure():
