@@ -18,6 +18,7 @@ from topic_kernels.method import explanation
 from topic_kernels.method.calibration import Calibration, gaps_of
 from topic_kernels.method.method import Labelled, Method, load_model
 from topic_kernels.method.recipe import Recipe
+from topic_kernels.method.unseen import as_unseen
 
 CLASSES = np.array(["art", "law", "sea"])
 WORDS = np.array([[f"{name}{a}{b}" for a in "bcdfg" for b in "aeiouy"] for name in CLASSES])
@@ -27,7 +28,8 @@ METHODS = [
     ("lda", "tmk"),
     ("lda", "rbf"),
     ("lda", "fisher"),
-    ("both", "tmk+tfidf"),
+    ("both", "ridge/tmk+tfidf"),
+    ("both", "auto"),
     ("raw", "naive-bayes"),
     ("raw", "tfidf-linear"),
 ]
@@ -98,6 +100,21 @@ def test_a_classifier_that_memorises_is_not_trusted():
     assert method.predict_proba(documents(90, 1)[0]).max(axis=1).mean() < 0.5
 
 
+def test_topics_forget_the_words_of_held_out_documents():
+    texts, labels = documents(60, 0)
+    texts[0] += " zebra" * 3
+    corpus, pruning = corpus_of(texts, labels), {"min_documents": 1, "max_share": 1}
+    features = FeatureSet(corpus, {"lda": LDA}, tokenizer=Tokenizer(), pruning=pruning)
+    before = features["lda"].learned.model.components_.copy()
+    unseen = as_unseen(features, np.array([0]))["lda"]
+    kept = unseen.learned.model.components_.sum(axis=0) / before.sum(axis=0)
+    rare = np.array(corpus.vocabulary) == "zebra"
+    assert kept[rare] < 0.05
+    assert kept[~rare].min() > 0.5
+    assert unseen.rows.shape == (1, 3)
+    assert np.array_equal(features["lda"].learned.model.components_, before)
+
+
 def test_a_margin_alone_gives_gaps_even_at_a_tie():
     class Plain:
         classes_ = CLASSES
@@ -148,7 +165,7 @@ def test_the_named_evidence_matters_more_than_other_evidence(names):
 
 
 def test_a_topic_is_named_by_its_top_words():
-    [why] = model("both", "tmk+tfidf").explain(["Seaba, SEACE seadi seafo. lawba"])
+    [why] = model("both", "ridge/tmk+tfidf").explain(["Seaba, SEACE seadi seafo. lawba"])
     assert why.label == "sea"
     assert re.fullmatch(r"(sea\w\w ?){5}", why.topics[0].name)
     assert why.topics[0].removed == ("seaba", "seace", "seadi", "seafo")

@@ -1,7 +1,7 @@
 """Probabilities for a classifier that has none, learned from rows that a refit did not see."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -80,8 +80,13 @@ class Calibration:
         return odds - np.log(np.exp(odds).sum(axis=1, keepdims=True))
 
 
-def calibrate(classifier: Classifier, problem: Problem, params: Params) -> Calibration:
-    """Refit at the chosen `params` without one fold after another, and learn from those folds."""
+def calibrate(
+    classifier: Classifier, problem: Problem, params: Params, unseen: Callable[[Indices], Rows]
+) -> Calibration:
+    """Refit at the chosen `params` without one fold after another, and learn from those folds.
+
+    `unseen(places)` gives some of the problem's rows as they would be if they were new.
+    """
     from topic_kernels.labels import encode_labels  # late: prediction needs none of its imports
 
     classes, codes = encode_labels(problem.labels)
@@ -100,7 +105,7 @@ def calibrate(classifier: Classifier, problem: Problem, params: Params) -> Calib
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the fit to all rows has said it already
             fitted, _ = classifier.fit(part)
-        gaps.append(gaps_of(fitted, problem.rows[test]))
+        gaps.append(gaps_of(fitted, unseen(test)))
         truth.append(codes[test])
         if sum(map(len, truth)) >= ENOUGH_ROWS:
             break
