@@ -23,7 +23,7 @@ if PLAN.tables:
         params:
             digest=digest("table"),
         shell:
-            JOB + "table"
+            run_job("table")
 
 
 if PLAN.figures:
@@ -46,7 +46,7 @@ if PLAN.figures:
         params:
             digest=digest("figure"),
         shell:
-            JOB + "figure"
+            run_job("figure")
 
 
 for number, keys in enumerate(topic_batches(PLAN), start=1):
@@ -75,7 +75,7 @@ for number, keys in enumerate(topic_batches(PLAN), start=1):
             jobs=jobs,
             digest=LAYOUT.digest(*jobs),
         shell:
-            JOB + "{params.jobs:q}"
+            run_job("{params.jobs:q}")
 
 
 for number, keys in enumerate(evaluation_batches(PLAN), start=1):
@@ -105,4 +105,4 @@ for number, keys in enumerate(evaluation_batches(PLAN), start=1):
             jobs=jobs,
             digest=LAYOUT.digest(*jobs),
         shell:
-            JOB + "{params.jobs:q}"
+            run_job("{params.jobs:q}")

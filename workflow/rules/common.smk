@@ -44,10 +44,13 @@ WHOLE_RUN = TARGETS <= {"all", in_run("report.html")} and not any(
 # job's record. The rule's `digest` of that record is what makes a changed setting rerun it.
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=LAYOUT.run)
-JOB = '"$TMK_PYTHON" -P -m topic_kernels.stages "$TMK_RUN" '
 
 # Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.
 shell.prefix("set -euo pipefail; export NUMBA_NUM_THREADS=$OMP_NUM_THREADS; ")
+
+
+def run_job(names):
+    return f'"$TMK_PYTHON" -P -m topic_kernels.stages "$TMK_RUN" {names}'
 
 
 def code(stage):

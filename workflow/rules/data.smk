@@ -17,7 +17,7 @@ rule download:
     params:
         digest=digest("download/{source}"),
     shell:
-        JOB + "download/{wildcards.source:q}"
+        run_job("download/{wildcards.source:q}")
 
 
 rule corpus:
@@ -40,4 +40,4 @@ rule corpus:
     params:
         digest=digest("corpus/{corpus}"),
     shell:
-        JOB + "corpus/{wildcards.corpus:q}"
+        run_job("corpus/{wildcards.corpus:q}")

@@ -17,7 +17,7 @@ rule evaluate:
     params:
         digest=digest("evaluate/{evaluation}"),
     shell:
-        JOB + "evaluate/{wildcards.evaluation:q}"
+        run_job("evaluate/{wildcards.evaluation:q}")
 
 
 rule scores:
@@ -38,7 +38,7 @@ rule scores:
     params:
         digest=digest("scores"),
     shell:
-        JOB + "scores"
+        run_job("scores")
 
 
 rule provenance:
@@ -59,4 +59,4 @@ rule provenance:
     params:
         digest=digest("provenance"),
     shell:
-        JOB + "provenance"
+        run_job("provenance")

@@ -25,7 +25,7 @@ rule table:
         digest=digest("table/{table}"),
         entry=lambda wildcards: PLAN.tables[wildcards.table],  # for the caption
     shell:
-        JOB + "table/{wildcards.table:q}"
+        run_job("table/{wildcards.table:q}")
 
 
 rule figure:
@@ -53,7 +53,7 @@ rule figure:
         digest=digest("figure/{figure}"),
         entry=lambda wildcards: PLAN.figures[wildcards.figure],  # for the caption
     shell:
-        JOB + "figure/{wildcards.figure:q}"
+        run_job("figure/{wildcards.figure:q}")
 
 
 rule claims:
@@ -74,7 +74,7 @@ rule claims:
     params:
         digest=digest("claims"),
     shell:
-        JOB + "claims"
+        run_job("claims")
 
 
 rule page:
@@ -101,4 +101,4 @@ rule page:
     params:
         digest=digest("page"),
     shell:
-        JOB + "page"
+        run_job("page")

@@ -18,4 +18,4 @@ rule topics:
     params:
         digest=digest("topics/{fit}"),
     shell:
-        JOB + "topics/{wildcards.fit:q}"
+        run_job("topics/{wildcards.fit:q}")

@@ -32,7 +32,7 @@ def _fit(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
 
     settings = problem.settings
     shared = {key: getattr(settings, key) for key in _SHARED}
-    given = shared | {"search_rows": settings.search_rows}
+    given: dict[str, Any] = shared | {"search_rows": settings.search_rows}
     given["param_grid"] = settings.grid.get(problem.name)
     options = preset | {key: value for key, value in given.items() if value not in (None, "auto")}
     if not problem.tuned:

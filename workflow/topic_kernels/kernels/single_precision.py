@@ -18,7 +18,7 @@ from topic_kernels.kernels.blocks import Block, Compressed, compress, for_each_b
 _LANES = 64  # what one turn of the vectorised loop may cover
 _SMALLEST = 1e-30  # smaller values are raised to this, since a stored zero would give 0 / 0
 # As `additive._ATANH`, within 2e-8.
-_ATANH = tuple(np.float32([0.14087329, 0.13990127, 0.20010864, 0.33333223, 1.0]))
+_ATANH = tuple(map(np.float32, [0.14087329, 0.13990127, 0.20010864, 0.33333223, 1.0]))
 
 _Series = tuple[np.float32, ...]
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Calibration:
     knee: float
 
     @classmethod
-    def fit(cls, gaps: Floats, codes: Indices) -> Self:
+    def fit(cls, gaps: Floats, codes: Indices) -> "Calibration":
         """The least log loss for the true classes `codes`, (n,), given `gaps`, (n, classes).
 
         As in Platt's method, one imagined row in each class softens the targets, so that a few
@@ -63,7 +63,7 @@ class Calibration:
         targets = (n * np.eye(n_classes)[codes] + 1) / (n + n_classes)
         unit = float(gaps.mean())
 
-        def at(point: Floats) -> Self:
+        def at(point: Floats) -> "Calibration":
             step, slope, knee = point[0], np.exp(point[1]), np.exp(point[2])
             return cls(float(step), float(slope * (1 + knee)), float(unit * knee))
 

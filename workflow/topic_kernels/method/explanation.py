@@ -179,7 +179,7 @@ def _topics_in(
         for topic in np.unique(sources):
             likeliest = np.argsort(-fit.model.components_[topic], kind="stable")[:TOPIC_WORDS]
             name = " ".join(document.corpus.vocabulary[word] for word in fit.columns[likeliest])
-            yield proportions[topic], name, np.unique(places[sources == topic])
+            yield float(proportions[topic]), name, np.unique(places[sources == topic])
 
 
 def _weightiest(

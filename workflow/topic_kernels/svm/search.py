@@ -119,7 +119,7 @@ class Search:
             elect(_decisions(gram, fold, path, test), self.multiclass, n_classes)
             for test in np.split(fold.test, range(size, len(fold.test), size))
         ]
-        return np.hstack(predicted), path.converged.all(axis=1)
+        return np.hstack(predicted), np.asarray(path.converged.all(axis=1))
 
     @cached_property
     def _folds(self) -> list[_Fold]:
