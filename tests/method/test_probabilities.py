@@ -18,7 +18,7 @@ from topic_kernels.method import explanation
 from topic_kernels.method.calibration import Calibration, gaps_of
 from topic_kernels.method.method import Labelled, Method, load_model
 from topic_kernels.method.recipe import Recipe
-from topic_kernels.method.unseen import as_unseen
+from topic_kernels.method.unseen import Unseen
 
 CLASSES = np.array(["art", "law", "sea"])
 WORDS = np.array([[f"{name}{a}{b}" for a in "bcdfg" for b in "aeiouy"] for name in CLASSES])
@@ -106,7 +106,7 @@ def test_topics_forget_the_words_of_held_out_documents():
     corpus, pruning = corpus_of(texts, labels), {"min_documents": 1, "max_share": 1}
     features = FeatureSet(corpus, {"lda": LDA}, tokenizer=Tokenizer(), pruning=pruning)
     before = features["lda"].learned.model.components_.copy()
-    unseen = as_unseen(features, np.array([0]))["lda"]
+    unseen = Unseen(features)(np.array([0]))["lda"]
     kept = unseen.learned.model.components_.sum(axis=0) / before.sum(axis=0)
     rare = np.array(corpus.vocabulary) == "zebra"
     assert kept[rare] < 0.05

@@ -12,7 +12,7 @@ from topic_kernels.classifiers.base import Classifier, Problem
 from topic_kernels.kernels.base import Params, Rows
 from topic_kernels.storage import storable
 
-FOLDS = 5
+FOLDS = 10  # with fewer, a refit's margins are smaller than those of the fit to all rows
 ENOUGH_ROWS = 2000  # no further fold is refitted once this many rows have been held out
 LEAST_GAP = 1e-9  # keeps the predicted class strictly the likeliest
 
@@ -50,17 +50,19 @@ class Calibration:
 
     @classmethod
     def fit(cls, gaps: Floats, codes: Indices) -> "Calibration":
-        """The least log loss for the true classes `codes`, (n,), given `gaps`, (n, classes).
+        """The least log loss of whether each prediction is right, which is what users act on.
 
-        As in Platt's method, one imagined row in each class softens the targets, so that a few
-        rows that were all predicted rightly do not lead to certainty.
+        `gaps` is of shape (n, classes), and the true classes `codes` of shape (n,). As in Platt's
+        method, one imagined row in each class softens the targets, so that a few rows that were
+        all predicted rightly do not lead to certainty.
         """
         from scipy.optimize import minimize
+        from scipy.special import logsumexp
 
         n, n_classes = gaps.shape
         if not n:
             return cls(0.0, 1e-3, 1.0)  # with no evidence, the classes are about equally likely
-        targets = (n * np.eye(n_classes)[codes] + 1) / (n + n_classes)
+        right = (n * (gaps.argmin(axis=1) == codes) + 1) / (n + n_classes)
         unit = float(gaps.mean())
 
         def at(point: Floats) -> "Calibration":
@@ -68,7 +70,9 @@ class Calibration:
             return cls(float(step), float(slope * (1 + knee)), float(unit * knee))
 
         def loss(point: Floats) -> float:
-            return -float(np.vdot(targets, at(point).log_probabilities(gaps))) / n
+            logs = at(point).log_probabilities(gaps)
+            others = logsumexp(logs, axis=1, b=gaps > 0)
+            return -float(np.mean(right * logs.max(axis=1) + (1 - right) * others))
 
         bounds = [(0, 20), (-7, 7), (-7, 5)]
         return at(minimize(loss, np.zeros(3), method="L-BFGS-B", bounds=bounds).x)

@@ -25,7 +25,7 @@ from topic_kernels.method.intake import Intake
 from topic_kernels.method.neighbours import Neighbours
 from topic_kernels.method.recipe import Input, Recipe
 from topic_kernels.method.sharing import SharedPairs
-from topic_kernels.method.unseen import as_unseen
+from topic_kernels.method.unseen import Unseen
 from topic_kernels.storage import storable
 
 TRAIN_AGAIN = "This model is from a release that stored no {}. Train it again with tmk train."
@@ -120,7 +120,7 @@ class Method:
             hashes = np.unique(row_hashes(features.corpus.take(train.rows)))
             neighbours = Neighbours.of(features, recipe.inputs[0], train.rows, seed)
             if not hasattr(classifier, "predict_proba"):
-                unseen = partial(_unseen_rows, recipe.inputs, features, train.rows)
+                unseen = partial(_unseen_rows, recipe.inputs, Unseen(features), train.rows)
                 calibration = calibrate(recipe.classifier, problem, report.params, unseen)
         views = [features[name] for name in recipe.specs]
         learned = {
@@ -257,11 +257,9 @@ def _classifier_input(
     return "+".join(names), _joined(views)
 
 
-def _unseen_rows(
-    inputs: Sequence[Input], features: FeatureSet, train: Indices, places: Indices
-) -> Rows:
-    unseen = as_unseen(features, train[places])
-    return _joined([one.rows(unseen, fill_empty=True) for one in inputs])
+def _unseen_rows(inputs: Sequence[Input], unseen: Unseen, train: Indices, places: Indices) -> Rows:
+    features = unseen(train[places])
+    return _joined([one.rows(features, fill_empty=True) for one in inputs])
 
 
 def _joined(views: Sequence[Rows]) -> Rows:

@@ -17,25 +17,37 @@ SMOOTHING = 0.01  # the usual prior weight of a word in a topic
 _BLOCK_ROWS = 500
 
 
-def as_unseen(features: FeatureSet, rows: Indices) -> FeatureSet:
-    """The features of these rows of the corpus, with their words taken out of every topic."""
-    corpus, learned = features.corpus, {}
-    for name, spec in features.specs.items():
-        view = features[name]
-        learned[name] = view.learned
-        if spec.models:
-            learned[name] = _forgetting(view.learned, view.learned.counts(corpus), view.rows, rows)
-    return replace(features, corpus=corpus.take(rows), learned=learned)
+class Unseen:
+    """Given rows of the corpus, it makes their features with their words out of every topic."""
+
+    def __init__(self, features: FeatureSet) -> None:
+        self._features = features
+        views = [features[name] for name, spec in features.specs.items() if spec.models]
+        self._forgetful = {
+            view.name: _ForgetfulFit(view.learned, view.learned.counts(features.corpus), view.rows)
+            for view in views
+        }
+
+    def __call__(self, rows: Indices) -> FeatureSet:
+        features = self._features
+        learned = {name: features[name].learned for name in features.specs}
+        learned |= {name: fit.without(rows) for name, fit in self._forgetful.items()}
+        return replace(features, corpus=features.corpus.take(rows), learned=learned)
 
 
-def _forgetting(fit: TopicFit, counts: Sparse, proportions: Floats, rows: Indices) -> TopicFit:
-    """Each word keeps the part of its weight in a topic that the other documents gave it."""
-    topics = fit.model.components_
-    total = _topic_counts(counts, proportions, topics) + SMOOTHING
-    kept = topics * (1 - _topic_counts(counts[rows], proportions[rows], topics) / total)
-    model = copy(fit.model)
-    vars(model)["components_"] = kept / kept.sum(axis=1, keepdims=True)
-    return replace(fit, model=model, ids=[])
+class _ForgetfulFit:
+    def __init__(self, fit: TopicFit, counts: Sparse, proportions: Floats) -> None:
+        self.fit, self.counts, self.proportions = fit, counts, proportions
+        self.total = _topic_counts(counts, proportions, fit.model.components_) + SMOOTHING
+
+    def without(self, rows: Indices) -> TopicFit:
+        """Each word keeps the part of its weight in a topic that the other documents gave it."""
+        topics = self.fit.model.components_
+        theirs = _topic_counts(self.counts[rows], self.proportions[rows], topics)
+        kept = topics * (1 - theirs / self.total)
+        model = copy(self.fit.model)
+        vars(model)["components_"] = kept / kept.sum(axis=1, keepdims=True)
+        return replace(self.fit, model=model, ids=[])
 
 
 def _topic_counts(counts: Sparse, proportions: Floats, topics: Floats) -> Floats:
