@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -193,3 +195,22 @@ def test_the_divergence_of_joined_blocks_is_their_weighted_mean(corpus):
     assert joined == pytest.approx(js_divergence(counts) / 4 + js_divergence(shares) * 3 / 4)
     with pytest.raises(InputError, match=r"\[20, 19\] rows"):
         combine_features([counts, shares[1:]])
+
+
+def test_a_chains_matrices_are_freed_without_the_garbage_collector(corpus, monkeypatch):
+    made, alive, shared_pairs = [], [], evaluation.SharedPairs
+
+    def watched(*arguments):
+        alive.append(sum(one() is not None for one in made))
+        pairs = shared_pairs(*arguments)
+        made.append(weakref.ref(pairs))
+        return pairs
+
+    monkeypatch.setattr(evaluation, "SharedPairs", watched)
+    plan = plan_of(kernels=["tmk", "rbf", "tmk+tfidf"], splits=4, chains=4, topics_see_test=True)
+    gc.disable()
+    try:
+        run(corpus, plan)
+    finally:
+        gc.enable()
+    assert alive == [0, 1, 1, 1]  # only the last chain's, which is about to be replaced

@@ -128,7 +128,8 @@ def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     assert len(pd.read_csv(tmp_path / "topics" / "proportions.csv")) == 150
     ranked = pd.read_csv(tmp_path / "study" / "tables" / "leaderboard.csv")
     assert ranked["kernel"].iloc[-1] == "majority"
-    assert f"--kernel {ranked['kernel'][0]}" in (tmp_path / "study" / "train.txt").read_text()
+    [kernel] = ranked["kernel"][ranked["recommended"]]
+    assert f"--kernel {kernel}" in (tmp_path / "study" / "train.txt").read_text()
 
     config = tmp_path / "study" / "config.yaml"
     config.write_text(config.read_text().replace("Which method suits", "Edited title of"))

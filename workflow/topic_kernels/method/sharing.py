@@ -159,8 +159,13 @@ class SharedPairs:
     _bytes: dict[bool, float] = field(default_factory=lambda: {True: 0, False: 0}, init=False)
 
     def begin_split(self, asked_rows: Indices) -> None:
-        """Forget the last split. `asked_rows` are those that this one will predict."""
-        self.asked_rows, self._bytes[False] = asked_rows, 0
+        """`asked_rows` are those that this split will predict."""
+        self.end_split()
+        self.asked_rows = asked_rows
+
+    def end_split(self) -> None:
+        """Free the split's matrices. They refer back to this object, so nothing else soon would."""
+        self._bytes[False] = 0
         self._trained.clear()
 
     def shared(self, terms: Sequence[Kernel], views: Sequence[Rows]) -> tuple[Kernel, list[Rows]]:

@@ -111,6 +111,7 @@ class _Trial:
                 room = BYTES_PER_TRAINING_PAIR * len(split.train) ** 2 <= pairs.memory_bytes
                 exact = run.settings.approximate is not True
                 yield one, split, features, pairs if room and exact else None
+            pairs.end_split()
 
     def outcome(
         self,
