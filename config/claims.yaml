@@ -3,7 +3,7 @@
 # `a` is compared with `b`, split by split, within `where`. A list in `where` or `b` makes one
 # comparison for each value: the claim is supported if all hold, and contradicted if any one fails.
 # Margins are in the measure's units, so 0.01 is one point of accuracy.
-# A claim about time must hold, or fail, by a factor of 1.5.
+# A claim about time must hold, or fail, by a factor of 1.5 in every split.
 claims:
   best-default-livejournal: &best-default
     statement: TMK is best at default parameters on LiveJournal

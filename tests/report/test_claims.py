@@ -230,6 +230,23 @@ def test_a_claim_about_time_needs_a_margin_either_way(seconds, verdict, ratio):
     assert found.settled_by == ("neither" if verdict == "inconclusive" else "")
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_busy_machine_changes_neither_a_verdict_on_time_nor_any_other(seed):
+    load = np.random.default_rng(seed).uniform(1, 3, size=(2, 10))
+    claims = {"time": claim("less", measure="fit_seconds", ratio=True)}
+    claims["vc"] = claim("less", measure="vc_estimate")
+    ours = costing(6 * load[0], vc_estimate=9 + np.resize([1, -1], 10))
+    time, vc = judge(claims, results_of(ours, costing(load[1], "rbf", vc_estimate=10.0)))
+    assert time.verdict == "contradicted"
+    assert vc.p == vc.p_unadjusted
+
+
+def test_one_close_split_leaves_a_race_open():
+    seconds = np.array([0.1] * 9 + [0.9])
+    entry = claim("less", measure="fit_seconds", ratio=True)
+    assert judged(entry, costing(seconds), costing(1.0, "rbf")).verdict == "inconclusive"
+
+
 def test_a_fit_that_did_not_converge_is_recorded_with_the_verdict(tmp_path):
     rival = leading_by(0.02).assign(converged=BASE > 0.5)
     write_claims({"it": claim("greater")}, results_of(splits(BASE), rival), tmp_path / "c")

@@ -17,7 +17,7 @@ from topic_kernels.report.comparisons import (
     scale_of,
     weigh,
 )
-from topic_kernels.report.outlook import remedy, ruled_out
+from topic_kernels.report.outlook import CLOSE_RACE, Remedy, remedy, ruled_out
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, with_derived
 from topic_kernels.report.spreadsheet import write_csv
@@ -40,7 +40,8 @@ class Judgement:
 
     Attributes:
         deciding: the plainest failure among the comparisons, or else the weakest success.
-        p_unadjusted, p: before and after Holm's adjustment; NaN for a check of every value.
+        p_unadjusted, p: before and after Holm's adjustment; NaN for a check of every value,
+            which a race between two times is too.
         data: "real", or how the claim's data falls short of that.
         method: the name of the method that the claim is about, if there is just one.
         family, family_size: the claims that are adjusted together, and how many they are.
@@ -91,7 +92,7 @@ def judge(claims: dict[str, dict[str, Any]], results: Results) -> list[Judgement
         return []
     scores, names = with_derived(results.scores), Names(results)
     judged = {claim: _alone(claim, entry, scores, names) for claim, entry in claims.items()}
-    tested = [one for one in judged.values() if one.entry["test"] != "never-below"]
+    tested = [one for one in judged.values() if not math.isnan(one.p_unadjusted)]
     for family in {one.family for one in tested}:
         members = [one for one in tested if one.family == family]
         judged |= {one.claim: one for one in _adjusted(members, results.has_evidence)}
@@ -119,18 +120,20 @@ def _alone(claim: str, entry: dict[str, Any], scores: pd.DataFrame, names: Names
         raise InputError(f"In the config at claims.{claim}: {problem}") from None
     leaning, deciding, p = weigh(comparisons)
     datasets = select(scores, entry["where"])["dataset"].unique()
-    return Judgement(
+    is_check = entry["test"] == "never-below" or bool(deciding.clearance)
+    judgement = Judgement(
         claim,
         entry,
         comparisons,
         deciding,
-        p_unadjusted=math.nan if entry["test"] == "never-below" else p,
+        p_unadjusted=math.nan if is_check else p,
         p=math.nan,
         verdict=leaning,
         data=_standing({*map(names.standing, datasets)}),
         method=method_of(entry, scores, names),
         family=entry.get("family", "main"),
     )
+    return _inconclusive(judgement, CLOSE_RACE) if deciding.clearance and p else judgement
 
 
 def _adjusted(family: list[Judgement], has_evidence: bool) -> list[Judgement]:
@@ -142,11 +145,15 @@ def _adjusted(family: list[Judgement], has_evidence: bool) -> list[Judgement]:
         if p >= ALPHA:
             # Holm's method would next accept a claim at this level.
             way = remedy(one.comparisons, one.entry, ALPHA / undecided, has_evidence=has_evidence)
-            sentences = filter(None, [one.ruled_out, _why_undecided(one), way.sentence])
-            one = replace(one, verdict="inconclusive", outlook=" ".join(sentences))
-            one = replace(one, settled_by=way.settled_by, splits_needed=way.splits_needed)
+            one = _inconclusive(one, way, _why_undecided(one))
         adjusted.append(one)
     return adjusted
+
+
+def _inconclusive(one: Judgement, way: Remedy, why: str = "") -> Judgement:
+    outlook = " ".join(filter(None, [one.ruled_out, why, way.sentence]))
+    one = replace(one, verdict="inconclusive", outlook=outlook)
+    return replace(one, settled_by=way.settled_by, splits_needed=way.splits_needed)
 
 
 def _why_undecided(one: Judgement) -> str:
@@ -161,8 +168,6 @@ def _why_undecided(one: Judgement) -> str:
             f"That speaks against the claim, but it is the worst of {len(one.comparisons)} "
             "comparisons, and among so many one may look this bad by chance."
         )
-    if one.deciding.clearance and abs(one.deciding.slack) >= one.deciding.clearance:
-        return f"A claim about time needs a factor of {TIME_MARGIN:g} beyond doubt."
     return ""
 
 

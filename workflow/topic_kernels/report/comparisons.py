@@ -18,7 +18,8 @@ from topic_kernels.report.selection import Names, measured, paired, require_one_
 from topic_kernels.report.statistics import ROUNDING, Estimate
 from topic_kernels.study.entries import combinations
 
-# Times shift with the machine and its load, so one must beat another by this factor to count.
+# Times shift with the machine and its load, so one must beat another by this factor in
+# every split. A p-value would not do: timing noise alone moves it across any threshold.
 TIME_MARGIN = 1.5
 
 
@@ -33,7 +34,8 @@ class Comparison:
         converged: whether every fit behind it converged.
         basis: sentences on how the interval was made.
         estimate: of the effect, or of its logarithm for a ratio. A check of every value has none.
-        clearance: how far beyond the range's edge an effect must lie, on either side, to count.
+        clearance: for a race between two times, how far beyond the range's edge every split must
+            lie, on one side, to count. Its p-values are then 0 or 1.
     """
 
     name: str
@@ -60,7 +62,7 @@ class Comparison:
     def with_more_splits(self, times: float, entry: dict[str, Any]) -> Self:
         """With the p-values to expect from `times` as many splits, if the effect stays the same."""
         assert self.estimate is not None
-        p_holds, p_fails = _p_values(self.estimate.with_more_splits(times), entry, self.clearance)
+        p_holds, p_fails = _p_values(self.estimate.with_more_splits(times), entry)
         return replace(self, p_holds=p_holds, p_fails=p_fails)
 
 
@@ -173,7 +175,7 @@ def _tested(
         low,
         high,
         min(found.mean - least, most - found.mean),
-        *_p_values(found, entry, clearance),
+        *(_race(found, entry, clearance) if clearance else _p_values(found, entry)),
         agreeing=int(((least + ROUNDING < found.values) & (found.values < most - ROUNDING)).sum()),
         splits=found.splits,
         a_mean=a_mean,
@@ -195,11 +197,18 @@ def _clearance(rows: pd.DataFrame, entry: dict[str, Any]) -> float:
     return float(2 * rows[entry["measure"]].mean() * (TIME_MARGIN - 1) / (TIME_MARGIN + 1))
 
 
-def _p_values(found: Estimate, entry: dict[str, Any], clearance: float) -> tuple[float, float]:
+def _race(found: Estimate, entry: dict[str, Any], clearance: float) -> tuple[float, float]:
+    leads = found.values if entry["test"] == "greater" else -found.values
+    if found.splits < 2:
+        return 1.0, 1.0
+    return float(leads.min() < clearance), float(leads.max() > -clearance)
+
+
+def _p_values(found: Estimate, entry: dict[str, Any]) -> tuple[float, float]:
     least, most = allowed_range(entry)
     sides = math.isfinite(least) + math.isfinite(most)
-    holds = max(found.p_above(least + clearance), found.p_below(most - clearance))
-    fails = min(found.p_below(least - clearance), found.p_above(most + clearance))
+    holds = max(found.p_above(least), found.p_below(most))
+    fails = min(found.p_below(least), found.p_above(most))
     return holds, min(1.0, sides * fails)
 
 

@@ -18,6 +18,13 @@ class Remedy(NamedTuple):
     splits_needed: int | None = None
 
 
+CLOSE_RACE = Remedy(
+    "neither",
+    f"Neither time beats the other by a factor of {TIME_MARGIN:g} in every split. Another machine "
+    "could reverse so close a race, so neither more splits nor more data would settle it.",
+)
+
+
 def ruled_out(comparison: Comparison, entry: dict[str, Any]) -> str:
     """A sentence on the effects outside the comparison's interval, if it has one."""
     if comparison.estimate is None or math.isnan(comparison.low):
@@ -44,12 +51,6 @@ def remedy(
     if not has_evidence:
         sentence = "A new run would test on all held-out documents, and might settle it."
         return Remedy("a new run", sentence)
-    if abs(deciding.slack) < deciding.clearance:
-        sentence = (
-            f"The two times are within a factor of {TIME_MARGIN:g} of each other, which another "
-            "machine could reverse, so neither more splits nor more data would settle it."
-        )
-        return Remedy("neither", sentence)
     if abs(deciding.slack) < ROUNDING:
         sentence = "The effect lies exactly on the claim's boundary, so only more data could tell."
         return Remedy("more data", sentence)

@@ -105,8 +105,11 @@ def _explanation(one: Judgement) -> str:
         each = "both" if count == 2 else f"all {count}"
         sentences.append(f"That must be so in {each} comparisons, so the {which} decides.")
     if one.time_margin > 1:
-        sentences.append(f"One time must beat the other by a factor of {one.time_margin:g}.")
-    if math.isnan(one.p):
+        sentences.append(
+            f"One time must beat the other by a factor of {one.time_margin:g} in every split. "
+            "There is no p-value, since the machine's load would move it."
+        )
+    elif math.isnan(one.p):
         sentences.append("This is a check of every value, so it has no interval and no p-value.")
     else:
         sentences.append(
