@@ -20,6 +20,7 @@ LARGEST_ERROR = 0.05
 METHODS = {
     "The default": [],
     "SVM, TMK on 50 topics": ["--features", "lda50", "--kernel", "tmk"],
+    "SVM, Fisher kernel of LDA": ["--features", "lda50", "--kernel", "fisher"],
     "Linear SVM on TF-IDF": ["--features", "raw", "--kernel", "tfidf-linear"],
     "Naive Bayes": ["--features", "raw", "--kernel", "naive-bayes"],
 }

@@ -106,7 +106,7 @@ def test_topics_forget_the_words_of_held_out_documents():
     corpus, pruning = corpus_of(texts, labels), {"min_documents": 1, "max_share": 1}
     features = FeatureSet(corpus, {"lda": LDA}, tokenizer=Tokenizer(), pruning=pruning)
     before = features["lda"].learned.model.components_.copy()
-    unseen = Unseen(features)(np.array([0]))["lda"]
+    unseen = Unseen(features).features(np.array([0]))["lda"]
     kept = unseen.learned.model.components_.sum(axis=0) / before.sum(axis=0)
     rare = np.array(corpus.vocabulary) == "zebra"
     assert kept[rare] < 0.05

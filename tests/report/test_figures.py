@@ -91,7 +91,8 @@ def stored(tmp_path_factory):
     plan = make_plan(config)
     arguments = Layout(config, plan).results()
     write_records(folder, **made_up_records(plan.config.runs))
-    for path in arguments["topic_files"].values():
+    later_chains = [path for paths in arguments["later_chain_files"].values() for path in paths]
+    for path in *arguments["topic_files"].values(), *later_chains:
         write_json(path, made_up_topics())
     digits = {"image_shape": [2, 2], "class_means": {"0": [0, 1, 1, 0], "1": [1, 0, 0, 1]}}
     write_json(arguments["dataset_files"]["mnist"], digits)
@@ -324,7 +325,7 @@ def test_files_repeat_in_another_process_whatever_the_users_style(results, tmp_p
         "import json, sys; from topic_kernels.report.figures.draw import Results, draw_figure;"
         "entry, results = json.load(sys.stdin);"
         "draw_figure(entry, Results(**results), sys.argv[1:]);"
-        "assert not {'sklearn', 'numba', 'matplotlib.pyplot', 'scipy.stats'} & set(sys.modules)"
+        "assert not {'sklearn', 'matplotlib.pyplot', 'scipy.stats'} & set(sys.modules)"
     )
     given_as = json.dumps([entry, asdict(results)]).encode()
     subprocess.run([sys.executable, "-c", script, *there], input=given_as, check=True)

@@ -20,7 +20,7 @@ def answered(papers, tmk, median_width, without=()):
     gain = (scores["kernel"] == "tmk") * tmk + (scores["features"] == "gamma-score") * tmk
     gain += (scores["experiment"] == "median-width") * median_width
     noise = np.random.default_rng(0).normal(0, 1e-6, len(scores))
-    results.scores = scores.assign(accuracy=0.7 + gain + noise)
+    results.scores = scores.drop(columns="answers").assign(accuracy=0.7 + gain + noise)
     return findings(Prose(papers.config, results))
 
 

@@ -31,7 +31,7 @@ def plan_of(run, **more):
 
 
 def test_every_split_is_scored_on_the_same_third_and_on_nothing_else():
-    pool = Pool.of(TASK, "pool", seed=0)
+    pool = Pool.of(TASK, "pool", seed=0, test_only=True)
     assert len(SPLITS[0].test) == 20
     assert len({tuple(split.train) for split in SPLITS}) == len(SPLITS)
     for split in SPLITS:

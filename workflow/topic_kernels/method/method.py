@@ -258,8 +258,7 @@ def _classifier_input(
 
 
 def _unseen_rows(inputs: Sequence[Input], unseen: Unseen, train: Indices, places: Indices) -> Rows:
-    features = unseen(train[places])
-    return _joined([one.rows(features, fill_empty=True) for one in inputs])
+    return _joined(unseen.rows(inputs, train[places]))
 
 
 def _joined(views: Sequence[Rows]) -> Rows:

@@ -4,6 +4,7 @@ Topics describe their own documents better than new ones, above all through rare
 scores would inherit that, and probabilities learned from them would be too sure.
 """
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
@@ -12,13 +13,15 @@ import numpy as np
 from topic_kernels.arrays import Floats, Indices, Sparse
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.kernels.base import Rows
+from topic_kernels.method.recipe import Input
 
 SMOOTHING = 0.01  # the usual prior weight of a word in a topic
 _BLOCK_ROWS = 500
 
 
 class Unseen:
-    """Given rows of the corpus, it makes their features with their words out of every topic."""
+    """Makes the features of some rows of the corpus, with their words out of every topic."""
 
     def __init__(self, features: FeatureSet) -> None:
         self._features = features
@@ -28,7 +31,18 @@ class Unseen:
             for view in views
         }
 
-    def __call__(self, rows: Indices) -> FeatureSet:
+    def rows(self, inputs: Sequence[Input], rows: Indices) -> list[Rows]:
+        """What each input reads. Fisher scores and Gibbs samples belong to the fit as it is."""
+        seen, unseen = self._features, self.features(rows)
+        samples = any(seen[name].kind.fitted_rows_only for name in seen.specs)
+        return [
+            one.rows(seen)[rows]
+            if samples or one.needs == "fisher" or not self._forgetful
+            else one.rows(unseen, fill_empty=True)
+            for one in inputs
+        ]
+
+    def features(self, rows: Indices) -> FeatureSet:
         features = self._features
         learned = {name: features[name].learned for name in features.specs}
         learned |= {name: fit.without(rows) for name, fit in self._forgetful.items()}
