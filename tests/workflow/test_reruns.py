@@ -134,9 +134,8 @@ def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
 
 
 def test_batches_give_the_same_scores(project):
-    snakemake(
-        project, "--cores", "2", "--until", "scores", changes={"results": "few", "batches": 1}
-    )
+    printed = snakemake(project, "--cores", "2", changes={"results": "few", "batches": 1})
+    assert "evaluate_batch1" in printed
     scores = [(project / run / "scores.csv").read_bytes() for run in ("few", "my results")]
     assert scores[0] == scores[1]
 

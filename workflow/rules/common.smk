@@ -3,6 +3,8 @@ import re
 import sys
 from pathlib import Path
 
+from snakemake.cli import get_argument_parser
+
 # In a checkout the library sits beside the rules, and that copy is the one to run.
 LIBRARY = Path(str(workflow.current_basedir)).resolve().parent
 if (LIBRARY / "topic_kernels").is_dir():
@@ -34,11 +36,6 @@ except InputError as problem:
 LAYOUT = Layout(config, PLAN)
 SESSION = Session(LAYOUT)
 in_run = LAYOUT.in_run
-# A run of everything shares processes between short jobs. Snakemake's report wants them apart.
-TARGETS = set(workflow.dag_settings.targets) if workflow.dag_settings else set()
-WHOLE_RUN = TARGETS <= {"all", in_run("report.html")} and not any(
-    word.startswith("--report") for word in sys.argv
-)
 
 # Every rule runs `python -m topic_kernels.stages RUN JOB`, which calls stages/<stage>.py with the
 # job's record. The rule's `digest` of that record is what makes a changed setting rerun it.
@@ -47,6 +44,18 @@ os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=L
 
 # Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.
 shell.prefix("set -euo pipefail; export NUMBA_NUM_THREADS=$OMP_NUM_THREADS; ")
+
+
+def asks_for_everything():
+    """Whether the command line names no output or rule of its own, so that jobs may be batched.
+
+    The rules are read before Snakemake hands its targets to the workflow, so they are parsed here.
+    """
+    if "snakemake" not in Path(sys.argv[0]).parts[-2:]:
+        return False
+    asked, _ = get_argument_parser().parse_known_args(sys.argv[1:])
+    names_rules = asked.report or asked.forcerun or asked.until or asked.omit_from
+    return set(asked.targets or ()) <= {"all", in_run("report.html")} and not names_rules
 
 
 def run_job(names):

@@ -15,6 +15,7 @@ def as_labels(y: Any) -> Array:
     Integers, booleans and floats get NumPy's own types, even from an object array or a nullable
     or categorical column. A missing label is refused.
 
+    >>> import pandas as pd
     >>> as_labels(pd.Series([3, 7], dtype="Int64")).tolist()
     [3, 7]
     """
