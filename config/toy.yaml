@@ -18,7 +18,7 @@ datasets:
   planted-one: {of: planted, task: class1, title: "Planted texts, one class", standing: synthetic}
   tagged:
     loader: planted
-    options: {classes: 4, per_class: 80, topics: 8, words: 60, length: 25, separation: 1.5, tags: 3}
+    options: {classes: 4, per_class: 80, topics: 8, words: 60, length: 10, separation: 1.5, tags: 3}
     title: Planted texts with tags
     standing: synthetic
   digits:
