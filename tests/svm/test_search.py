@@ -67,6 +67,16 @@ def test_fold_accuracy_is_libsvms_on_real_data(livejournal, kernel, multiclass, 
     assert differences.max() <= (0.01 if kernel == "sigmoid" else 0.005)  # it has local optima
 
 
+@pytest.mark.parametrize("solver", ["smo", "libsvm"])
+def test_a_saturated_kernel_is_scored_as_the_final_fit_would_be(proportions, solver):
+    X, y = proportions(30, 30, 30)
+    axes = {"C": [1], "gamma": [0.1], "coef0": [12]}  # every value rounds to 1 in single precision
+    ours = KernelSVCCV("sigmoid", param_grid=axes, solver=solver).fit(X, y)
+    peer = GridSearchCV(KernelSVC("sigmoid"), axes, cv=even_folds(y)).fit(X, y)
+    assert peer.best_score_ > 0.5
+    assert ours.best_score_ == pytest.approx(peer.best_score_, abs=0.05)
+
+
 def test_an_axis_replaces_only_its_default(proportions):
     X, y = proportions(20, 20)
     default = KernelSVCCV("poly").fit(X, y).param_grid_

@@ -44,8 +44,8 @@ def measure_training(
     if gram.shape != (n, n) or set(y.tolist()) != {-1, 1}:
         raise InputError("Give a square Gram matrix, and a sign for each row: both -1 and +1.")
     weights = np.ones(n) if class_weights is None else np.asarray(class_weights, float)[(y > 0) * 1]
-    single, cache = gram.astype(np.float32), make_cache(n)
-    problem = (single, np.arange(n), y, weights, np.array([C], np.float64))
+    cache = make_cache(n)
+    problem = (gram, np.arange(n), y, weights, np.array([C], np.float64))
     solve_path(*problem, 0, cache=cache)  # loads the compiled code, outside the timing
     times: list[float] = []
     while len(times) < TIMED_SOLVES and sum(times) < TIMED_SECONDS:
@@ -58,7 +58,7 @@ def measure_training(
     w_norm2 = float(beta @ outputs)
     slack = float(np.maximum(0, 1 - y * (outputs + path.intercepts[0])).sum())
     radius2, support_vectors = (
-        _radius2(gram, enclosing_centre(single, cache)),
+        _radius2(gram, enclosing_centre(gram, cache)),
         float(np.count_nonzero(beta)),
     )
     return {

@@ -81,8 +81,12 @@ class Search:
     max_iter: int | None = None
     convex: bool = True
 
-    def score(self, gram: Array) -> Iterator[tuple[Floats, Array]]:
-        """For each fold, every C's score on the held-out rows, and whether it converged."""
+    def score(self, gram: Floats) -> Iterator[tuple[Floats, Array]]:
+        """For each fold, every C's score on the held-out rows, and whether it converged.
+
+        As in LibSVM, only the solver rounds to single precision. A saturated kernel's values may
+        differ by less than that can hold, and still tell the held-out rows apart.
+        """
         # On one-vs-rest's large problems, rounding can lead the two to different local optima.
         agree = self.convex or self.multiclass == "ovo"
         predict = self._predict_smo if self.solver == "smo" and agree else self._predict_libsvm
@@ -93,9 +97,9 @@ class Search:
             cells = [np.bincount(truth * n + row, minlength=n * n) for row in predicted]
             yield SCORINGS[self.scoring](np.reshape(cells, (-1, n, n))), converged
 
-    def _predict_libsvm(self, gram: Array, fold: _Fold) -> tuple[Array, Array]:
+    def _predict_libsvm(self, gram: Floats, fold: _Fold) -> tuple[Array, Array]:
         train, test = fold.train, fold.test
-        within, predicted, converged = gram[np.ix_(train, train)].astype(float), [], []
+        within, predicted, converged = gram[np.ix_(train, train)], [], []
         for C in self.Cs:
             machine = fit_machine(
                 within,
@@ -109,7 +113,7 @@ class Search:
             converged.append(machine.converged)
         return np.array(predicted), np.array(converged)
 
-    def _predict_smo(self, gram: Array, fold: _Fold) -> tuple[Array, Array]:
+    def _predict_smo(self, gram: Floats, fold: _Fold) -> tuple[Array, Array]:
         path = solve_paths(gram, fold.problems, self.Cs, self._cache, warm=self.convex)
         n_classes = len(self.class_weights)
         sign = 1 if self.multiclass == "ovo" and n_classes > 2 else -1  # as in `Machine`
@@ -158,12 +162,12 @@ class Search:
         return _Fold(train, test, problems, classes)
 
 
-def _decisions(gram: Array, fold: _Fold, path: Path, test: Indices) -> Array:
+def _decisions(gram: Floats, fold: _Fold, path: Path, test: Indices) -> Array:
     """Of shape (problems, Cs, test rows). One product per class serves all of its problems."""
-    values = np.repeat(path.intercepts.T.astype(np.float32)[:, :, None], len(test), axis=2)
+    values = np.repeat(path.intercepts.T[:, :, None], len(test), axis=2)
     for rows, problems, variables in fold.classes:
         across = gram[test, rows[0] : rows[-1] + 1].take(rows - rows[0], axis=1)
-        betas = path.betas[:, variables].transpose(1, 0, 2).astype(np.float32, order="C")
+        betas = path.betas[:, variables].transpose(1, 0, 2)
         sums = betas.reshape(-1, len(rows)) @ across.T
         for problem, part in zip(problems, sums.reshape(len(problems), -1, len(test)), strict=True):
             values[problem] += part

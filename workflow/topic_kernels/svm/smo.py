@@ -89,7 +89,7 @@ def solve_paths(gram: Array, problems: Problems, Cs: Floats, cache: Array, *, wa
     """Solve every problem for each rising C. Without `warm`, each C starts from zero."""
     starts, members, y, weights, limits = problems
     betas, intercepts = np.empty((len(Cs), len(y))), np.empty((len(Cs), len(limits)))
-    gaps, gram = np.empty_like(intercepts), np.ascontiguousarray(gram, np.float32)
+    gaps, gram = np.empty_like(intercepts), np.ascontiguousarray(gram, np.float64)
     evaluations = _follow_paths(
         gram, starts, members.astype(np.uintp), y, weights, limits, Cs, cache, warm,
         betas, intercepts, gaps,
@@ -122,7 +122,7 @@ def enclosing_centre(gram: Array, cache: Array) -> Floats:
 
     That dual has the same form, with F = diag(K) / 2 - K beta and beta >= 0 summing to 1.
     """
-    n, gram = len(gram), np.ascontiguousarray(gram, np.float32)
+    n, gram = len(gram), np.ascontiguousarray(gram, np.float64)
     rows, state = _start(gram, np.arange(n, dtype=np.uintp), cache[0])
     diagonal = state[DIAGONAL, :n]
     spread = (diagonal + diagonal[0] - 2 * gram[0]).max()

@@ -100,8 +100,8 @@ class Training:
         whole = len(sample) == len(self.codes)
         return self.pairwise if whole else cut(self.pairwise, sample, sample)
 
-    def grams_among(self, sample: Indices, points: list[Params]) -> Iterator[Array]:
-        """The Gram matrix of these rows at each point, in one single-precision array, reused.
+    def grams_among(self, sample: Indices, points: list[Params]) -> Iterator[Floats]:
+        """The Gram matrix of these rows at each point, in one array that is reused.
 
         Half of it is computed, in blocks that stay in the processor's cache, and then mirrored.
         """
@@ -114,13 +114,14 @@ class Training:
         def block(top: int) -> Pairwise:
             return cut(pairwise, places[top : top + size], places[top:])
 
-        if _count_parts(pairwise) <= WORKING_MATRICES:  # there is room to gather them only once
-            block = cache(block)
-        gram = np.empty((n, n), np.float32)
+        held = len(self.codes) if self.exact else n
+        if held**2 * self._bytes_per_pair + 4 * n**2 * _count_parts(pairwise) <= self.memory_bytes:
+            block = cache(block)  # there is room to gather the half only once
+        gram = np.empty((n, n))
         for point in points:
             params = self.parameters(point)
             for top in range(0, n, size):
-                values = self.gram(block(top), params).astype(np.float32)
+                values = self.gram(block(top), params)
                 gram[top:, top : top + size], gram[top : top + size, top:] = values.T, values
             yield gram
 

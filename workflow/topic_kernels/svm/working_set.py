@@ -29,7 +29,7 @@ _NEAR = 0.1  # rows this far outside the margin join too, which saves rounds
 _HEAD_START = 0.1  # the share of the allowance by which hard problems may run ahead of easy ones
 _PROBE_ROWS = 200
 _SINGLE_TOLERANCE = 1e-5
-_BYTES_PER_WORKING_PAIR = 16  # the matrix, a temporary, and the solver's caches
+_BYTES_PER_WORKING_PAIR = 20  # the matrix, a temporary, and the solver's caches
 _BYTES_PER_CHUNK_CELL = 32
 _SUMMED_ROWS = 16  # converted to double precision at a time
 
@@ -194,7 +194,7 @@ def _solve(
         if _BYTES_PER_WORKING_PAIR * len(working) ** 2 > budget.array_bytes:
             raise _TooCostly
         budget.spend(len(joining) ** 2 // 2 + n)
-        gram = np.empty((len(working), len(working)), np.float32)
+        gram = np.empty((len(working), len(working)))
         gram[:old] = cache[:old].take(working, axis=1)
         gram[old:, :old] = gram[:old, old:].T
         gram[old:, old:] = source.compare(source.rows[members[joining]], None)
