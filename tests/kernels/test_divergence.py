@@ -120,7 +120,7 @@ def test_a_pair_has_the_same_bits_in_any_batch_order_or_storage(density):
 def test_threads_and_task_sizes_change_nothing(monkeypatch):
     X = proportions(600, 20)
     alone = js_divergence(X)
-    monkeypatch.setattr(blocks, "_thread_count", lambda: 3)
+    monkeypatch.setattr(blocks, "thread_count", lambda: 3)
     monkeypatch.setattr(blocks, "_TASK_ROWS", 100)
     np.testing.assert_array_equal(js_divergence(X), alone)
     np.testing.assert_array_equal(js_divergence(X, X), alone)
@@ -202,9 +202,9 @@ import sys, numba
 from topic_kernels import js_divergence
 from topic_kernels.kernels import additive, blocks
 js_divergence([[1, 2]])
-before = blocks._thread_count()
+before = blocks.thread_count()
 numba.set_num_threads(2)
-print(before, blocks._thread_count(), len(additive._fill_block.stats.cache_misses))
+print(before, blocks.thread_count(), len(additive._fill_block.stats.cache_misses))
 print("sklearn" in sys.modules)
 """
     environment = {**os.environ, "NUMBA_NUM_THREADS": "3", "PYTHONPATH": os.pathsep.join(sys.path)}

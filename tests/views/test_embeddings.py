@@ -33,6 +33,15 @@ def test_a_folder_serves_too_and_a_corpus_is_embedded_once(tmp_path, monkeypatch
 
 
 @needs_extra
+def test_the_transformer_keeps_to_the_threads_that_it_is_given(tmp_path, monkeypatch):
+    model = tmp_path / "model"
+    model.symlink_to(embeddings._folder(DEFAULT_MODEL, "onnx/model.onnx"))
+    monkeypatch.setattr("topic_kernels.kernels.blocks.thread_count", lambda: 1)
+    session = embeddings._encoder(str(model), "onnx/model.onnx").model.model
+    assert session.get_session_options().intra_op_num_threads == 1
+
+
+@needs_extra
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"has no onnx/model\.onnx"):
         SentenceEmbeddings(str(tmp_path)).transform(TEXTS)

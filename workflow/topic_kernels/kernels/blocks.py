@@ -51,7 +51,7 @@ def for_each_block(
         for left in range(0, m, width)
         for top in range(left if symmetric else 0, n, _TASK_ROWS)
     ]
-    threads = min(_thread_count(), len(blocks)) if n * m * row_entries > _THREADED_WORK else 1
+    threads = min(thread_count(), len(blocks)) if n * m * row_entries > _THREADED_WORK else 1
     if threads == 1:
         for block in blocks:
             fill(block)
@@ -60,7 +60,7 @@ def for_each_block(
             list(pool.map(fill, blocks))
 
 
-def _thread_count() -> int:
+def thread_count() -> int:
     """Numba's setting, read without starting its thread pool, which does not survive a fork."""
     try:
         numba.threading_layer()

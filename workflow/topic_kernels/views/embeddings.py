@@ -98,6 +98,8 @@ def _encoder(model: str, file: str) -> Any:
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
 
+    from topic_kernels.kernels.blocks import thread_count
+
     pooling = folder / "1_Pooling" / "config.json"
     first_token = pooling.is_file() and json.loads(pooling.read_bytes())["pooling_mode_cls_token"]
     name = f"topic-kernels/{model}/{file}"
@@ -109,4 +111,9 @@ def _encoder(model: str, file: str) -> Any:
         dim=json.loads((folder / "config.json").read_bytes())["hidden_size"],
         model_file=file,
     )
-    return TextEmbedding(name, cache_dir=str(folder), specific_model_path=str(folder))
+    return TextEmbedding(
+        name,
+        cache_dir=str(folder),
+        specific_model_path=str(folder),
+        threads=thread_count(),  # ONNX would take every core, whatever the job was given
+    )
