@@ -76,3 +76,21 @@ def test_imports_point_backwards_along_the_flow_of_data():
     assert not packages("stages.topics") & {"svm", "classifiers", "report"}
     assert "topics" in packages("stages.topics")
     assert "report" not in packages("stages.evaluate")
+
+
+@pytest.mark.parametrize("name", ["config.yaml", "toy.yaml"])
+def test_a_copy_of_the_projects_config_may_lack_an_experiment(name):
+    config = read_yaml(PROJECT / "config" / name)
+    whole = resolve(config)
+    for file in config["include"]:
+        included = read_yaml(PROJECT / file)
+        for section in included.keys() & {"tables", "figures", "claims"}:
+            assert included[section].keys() <= whole[section].keys()
+    del config["experiments"]["ensemble"]
+    assert whole["tables"].keys() - resolve(config)["tables"].keys() == {"ensemble"}
+
+
+def test_a_users_included_table_must_name_an_experiment(tmp_path):
+    (tmp_path / "tables.yaml").write_text("tables: {mine: {kind: scores, experiments: [two]}}")
+    with pytest.raises(InputError, match=r"tables\.mine: 'two'"):
+        resolve(experiment() | {"include": str(tmp_path / "tables.yaml")})

@@ -11,7 +11,7 @@ from referencing import Registry, Resource
 
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.source import PACKAGE
-from topic_kernels.study.entries import listed
+from topic_kernels.study.entries import experiments_of, listed
 from topic_kernels.study.given_test import add_test_experiments
 
 # A wheel carries the workflow inside the package; a checkout has the package inside the workflow.
@@ -42,8 +42,7 @@ def resolve(given: dict[str, Any], folder: str = ".") -> dict[str, Any]:
     config = copy.deepcopy(dict(given))
     if "experiments" not in config:
         config = merged(read_yaml(locate("config/config.yaml")), config)
-    for path in listed(config.pop("include", [])):
-        config = merged(read_yaml(locate(path)), config)
+    config = _with_included(config)
     schemas = {path.name: read_yaml(path) for path in SCHEMAS.glob("*.schema.yaml")}
     _validate(config, schemas)
     _fill_defaults(config, schemas)
@@ -74,6 +73,25 @@ def merged(base: Any, changes: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
     return base | {key: merged(base.get(key), value) for key, value in changes.items()}
+
+
+def _with_included(config: dict[str, Any]) -> dict[str, Any]:
+    """The project's files gain entries over time, which a copy of an older config cannot run."""
+    offered = []
+    for file in map(locate, listed(config.pop("include", []))):
+        included = read_yaml(file)
+        if file.resolve().is_relative_to(PROJECT / "config"):
+            offered += [
+                (section, name, experiments_of(entry))
+                for section in ("tables", "figures", "claims")
+                for name, entry in included.get(section, {}).items()
+                if name not in (config.get(section) or ())
+            ]
+        config = merged(included, config)
+    for section, name, needed in offered:
+        if not set(needed) <= set(config["experiments"] or ()):
+            del config[section][name]
+    return config
 
 
 def _validate(config: dict[str, Any], schemas: dict[str, Any]) -> None:
