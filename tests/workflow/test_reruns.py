@@ -18,7 +18,6 @@ import yaml
 from topic_kernels.study.config import PROJECT, merged
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--configfile", "small.yaml", "--nocolor"]
-SNAKEMAKE += ["--max-jobs-per-timespan", "100/1s"]  # the profile's longer span delays each exit
 STUDY = {
     "results": "my results",
     "datasets": {"toy": {"loader": "planted", "options": {"per_class": 30}}},
@@ -74,6 +73,15 @@ def project(tmp_path_factory):
 
 def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in snakemake(project, "--cores", "2")
+
+
+def test_snakemake_plans_only_when_a_job_ends_unless_the_user_limits_their_rate(project):
+    def plans_beyond_jobs(*options):
+        printed = snakemake(project, "--forcerun", "evaluate", "-c1", "--verbose", *options)
+        return printed.count("Resources before job selection") - printed.count("Execute 1 jobs")
+
+    assert plans_beyond_jobs() == 0
+    assert plans_beyond_jobs("--max-jobs-per-timespan", "10/1s") > 0
 
 
 @pytest.mark.parametrize(

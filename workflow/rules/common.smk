@@ -58,6 +58,17 @@ def asks_for_everything():
     return set(asked.targets or ()) <= {"all", in_run("report.html")} and not names_rules
 
 
+def lift_idle_rate_limit():
+    """Drop a limit of 100 jobs a second or more, such as Snakemake's default, as no run reaches it.
+
+    Under any limit, every finished job leaves a timer that makes Snakemake plan again for the rest
+    of the run, which grows to take a core. No command-line option turns the limit off.
+    """
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and limit.max_jobs >= 100 * limit.timespan:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def run_job(names):
     return f'"$TMK_PYTHON" -P -m topic_kernels.stages "$TMK_RUN" {names}'
 
@@ -115,6 +126,7 @@ wildcard_constraints:
 
 onstart:
     SESSION.start()
+    lift_idle_rate_limit()
 
 
 onsuccess:
