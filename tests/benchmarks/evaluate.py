@@ -41,7 +41,8 @@ def measure():
         for copy, protocol in (ours, {"evidence_rows": 100}), (theirs, {}):
             config = sample_config(theirs)
             config["protocol"] |= protocol
-            (copy / "sample.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
+            in_order = yaml.safe_dump(config, sort_keys=False)  # features follow their parts
+            (copy / "sample.yaml").write_text(in_order, encoding="utf-8")
             command = (*SNAKEMAKE, "sample/scores.csv", "--configfile", "sample.yaml")
             cost(copy, *command, "--until", "corpus", "topics")
             seconds.append(cost(copy, *command).cpu)
