@@ -22,7 +22,7 @@ report:
       sentences:
         - It {untuned}.
         - {text: The paper's default width holds it back., if_ahead: width}
-        - With the median width and no other change, it {width}.
+        - Where we tried the median width in its place, it {width}.
       see: [headline, median-width]
     - question: Is the gain special to TMK?
       answer: rivals
