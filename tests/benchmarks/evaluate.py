@@ -44,6 +44,7 @@ def measure():
             in_order = yaml.safe_dump(config, sort_keys=False)  # features follow their parts
             (copy / "sample.yaml").write_text(in_order, encoding="utf-8")
             command = (*SNAKEMAKE, "sample/scores.csv", "--configfile", "sample.yaml")
-            cost(copy, *command, "--until", "corpus", "topics")
+            for rule in "corpus", "topics":  # given both at once, Snakemake stops at the first
+                cost(copy, *command, "--until", rule)
             seconds.append(cost(copy, *command).cpu)
     yield Row("A sample of the papers' evaluate jobs (CPU)", RELEASE, *seconds, 2.5)
