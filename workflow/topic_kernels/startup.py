@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-# Importing any part of scikit-learn imports these, which takes a second. Predicting uses neither.
+# Importing any part of scikit-learn imports these, which takes a second. Many jobs use neither.
 _POSTPONED = ("scipy.stats", "pandas")
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000  # Python's default is 700
 

@@ -2,6 +2,9 @@
 
 from functools import partial
 
+import numpy as np
+from scipy import sparse
+
 from topic_kernels.arrays import Array, Sparse
 from topic_kernels.features.base import Features, View
 from topic_kernels.registry import Look, look
@@ -12,9 +15,14 @@ _Tfidf = WordTfidf | CharacterTfidf
 
 def _learn(kind: type[_Tfidf], view: View) -> _Tfidf:
     tfidf, texts = kind(**view.spec.options), view.corpus.texts or []
-    if view.seen is not None:
-        return tfidf.fit([texts[row] for row in view.seen])
-    view.rows = tfidf.fit_transform(texts)
+    if view.seen is None:
+        view.rows = tfidf.fit_transform(texts)
+        return tfidf
+    unseen = np.setdiff1d(np.arange(len(texts)), view.seen)
+    fitted = tfidf.fit_transform([texts[row] for row in view.seen])
+    others = tfidf.transform([texts[row] for row in unseen])
+    _, places = np.unique(np.concatenate([view.seen, unseen]), return_index=True)
+    view.rows = sparse.vstack([fitted, others], format="csr")[places]
     return tfidf
 
 

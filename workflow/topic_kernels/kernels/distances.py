@@ -20,7 +20,8 @@ def dot_products(X: Matrix, Y: Matrix | None = None) -> Floats:
     if not (sparse.issparse(first) and sparse.issparse(second)):
         return np.ascontiguousarray(first @ second)
     products = np.zeros((first.shape[0], second.shape[1]))
-    _multiply(_unsigned(first), _unsigned(second), products)
+    half = Y is None and first.has_canonical_format
+    _multiply(_unsigned(first), _unsigned(second), products, half)
     return products
 
 
@@ -31,15 +32,24 @@ def _unsigned(matrix: Sparse) -> tuple[Array, ...]:
 
 
 @jit
-def _multiply(first: tuple[Array, ...], second: tuple[Array, ...], products: Floats) -> None:
-    """SciPy would build this nearly full product as a sparse matrix, in two passes."""
+def _multiply(
+    first: tuple[Array, ...], second: tuple[Array, ...], products: Floats, half: bool
+) -> None:
+    """SciPy would build this nearly full product as a sparse matrix, in two passes.
+
+    With `half`, `second` is `first` transposed, and each row skips the rows before it.
+    """
     starts, columns, values = first
     other_starts, other_columns, other_values = second
+    begins = other_starts.copy()
     for i, row in enumerate(products):
         for entry in range(starts[i], starts[i + 1]):
             k, value = columns[entry], values[entry]
-            for other in range(other_starts[k], other_starts[np.intp(k) + 1]):
+            for other in range(begins[k], other_starts[np.intp(k) + 1]):
                 row[other_columns[other]] += value * other_values[other]
+            begins[k] += np.uintp(half)
+        for j in range(i if half else 0):
+            row[j] = products[j, i]
 
 
 def squared_euclidean(X: Matrix, Y: Matrix | None = None) -> Floats:

@@ -13,6 +13,8 @@ def main(folder: RunFolder, names: list[str]) -> None:
     for name in names:
         stage = name.partition("/")[0]
         with logged(folder.log(name), progress=stage == "download"):
+            if stage == "topics":
+                startup.import_scikit_learn()
             module = import_module(f"topic_kernels.stages.{stage}")  # which defines its job
             if addresses := storage.load(folder.jobs, "plan", part="register"):
                 for address in addresses:
