@@ -77,7 +77,8 @@ def test_a_second_run_does_nothing(project):
 
 def test_snakemake_plans_only_when_a_job_ends_unless_the_user_limits_their_rate(project):
     def plans_beyond_jobs(*options):
-        printed = snakemake(project, "--forcerun", "evaluate", "-c1", "--verbose", *options)
+        again = "--forcerun", "evaluate", "--until", "evaluate", "--cores", "1", "--verbose"
+        printed = snakemake(project, *again, *options, changes={"results": "paced"})
         return printed.count("Resources before job selection") - printed.count("Execute 1 jobs")
 
     assert plans_beyond_jobs() == 0
