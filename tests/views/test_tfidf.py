@@ -42,6 +42,16 @@ def test_the_commonest_terms_are_kept_and_a_refit_forgets_the_old_ones():
     assert view.fit(["dog"]).transform(["cat"]).nnz == 0
 
 
+@pytest.mark.parametrize("kind", [WordTfidf, CharacterTfidf])
+@pytest.mark.parametrize("seen", [[2, 3], [3, 0], [4, 1, 2]])
+def test_a_fit_to_some_of_a_tally_learns_nothing_from_the_other_texts(kind, seen):
+    texts = TEXTS + NEW
+    alone, among = kind(1, max_terms=4).fit([texts[row] for row in seen]), kind(1, max_terms=4)
+    rows = among.fit_tally(among.tally(texts), np.array(seen))
+    assert among.vocabulary == alone.vocabulary
+    np.testing.assert_array_equal(rows.toarray(), alone.transform(texts).toarray())
+
+
 def test_empty_texts_alone_are_refused():
     with pytest.raises(InputError, match="texts are empty"):
         WordTfidf().fit(["", " "])

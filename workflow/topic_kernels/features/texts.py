@@ -1,29 +1,28 @@
 """TF-IDF of the texts themselves: their words, and their character n-grams."""
 
-from functools import partial
-
-import numpy as np
-from scipy import sparse
+from functools import lru_cache, partial
 
 from topic_kernels.arrays import Array, Sparse
+from topic_kernels.corpus import Corpus
 from topic_kernels.features.base import Features, View
 from topic_kernels.registry import Look, look
-from topic_kernels.views.tfidf import CharacterTfidf, WordTfidf
+from topic_kernels.views.tfidf import CharacterTfidf, Tally, WordTfidf
 
 _Tfidf = WordTfidf | CharacterTfidf
 
 
 def _learn(kind: type[_Tfidf], view: View) -> _Tfidf:
-    tfidf, texts = kind(**view.spec.options), view.corpus.texts or []
+    tfidf = kind(**view.spec.options)
     if view.seen is None:
-        view.rows = tfidf.fit_transform(texts)
-        return tfidf
-    unseen = np.setdiff1d(np.arange(len(texts)), view.seen)
-    fitted = tfidf.fit_transform([texts[row] for row in view.seen])
-    others = tfidf.transform([texts[row] for row in unseen])
-    _, places = np.unique(np.concatenate([view.seen, unseen]), return_index=True)
-    view.rows = sparse.vstack([fitted, others], format="csr")[places]
+        view.rows = tfidf.fit_transform(view.corpus.texts or [])
+    else:
+        view.rows = tfidf.fit_tally(_tally(kind, view.corpus), view.seen)
     return tfidf
+
+
+@lru_cache(maxsize=2)  # of words and of characters, for one fold after another
+def _tally(kind: type[_Tfidf], corpus: Corpus) -> Tally:
+    return kind().tally(corpus.texts or [])
 
 
 def _rows(view: View) -> Sparse:

@@ -19,9 +19,14 @@ def dot_products(X: Matrix, Y: Matrix | None = None) -> Floats:
     second = (first if Y is None else _for_products(Y)).T
     if not (sparse.issparse(first) and sparse.issparse(second)):
         return np.ascontiguousarray(first @ second)
-    products = np.zeros((first.shape[0], second.shape[1]))
-    half = Y is None and first.has_canonical_format
-    _multiply(_unsigned(first), _unsigned(second), products, half)
+    if Y is None:
+        # The few common words are most of the work, and BLAS is far quicker at them.
+        common = first.count_nonzero(axis=0) >= _DENSE_ENOUGH * first.shape[0]
+        block, first = dense(first[:, common]), first[:, ~common]
+        products, second = block @ block.T, first.T
+    else:
+        products = np.zeros((first.shape[0], second.shape[1]))
+    _add_product(_unsigned(first), _unsigned(second), products)
     return products
 
 
@@ -32,24 +37,15 @@ def _unsigned(matrix: Sparse) -> tuple[Array, ...]:
 
 
 @jit
-def _multiply(
-    first: tuple[Array, ...], second: tuple[Array, ...], products: Floats, half: bool
-) -> None:
-    """SciPy would build this nearly full product as a sparse matrix, in two passes.
-
-    With `half`, `second` is `first` transposed, and each row skips the rows before it.
-    """
+def _add_product(first: tuple[Array, ...], second: tuple[Array, ...], products: Floats) -> None:
+    """SciPy would build this nearly full product as a sparse matrix, in two passes."""
     starts, columns, values = first
     other_starts, other_columns, other_values = second
-    begins = other_starts.copy()
     for i, row in enumerate(products):
         for entry in range(starts[i], starts[i + 1]):
             k, value = columns[entry], values[entry]
-            for other in range(begins[k], other_starts[np.intp(k) + 1]):
+            for other in range(other_starts[k], other_starts[np.intp(k) + 1]):
                 row[other_columns[other]] += value * other_values[other]
-            begins[k] += np.uintp(half)
-        for j in range(i if half else 0):
-            row[j] = products[j, i]
 
 
 def squared_euclidean(X: Matrix, Y: Matrix | None = None) -> Floats:

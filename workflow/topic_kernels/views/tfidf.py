@@ -10,19 +10,28 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, count, repeat
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 from scipy import sparse
 
-from topic_kernels.arrays import Floats, Sparse
+from topic_kernels.arrays import Floats, Indices, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _WORD = regex.compile(rf"[\w--{_UNSPACED}]+|\X", regex.V1)
 _UNSPACED_PAIR = regex.compile(rf"{_UNSPACED}{{2}}")
+
+
+class Tally(NamedTuple):
+    """Counts of pieces and of terms. The first two list each row's entries in reading order."""
+
+    pieces_in_texts: Sparse
+    terms_in_pieces: Sparse
+    terms_in_texts: Sparse
+    terms: list[str]
 
 
 class _Tfidf(ABC):
@@ -51,18 +60,27 @@ class _Tfidf(ABC):
 
     def fit_transform(self, texts: Sequence[str]) -> Sparse:
         """`fit` and `transform`, with one pass over the texts."""
+        return self.fit_tally(self.tally(texts), np.arange(len(texts)))
+
+    def tally(self, texts: Sequence[str]) -> Tally:
+        """Count every term. This is most of the work, and it learns nothing."""
         in_texts, pieces = _counted(map(_pieces, texts))
         in_pieces, terms = _counted(map(self.terms_in, pieces))
-        if not terms:
-            raise InputError(f"All {len(texts):,} texts are empty. Check the text column.")
-        counts = in_texts @ in_pieces
-        documents = np.bincount(counts.indices, minlength=len(terms))
-        commonest = np.argsort(-documents, kind="stable")[: self.max_terms]
+        return Tally(in_texts, in_pieces, in_texts @ in_pieces, terms)
+
+    def fit_tally(self, tally: Tally, seen: Indices) -> Sparse:
+        """Fit to the texts `seen` as if there were no others, and return the rows of all."""
+        pieces = _by_first_use(tally.pieces_in_texts[seen])
+        used = _by_first_use(tally.terms_in_pieces[pieces])
+        if not len(used):
+            raise InputError(f"All {len(seen):,} texts are empty. Check the text column.")
+        documents = np.bincount(tally.terms_in_texts[seen].indices)
+        commonest = used[np.argsort(-documents[used], kind="stable")[: self.max_terms]]
         kept = commonest[documents[commonest] >= min(self.min_documents, documents.max())]
-        self.joined_terms_ = "\n".join(terms[column] for column in kept)
-        self.idf_ = 1 + np.log((1 + len(texts)) / (1 + documents[kept]))
+        self.joined_terms_ = "\n".join(tally.terms[column] for column in kept.tolist())
+        self.idf_ = 1 + np.log((1 + len(seen)) / (1 + documents[kept]))
         vars(self).pop("_columns", None)
-        return self._weighted(counts[:, kept])
+        return self._weighted(tally.terms_in_texts[:, kept])
 
     def transform(self, texts: Sequence[str]) -> Sparse:
         """A sparse matrix, texts x terms. A text without a known term is a row of zeros."""
@@ -133,6 +151,13 @@ def _counted(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
     numbers: dict[str, int] = defaultdict(count().__next__)
     columns = [list(map(numbers.__getitem__, row)) for row in rows]
     return _matrix(columns, len(numbers)), list(numbers)
+
+
+def _by_first_use(counts: Sparse) -> Indices:
+    """The columns that have an entry, in the order of their first."""
+    firsts = np.full(counts.shape[1], counts.nnz)
+    np.minimum.at(firsts, counts.indices, np.arange(counts.nnz))
+    return counts.indices[np.sort(firsts[firsts < counts.nnz])]
 
 
 def _matrix(columns: list[list[int]], width: int) -> Sparse:
