@@ -2,7 +2,40 @@
 # Having no wildcards, these rules take precedence over those that make one output at a time.
 from topic_kernels.study.batches import evaluation_batches, topic_batches
 
-if PLAN.tables:
+TABLE_FILES = [in_run(f"tables/{name}.{end}") for name in PLAN.tables for end in ("csv", "md", "tex")]
+TABLE_FILES += [in_run(f"cache/tables/{name}.json") for name in PLAN.tables]
+FIGURE_FILES = [in_run(f"figures/{name}.{end}") for name in PLAN.figures for end in ("pdf", "png")]
+
+if PLAN.config.batches:
+    stages = ["table", "figure", "claims", "page"]
+    outputs = [*TABLE_FILES, *FIGURE_FILES, in_run("claims.csv"), in_run("report.html")]
+
+    ruleorder: whole_report > claims
+    ruleorder: whole_report > page
+
+    rule whole_report:
+        """Make every table, figure and verdict, and then the page."""
+        input:
+            [file for file in rules.page.input if file not in outputs],
+            [code(stage) for stage in stages],
+        output:
+            outputs,
+        log:
+            [in_run(f"logs/{stage}.log") for stage in stages],
+        conda:
+            "../../envs/environment.yaml"
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=20,
+        params:
+            jobs=stages,
+            digest=LAYOUT.digest(*stages),
+        shell:
+            run_job("{params.jobs:q}")
+
+
+if PLAN.tables and not PLAN.config.batches:
 
     rule all_tables:
         """Write every table."""
@@ -10,8 +43,7 @@ if PLAN.tables:
             LAYOUT.result_files(),
             code("table"),
         output:
-            [in_run(f"tables/{name}.{end}") for name in PLAN.tables for end in ("csv", "md", "tex")],
-            [in_run(f"cache/tables/{name}.json") for name in PLAN.tables],
+            TABLE_FILES,
         log:
             in_run("logs/table.log"),
         conda:
@@ -26,7 +58,7 @@ if PLAN.tables:
             run_job("table")
 
 
-if PLAN.figures:
+if PLAN.figures and not PLAN.config.batches:
 
     rule all_figures:
         """Draw every figure."""
@@ -34,7 +66,7 @@ if PLAN.figures:
             LAYOUT.result_files(),
             code("figure"),
         output:
-            [in_run(f"figures/{name}.{end}") for name in PLAN.figures for end in ("pdf", "png")],
+            FIGURE_FILES,
         log:
             in_run("logs/figure.log"),
         conda:

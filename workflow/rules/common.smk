@@ -42,6 +42,10 @@ in_run = LAYOUT.in_run
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=LAYOUT.run)
 
+# glibc would return each freed matrix to the system, which then clears fresh pages for the next.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
+
 # Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.
 shell.prefix("set -euo pipefail; export NUMBA_NUM_THREADS=$OMP_NUM_THREADS; ")
 

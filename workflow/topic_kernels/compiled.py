@@ -41,6 +41,10 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     return compiled
 
 
+# Compiles sooner, for a function that allocates nothing. A call from Python would crash.
+inner = partial(jit, _nrt=False, no_cpython_wrapper=True)
+
+
 @cache
 def _fingerprint(module: str) -> str:
     """A digest of the source, which includes each function's options, and of Numba's settings."""

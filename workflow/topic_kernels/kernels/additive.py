@@ -16,7 +16,7 @@ import math
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Matrix
-from topic_kernels.compiled import jit
+from topic_kernels.compiled import inner, jit
 from topic_kernels.kernels.blocks import Block, Compressed, compress, for_each_block
 from topic_kernels.kernels.logarithm import fma, log
 
@@ -64,7 +64,7 @@ def additive_distances(kind: int, X: Matrix, Y: Matrix | None = None) -> Floats:
     return out
 
 
-@jit(forceinline=True)
+@inner(forceinline=True)
 def plus_jensen_shannon(series: _Series, total: float, p: float, q: float, gap: float) -> float:
     """`total` + 2 o(p, q), in the precision of the arguments. `gap` is ln p - ln q.
 
@@ -80,7 +80,7 @@ def plus_jensen_shannon(series: _Series, total: float, p: float, q: float, gap: 
     return fma(low, fma(ratio, z, ratio) + abs(gap), total)
 
 
-@jit(forceinline=True)
+@inner(forceinline=True)
 def _plus_overlap(
     kind: int, series: _Series, total: float, p: float, log_p: float, q: float, log_q: float
 ) -> float:
@@ -137,7 +137,7 @@ def _transpose(
             log_q[place] = log(values[entry])
 
 
-@jit(forceinline=True, _nrt=False)
+@inner(forceinline=True)
 def _add_terms(
     kind: int, series: _Series, p: float, q: Floats, log_q: Floats, sums: Floats
 ) -> None:
@@ -206,7 +206,7 @@ def _fill_block(
                 out[left + j, i] = distances[j]
 
 
-@jit(_nrt=False)
+@inner
 def _close_divergence(x: Compressed, i: int, y: Compressed, j: int) -> float:
     """JS between two nearly equal rows, as a sum of non-negative terms, so nothing cancels."""
     (x_starts, x_columns, x_values), (y_starts, y_columns, y_values) = x, y

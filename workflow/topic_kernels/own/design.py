@@ -17,7 +17,7 @@ MEASURE = "macro_f1"
 SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
 MOST_CLASSES = 200
 SLOW = 2000  # from so many documents, a fold takes far longer than starting a job
-SMALL_BATCHES = 3  # below SLOW, the jobs share so many processes
+SMALL_BATCHES = 2  # below SLOW, the jobs share so many processes
 DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
 
 

@@ -14,7 +14,6 @@ As in LibSVM, kernel rows are fetched on demand and cached in single precision, 
 last index. Steps come in rounds. A round follows F in single precision, in loops without branches
 that compile to vector instructions. After it, F is brought up to date in double precision, and
 only that F decides whether the solution is optimal.
-Functions that allocate nothing are compiled without reference counting (`_nrt=False`).
 """
 
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.compiled import jit
+from topic_kernels.compiled import inner, jit
 
 EPSILON = 1e-3  # LibSVM's stopping tolerance
 ROUND_EPSILON = np.float32(0.99 * EPSILON)  # a round aims lower, to allow for its rounding
@@ -142,14 +141,14 @@ def _start(gram: Array, members: Array, cache: Array) -> tuple[_Rows, Floats]:
     return _Rows(gram, members, cache, np.zeros(size, np.bool_)), state
 
 
-@jit(_nrt=False)
+@inner
 def _key(value: np.float32, index: int, mask: np.int32) -> np.int32:
     """An integer that sorts as `value` does and ends in `index`: an argmax becomes a maximum."""
     bits = np.float32(value).view(np.int32)
     return np.int32(((bits ^ ((bits >> 31) & 0x7FFF_FFFF)) & ~mask) | index)
 
 
-@jit(_nrt=False)
+@inner
 def _fetch(rows: _Rows, i: int) -> None:
     K_i, source = rows.cache[i * len(rows.fetched) :], rows.gram[rows.members[i]]
     for t in range(len(rows.members)):
@@ -159,14 +158,14 @@ def _fetch(rows: _Rows, i: int) -> None:
     rows.fetched[i] = True
 
 
-@jit(_nrt=False, inline="always")
+@inner(inline="always")
 def _row(rows: _Rows, i: int) -> Array:
     if not rows.fetched[i]:
         _fetch(rows, i)
     return rows.cache[i * len(rows.fetched) :]
 
 
-@jit(_nrt=False)
+@inner
 def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
     """One round: step until the optimum or the limit, and return the steps taken.
 
@@ -187,7 +186,7 @@ def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
         best = max(best, _key(f[t] - not_up[t], t, mask))
     for steps in range(limit):
         # i attains m; j, in I_low, gains most with it: b^2 / a, for slope b and curvature a.
-        i = min(int(best & mask), last)
+        i = min(np.intp(best & mask), last)
         K_i, m, K_ii = _row(rows, i), f[i], diagonal[i]
         best, violated = lowest, False
         for t in range(n):
@@ -198,7 +197,7 @@ def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
             violated |= bool(b >= ROUND_EPSILON)
         if not violated:
             return steps
-        j = min(int(best & mask), last)
+        j = min(np.intp(best & mask), last)
         K_j = _row(rows, j)
         a = (K_ii - K_i[j]) + (diagonal[j] - K_i[j])
         room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
@@ -216,7 +215,7 @@ def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
     return limit
 
 
-@jit(_nrt=False)
+@inner
 def _extremes(state: Floats) -> tuple[float, float]:
     """m and M."""
     m, M = -np.inf, np.inf
@@ -226,7 +225,7 @@ def _extremes(state: Floats) -> tuple[float, float]:
     return m, M
 
 
-@jit
+@jit(inline="always")  # or its callers would each optimise `_iterate` once more
 def _solve(rows: _Rows, state: Floats, spare: Array, limit: int) -> int:
     """Take rounds until the optimum. A long solve shrinks to the variables in violating pairs."""
     n, size = len(rows.members), state.shape[1]
