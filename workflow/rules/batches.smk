@@ -2,7 +2,9 @@
 # Having no wildcards, these rules take precedence over those that make one output at a time.
 from topic_kernels.study.batches import evaluation_batches, topic_batches
 
-TABLE_FILES = [in_run(f"tables/{name}.{end}") for name in PLAN.tables for end in ("csv", "md", "tex")]
+TABLE_FILES = [
+    in_run(f"tables/{name}.{end}") for name in PLAN.tables for end in ("csv", "md", "tex")
+]
 TABLE_FILES += [in_run(f"cache/tables/{name}.json") for name in PLAN.tables]
 FIGURE_FILES = [in_run(f"figures/{name}.{end}") for name in PLAN.figures for end in ("pdf", "png")]
 

@@ -12,6 +12,10 @@ if (LIBRARY / "topic_kernels").is_dir():
     searched = filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(searched))
 
+from topic_kernels.startup import collect_garbage_rarely
+
+collect_garbage_rarely()
+
 from topic_kernels.errors import InputError
 from topic_kernels.report.stored import leave_out_missing
 from topic_kernels.source import PACKAGE, code_used_by

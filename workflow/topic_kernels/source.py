@@ -23,6 +23,7 @@ def code_used_by(*modules: str) -> list[str]:
     return sorted(str(_path(module)) for module in found)
 
 
+@cache
 def parameters_of(module: str, name: str) -> list[str]:
     """The arguments of a function, or of a class's constructor, or a dataclass's fields."""
     body = _tree(module).body
@@ -40,7 +41,6 @@ def _path(module: str) -> Path:
     return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
-@cache
 def _tree(module: str) -> ast.Module:
     return ast.parse(_path(module).read_bytes())
 

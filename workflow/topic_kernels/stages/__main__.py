@@ -8,12 +8,14 @@ from topic_kernels import startup, storage
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.logs import logged
 
+_NEED_LITTLE_OF_SCIKIT_LEARN = ("corpus", "topics")
+
 
 def main(folder: RunFolder, names: list[str]) -> None:
     for name in names:
         stage = name.partition("/")[0]
         with logged(folder.log(name), progress=stage == "download"):
-            if stage == "topics":
+            if stage in _NEED_LITTLE_OF_SCIKIT_LEARN:
                 startup.import_scikit_learn()
             module = import_module(f"topic_kernels.stages.{stage}")  # which defines its job
             if addresses := storage.load(folder.jobs, "plan", part="register"):
