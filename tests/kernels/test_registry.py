@@ -219,3 +219,12 @@ def test_products_of_very_sparse_rows_equal_the_dense_ones(layout):
     np.testing.assert_allclose(products(X, None), X.toarray() @ X.toarray().T, atol=1e-14)
     with pytest.raises(InputError, match="300 columns and Y has 299"):
         products(X, Y.tocsr()[:, 1:])
+
+
+@pytest.mark.parametrize("common", [0, 3])
+def test_sparse_products_add_up_common_and_rare_columns(common):
+    rows = sparse.random_array((60, 400), density=0.01, rng=0).toarray()
+    rows[:, :common] = np.random.default_rng(0).random((60, common))
+    products = get_kernel("linear").pairwise(sparse.csr_array(rows), None)
+    np.testing.assert_allclose(products, rows @ rows.T, atol=1e-14)
+    np.testing.assert_array_equal(products, products.T)

@@ -142,11 +142,13 @@ def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
     assert scores[0] == scores[1]
 
 
-def test_batches_give_the_same_scores(project):
-    printed = snakemake(project, "--cores", "2", changes={"results": "few", "batches": 1})
-    assert "evaluate_batch1" in printed
-    scores = [(project / run / "scores.csv").read_bytes() for run in ("few", "my results")]
-    assert scores[0] == scores[1]
+def test_batches_give_the_same_results_and_follow_an_edited_figure(project):
+    changes = {"results": "few", "batches": 1}
+    assert "evaluate_batch1" in snakemake(project, "--cores", "2", changes=changes)
+    for name in "scores.csv", "claims.csv", "figures/lda-bars.png":
+        assert (project / "few" / name).read_bytes() == (project / "my results" / name).read_bytes()
+    changes["figures"] = {"lda-bars": {"title": "Renamed"}}
+    assert pending(project, changes).keys() == {"whole_report", "provenance", "all", "total"}
 
 
 def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edited(project):

@@ -186,7 +186,7 @@ def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
         best = max(best, _key(f[t] - not_up[t], t, mask))
     for steps in range(limit):
         # i attains m; j, in I_low, gains most with it: b^2 / a, for slope b and curvature a.
-        i = min(np.intp(best & mask), last)
+        i = min(int(best & mask), last)
         K_i, m, K_ii = _row(rows, i), f[i], diagonal[i]
         best, violated = lowest, False
         for t in range(n):
@@ -197,7 +197,7 @@ def _iterate(rows: _Rows, state: Floats, work: Array, limit: int) -> int:
             violated |= bool(b >= ROUND_EPSILON)
         if not violated:
             return steps
-        j = min(np.intp(best & mask), last)
+        j = min(int(best & mask), last)
         K_j = _row(rows, j)
         a = (K_ii - K_i[j]) + (diagonal[j] - K_i[j])
         room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
