@@ -148,7 +148,7 @@ def test_batches_give_the_same_results_and_follow_an_edited_figure(project):
     for name in "scores.csv", "claims.csv", "figures/lda-bars.png":
         assert (project / "few" / name).read_bytes() == (project / "my results" / name).read_bytes()
     changes["figures"] = {"lda-bars": {"title": "Renamed"}}
-    assert pending(project, changes).keys() == {"whole_report", "provenance", "all", "total"}
+    assert pending(project, changes).keys() == {"whole_report", "provenance", "default", "total"}
 
 
 def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edited(project):
