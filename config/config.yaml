@@ -298,5 +298,5 @@ experiments:
       - {dataset: &texts [reddit, reuters], features: ensemble, kernels: [ridge/tmk, auto]}
       - {dataset: *texts, features: lsa, kernels: [ridge/cosine]}
       - {dataset: *texts, features: raw, kernels: [tfidf-linear, naive-bayes]}
-      # About 25 CPU minutes, if the extra is installed. `without: [embeddings]` leaves it out.
+      # About 20 CPU minutes, if the extra is installed. `without: [embeddings]` leaves it out.
       - {dataset: *texts, features: embeddings, kernels: [ridge/cosine], optional: true}
