@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 
 from tests.benchmarks.tasks import FEW_LABELS, LABELLED
 from topic_kernels import TopicClassifier
-from topic_kernels.ridge.terms import shares_of
+from topic_kernels.classifiers.ridge.terms import shares_of
 
 FURTHEST_BEHIND = 1.5
 

@@ -15,7 +15,7 @@ from topic_kernels import __version__
 from topic_kernels.cli import predicting, workflow
 from topic_kernels.cli.options import as_typed
 from topic_kernels.data import builtin
-from topic_kernels.method.method import load_model
+from topic_kernels.model.method import load_model
 
 LABELS = {"class1": "NA", "class2": "01", "class3": "=1+1", "class4": "-1"}
 STORED = Path(__file__).parent / "stored"

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topic_kernels.method.method import load_model
+from topic_kernels.model.method import load_model
 
 STORED = Path(__file__).parent / "stored"
 

@@ -41,7 +41,7 @@ LAYOUT = Layout(config, PLAN)
 SESSION = Session(LAYOUT)
 in_run = LAYOUT.in_run
 
-# Every rule runs `python -m topic_kernels.stages RUN JOB`, which calls stages/<stage>.py with the
+# Every rule runs `python -m topic_kernels.study.stages RUN JOB`, which calls stages/<stage>.py with the
 # job's record. The rule's `digest` of that record is what makes a changed setting rerun it.
 IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=LAYOUT.run)
@@ -78,12 +78,12 @@ def lift_idle_rate_limit():
 
 
 def run_job(names):
-    return f'"$TMK_PYTHON" -P -m topic_kernels.stages "$TMK_RUN" {names}'
+    return f'"$TMK_PYTHON" -P -m topic_kernels.study.stages "$TMK_RUN" {names}'
 
 
 def code(stage):
     """The library's files that a stage runs, so that editing one reruns just its users."""
-    return code_used_by(f"topic_kernels.stages.{stage}")
+    return code_used_by(f"topic_kernels.study.stages.{stage}")
 
 
 def digest(job):

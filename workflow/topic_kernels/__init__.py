@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from topic_kernels.classifiers.base import Classifier as Classifier
     from topic_kernels.classifiers.base import FitReport as FitReport
     from topic_kernels.classifiers.registry import register_classifier as register_classifier
+    from topic_kernels.classifiers.ridge.estimator import (
+        KernelRidgeClassifierCV as KernelRidgeClassifierCV,
+    )
     from topic_kernels.corpus import Corpus as Corpus
     from topic_kernels.errors import InputError as InputError
     from topic_kernels.features.base import Features as Features
@@ -21,12 +24,11 @@ if TYPE_CHECKING:
     from topic_kernels.kernels.divergence import topic_model_kernel as topic_model_kernel
     from topic_kernels.kernels.registry import register_kernel as register_kernel
     from topic_kernels.kernels.sums import Views as Views
-    from topic_kernels.method.method import Method as Method
-    from topic_kernels.method.method import load_model as load_model
-    from topic_kernels.own.classifier import TopicClassifier as TopicClassifier
+    from topic_kernels.model.method import Method as Method
+    from topic_kernels.model.method import load_model as load_model
+    from topic_kernels.model.topic_classifier import TopicClassifier as TopicClassifier
     from topic_kernels.readers.options import ReadOptions as ReadOptions
     from topic_kernels.readers.read import read_corpus as read_corpus
-    from topic_kernels.ridge.estimator import KernelRidgeClassifierCV as KernelRidgeClassifierCV
     from topic_kernels.svm.estimators import KernelSVC as KernelSVC
     from topic_kernels.svm.estimators import KernelSVCCV as KernelSVCCV
     from topic_kernels.topics.direct_hdp import DirectHDP as DirectHDP
@@ -50,8 +52,8 @@ _HOMES = {
     "topic_model_kernel": "kernels.divergence",
     "KernelSVC": "svm.estimators",
     "KernelSVCCV": "svm.estimators",
-    "KernelRidgeClassifierCV": "ridge.estimator",
-    "TopicClassifier": "own.classifier",
+    "KernelRidgeClassifierCV": "classifiers.ridge.estimator",
+    "TopicClassifier": "model.topic_classifier",
     "TMKFeatures": "kernels.approximation",
     "Views": "kernels.sums",
     "LDA": "topics.lda",
@@ -69,8 +71,8 @@ _HOMES = {
     "Classifier": "classifiers.base",
     "FitReport": "classifiers.base",
     "register_classifier": "classifiers.registry",
-    "Method": "method.method",
-    "load_model": "method.method",
+    "Method": "model.method",
+    "load_model": "model.method",
     "read_corpus": "readers.read",
     "ReadOptions": "readers.options",
 }

@@ -1,14 +1,15 @@
 """Every classifier, by the name that configs use."""
 
-from topic_kernels.classifiers import ridge, svm, words
+from topic_kernels.classifiers import svm, words
 from topic_kernels.classifiers.base import Classifier
+from topic_kernels.classifiers.ridge.entries import AUTO, RIDGE
 from topic_kernels.registry import Registry
 
 CLASSIFIERS = Registry[Classifier](
     "classifier",
     svm.SVM,
-    ridge.RIDGE,
-    ridge.AUTO,
+    RIDGE,
+    AUTO,
     words.MAJORITY,
     words.NAIVE_BAYES,
     words.LINEAR_TFIDF,

@@ -15,11 +15,11 @@ from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_text
 from topic_kernels.locks import RUN_LOCK, hold
-from topic_kernels.own.config_file import designed_text, is_edited, kept_text
-from topic_kernels.own.design import MEASURE, design_study
-from topic_kernels.own.outputs import TEST_TABLE
 from topic_kernels.report.ranking import rank_methods, recommended
 from topic_kernels.report.results import read_scores
+from topic_kernels.study.compare.config_file import designed_text, is_edited, kept_text
+from topic_kernels.study.compare.design import MEASURE, design_study
+from topic_kernels.study.compare.outputs import TEST_TABLE
 from topic_kernels.study.config import read_yaml, resolve
 from topic_kernels.study.given_test import ENDING
 

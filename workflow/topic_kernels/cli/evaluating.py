@@ -7,19 +7,19 @@ from typing import Any
 import click
 import numpy as np
 
-from topic_kernels.assess.tally import Answers, Tally
-from topic_kernels.assess.wording import cautions, class_sheet, headline
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.cli.options import as_argument, input_paths, read_options
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.predicting import BATCH_ROWS, options_for
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.given_test import stream_labelled
 from topic_kernels.data.row_hashes import row_hashes
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, write_json
-from topic_kernels.method.method import Method, load_model
+from topic_kernels.model.method import Method, load_model
 from topic_kernels.progress import progress
+from topic_kernels.readers.given_test import stream_labelled
+from topic_kernels.report.assessment.tally import Answers, Tally
+from topic_kernels.report.assessment.wording import cautions, class_sheet, headline
 
 SUMMARY, PAGE = "evaluation.json", "report.html"
 
@@ -32,7 +32,7 @@ def evaluate_model(
     tally = _tallied(load_model(model_file), data, read_options(flags))
     summary = tally.summary()
     if out:
-        from topic_kernels.assess.page import write_evaluation_page
+        from topic_kernels.report.assessment.page import write_evaluation_page
 
         with atomic_files(out, [SUMMARY, PAGE]) as files:
             write_evaluation_page(

@@ -14,12 +14,12 @@ from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.catalog import load_dataset
 from topic_kernels.errors import InputError
-from topic_kernels.explore.geometry import varied_rows
-from topic_kernels.explore.page import write_topics_page
-from topic_kernels.explore.survey import Survey, survey_corpus
 from topic_kernels.files import atomic_files, read_json, sha256, write_json
-from topic_kernels.own.sizing import pruning_for, topic_counts_for
+from topic_kernels.model.sizing import pruning_for, topic_counts_for
 from topic_kernels.progress import progress
+from topic_kernels.report.exploration.geometry import varied_rows
+from topic_kernels.report.exploration.page import write_topics_page
+from topic_kernels.report.exploration.survey import Survey, survey_corpus
 from topic_kernels.report.spreadsheet import write_csv
 from topic_kernels.seeds import derive_seed
 

@@ -13,9 +13,9 @@ from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.files import atomic
-from topic_kernels.method.explanation import Evidence
-from topic_kernels.method.intake import Intake
-from topic_kernels.method.method import TRAIN_AGAIN, Method, load_model
+from topic_kernels.model.explanation import Evidence
+from topic_kernels.model.intake import Intake
+from topic_kernels.model.method import TRAIN_AGAIN, Method, load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus

@@ -5,19 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from topic_kernels import plugins
-from topic_kernels.classifiers.ridge import AUTO
+from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import standalone_features
-from topic_kernels.method.names import parse, reads_words
-from topic_kernels.own.config_file import located
-from topic_kernels.own.default import choice_of, default_method, train_default
-from topic_kernels.own.design import design_study, named_features
-from topic_kernels.own.training import train
+from topic_kernels.model.default import choice_of, default_method, train_default
+from topic_kernels.model.names import parse, reads_words
+from topic_kernels.model.training import train
 from topic_kernels.progress import progress
+from topic_kernels.study.compare.config_file import located
+from topic_kernels.study.compare.design import design_study, named_features
 from topic_kernels.study.config import merged, read_yaml, resolve
 from topic_kernels.study.settings import Config, Run
 

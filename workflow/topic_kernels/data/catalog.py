@@ -27,10 +27,10 @@ def load_dataset(
         reading = readers.ReadOptions(**options)
         corpus = readers.read_corpus(entry["path"], reading, need_labels=need_labels)
         if entry.get("test"):
-            add = import_module("topic_kernels.data.given_test").with_test_rows
+            add = import_module("topic_kernels.readers.given_test").with_test_rows
             corpus = add(corpus, Path(entry["path"]), Path(entry["test"]), reading)
         if entry.get("unlabelled"):
-            add = import_module("topic_kernels.data.unlabelled").with_unlabelled
+            add = import_module("topic_kernels.readers.unlabelled").with_unlabelled
             corpus = add(corpus, Path(entry["path"]), Path(entry["unlabelled"]), reading)
     else:
         loader = LOADERS[entry["loader"]]

@@ -5,8 +5,8 @@ from platformdirs import user_cache_path
 
 from topic_kernels.arrays import Array
 from topic_kernels.features.base import Features, View
+from topic_kernels.features.sentence_embeddings import SentenceEmbeddings, embeddings_are_installed
 from topic_kernels.registry import look
-from topic_kernels.views.embeddings import SentenceEmbeddings, embeddings_are_installed
 
 
 def _learn(view: View) -> SentenceEmbeddings:

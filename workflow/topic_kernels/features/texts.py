@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 from topic_kernels.arrays import Array, Sparse
 from topic_kernels.corpus import Corpus
 from topic_kernels.features.base import Features, View
+from topic_kernels.features.tfidf import CharacterTfidf, Tally, WordTfidf
 from topic_kernels.registry import Look, look
-from topic_kernels.views.tfidf import CharacterTfidf, Tally, WordTfidf
 
 _Tfidf = WordTfidf | CharacterTfidf
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from topic_kernels.method.names import reads_words
+from topic_kernels.model.names import reads_words
 from topic_kernels.report.convergence import converged
 from topic_kernels.report.estimates import describe_basis, difference, estimate
 from topic_kernels.report.measures import MEASURES

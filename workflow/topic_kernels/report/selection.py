@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from topic_kernels.errors import InputError
-from topic_kernels.method.names import reads_words
+from topic_kernels.model.names import reads_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.style import kernel_title

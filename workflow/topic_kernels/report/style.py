@@ -7,7 +7,7 @@ Ito's and Paul Tol's schemes for colour-blind readers, and a marker always goes 
 import zlib
 
 from topic_kernels.classifiers.registry import CLASSIFIERS
-from topic_kernels.classifiers.ridge import AUTO
+from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.registry import Entry, look
 

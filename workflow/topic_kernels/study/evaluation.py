@@ -15,15 +15,15 @@ from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
-from topic_kernels.method.method import Labelled, Method
-from topic_kernels.method.recipe import Recipe
-from topic_kernels.method.sharing import SharedPairs
+from topic_kernels.model.method import Labelled, Method
+from topic_kernels.model.recipe import Recipe
 from topic_kernels.seeds import derive_seed
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.jobs import SplitJob
 from topic_kernels.study.measures import measures_of
 from topic_kernels.study.outcomes import Outcome, Records, report_columns, surface_columns
 from topic_kernels.study.plan import EvaluationJob
+from topic_kernels.study.sharing import SharedPairs
 from topic_kernels.study.splits import Split, check_sizes, make_split, rows_apart_from_test
 
 # Shared matrices may take half of memory_gb, and only while a fit's own leave room for that.

@@ -9,7 +9,7 @@ from typing import Any
 
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.method.recipe import Recipe
+from topic_kernels.model.recipe import Recipe
 from topic_kernels.storage import storable
 from topic_kernels.study.entries import Entries, experiments_of
 from topic_kernels.study.jobs import SplitJob, Splitting, TopicJob, digest

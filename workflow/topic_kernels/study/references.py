@@ -10,8 +10,8 @@ from topic_kernels.data.loaders import LOADERS
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.method.names import parse
-from topic_kernels.method.recipe import Recipe
+from topic_kernels.model.names import parse
+from topic_kernels.model.recipe import Recipe
 from topic_kernels.source import parameters_of
 from topic_kernels.study.entries import experiments_of
 from topic_kernels.study.settings import Run, feature_spec, runs_of

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topic_kernels.errors import InputError
-from topic_kernels.method.names import reads_words
+from topic_kernels.model.names import reads_words
 from topic_kernels.report import convergence
 from topic_kernels.report.figures.canvas import MUTED, Entry, data_title, features_title, heading
 from topic_kernels.report.figures.lettering import shortened

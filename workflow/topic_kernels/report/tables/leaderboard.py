@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from topic_kernels.method.names import reads_words
+from topic_kernels.model.names import reads_words
 from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import COMPETING, GUESSING, rank_methods, recommended

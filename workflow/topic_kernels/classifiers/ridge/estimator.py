@@ -1,0 +1,166 @@
+"""A kernel ridge classifier that tunes and calibrates itself without folds."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from scipy import special
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from topic_kernels.arrays import Array, Floats
+from topic_kernels.classifiers.ridge.terms import shares_of, terms_of
+from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
+from topic_kernels.progress import progress
+from topic_kernels.storage import storable
+
+ALPHAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
+
+
+@storable(
+    classes="classes_",
+    preparation="preparation_",
+    params="params_",
+    cv_results="cv_results_",
+    best_score="best_score_",
+    parts="parts_",
+    intercepts="intercepts_",
+    sharpness="sharpness_",
+    approximate="approximate_",
+    converged="converged_",
+)
+class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
+    """Kernel ridge regression on one-hot labels, with probabilities.
+
+    It minimises `sum_i w_i |y_i - f(x_i) - b|^2 + alpha |f|^2`. The values that each row would
+    get if it were left out are known exactly (Rifkin and Lippert 2007). A softmax is fitted to
+    them, and the penalty and the kernel's parameters are those with its least log loss. Rows that
+    the kernel cannot tell apart are left out together, so repeats do not vouch for each other.
+
+    Args:
+        kernel: a registered name, a sum such as "tmk+tfidf" (X is then `Views`), a `Kernel`, a
+            function of X and Y, or "precomputed".
+        alphas: the penalties to try, as multiples of the rows' variance in feature space.
+        param_grid: values by name, each replacing that axis of the kernel's own grid. For
+            example, `{"sigma2": ["median"]}` fixes the width, and `{"weight": [0.25, 0.5]}` tries
+            two shares for the first term of a sum. A list of such grids tries them all, and
+            "defaults" keeps the kernel's default parameters.
+        class_weight: None, "balanced", or the weight of each label's rows. The probabilities
+            follow the weighted classes.
+        scale: whether kernels on plain vectors scale each feature to [-1, 1].
+        search_rows: parameters are chosen on a stratified sample of at most this many rows.
+        approximate: True, False, or "auto" for only when an exact fit would exceed `memory_gb`.
+            Linear kernels are then solved in the primal, and others rest on landmarks.
+        landmarks: how many rows an approximation rests on; None lets the budget decide.
+        memory_gb: the budget for a fit, beyond the rows themselves.
+        random_state: seeds the sample and the landmarks.
+
+    Attributes:
+        classes_: the labels, sorted.
+        params_: `alpha` and the kernel's parameters, as chosen.
+        shares_: each term's share of a sum, in the terms' order.
+        best_score_: the accuracy on left-out rows, weighted by `class_weight`. The choice was
+            made on the same rows, so it errs slightly high.
+        cv_results_: "params" and "loss" of every setting that was tried.
+        approximate_, converged_: whether the fit was approximate, and whether it converged.
+
+    >>> X = [[9, 1], [8, 2], [7, 3], [3, 7], [2, 8], [1, 9]]
+    >>> model = KernelRidgeClassifierCV().fit(X, ["arts"] * 3 + ["sport"] * 3)
+    >>> model.predict([[1, 4]]).tolist(), model.predict_proba([[1, 4]]).round(1).tolist()
+    (['sport'], [[0.1, 0.9]])
+    """
+
+    def __init__(
+        self,
+        kernel: KernelLike = "tmk",
+        *,
+        alphas: Sequence[float] = ALPHAS,
+        param_grid: dict[str, Any] | list[dict[str, Any]] | str | None = None,
+        class_weight: str | dict[Any, float] | None = None,
+        scale: bool = True,
+        search_rows: int = 2000,
+        approximate: bool | Literal["auto"] = "auto",
+        landmarks: int | None = None,
+        memory_gb: float = 2.0,
+        random_state: int | None = 0,
+    ) -> None:
+        self.kernel = kernel
+        self.alphas = alphas
+        self.param_grid = param_grid
+        self.class_weight = class_weight
+        self.scale = scale
+        self.search_rows = search_rows
+        self.approximate = approximate
+        self.landmarks = landmarks
+        self.memory_gb = memory_gb
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Choose the parameters and fit.
+
+        Args:
+            X: n rows, as the kernel takes them.
+            y: n labels.
+            groups: n names, or None. Rows that share one are left out together.
+        """
+        from topic_kernels.classifiers.ridge.fitting import (
+            fit_ridge,  # prediction needs none of its imports
+        )
+
+        training, fit = fit_ridge(self, X, y, groups)
+        self.classes_, self.preparation_ = training.classes, training.preparation
+        self.params_, self.cv_results_, self.best_score_ = fit.params, fit.table, fit.accuracy
+        self.parts_, self.intercepts_ = fit.parts, fit.intercepts + fit.calibration.offsets
+        self.sharpness_ = fit.calibration.scale
+        self.approximate_, self.converged_ = not training.exact, fit.converged
+        if not self.converged_:
+            message = f"The solver stopped early at {self.params_}. Give larger alphas."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    @property
+    def shares_(self) -> tuple[float, ...]:
+        return shares_of(self.params_)
+
+    def predict(self, X: Any) -> Array:
+        """The likeliest label of each row, of shape (n,)."""
+        return self.predict_with_margin(X)[0]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Probabilities of shape (n, classes), in the order of `classes_`."""
+        return special.softmax(self._logits(X), axis=1)
+
+    def decision_function(self, X: Any) -> Floats:
+        """For two classes, the log odds of `classes_[1]`, (n,); else logits, (n, classes)."""
+        logits = self._logits(X)
+        return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
+
+    def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
+        """The labels, and each one's log odds against the next likeliest class."""
+        logits = self._logits(X)
+        second, first = np.sort(logits, axis=1)[:, -2:].T
+        return self.classes_[logits.argmax(axis=1)], first - second
+
+    def _logits(self, X: Any) -> Floats:
+        check_is_fitted(self, "parts_")
+        kernel = as_kernel(self.kernel)
+        rows = self.preparation_.transform(checked_rows(self, kernel, X, reset=False))
+        params = {name: value for name, value in self.params_.items() if name != "alpha"}
+        stored = [len(part.coefficients) for part in self.parts_ if part.rows is not None]
+        n, size = rows.shape[0], max(1, CHUNK_BYTES // (8 * max(stored, default=1)))
+        values = np.tile(self.intercepts_, (n, 1))
+        with progress("Predicting", n) as advance:
+            for top in range(0, n, size):
+                chunk = np.arange(top, min(top + size, n))
+                terms = terms_of(kernel, rows[chunk], params)
+                for part in self.parts_:
+                    values[chunk] += terms[part.view].values(part)
+                advance(len(chunk))
+        return self.sharpness_ * values
+
+    def __sklearn_tags__(self) -> Tags:
+        return with_kernel_tags(super().__sklearn_tags__(), self.kernel)

@@ -1,0 +1,117 @@
+"""Ridge regression for more rows than a Gram matrix allows, in time linear in the rows.
+
+A linear term keeps its own features, exactly. Any other is replaced by its Nystroem features on
+some landmark rows. The normal equations are then solved by conjugate gradients.
+"""
+
+import math
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from topic_kernels.arrays import Floats, Indices, Matrix
+from topic_kernels.classifiers.ridge.terms import Part, Term
+from topic_kernels.errors import InputError
+from topic_kernels.kernels.nystroem import whitening
+from topic_kernels.progress import progress
+
+MOST_LANDMARKS = 2000
+FEWEST_LANDMARKS = 16
+TOLERANCE = 2e-3  # of the residual, as a share of the right-hand side
+MAX_STEPS = 500
+CHUNK_ROWS = 1024
+
+
+def landmarks_in_budget(terms: list[Term], n_rows: int, memory_bytes: int) -> int:
+    """The most landmarks whose features, own matrix and chunks fit into half of the budget."""
+    approximated = max(1, sum(not term.is_linear for term in terms))
+    per_landmark = 4 * n_rows * approximated + 32 * min(n_rows, CHUNK_ROWS)
+    return min(memory_bytes // (2 * per_landmark), math.isqrt(memory_bytes // 64))
+
+
+class Primal:
+    """The features of every term, side by side, in single precision."""
+
+    def __init__(self, terms: list[Term], landmarks: Indices) -> None:
+        self._terms, self._landmarks = terms, landmarks
+        self._bases = {term.view: _basis(term, landmarks) for term in terms if not term.is_linear}
+        self._blocks = [self._features(term) for term in terms]
+        self._ends = np.cumsum([block.shape[1] for block in self._blocks])
+
+    def values(self, solution: Floats) -> Floats:
+        """The rows' values, n x outputs, without intercepts."""
+        pieces = np.split(solution.astype(np.float32), self._ends[:-1])
+        products = [block @ piece for block, piece in zip(self._blocks, pieces, strict=True)]
+        return np.sum(products, axis=0, dtype=float)
+
+    def fingerprints(self) -> Indices:
+        """A number for each row, which rows with the same features share."""
+        directions = np.random.default_rng(0).standard_normal((self._ends[-1], 3))
+        places = self.values(directions)
+        cells = np.round(300 * places / (places.std() or 1)).astype(np.int64)
+        return np.unique(cells, axis=0, return_inverse=True)[1]
+
+    def solve(
+        self, targets: Floats, weights: Floats, penalty: float, start: Floats | None = None
+    ) -> tuple[Floats, Floats, bool]:
+        """The solution (features x outputs), the intercepts, and whether it converged."""
+        shares, shape = weights / weights.sum(), (self._ends[-1], targets.shape[1])
+
+        def pulled_back(values: Floats) -> Floats:
+            # Centring the values takes the intercept out of the equations.
+            centred = (weights[:, None] * (values - shares @ values)).astype(np.float32)
+            return np.vstack([block.T @ centred for block in self._blocks], dtype=float).ravel()
+
+        def normal(flat: Floats) -> Floats:
+            return pulled_back(self.values(flat.reshape(shape))) + penalty * flat
+
+        size = math.prod(shape)
+        with progress("Fitting the classifier", None) as advance:
+            flat, unfinished = cg(
+                LinearOperator((size, size), normal, dtype=float),
+                pulled_back(targets),
+                None if start is None else start.ravel(),
+                rtol=TOLERANCE,
+                maxiter=MAX_STEPS,
+                callback=lambda _: advance(1),
+            )
+        solution = flat.reshape(shape)
+        return solution, shares @ (targets - self.values(solution)), not unfinished
+
+    def parts(self, solution: Floats) -> list[Part]:
+        parts = []
+        for term, piece in zip(self._terms, np.split(solution, self._ends[:-1]), strict=True):
+            if term.is_linear:
+                parts.append(term.linear_part(math.sqrt(term.factor) * piece))
+            else:
+                coefficients = self._bases[term.view] @ piece / math.sqrt(term.factor)
+                parts.append(term.part(self._landmarks, coefficients))
+        return parts
+
+    def _features(self, term: Term) -> Matrix:
+        root = np.float32(math.sqrt(term.factor))
+        if term.is_linear:
+            return term.rows.astype(np.float32) * root
+        n, basis, anchors = term.rows.shape[0], self._bases[term.view], term.rows[self._landmarks]
+        features = np.empty((n, basis.shape[1]), np.float32)
+        with progress(f"Comparing {n:,} rows with {len(basis):,} landmarks", n) as advance:
+            for top in range(0, n, CHUNK_ROWS):
+                chunk = np.arange(top, min(top + CHUNK_ROWS, n))
+                features[chunk] = root * (term.gram(term.rows[chunk], anchors) @ basis)
+                advance(len(chunk))
+        return features
+
+
+def _basis(term: Term, landmarks: Indices) -> Floats:
+    """B such that k(x, landmarks) @ B are coordinates among the landmarks, up to a constant."""
+    if not term.kernel.definite:
+        raise InputError(
+            f"The kernel {term.kernel.name!r} is indefinite, so it has no features to "
+            "approximate. Choose another kernel, or fit exactly on fewer rows."
+        )
+    gram = term.gram(term.rows[landmarks], None)
+    gram = gram - gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    basis = whitening(gram)
+    basis = basis[:, : max(1, np.count_nonzero(basis.any(axis=0)))]
+    return basis - basis.mean(axis=0)

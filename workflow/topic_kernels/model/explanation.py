@@ -1,0 +1,197 @@
+"""Why a document got its label: what the label loses when a word or a topic is taken out.
+
+Every weight is measured by running the whole model on the document without that evidence. So it
+is the model's own answer, whatever its features and its classifier.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+from scipy import sparse
+
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.features.feature_set import FeatureSet
+from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.model.intake import Intake
+from topic_kernels.model.neighbours import Neighbours
+from topic_kernels.progress import progress
+
+WORDS, TOPICS, NEAREST = 5, 3, 3  # how many of each an explanation names
+TOPIC_WORDS = 5
+TRIALS = 128  # a document with more distinct words has them tried in groups first
+TRIED_TOPICS = 24
+_BATCH_SIZE = 2**22  # characters or numbers in one batch of trials
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_LETTERS = rf"[\w--{_UNSPACED}]+"
+# Scripts without spaces are cut into pairs of characters.
+_WORD = regex.compile(rf"({_LETTERS}(?:['’]{_LETTERS})*|{_UNSPACED}{{1,2}})", regex.V1)
+
+
+class Evidence(NamedTuple):
+    """A word, or a topic by its top words.
+
+    Attributes:
+        weight: how far the label's log odds against the next class fall without it.
+        removed: the document's words that were taken out to measure that.
+    """
+
+    name: str
+    weight: float
+    removed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What spoke most for one document's label, the weightiest first.
+
+    Attributes:
+        words: words of the text, or for rows of numbers, the names of columns.
+        topics: empty if the model has none.
+        nearest: the ids of the nearest training documents, the nearest first.
+    """
+
+    label: Any
+    words: list[Evidence]
+    topics: list[Evidence]
+    nearest: list[str]
+
+
+class Document:
+    """One row of a corpus, as distinct `words` that can be taken out of it.
+
+    `counts` has a row for each of them over the corpus's columns.
+    """
+
+    def __init__(self, corpus: Corpus, row: int, intake: Intake) -> None:
+        self.corpus, self.row = corpus, row
+        if corpus.texts is None:
+            self.values = sparse.csr_array(corpus.counted()[[row]])
+            self.columns = self.values.nonzero()[1]
+            self.words = [corpus.vocabulary[column] for column in self.columns]
+            self.counts = sparse.eye_array(self.values.shape[1], format="csr")[self.columns]
+            self.size = self.values.shape[1]
+        else:
+            self.pieces = _WORD.split(corpus.texts[row])  # words are at the odd places
+            self.keys = [piece.lower() for piece in self.pieces[1::2]]
+            self.words = list(dict.fromkeys(self.keys))
+            self.counts, self.size = intake.count(self.words), len(corpus.texts[row]) + 1
+
+    def without(self, removals: Sequence[Indices]) -> Corpus:
+        """A copy of the document for each removal, which lists places among `words`."""
+        corpus, n = self.corpus, len(removals)
+        copies = replace(
+            corpus,
+            ids=[f"trial {trial}" for trial in range(n)],
+            labels=np.full(n, UNLABELLED),
+            context=None if corpus.context is None else corpus.context[[self.row] * n],
+            values=None,
+            texts=[""] * n,
+            tasks={},
+        )
+        if corpus.texts is not None:
+            return replace(copies, texts=[self._text_without(places) for places in removals])
+        values = self.values.toarray().repeat(n, axis=0)
+        for copy, places in zip(values, removals, strict=True):
+            copy[self.columns[places]] = 0
+        as_given = sparse.csr_array(values) if sparse.issparse(corpus.values) else values
+        return replace(copies, values=as_given, texts=None)
+
+    def _text_without(self, places: Indices) -> str:
+        gone, pieces = {self.words[place] for place in places}, list(self.pieces)
+        pairs = zip(pieces[1::2], self.keys, strict=True)
+        pieces[1::2] = [" " if key in gone else word for word, key in pairs]
+        return "".join(pieces)
+
+
+def explain(
+    features: FeatureSet,
+    predict_proba: Callable[[Corpus], Floats],
+    classes: Array,
+    neighbours: Neighbours,
+    intake: Intake,
+) -> list[Explanation]:
+    """An explanation for each document of `features`, by the model with these parts."""
+    corpus, explanations = features.corpus, []
+    if not len(corpus):
+        return []
+    codes, nearest = predict_proba(corpus).argmax(axis=1), neighbours.nearest(features, NEAREST)
+    topic_views = [features[name] for name, spec in features.specs.items() if spec.models]
+
+    def lead(code: int, trials: Corpus) -> Floats:
+        logs = np.log(np.maximum(predict_proba(trials), np.finfo(float).tiny))
+        return logs[:, code] - np.delete(logs, code, axis=1).max(axis=1)
+
+    with progress("Explaining", len(corpus)) as advance:
+        for row, label in enumerate(classes[codes].tolist()):
+            topics = [(view.learned, view.rows[row]) for view in topic_views]
+            evidence = _weigh(Document(corpus, row, intake), partial(lead, codes[row]), topics)
+            explanations.append(Explanation(label, *evidence, nearest[row]))
+            advance(1)
+    return explanations
+
+
+def _weigh(
+    document: Document,
+    lead: Callable[[Corpus], Floats],
+    topics: Iterable[tuple[TopicFit, Floats]],
+) -> tuple[list[Evidence], list[Evidence]]:
+    """The words and the topics that weigh most.
+
+    Args:
+        lead: the label's log odds against the next class, for each row of a corpus.
+        topics: each of the model's topic models, with the document's proportions under it.
+    """
+
+    def losses(removals: list[Indices]) -> Floats:
+        trials, size = [np.arange(0), *removals], max(1, _BATCH_SIZE // document.size)
+        batches = (trials[top : top + size] for top in range(0, len(trials), size))
+        leads = np.concatenate([lead(document.without(batch)) for batch in batches])
+        return leads[0] - leads[1:]
+
+    places = np.arange(len(document.words))
+    while len(places) > TRIALS:
+        groups = np.array_split(places, TRIALS // 2)
+        places = np.concatenate([groups[g] for g in np.argsort(-losses(groups))[: TRIALS // 8]])
+    words = [(document.words[place], np.array([place])) for place in places]
+    found = sorted(_topics_in(document, topics), key=lambda topic: -topic[0])[:TRIED_TOPICS]
+    themes = [(name, removal) for _, name, removal in found]
+    weights = losses([removal for _, removal in words + themes])
+    return (
+        _weightiest(document, words, weights[: len(words)])[:WORDS],
+        _weightiest(document, themes, weights[len(words) :])[:TOPICS],
+    )
+
+
+def _topics_in(
+    document: Document, topics: Iterable[tuple[TopicFit, Floats]]
+) -> Iterator[tuple[float, str, Indices]]:
+    """Each topic's proportion, its name, and the words that it most likely gave rise to."""
+    for fit, proportions in topics:
+        counts = document.counts[:, fit.columns]
+        places, columns = counts.nonzero()
+        sources = (proportions[:, None] * fit.model.components_[:, columns]).argmax(axis=0)
+        for topic in np.unique(sources):
+            likeliest = np.argsort(-fit.model.components_[topic], kind="stable")[:TOPIC_WORDS]
+            name = " ".join(document.corpus.vocabulary[word] for word in fit.columns[likeliest])
+            yield float(proportions[topic]), name, np.unique(places[sources == topic])
+
+
+def _weightiest(
+    document: Document, tried: list[tuple[str, Indices]], weights: Floats
+) -> list[Evidence]:
+    """Those that speak for the label. Trifles and near repeats of a weightier one are left out."""
+    named: set[int] = set()
+    evidence, least = [], max(1e-9, weights.max(initial=0) / 100)
+    for trial in np.argsort(-weights, kind="stable"):
+        name, places = tried[trial]
+        if weights[trial] > least and 2 * len(named.intersection(places)) < len(places):
+            named.update(places)
+            removed = tuple(document.words[place] for place in places)
+            evidence.append(Evidence(name, float(weights[trial]), removed))
+    return evidence

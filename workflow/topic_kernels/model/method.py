@@ -1,0 +1,265 @@
+"""Features and a classifier, fitted to a corpus. The workflow and `tmk train` both fit this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from topic_kernels import __version__, storage
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.classifiers.base import FitReport, Fitted, Problem
+from topic_kernels.classifiers.calibration import Calibration, calibrate, gaps_of
+from topic_kernels.data.row_hashes import row_hashes
+from topic_kernels.errors import InputError
+from topic_kernels.features.base import FeatureSpec
+from topic_kernels.features.feature_set import FeatureSet
+from topic_kernels.features.registry import FEATURES
+from topic_kernels.kernels.base import Kernel, Rows
+from topic_kernels.kernels.registry import KERNELS
+from topic_kernels.kernels.sums import Views
+from topic_kernels.model.explanation import Explanation, explain
+from topic_kernels.model.intake import Intake
+from topic_kernels.model.neighbours import Neighbours
+from topic_kernels.model.recipe import Input, Recipe
+from topic_kernels.model.unseen import Unseen
+from topic_kernels.storage import storable
+from topic_kernels.study.sharing import SharedPairs
+
+TRAIN_AGAIN = "This model is from a release that stored no {}. Train it again with tmk train."
+
+
+class Labelled(NamedTuple):
+    """The rows of a corpus to train on, with each one's label and its group of repeats."""
+
+    rows: Indices
+    labels: Array
+    groups: Indices
+
+
+class Predictions(NamedTuple):
+    """`margins` are the winning class's lead; `unknown` marks rows with nothing the model knows."""
+
+    labels: Array
+    margins: Floats
+    unknown: Array
+
+
+@storable(
+    *("features", "kernel", "intake", "specs", "learned"),
+    *("inputs", "classifier", "report", "release", "calibration", "neighbours"),
+    "training_hashes",
+)
+@dataclass(eq=False)
+class Method:
+    """A trained model, from texts or rows to labels. `load_model` gives one.
+
+    Attributes:
+        features, kernel: its names, as in scores.csv.
+        intake: how new rows are brought into the form of the training rows.
+        specs, learned: its features, and what each has learned, such as a topic model.
+        inputs: the features that each term of the kernel reads.
+        classifier: the fitted classifier.
+        report: what the fit chose and measured on the training rows.
+        release: the version of topic-kernels that fitted it.
+        calibration: what turns the classifier's scores into probabilities, if it has none itself.
+        neighbours: the training documents that an explanation can name.
+        training_hashes: the `row_hashes` of the labelled rows that it was trained on, sorted.
+    """
+
+    features: str
+    kernel: str
+    intake: Intake
+    specs: dict[str, FeatureSpec]
+    learned: dict[str, Any]
+    inputs: tuple[Input, ...]
+    classifier: Fitted
+    report: FitReport
+    release: str
+    calibration: Calibration | None = None
+    neighbours: Neighbours | None = None
+    training_hashes: Array | None = None
+
+    @classmethod
+    def fit(
+        cls,
+        recipe: Recipe,
+        features: FeatureSet,
+        train: Labelled,
+        *,
+        tuned: bool,
+        seed: int,
+        pairs: SharedPairs | None = None,
+        to_store: bool = False,
+    ) -> Self:
+        """Fit a recipe to some rows of the corpus of `features`.
+
+        With `pairs`, pairwise matrices are shared with other fits. Such a method can only `answer`
+        for rows of the same corpus. With `to_store`, it also learns what probabilities and
+        explanations need, which changes no label.
+        """
+        kernel, rows = _classifier_input(recipe.inputs, features, pairs)
+        settings = recipe.settings
+        options = settings.options.get(recipe.classifier.name, {})
+        problem = Problem(
+            rows[train.rows],
+            train.labels,
+            train.groups,
+            kernel,
+            tuned,
+            recipe.kernel,
+            settings,
+            options,
+            seed,
+        )
+        classifier, report = recipe.classifier.fit(problem)
+        calibration = neighbours = hashes = None
+        if to_store:
+            hashes = np.unique(row_hashes(features.corpus.take(train.rows)))
+            neighbours = Neighbours.of(features, recipe.inputs[0], train.rows, seed)
+            if not hasattr(classifier, "predict_proba"):
+                unseen = partial(_unseen_rows, recipe.inputs, Unseen(features), train.rows)
+                calibration = calibrate(recipe.classifier, problem, report.params, unseen)
+        views = [features[name] for name in recipe.specs]
+        learned = {
+            view.name: view.kind.keep(view.learned) if view.kind.keep else view.learned
+            for view in views
+            if view.kind.learn
+        }
+        with_context = any(view.reads_context for view in views)
+        return cls(
+            features=recipe.features,
+            kernel=recipe.kernel,
+            intake=Intake.of(features.corpus, features.tokenizer, with_context=with_context),
+            specs=recipe.specs,
+            learned=learned,
+            inputs=recipe.inputs,
+            classifier=classifier,
+            report=report,
+            release=__version__,
+            calibration=calibration,
+            neighbours=neighbours,
+            training_hashes=hashes,
+        )
+
+    @property
+    def classes_(self) -> Array:
+        """The labels that it can give, sorted."""
+        return self.classifier.classes_
+
+    def predict(self, X: Any) -> Array:
+        """The label of each row, of shape (n,).
+
+        Args:
+            X: for a model that was trained on texts, a list, array or series of texts. Otherwise
+                an array, sparse matrix or data frame of shape (n, columns). Or a `Corpus`.
+        """
+        return self.predictions(X).labels
+
+    def predictions(self, X: Any) -> Predictions:
+        """As `predict`, with each label's margin, and a mask of the rows that were guessed."""
+        return self.predictions_of(self.features_of(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Probabilities of shape (n, classes), in the order of `classes_`. `X` is as in `predict`.
+
+        The likeliest class is the predicted one.
+        """
+        return self.probabilities_of(self.features_of(X))
+
+    def explain(self, X: Any) -> list[Explanation]:
+        """For each row, its label and the words, topics and training documents behind it.
+
+        `X` is as in `predict`. A row takes as long as predicting one for each of its words.
+        """
+        return self.explanations_of(self.features_of(X))
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.calibration is not None or hasattr(self.classifier, "predict_proba")
+
+    def probabilities_of(self, features: FeatureSet) -> Floats:
+        """As `predict_proba`, from what `features_of` gave."""
+        if not self.has_probabilities:
+            raise InputError(TRAIN_AGAIN.format("probabilities"))
+        if not len(features.corpus):
+            return np.empty((0, len(self.classes_)))
+        classifier: Any = self.classifier
+        if self.calibration is None:
+            return classifier.predict_proba(self.rows_of(features))
+        gaps = gaps_of(classifier, self.rows_of(features))
+        return np.exp(self.calibration.log_probabilities(gaps))
+
+    def explanations_of(self, features: FeatureSet) -> list[Explanation]:
+        """As `explain`, from what `features_of` gave."""
+        if self.neighbours is None:
+            raise InputError(TRAIN_AGAIN.format("explanations"))
+        return explain(features, self.predict_proba, self.classes_, self.neighbours, self.intake)
+
+    def predictions_of(self, features: FeatureSet) -> Predictions:
+        """As `predictions`, from what `features_of` gave."""
+        if not len(features.corpus):
+            return Predictions(self.classes_[:0], np.empty(0), np.empty(0, dtype=bool))
+        labels, margins = self.classifier.predict_with_margin(self.rows_of(features))
+        unknown = np.all([features[one.features].blank() for one in self.inputs], axis=0)
+        return Predictions(labels, margins, unknown)
+
+    def features_of(self, X: Any) -> FeatureSet:
+        """The features of new rows, from what was learned in training."""
+        return FeatureSet(self.intake.corpus(X), self.specs, self.learned, self.intake.tokenizer)
+
+    def rows_of(self, features: FeatureSet) -> Rows:
+        """What the classifier reads of each new row."""
+        return _joined([one.rows(features, fill_empty=True) for one in self.inputs])
+
+    def answer(
+        self, features: FeatureSet, rows: Indices, pairs: SharedPairs | None = None
+    ) -> tuple[Array, Floats]:
+        """The labels and margins of some rows of the corpus that it was fitted to."""
+        _, all_rows = _classifier_input(self.inputs, features, pairs)
+        return self.classifier.predict_with_margin(all_rows[rows])
+
+    def save(self, path: str | Path) -> None:
+        """Write the model to one file, which `load_model` and `tmk predict` open."""
+        storage.save(path, "model", self, compress=True)
+
+
+def load_model(path: str | Path) -> Method:
+    """Open a model that `tmk train` or `Method.save` wrote, in this release or an earlier one.
+
+    `load_model("model.tmk").predict(["a text"])` gives an array of labels. Opening a model imports
+    no code that the file names: if it needs a kernel or features of your own, register them first.
+    """
+    model = storage.load(path, "model")
+    if not isinstance(model, Method):
+        raise InputError(f"{path} is damaged: parts of the model are missing. Train it again.")
+    needed: list[tuple[Any, str]] = [(KERNELS, one.kernel) for one in model.inputs if one.kernel]
+    needed += [(FEATURES, spec.kind) for spec in model.specs.values()]
+    for registry, name in needed:
+        if name not in registry:
+            raise InputError(
+                f"{path} needs the {registry.what} {name!r}, which is not registered. Call "
+                f"register_{registry.what} first, or give tmk --register MODULE:NAME."
+            )
+    return model
+
+
+def _classifier_input(
+    inputs: Sequence[Input], features: FeatureSet, pairs: SharedPairs | None
+) -> tuple[str | Kernel, Rows]:
+    """The kernel, and what it reads of every row of the corpus."""
+    names, views = [one.kernel for one in inputs], [one.rows(features) for one in inputs]
+    if pairs and all(names):
+        kernel, numbers = pairs.shared([KERNELS[name] for name in names], views)
+        return kernel, _joined(numbers)
+    return "+".join(names), _joined(views)
+
+
+def _unseen_rows(inputs: Sequence[Input], unseen: Unseen, train: Indices, places: Indices) -> Rows:
+    return _joined(unseen.rows(inputs, train[places]))
+
+
+def _joined(views: Sequence[Rows]) -> Rows:
+    return views[0] if len(views) == 1 else Views(views)

@@ -1,0 +1,90 @@
+"""A method before it is fitted: its classifier, and the rows that the classifier reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Matrix
+from topic_kernels.classifiers.base import Classifier, Settings
+from topic_kernels.features.base import FeatureSpec
+from topic_kernels.features.feature_set import FeatureSet, ingredients
+from topic_kernels.features.ngrams import NGRAMS
+from topic_kernels.features.plain import RAW
+from topic_kernels.features.registry import FEATURES, standalone_features
+from topic_kernels.kernels.base import Rows
+from topic_kernels.model.names import parse
+from topic_kernels.storage import storable
+
+
+@storable("kernel", "features", "needs")
+@dataclass(frozen=True)
+class Input:
+    """The features that one kernel reads, or the classifier itself if `kernel` is ""."""
+
+    kernel: str
+    features: str
+    needs: str
+
+    def rows(self, features: FeatureSet, *, fill_empty: bool = False) -> Rows:
+        """A row for each document. With `fill_empty`, an empty distribution is uniform."""
+        if self.needs == "fisher":
+            return features.fisher_rows(self.features)
+        rows = features[self.features].rows
+        return _uniform_where_empty(rows) if fill_empty and self.needs == "distributions" else rows
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to fit.
+
+    Attributes:
+        features, kernel: the names in the config, and in scores.csv.
+        inputs: one for each term of the kernel.
+        specs: the features that the inputs read, and all that those are made from.
+    """
+
+    features: str
+    kernel: str
+    classifier: Classifier
+    inputs: tuple[Input, ...]
+    specs: dict[str, FeatureSpec]
+    settings: Settings
+
+    @classmethod
+    def of(
+        cls, features: str, kernel: str, specs: Mapping[str, FeatureSpec], settings: Settings
+    ) -> Self:
+        """The recipe that two names stand for, among a config's features `specs`."""
+        known = {name: FeatureSpec(name) for name in standalone_features()} | dict(specs)
+        words = RAW.name
+        if settings.ngrams > 1:
+            words = f"{settings.ngrams} grams"  # no name in a config has a space
+            known[words] = FeatureSpec(NGRAMS.name, {"longest": settings.ngrams})
+        classifier, terms = parse(kernel)
+        inputs = []
+        for term in terms:
+            name = term.features or features
+            if term.needs == "counts" and not FEATURES[known[name].kind].gives_counts:
+                name = words
+            inputs.append(Input(term.kernel, name, term.needs))
+        used = ingredients([one.features for one in inputs], known)
+        return cls(features, kernel, classifier, tuple(inputs), used, settings)
+
+    @property
+    def named(self) -> set[str]:
+        """The features that the config names for it, whether or not it reads them."""
+        return {self.features, *(term.features for term in parse(self.kernel)[1])} - {""}
+
+    @property
+    def topic_models(self) -> list[str]:
+        return [name for name, spec in self.specs.items() if spec.models]
+
+
+def _uniform_where_empty(rows: Matrix) -> Matrix:
+    empty = ((rows != 0).sum(axis=1) == 0)[:, np.newaxis]
+    if sparse.issparse(rows):
+        return rows + sparse.csr_array(empty) @ sparse.csr_array(np.ones((1, rows.shape[1])))
+    return rows + empty

@@ -1,0 +1,111 @@
+"""The default classifier as a scikit-learn estimator of texts."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from topic_kernels.arrays import Array, Floats
+from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.data.text import Tokenizer, count_corpus
+from topic_kernels.errors import InputError
+from topic_kernels.labels import encode_labels
+from topic_kernels.model.default import choice_of, train_default
+from topic_kernels.model.intake import as_texts
+from topic_kernels.storage import storable
+
+
+@storable(classes="classes_", method="method_")
+class TopicClassifier(ClassifierMixin, BaseEstimator):
+    """Classifies texts as `tmk train` does by default.
+
+    It is kernel ridge on three views: the Topic Model Kernel on an ensemble of topic models, and
+    TF-IDF of words and of character n-grams. The views' weights and the penalty are chosen by
+    leaving out training rows. The topics also learn from unlabelled texts, which helps most when
+    labels are few.
+
+    Args:
+        stop_words: what the topics ignore: a language, a list of words, or "none".
+        class_weight: None aims at plain accuracy, and "balanced" weighs all classes alike.
+        n_jobs: how many chains to fit at once; -1 uses every core. It never changes the result.
+        random_state: the seed, a whole number.
+
+    Attributes:
+        classes_: the labels, sorted.
+        method_: the fitted `Method`, whose labels are those of `classes_` as text.
+        summary_: what it chose, in a sentence.
+
+    >>> texts = ["the cat purrs", "a cat naps", "shares fell today", "shares rose"]
+    >>> model = TopicClassifier().fit(texts, ["pets", "pets", "money", "money"])
+    >>> model.predict(["my cat"]).tolist()
+    ['pets']
+    """
+
+    def __init__(
+        self,
+        *,
+        stop_words: Any = "english",
+        class_weight: str | None = None,
+        n_jobs: int | None = None,
+        random_state: int = 0,
+    ) -> None:
+        self.stop_words = stop_words
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, unlabelled: Any = None) -> Self:
+        """Learn from n texts `X` with n labels `y`, and from any number of `unlabelled` texts."""
+        if self.class_weight not in (None, "balanced"):
+            raise InputError(f'class_weight is {self.class_weight!r}. Give None or "balanced".')
+        texts, more = as_texts(X, []), [] if unlabelled is None else as_texts(unlabelled, [])
+        classes, codes = encode_labels(y)
+        if len(codes) != len(texts):
+            raise InputError(f"There are {len(texts):,} texts, but {len(codes):,} labels.")
+        names = [str(label) for label in classes]
+        if UNLABELLED in names or len(set(names)) < len(names):
+            raise InputError(
+                "A label is empty, or two labels are written alike. Give each class its own "
+                "label, and pass texts without one as `unlabelled`."
+            )
+        labels = np.array([names[code] for code in codes] + [UNLABELLED] * len(more))
+        tokenizer = Tokenizer(self.stop_words)
+        corpus = Corpus([str(row) for row in range(len(labels))], labels, texts=texts + more)
+        self.method_ = train_default(
+            count_corpus(corpus, tokenizer),
+            tokenizer,
+            title="The training set",
+            seed=int(self.random_state or 0),
+            class_weight=self.class_weight,
+            n_jobs=self.n_jobs,
+        )
+        self.classes_ = classes[np.isin(names, self.method_.classes_)]
+        return self
+
+    @property
+    def summary_(self) -> str:
+        return choice_of(self.method_)
+
+    def predict(self, X: Any) -> Array:
+        """The likeliest label of each text, of shape (n,)."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Probabilities of shape (n, classes), in the order of `classes_`."""
+        check_is_fitted(self, "method_")
+        order = np.searchsorted(self.method_.classes_, [str(label) for label in self.classes_])
+        return self.method_.predict_proba(X)[:, order]
+
+    def save(self, path: str | Path) -> None:
+        """Write a model for `load_model` and `tmk predict`, which give labels as text."""
+        check_is_fitted(self, "method_")
+        self.method_.save(path)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags

@@ -1,0 +1,149 @@
+"""What is kept of a model's answers as batches go by. Its size does not grow with the rows."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from topic_kernels.arrays import Array, Floats
+from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.errors import InputError
+from topic_kernels.report.assessment.scores import class_scores, macro_f1, share_interval
+from topic_kernels.report.page.excerpts import excerpt
+
+STEPS = 1000  # confidence is counted in so many equal steps
+CALIBRATION_BINS = 10
+MISTAKES = 25
+MOST_CLASSES = 1000
+
+
+class Answers(NamedTuple):
+    """A model's answers for a batch, each of shape (rows,).
+
+    Attributes:
+        confidence: the predicted label's probability, or its margin if the model has none.
+        guessed: the row has nothing that the model knows.
+        trained_on: the row is also in the training data. None if the model cannot tell.
+    """
+
+    labels: Array
+    confidence: Floats
+    guessed: Array
+    trained_on: Array | None
+
+
+class Mistake(NamedTuple):
+    confidence: float
+    id: str
+    label: str
+    predicted: str
+    text: str
+
+
+class Band(NamedTuple):
+    """The rows whose confidence is from `least` up to the next band's, or to the top."""
+
+    least: float
+    rows: int
+    accuracy: float
+    mean_confidence: float
+
+
+class Tally:
+    """Counts of a model's answers. Every labelled row is scored, whatever else is true of it.
+
+    Args:
+        known: the model's classes.
+        calibrated: whether confidences are probabilities.
+    """
+
+    def __init__(self, known: Iterable[str], *, calibrated: bool) -> None:
+        self.known = set(known)
+        self.calibrated = calibrated
+        self.documents = self.guessed = 0
+        self.confusion: Counter[tuple[str, str]] = Counter()
+        self.trained_on: Counter[bool] | None = None  # by whether the answer was right
+        self.mistakes: list[Mistake] = []
+        self._steps = np.zeros((3, STEPS))  # rows, right answers, and summed confidence
+
+    @property
+    def scored(self) -> int:
+        return self.confusion.total()
+
+    def add(self, batch: Corpus, answers: Answers) -> None:
+        self.documents += len(batch)
+        rows = np.flatnonzero(batch.labels != UNLABELLED)
+        labels, predicted = batch.labels[rows], answers.labels[rows].astype(str)
+        right, confidence = labels == predicted, answers.confidence[rows]
+        self.confusion.update(zip(labels.tolist(), predicted.tolist(), strict=True))
+        if len({label for label, _ in self.confusion} - self.known) > MOST_CLASSES:
+            raise InputError(
+                f"Over {MOST_CLASSES:,} different labels are unknown to the model. "
+                "Check --label-column."
+            )
+        self.guessed += int(answers.guessed[rows].sum())
+        if answers.trained_on is not None:
+            self.trained_on = self.trained_on or Counter()
+            self.trained_on.update(right[answers.trained_on[rows]].tolist())
+
+        margins = np.maximum(confidence, 0)
+        unit = confidence if self.calibrated else margins / (1 + margins)
+        steps = np.minimum(unit * STEPS, STEPS - 1).astype(np.intp)
+        self._steps += [np.bincount(steps, weights, STEPS) for weights in (None, right, confidence)]
+
+        wrong, ids = rows[~right], batch.typed_ids()
+        for row in wrong[np.argsort(-answers.confidence[wrong], kind="stable")[:MISTAKES]]:
+            about = ids[row], str(batch.labels[row]), str(answers.labels[row]), excerpt(batch, row)
+            self.mistakes.append(Mistake(float(answers.confidence[row]), *about))
+        self.mistakes = sorted(self.mistakes, key=lambda one: -one.confidence)[:MISTAKES]
+
+    def reliability(self) -> list[Band]:
+        """Those of ten equal bins of probability that hold any row."""
+        bins = self._steps.reshape(3, CALIBRATION_BINS, -1).sum(axis=2)
+        return [
+            Band(number / CALIBRATION_BINS, int(rows), right / rows, confidence / rows)
+            for number, (rows, right, confidence) in enumerate(bins.T.tolist())
+            if rows
+        ]
+
+    def kept(self) -> list[Band]:
+        """The rows that each threshold of confidence would keep, from the strictest down."""
+        totals = self._steps[:, ::-1].cumsum(axis=1)[:, ::-1]
+        bands = []
+        for step in np.flatnonzero(self._steps[0])[::-1].tolist():
+            rows, right, confidence = totals[:, step].tolist()
+            least = step / STEPS if self.calibrated else step / (STEPS - step)
+            bands.append(Band(least, int(rows), right / rows, confidence / rows))
+        return bands
+
+    def summary(self) -> dict[str, Any]:
+        """The scores and counts as JSON values. docs/commands.md explains each."""
+        classes = class_scores(self.confusion)
+        right = sum(count for (label, given), count in self.confusion.items() if label == given)
+        accuracy, (f1, f1_interval) = right / self.scored, macro_f1(self.confusion)
+        majority = max(classes, key=lambda name: classes[name].rows)
+        seen = None if self.trained_on is None else self.trained_on.total()
+        on_new_rows = None
+        if self.trained_on is not None and self.scored > self.trained_on.total():
+            on_new_rows = (right - self.trained_on[True]) / (self.scored - self.trained_on.total())
+        gaps = [
+            band.rows * abs(band.accuracy - band.mean_confidence) for band in self.reliability()
+        ]
+        return {
+            "documents": self.documents,
+            "scored": self.scored,
+            "accuracy": accuracy,
+            "accuracy_interval": share_interval(accuracy, self.scored),
+            "macro_f1": f1,
+            "macro_f1_interval": f1_interval,
+            "majority_class": majority,
+            "majority_accuracy": classes[majority].rows / self.scored,
+            "calibration_error": sum(gaps) / self.scored if self.calibrated else None,
+            "unlabelled": self.documents - self.scored,
+            "unknown_classes": {n: one.rows for n, one in classes.items() if n not in self.known},
+            "no_known_words": self.guessed,
+            "in_training": seen,
+            "accuracy_on_new_rows": on_new_rows,
+            "classes": {name: score._asdict() for name, score in classes.items()},
+        }

@@ -1,0 +1,107 @@
+"""The page of `tmk topics`. Its size does not grow with the corpus: it shows a sample."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from topic_kernels.arrays import Floats, Indices
+from topic_kernels.corpus import UNLABELLED
+from topic_kernels.progress import progress
+from topic_kernels.report.exploration.geometry import FEWEST_MAPPED, lay_out
+from topic_kernels.report.exploration.survey import SAME_TOPIC, Survey, Topic, sample_of
+from topic_kernels.report.page.excerpts import NAME_LENGTH, excerpt, shortened
+from topic_kernels.report.page.render import write_page
+from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.seeds import derive_seed
+
+MOST_MAPPED = 1500
+MOST_CLASSES = 50
+TOPICS_PER_CLASS = 3
+
+
+def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
+    """`name` is what the page calls the corpus."""
+    corpus = survey.corpus
+    ids = corpus.typed_ids()
+
+    def document(row: int) -> dict[str, Any]:
+        return {
+            "id": shortened(ids[row], NAME_LENGTH),
+            "label": shortened(corpus.labels[row], NAME_LENGTH),
+            "text": excerpt(corpus, row),
+        }
+
+    sizes = Counter(corpus.labels[survey.worded].tolist())
+    sizes.pop(UNLABELLED, None)
+    classes = [label for label, _ in sizes.most_common(MOST_CLASSES)]
+    mapped = sample_of(survey.distinct, MOST_MAPPED, derive_seed(seed, "mapped"))
+    places = np.empty((0, 2))
+    if len(mapped) < FEWEST_MAPPED:
+        mapped = mapped[:0]
+    else:
+        with progress("Drawing the map"):
+            places = lay_out(survey.positions[mapped], derive_seed(seed, "map"))
+    leading = survey.proportions[mapped].argmax(axis=1) + 1
+    numbers = {label: number for number, label in enumerate(classes, start=1)}
+    write_page(
+        path,
+        "topics.html",
+        title=f"The topics of {name}",
+        survey=survey,
+        documents=len(corpus),
+        names={topic.number: _name(topic) for topic in survey.topics},
+        typical={
+            topic.number: [
+                document(row) | {"share": survey.proportions[row, topic.number - 1]}
+                for row in topic.typical
+            ]
+            for topic in survey.topics
+        },
+        same_topic=SAME_TOPIC,
+        recurrence=_recurrence(survey),
+        classes=[shortened(label, NAME_LENGTH) for label in classes],
+        by_class=_by_class(survey, classes, len(sizes)),
+        points=[
+            document(row)
+            | {"x": x, "y": y, "topic": topic, "class": numbers.get(corpus.labels[row], 0)}
+            for row, (x, y), topic in zip(mapped, places, leading, strict=True)
+        ],
+        signposts=_signposts(survey.topics, places, leading),
+    )
+
+
+def _name(topic: Topic, words: int = 3) -> str:
+    return shortened(", ".join(topic.words[:words]), NAME_LENGTH) or "empty"
+
+
+def _recurrence(survey: Survey) -> list[tuple[int, list[Topic]]]:
+    counts = sorted({topic.chains for topic in survey.topics if topic.words}, reverse=True)
+    return [(n, [one for one in survey.topics if one.words and one.chains == n]) for n in counts]
+
+
+def _by_class(survey: Survey, classes: list[str], in_all: int) -> Sheet:
+    rows = []
+    for label in classes:
+        members = survey.worded[survey.corpus.labels[survey.worded] == label]
+        shares = survey.proportions[members].mean(axis=0)
+        heading = f"{shortened(label, NAME_LENGTH)} ({len(members):,} documents)"
+        for place in np.argsort(-shares, kind="stable")[:TOPICS_PER_CLASS]:
+            topic = survey.topics[place]
+            percentages = [f"{100 * share:.1f}" for share in (shares[place], topic.share)]
+            rows.append([heading, f"{topic.number}. {_name(topic, 5)}", *percentages])
+    columns = [Column("In the class (%)"), Column("In the corpus (%)")]
+    note = f"These are the {len(classes)} largest of {in_all:,} classes."
+    return Sheet.of(["Class", "Topic"], columns, rows, note if in_all > len(classes) else "")
+
+
+def _signposts(topics: list[Topic], places: Floats, leading: Indices) -> list[dict[str, Any]]:
+    """Each topic's first word, at the most central document that it leads. Most documents first."""
+    signposts = []
+    for number, count in Counter(leading.tolist()).most_common():
+        own = places[leading == number]
+        if count >= 3 and topics[number - 1].words:
+            x, y = own[np.linalg.norm(own[:, None] - own, axis=2).sum(axis=1).argmin()]
+            signposts.append({"x": x, "y": y, "word": shortened(topics[number - 1].words[0], 20)})
+    return signposts

@@ -1,0 +1,1 @@
+"""The study that `tmk compare` designs for a user's own corpus."""

@@ -1,1 +1,0 @@
-"""Views of a text besides its topics. Each turns texts into rows of unit length."""
