@@ -9,6 +9,7 @@ dependencies:
       - chardet==7.7.0
       - click==8.5.1
       - duckdb==2.0.1
+      - filelock==4.7.0
       - gensim==4.4.0 ; python_full_version < '3.14'
       - jinja2==3.1.6
       - joblib==1.6.0
@@ -22,7 +23,9 @@ dependencies:
       - pandas==3.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - pooch==1.9.0
       - pyarrow==27.0.0
+      - pydantic==2.14.4
       - pygments==2.21.1
       - pyyaml==6.0.5
       - referencing==0.37.0
