@@ -1,4 +1,4 @@
-"""Format 2 is independent of the classes' attributes, and format 1 still opens."""
+"""The format is independent of the classes' attributes, and older formats still open."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.storage import make_format1  # noqa: F401  (it defines a user's storable topic model)
+from tests.storage import make_fixtures  # noqa: F401  (it defines a user's storable topic model)
 from topic_kernels import LDA, Kernel, KernelSVC, storage
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.registry import get_kernel
@@ -18,7 +18,7 @@ from topic_kernels.storage.classes import HOMES, declaration_named
 from topic_kernels.study.config import PROJECT
 
 FORMAT1 = Path(__file__).parent / "format1"
-ESTIMATORS = [path for path in sorted(FORMAT1.glob("*.npz")) if path.stem != "unfitted"]
+ESTIMATORS = [path for path in sorted(FORMAT1.parent.glob("*/*.npz")) if path.stem != "unfitted"]
 
 
 def header(path):
@@ -26,17 +26,18 @@ def header(path):
         return json.loads(arrays["header"].tobytes())
 
 
-@pytest.mark.parametrize("path", ESTIMATORS, ids=lambda path: path.stem)
-def test_an_estimator_of_format_1_answers_alike_and_again_once_saved_anew(path, tmp_path):
+@pytest.mark.parametrize("path", ESTIMATORS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_an_older_estimator_answers_alike_and_again_once_saved_anew(path, tmp_path):
     old, rows, expected = storage.load(path, "estimator")
     storage.save(tmp_path / "new", "estimator", old)
     new = storage.load(tmp_path / "new", "estimator")
-    assert [header(file)["format_version"] for file in (path, tmp_path / "new")] == [1, 2]
-    assert vars(new).keys() == vars(old).keys() >= header(path)["value"][0]["state"].keys()
+    assert header(path)["format_version"] < header(tmp_path / "new")["format_version"]
+    assert vars(new).keys() == vars(old).keys() >= header(path)["value"][0].get("state", {}).keys()
     for model in (old, new):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "X does not have valid feature names")
-            answer = getattr(model, "decision_function", None) or model.transform
+            ways = ("decision_function", "transform", "predict_proba")
+            answer = next(getattr(model, way) for way in ways if hasattr(model, way))
             assert answer(rows) == pytest.approx(expected, abs=1e-5)
 
 
@@ -81,6 +82,14 @@ def test_a_users_bare_subclass_stores_all_its_attributes(tmp_path):
     model.remark = "mine"
     storage.save(tmp_path / "own", "estimator", model)
     assert vars(storage.load(tmp_path / "own", "estimator")).keys() == vars(model).keys()
+
+
+@pytest.mark.parametrize("decorator", [storage.storable, storage.storable("size")])
+@pytest.mark.parametrize("name", ["LDA", "HLDA"])
+def test_a_class_that_takes_one_of_our_names_is_refused(decorator, name):
+    with pytest.raises(InputError, match=f"{name} in .* another name"):
+        decorator(type(name, (), {}))
+    assert type(storage.load(FORMAT1 / "lda.npz", "estimator")[0]) is LDA
 
 
 def test_a_kernel_is_stored_by_name_and_never_as_code(tmp_path):

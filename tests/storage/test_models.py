@@ -1,4 +1,4 @@
-"""Models of format 1, of every kind, and what a loaded model takes from Python."""
+"""Models of older formats, of every kind, and what a loaded model takes from Python."""
 
 from pathlib import Path
 
@@ -12,8 +12,11 @@ from topic_kernels import InputError, ReadOptions, load_model, read_corpus
 FORMAT1 = Path(__file__).parent / "format1"
 
 
-@pytest.mark.parametrize("path", sorted(FORMAT1.glob("*.tmk")), ids=lambda path: path.stem)
-def test_a_model_of_format_1_answers_alike_and_again_once_saved_anew(path, tmp_path):
+MODELS = sorted(FORMAT1.parent.glob("*/*.tmk"))
+
+
+@pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_an_older_model_answers_alike_and_again_once_saved_anew(path, tmp_path):
     old, expected = (
         load_model(path),
         pd.read_csv(path.with_suffix(".csv"), dtype={"predicted": str}),
@@ -21,14 +24,23 @@ def test_a_model_of_format_1_answers_alike_and_again_once_saved_anew(path, tmp_p
     old.save(tmp_path / "model")
     if old.intake.tokenizer:
         options = ReadOptions(text_column=["text"], context_column="tags")
-        rows = read_corpus(FORMAT1 / "texts.csv", options, need_labels=False)
+        rows = read_corpus(path.with_name("texts.csv"), options, need_labels=False)
     else:
-        rows = pd.read_csv(FORMAT1 / "numbers.csv")
+        rows = pd.read_csv(path.with_name("numbers.csv"))
     for model in (old, load_model(tmp_path / "model")):
         labels, margins, unknown = model.predictions(rows)
         assert labels.tolist() == expected["predicted"].tolist()
         assert margins == pytest.approx(expected["score"], abs=2e-4)
         assert unknown.tolist() == expected["flag"].notna().tolist()
+        if "probability" in expected:
+            table = expected.filter(like="probability_").to_numpy()
+            assert model.predict_proba(rows) == pytest.approx(table, abs=1e-4)
+            reasons = model.explain(rows)
+            assert ["; ".join(why.nearest) for why in reasons] == expected["nearest"].fillna(
+                ""
+            ).tolist()
+            firsts = expected["words"].fillna("").astype(str).str.partition(" (")[0]
+            assert [why.words[0].name if why.words else "" for why in reasons] == firsts.tolist()
 
 
 def test_texts_may_come_in_any_container():

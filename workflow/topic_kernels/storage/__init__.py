@@ -13,14 +13,15 @@ import numpy as np
 
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic
-from topic_kernels.storage import format1
+from topic_kernels.storage import format1, format2
 from topic_kernels.storage.classes import storable
 from topic_kernels.storage.codec import decode, encode
 
 __all__ = ["FORMAT_VERSION", "load", "save", "storable"]
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 32 * 2**30
+_MIGRATIONS = {1: format1.migrated, 2: format2.migrated}  # each to the next version
 
 
 def save(path: str | Path, kind: str, value: Any, *, compress: bool = False) -> None:
@@ -82,4 +83,8 @@ def _checked_value(arrays: Any, kind: str) -> Any:
         )
     if header["kind"] != kind:
         raise InputError(f"The file holds a {header['kind']}, not a {kind}. Check the path.")
-    return format1.migrated(header["value"]) if header["format_version"] == 1 else header["value"]
+    tree = header["value"]
+    for version, migrated in _MIGRATIONS.items():
+        if header["format_version"] <= version:
+            tree = migrated(tree)
+    return tree

@@ -46,6 +46,7 @@ HOMES = {
     "model.recipe": ["Input"],
     "model.method": ["Method"],
 }
+_HOME_OF = {name: f"topic_kernels.{home}" for home, names in HOMES.items() for name in names}
 _ESTIMATOR_FIELDS = {"n_features_in": "n_features_in_", "feature_names_in": "feature_names_in_"}
 
 _Class = TypeVar("_Class", bound=type)
@@ -99,16 +100,25 @@ def storable(*same: Any, **renamed: str) -> Any:
     Values may be arrays, sparse matrices, JSON values, containers and other storable objects.
     """
     if same and isinstance(same[0], type):
-        _DECLARED[same[0].__name__] = Declaration(same[0], None)
-        return same[0]
+        return _declared(same[0], None)
 
     def declare(cls: _Class) -> _Class:
         inherited = _ESTIMATOR_FIELDS if hasattr(cls, "get_params") else {}
-        attributes = {name: name for name in same} | renamed | inherited
-        _DECLARED[cls.__name__] = Declaration(cls, attributes)
-        return cls
+        return _declared(cls, {name: name for name in same} | renamed | inherited)
 
     return declare
+
+
+def _declared(cls: _Class, attributes: dict[str, str] | None) -> _Class:
+    """A file names only the class, so two of one name would open each other's files."""
+    name = cls.__name__
+    if name in _HOME_OF and cls.__module__ != _HOME_OF[name]:
+        raise InputError(
+            f"The @storable class {name} in {cls.__module__} has the name of one of topic-kernels' "
+            "own, and a stored file could not tell them apart. Give your class another name."
+        )
+    _DECLARED[name] = Declaration(cls, attributes)
+    return cls
 
 
 def declaration_of(value: object) -> Declaration | None:
@@ -117,9 +127,8 @@ def declaration_of(value: object) -> Declaration | None:
 
 
 def declaration_named(name: str) -> Declaration:
-    for module, names in HOMES.items():
-        if name in names and name not in _DECLARED:
-            import_module(f"topic_kernels.{module}")
+    if name in _HOME_OF:
+        import_module(_HOME_OF[name])
     if name not in _DECLARED:
         raise InputError(
             f"The file holds a {name!r}, which is not a class of topic-kernels. If it is your own "

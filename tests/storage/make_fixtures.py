@@ -1,6 +1,7 @@
-"""Writes the files in format1/, and what the release answered with them. All data is synthetic.
+"""Writes the files of one format, and what its release answered with them. All data is synthetic.
 
-Run it with commit 0e52edf on the path: PYTHONPATH=<that checkout>/workflow python make_format1.py
+Run it with that release on the path: PYTHONPATH=<its checkout>/workflow python make_fixtures.py
+Format 1 is from commit 0e52edf, and format 2 from a8f788b.
 """
 
 import contextlib
@@ -20,7 +21,7 @@ from topic_kernels.data.builtin import planted
 from topic_kernels.kernels.registry import get_kernel, kernel_names
 from topic_kernels.topics.base import TopicModel
 
-FOLDER = Path(__file__).resolve().parent / "format1"
+FOLDER = Path(__file__).resolve().parent / f"format{storage.FORMAT_VERSION}"
 FEATURES = {
     "lda": {"model": "lda", "options": {"n_topics": 3, "sweeps": 30}},
     "either": {"model": ["hdp", "direct-hdp"], "options": {"sweeps": 30}},
@@ -42,6 +43,17 @@ MODELS = {
     "ngrams": {"features": "raw", "kernels": ["naive-bayes"], "ngrams": 3},
     "majority": {"features": "raw", "kernels": ["majority"]},
 }
+
+if storage.FORMAT_VERSION >= 2:
+    FEATURES["ensemble"] = {"kind": "ensemble", "of": ["lda", "either"]}
+    FEATURES["lsa3"] = {"kind": "lsa", "options": {"dimensions": 3}}
+    MODELS |= {
+        "ensemble": {"features": "ensemble", "kernels": ["ridge/tmk+cosine@words"]},
+        "primal": {"features": "lda", "kernels": ["auto"], "approximate": True, "landmarks": 16},
+        "lsa": {"features": "lsa3", "kernels": ["ridge/cosine"]},
+        "characters": {"features": "characters", "kernels": ["cosine"]},
+        "tfidf-linear": {"features": "raw", "kernels": ["tfidf-linear"], "ngrams": 2},
+    }
 
 
 @storage.storable
@@ -85,6 +97,11 @@ def write_estimators():
         "sparse": (tk.KernelSVC("rbf", scale=False, multiclass="ovr"), sparse.csr_array(counts)),
         "sum": (tk.KernelSVC("tmk+tfidf"), tk.Views([lda.transform(counts), counts])),
     }
+    if storage.FORMAT_VERSION >= 2:
+        ensemble = tk.TopicEnsemble([2, 3], **few).fit(counts)
+        write_estimator("ensemble", ensemble, counts, ensemble.transform(counts))
+        cases["ridge"] = (tk.KernelRidgeClassifierCV(), counts)
+        cases["primal"] = (tk.KernelRidgeClassifierCV(approximate=True, landmarks=16), counts)
     for name in kernel_names():
         rows = counts
         if get_kernel(name).needs == "fisher":
@@ -119,6 +136,9 @@ def write_models(scratch):
         (scratch / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
         options = ["--config", scratch / "config.yaml"]
         write_model(name, scratch / "posts.csv", options, "texts.csv", "--context-column", "tags")
+    if storage.FORMAT_VERSION >= 2:
+        write_model("default", scratch / "posts.csv", ["--text-column", "text"], "texts.csv")
+        write_text_classifier()
 
     values = np.random.default_rng(0).normal(size=(24, 3)).round(2)
     table = pd.DataFrame(values, columns=list("xyz")).assign(label=np.where(values[:, 0] > 0, 1, 2))
@@ -127,16 +147,43 @@ def write_models(scratch):
     write_model("vectors", scratch / "vectors.csv", [], "numbers.csv")
 
 
+def write_text_classifier():
+    """Its texts hold what ways of splitting words disagree on."""
+    texts = [
+        *(
+            "Zoë's cat isn’t purring :-)",
+            "l'eau du chat, 3 cats & a dog_house",
+            "猫が好きです。東京の猫",
+        ),
+        *(
+            "ŞARKI İstanbul'da ＣＡＴ 🐈‍⬛",
+            "shares fell 2.5% (see www.example.org)",
+            "株価が下がりました",
+        ),
+        *("we'll sell co-op shares &amp; bonds", "हिन्दी शेयर ตลาดหุ้น ﬁnance"),
+    ]
+    model = tk.TopicClassifier().fit(texts, [1] * 4 + [2] * 4)
+    new = [f"{one} {other[:6]}" for one, other in zip(texts, texts[::-1], strict=True)]
+    storage.save(
+        FOLDER / "topic-classifier.npz",
+        "estimator",
+        [model, new, model.predict_proba(new)],
+        compress=True,
+    )
+
+
 def write_model(name, data, options, new, *reading):
     model = FOLDER / f"{name}.tmk"
     tmk([*map(str, ["train", data, "--out", model, *options])], standalone_mode=False)
+    if storage.FORMAT_VERSION >= 2:
+        reading = (*reading, "--probabilities", "--explain")
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         tmk(["predict", str(model), str(FOLDER / new), *reading], standalone_mode=False)
     model.with_suffix(".csv").write_text(printed.getvalue())
 
 
 if __name__ == "__main__":
-    assert storage.FORMAT_VERSION == 1, "put commit 0e52edf on the path"
+    FOLDER.mkdir()  # a released format's files are never written again
     write_estimators()
     with tempfile.TemporaryDirectory() as folder:
         write_models(Path(folder))

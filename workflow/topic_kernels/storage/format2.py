@@ -1,0 +1,21 @@
+"""Rewrites the tree of a format 2 file as format 3. No object is made here."""
+
+from collections.abc import Callable
+from typing import Any
+
+Node = dict[str, Any]
+
+# By the class's name in format 2. Each gets a node whose own fields are migrated already.
+_CHANGES: dict[str, Callable[[Node], Node]] = {}
+
+
+def migrated(node: Any) -> Any:
+    if isinstance(node, list):
+        return [migrated(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    node = {key: migrated(item) for key, item in node.items()}
+    match node:
+        case {"class": str(name), "fields": dict()} if name in _CHANGES:
+            return _CHANGES[name](node)
+    return node
