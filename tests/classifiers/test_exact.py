@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from topic_kernels import topic_model_kernel
-from topic_kernels.classifiers.ridge.calibration import calibrate
+from topic_kernels.classifiers.calibration import fit_logits
 from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
 
 
@@ -55,6 +55,6 @@ def test_calibration_recovers_the_scale_and_offsets_that_drew_the_labels():
     random = np.random.default_rng(0)
     values, offsets = random.normal(0, 0.4, (6000, 3)), np.array([0.1, 0, -0.1])
     codes = (5 * (values + offsets) + random.gumbel(size=values.shape)).argmax(axis=1)
-    fit = calibrate(values, codes, np.ones(6000))
-    assert fit.scale == pytest.approx(5, rel=0.05)
+    fit = fit_logits(values, codes, np.ones(6000))
+    assert fit.sharpness == pytest.approx(5, rel=0.05)
     np.testing.assert_allclose(fit.offsets, offsets, atol=0.02)

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from topic_kernels.classifiers.base import Settings
-from topic_kernels.classifiers.calibration import Calibration, gaps_of
+from topic_kernels.classifiers.base import Settings, scores_of
+from topic_kernels.classifiers.calibration import Calibration
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
@@ -19,6 +19,7 @@ from topic_kernels.model import explanation
 from topic_kernels.model.method import Labelled, Method, load_model
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.unseen import Unseen
+from topic_kernels.scores import Scores
 
 CLASSES = np.array(["art", "law", "sea"])
 WORDS = np.array([[f"{name}{a}{b}" for a in "bcdfg" for b in "aeiouy"] for name in CLASSES])
@@ -87,8 +88,8 @@ def test_the_calibration_recovers_a_known_softmax():
     scores = rng.normal(size=(6000, 4))
     truth = softmax(2 * scores, axis=1)
     codes = (truth.cumsum(axis=1) < rng.random((6000, 1))).sum(axis=1)
-    gaps = 1000 * (scores.max(axis=1, keepdims=True) - scores)
-    found = np.exp(Calibration.fit(gaps, codes).log_probabilities(gaps))
+    stretched = Scores.of(1000 * scores)
+    found = Calibration.fit(stretched, codes).probabilities(stretched)
     assert np.abs(found - truth).mean() < 0.01
 
 
@@ -115,16 +116,23 @@ def test_topics_forget_the_words_of_held_out_documents():
     assert np.array_equal(features["lda"].learned.model.components_, before)
 
 
-def test_a_margin_alone_gives_gaps_even_at_a_tie():
+def test_the_winner_is_the_likeliest_even_at_a_tie_or_with_a_lower_value():
+    scores = Scores(np.array([[1.0, 1, 0], [2, 0, 1]]), np.array([1, 2]), np.array([0.0, -1]))
+    for calibration in (Calibration(), Calibration(0, 1, 1)):
+        assert calibration.probabilities(scores).argmax(axis=1).tolist() == [1, 2]
+
+
+def test_the_default_calibration_is_the_softmax():
+    values = np.random.default_rng(0).normal(0, 5, (50, 4))
+    assert Calibration().probabilities(Scores.of(values)) == pytest.approx(softmax(values, axis=1))
+
+
+def test_a_classifier_without_scores_is_told_what_to_add():
     class Plain:
         classes_ = CLASSES
 
-        def predict_with_margin(self, rows):
-            return CLASSES[[2, 1]], np.array([3.0, 0.0])
-
-    gaps = gaps_of(Plain(), None)
-    assert gaps[0].tolist() == [3, 3, 0]
-    assert Calibration(0, 1, 1).log_probabilities(gaps).argmax(axis=1).tolist() == [2, 1]
+    with pytest.raises(InputError, match=r"Plain needs .* scores\(rows\)"):
+        scores_of(Plain(), np.ones((1, 2)))
 
 
 @pytest.mark.parametrize("n", [3, 4, 9])

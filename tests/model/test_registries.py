@@ -50,7 +50,7 @@ def trained(corpus, features, kernel, entries=None):
 def check_contract(entry, model, new, path):
     assert entry.title
     assert re.fullmatch("#[0-9A-F]{6}", entry.colour)
-    labels, margins, _ = model.predictions(new)
+    labels, margins, *_ = model.predictions(new)
     assert entry.name in UNINFORMED or np.mean(labels == new.labels) > CHANCE + 0.2
     model.save(path)
     stored = load_model(path)

@@ -28,7 +28,7 @@ def test_an_older_model_answers_alike_and_again_once_saved_anew(path, tmp_path):
     else:
         rows = pd.read_csv(path.with_name("numbers.csv"))
     for model in (old, load_model(tmp_path / "model")):
-        labels, margins, unknown = model.predictions(rows)
+        labels, margins, unknown, _ = model.predictions(rows)
         assert labels.tolist() == expected["predicted"].tolist()
         assert margins == pytest.approx(expected["score"], abs=2e-4)
         assert unknown.tolist() == expected["flag"].notna().tolist()

@@ -197,7 +197,8 @@ def test_a_bad_row_is_named_by_its_place_in_the_whole_input(proportions):
 def test_the_margin_is_the_winners_least_lead(proportions, multiclass, sizes):
     X, y = proportions(*sizes)
     model = KernelSVC("rbf", gamma=1.0, scale=False, multiclass=multiclass).fit(X, y)
-    labels, margins = model.predict_with_margin(X)
+    _, winners, margins = model.scores(X)
+    labels = model.classes_[winners]
     assert labels.tolist() == model.predict(X).tolist()
     if multiclass == "ovr" and len(sizes) > 2:
         ranked = np.sort(model.decision_function(X), axis=1)
@@ -216,8 +217,8 @@ def test_the_margin_is_the_winners_least_lead(proportions, multiclass, sizes):
 def test_class_scores_agree_with_the_margin(proportions, multiclass, sizes):
     X, y = proportions(*sizes)
     model = KernelSVC(multiclass=multiclass).fit(X, y)
-    (codes, scores), (labels, margins) = model.class_scores(X), model.predict_with_margin(X)
+    scores, codes, margins = model.scores(X)
     second, first = np.sort(scores, axis=1)[:, -2:].T
-    assert codes.tolist() == labels.tolist()
+    assert codes.tolist() == model.predict(X).tolist()
     leads = first if multiclass == "ovo" and len(sizes) > 2 else first - second
     assert leads[margins > 0] == pytest.approx(margins[margins > 0])

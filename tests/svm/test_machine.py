@@ -39,14 +39,16 @@ def test_one_vs_rest_is_a_machine_for_each_class(grams):
     gram, y, new = grams(30, 12, 20)
     machine = fit_machine(gram, y, C=5, multiclass="ovr")
     peer = OneVsRestClassifier(SVC(kernel="precomputed", C=5)).fit(gram, y)
-    scores = machine.scores(new[:, machine.support])
+    scores = machine.decision_function(new[:, machine.support])
     np.testing.assert_allclose(scores, peer.decision_function(new), atol=1e-9)
 
 
 def test_tied_votes_go_to_the_first_class_whatever_the_margins():
     cycle = np.array([0.1, -9.0, 0.1])  # 0 beats 1, 2 beats 0 by far, 1 beats 2
     machine = Machine(np.arange(1), np.zeros((1, 3)), cycle, "ovo", 3, True)
-    assert machine.predict(np.ones((1, 1))) == machine.scores(np.ones((1, 1))).argmax() == 0
+    assert (
+        machine.predict(np.ones((1, 1))) == machine.decision_function(np.ones((1, 1))).argmax() == 0
+    )
 
 
 def test_zero_votes_for_the_second_class():

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from topic_kernels.model.topic_classifier import TopicClassifier as TopicClassifier
     from topic_kernels.readers.options import ReadOptions as ReadOptions
     from topic_kernels.readers.read import read_corpus as read_corpus
+    from topic_kernels.scores import Scores as Scores
     from topic_kernels.svm.estimators import KernelSVC as KernelSVC
     from topic_kernels.svm.estimators import KernelSVCCV as KernelSVCCV
     from topic_kernels.topics.direct_hdp import DirectHDP as DirectHDP
@@ -70,6 +71,7 @@ _HOMES = {
     "register_features": "features.registry",
     "Classifier": "classifiers.base",
     "FitReport": "classifiers.base",
+    "Scores": "scores",
     "register_classifier": "classifiers.registry",
     "Method": "model.method",
     "load_model": "model.method",

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
 from topic_kernels.registry import Entry
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 
 
@@ -95,18 +97,27 @@ class FitReport:
     surface: Surface | None = None
 
 
+@runtime_checkable
 class Fitted(Protocol):
-    """A fitted classifier. To be part of a stored model, it must be storable.
-
-    A stored model gets its probabilities from the first of these that the classifier has:
-    `predict_proba(rows)`, of shape (n, classes); `class_scores(rows)`, which gives the predicted
-    labels' places in `classes_` and scores of shape (n, classes) to calibrate; or the margin.
-    """
+    """A fitted classifier. To be part of a stored model, it must be storable."""
 
     classes_: Array
 
-    def predict_with_margin(self, rows: Rows) -> tuple[Array, Floats]:
-        """Each row's label, and that label's lead over the next class. Both have shape (n,)."""
+    def scores(self, rows: Rows) -> Scores:
+        """Each row's score for every class, with the winner and its margin."""
+
+
+def scores_of(classifier: object, rows: Rows) -> Scores:
+    """`classifier.scores(rows)`, with a clear error if a user's class breaks the contract."""
+    scores = classifier.scores(rows) if isinstance(classifier, Fitted) else None
+    if not isinstance(scores, Scores):
+        raise InputError(
+            f"The classifier {type(classifier).__name__} needs `classes_`, and a method "
+            "scores(rows) that returns topic_kernels.Scores.of(values), where values has a column "
+            "for each class and the highest wins. It takes the place of predict_with_margin, and "
+            "stored models need no new training. docs/extending.md has an example."
+        )
+    return scores
 
 
 @dataclass(frozen=True)
@@ -119,9 +130,12 @@ class Classifier(Entry):
             "kernel" (whatever its kernel needs; it is then named as in `ridge/tmk`).
         options: the names of the options that a config may give, in `problem.options`.
         kernel: for one that takes a kernel, the kernel to use when its name gives none.
+        calibrated: whether the softmax of its scores gives probabilities already. Otherwise a
+            stored model learns them by refitting the classifier on folds.
     """
 
     fit: Callable[[Problem], tuple[Fitted, FitReport]]
     takes: Literal["vectors", "distributions", "counts", "kernel"] = "vectors"
     options: tuple[str, ...] = ()
     kernel: str = "tmk"
+    calibrated: bool = False

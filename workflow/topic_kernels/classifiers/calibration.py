@@ -1,68 +1,56 @@
-"""Probabilities for a classifier that has none, learned from rows that a refit did not see."""
+"""From a classifier's scores to probabilities, learned on rows that a fit did not see."""
 
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax, logsumexp
 
 from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.classifiers.base import Classifier, Problem
+from topic_kernels.classifiers.base import Classifier, Problem, scores_of
 from topic_kernels.kernels.base import Params, Rows
+from topic_kernels.labels import encode_labels
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.svm.folds import deal_evenly
 
 FOLDS = 10  # with fewer, a refit's margins are smaller than those of the fit to all rows
 ENOUGH_ROWS = 2000  # no further fold is refitted once this many rows have been held out
 LEAST_GAP = 1e-9  # keeps the predicted class strictly the likeliest
+SHARPNESS_RANGE = (0.1, 200.0)
+OFFSET_DEVIATION = 0.1  # of the offsets' normal prior, where a row's own class has the target 1
 
 
-def gaps_of(classifier: Any, rows: Rows) -> Floats:
-    """How far each class's score lies below the predicted class's, of shape (n, classes).
-
-    Only the predicted class has a gap of 0. A classifier without `class_scores` tells only its
-    margin, so all the other classes are taken to lie that far behind.
-    """
-    if hasattr(classifier, "class_scores"):
-        codes, scores = classifier.class_scores(rows)
-        gaps = scores[np.arange(len(codes)), codes, None] - scores
-    else:
-        labels, margins = classifier.predict_with_margin(rows)
-        codes = (labels[:, None] == classifier.classes_).argmax(axis=1)
-        gaps = np.repeat(margins[:, None], len(classifier.classes_), axis=1)
-    gaps = np.maximum(gaps, np.finfo(np.float32).tiny, dtype=float)
-    gaps[np.arange(len(codes)), codes] = 0
-    return gaps
-
-
-@storable("step", "slope", "knee")
+@storable("step", "slope", "knee", "margin_only")
 @dataclass(frozen=True)
 class Calibration:
-    """Gives a class that lies `gap` behind the log odds -(step + slope * ln(1 + gap / knee)).
+    """Gives a class that lies `gap` behind the winner the log odds -(step + slope * bent gap).
 
-    With a large knee this is a softmax with a temperature, which suits an SVM. A small one tames
-    scores that grow with a document's length, such as those of naive Bayes.
+    The bent gap is ln(1 + gap / knee). A large knee suits an SVM, and a small one tames scores
+    that grow with a document's length, such as those of naive Bayes. With no knee the gap stays
+    as it is, so the defaults are the softmax.
+
+    `margin_only` marks one that a stored model learned from margins alone. Every other class is
+    then taken to lie as far behind as the second.
     """
 
-    step: float
-    slope: float
-    knee: float
+    step: float = 0.0
+    slope: float = 1.0
+    knee: float | None = None
+    margin_only: bool = False
+
+    def probabilities(self, scores: Scores) -> Floats:
+        """Of shape (n, classes). The winner is always the likeliest."""
+        return np.exp(self._log_probabilities(_gaps(scores, margin_only=self.margin_only)))
 
     @classmethod
-    def fit(cls, gaps: Floats, codes: Indices) -> "Calibration":
-        """The least log loss of whether each prediction is right, which is what users act on.
-
-        `gaps` is of shape (n, classes), and the true classes `codes` of shape (n,). As in Platt's
-        method, one imagined row in each class softens the targets, so that a few rows that were
-        all predicted rightly do not lead to certainty.
-        """
-        from scipy.optimize import minimize
-        from scipy.special import logsumexp
-
-        n, n_classes = gaps.shape
-        if not n:
-            return cls(0.0, 1e-3, 1.0)  # with no evidence, the classes are about equally likely
-        right = (n * (gaps.argmin(axis=1) == codes) + 1) / (n + n_classes)
+    def fit(cls, scores: Scores, codes: Indices) -> "Calibration":
+        """The least log loss of whether each winner is the true class, which users act on."""
+        gaps = _gaps(scores)
+        right = _softened(scores.winners == codes, gaps.shape[1])
         unit = float(gaps.mean())
 
         def at(point: Floats) -> "Calibration":
@@ -70,18 +58,50 @@ class Calibration:
             return cls(float(step), float(slope * (1 + knee)), float(unit * knee))
 
         def loss(point: Floats) -> float:
-            logs = at(point).log_probabilities(gaps)
+            logs = at(point)._log_probabilities(gaps)
             others = logsumexp(logs, axis=1, b=gaps > 0)
             return -float(np.mean(right * logs.max(axis=1) + (1 - right) * others))
 
         bounds = [(0, 20), (-7, 7), (-7, 5)]
         return at(minimize(loss, np.zeros(3), method="L-BFGS-B", bounds=bounds).x)
 
-    def log_probabilities(self, gaps: Floats) -> Floats:
-        """Of shape (n, classes), as `gaps` is."""
-        behind = LEAST_GAP + self.step + self.slope * np.log1p(gaps / self.knee)
-        odds = np.where(gaps > 0, -behind, 0)
-        return odds - np.log(np.exp(odds).sum(axis=1, keepdims=True))
+    def _log_probabilities(self, gaps: Floats) -> Floats:
+        bent = gaps if self.knee is None else np.log1p(gaps / self.knee)
+        behind = LEAST_GAP + self.step + self.slope * bent
+        return log_softmax(np.where(gaps > 0, -behind, 0), axis=1)
+
+
+class Logits(NamedTuple):
+    """The scores `sharpness * (values + offsets)`, and the mean log loss of their softmax."""
+
+    sharpness: float
+    offsets: Floats
+    loss: float
+
+
+def fit_logits(values: Floats, codes: Indices, weights: Floats) -> Logits:
+    """Turn held-out regression values (n x classes) into scores that are calibrated already.
+
+    Least squares pulls a small class's values down further than its share warrants, and the
+    offsets undo that. They can change a winner, so this is part of a classifier's own fit.
+    """
+    n, n_classes = values.shape
+    targets = _softened(np.eye(n_classes)[codes], n_classes)
+    weights = (weights / weights.mean())[:, None]
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        sharpness, standard_offsets = np.exp(point[0]), point[1:]
+        logits = sharpness * (values + OFFSET_DEVIATION * standard_offsets)
+        logs = log_softmax(logits, axis=1)
+        slopes = weights * (np.exp(logs) - targets)
+        loss = standard_offsets @ standard_offsets / 2 - np.vdot(weights * targets, logs)
+        by_offset = sharpness * OFFSET_DEVIATION * slopes.sum(axis=0) + standard_offsets
+        return loss / n, np.append(np.vdot(slopes, logits), by_offset) / n
+
+    start = np.append(np.log(5), np.zeros(n_classes))
+    bounds = [np.log(SHARPNESS_RANGE), *[(None, None)] * n_classes]
+    best = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds)
+    return Logits(float(np.exp(best.x[0])), OFFSET_DEVIATION * best.x[1:], float(best.fun))
 
 
 def calibrate(
@@ -91,11 +111,11 @@ def calibrate(
 
     `unseen(places)` gives some of the problem's rows as they would be if they were new.
     """
-    from topic_kernels.labels import encode_labels  # late: prediction needs none of its imports
-
-    classes, codes = encode_labels(problem.labels)
+    if classifier.calibrated:
+        return Calibration()
+    _, codes = encode_labels(problem.labels)
     settings = replace(problem.settings, diagnostics=False, spectrum=[])
-    gaps, truth = [np.empty((0, len(classes)))], [codes[:0]]
+    scores, truth = [], []
     for held in _held_out(codes, problem.groups, problem.seed):
         train, test = np.flatnonzero(~held), np.flatnonzero(held)
         part = replace(
@@ -109,17 +129,17 @@ def calibrate(
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the fit to all rows has said it already
             fitted, _ = classifier.fit(part)
-        gaps.append(gaps_of(fitted, unseen(test)))
+        scores.append(scores_of(fitted, unseen(test)))
         truth.append(codes[test])
         if sum(map(len, truth)) >= ENOUGH_ROWS:
             break
-    return Calibration.fit(np.concatenate(gaps), np.concatenate(truth))
+    if not scores:
+        return Calibration(0.0, 1e-3, 1.0)  # with no evidence, the classes are about equally likely
+    return Calibration.fit(Scores.joined(scores), np.concatenate(truth))
 
 
 def _held_out(codes: Indices, groups: Indices, seed: int) -> Iterator[Array]:
     """A mask for each fold. A group that a class cannot do without stays in training."""
-    from topic_kernels.svm.folds import deal_evenly
-
     group_of = np.unique(groups, return_inverse=True)[1]
     fold_of = deal_evenly(codes, group_of, FOLDS, seed)
     for fold in range(FOLDS):
@@ -127,3 +147,15 @@ def _held_out(codes: Indices, groups: Indices, seed: int) -> Iterator[Array]:
         held = (fold_of == fold) & ~np.isin(group_of, group_of[needed])
         if held.any():
             yield held
+
+
+def _gaps(scores: Scores, *, margin_only: bool = False) -> Floats:
+    """How far each class lies behind the winner, of shape (n, classes). Only the winner has 0."""
+    won = scores.winners[:, None] == np.arange(scores.values.shape[1])
+    behind = scores.margins[:, None] if margin_only else scores.values[won][:, None] - scores.values
+    return np.where(won, 0, np.maximum(behind, np.finfo(np.float32).tiny, dtype=float))
+
+
+def _softened(targets: Array, n_classes: int) -> Floats:
+    """Platt's imagined row in each class, so that a few right answers do not lead to certainty."""
+    return (len(targets) * targets + 1) / (len(targets) + n_classes)

@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+from scipy.linalg import eigvalsh
 
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem, Surface
 from topic_kernels.kernels.base import Kernel, Params
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.registry import look
+from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 
 _SHARED = (
     *("multiclass", "class_weight", "scale"),
@@ -16,8 +18,6 @@ _SHARED = (
 
 
 def _fit(problem: Problem) -> tuple[Fitted, FitReport]:
-    from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV  # late: they are slow to load
-
     settings, given = problem.settings, problem.kernel
     kernel = given if isinstance(given, Kernel) else get_kernel(given)
     shared: dict[str, Any] = {key: getattr(settings, key) for key in _SHARED}
@@ -52,8 +52,6 @@ def _fit(problem: Problem) -> tuple[Fitted, FitReport]:
 
 def _least_eigenvalue(kernel: Kernel, params: Params, problem: Problem) -> float:
     """The training Gram matrix's least eigenvalue, as a share of its largest in size."""
-    from scipy.linalg import eigvalsh
-
     rows = kernel.preparation(problem.settings.scale).fit(problem.rows).transform(problem.rows)
     own = {name: value for name, value in params.items() if name != "C"}
     spectrum = eigvalsh(kernel.function(kernel.pairwise(rows, None), **own))

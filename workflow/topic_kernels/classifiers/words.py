@@ -1,76 +1,65 @@
 """The baselines that a kernel must beat to be worth its cost. Fitted, they are plain arrays."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.svm import LinearSVC
 
 from topic_kernels.arrays import Array, Floats, Indices, Matrix
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.registry import look
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.svm.folds import make_folds
 
 SMOOTHINGS = [3, 1, 0.3, 0.1, 0.03, 0.01, 0.003]
 PENALTIES = [1 / 16, 1 / 4, 1, 4]
 
 
-@dataclass(eq=False)
-class _Baseline(ABC):
-    classes_: Array
-
-    @abstractmethod
-    def scores(self, counts: Matrix) -> Floats:
-        """A column for each class. The highest wins."""
-
-    def class_scores(self, rows: Matrix) -> tuple[Indices, Floats]:
-        scores = self.scores(rows)
-        return scores.argmax(axis=1), scores
-
-    def predict_with_margin(self, rows: Matrix) -> tuple[Array, Floats]:
-        scores = self.scores(rows)
-        second, first = np.sort(scores, axis=1)[:, -2:].T
-        return self.classes_[scores.argmax(axis=1)], first - second
-
-
 @storable("shares", classes="classes_")
 @dataclass(eq=False)
-class Majority(_Baseline):
+class Majority:
     """Always the commonest training class."""
 
+    classes_: Array
     shares: Floats
 
-    def scores(self, counts: Matrix) -> Floats:
-        return np.tile(self.shares, (counts.shape[0], 1))
+    def scores(self, rows: Matrix) -> Scores:
+        return Scores.of(np.tile(self.shares, (rows.shape[0], 1)))
 
 
 @storable("columns", "weights", "intercepts", classes="classes_")
 @dataclass(eq=False)
-class NaiveBayes(_Baseline):
+class NaiveBayes:
     """Multinomial naive Bayes over `columns`, the words of the training rows."""
 
+    classes_: Array
     columns: Indices
     weights: Floats
     intercepts: Floats
 
-    def scores(self, counts: Matrix) -> Floats:
-        return counts[:, self.columns] @ self.weights + self.intercepts
+    def scores(self, rows: Matrix) -> Scores:
+        return Scores.of(rows[:, self.columns] @ self.weights + self.intercepts)
 
 
 @storable("weighting", "weights", "intercepts", classes="classes_")
 @dataclass(eq=False)
-class LinearTfidf(_Baseline):
+class LinearTfidf:
     """LIBLINEAR on the `tfidf` kernel's rows. With no Gram matrix, it is exact at any size."""
 
+    classes_: Array
     weighting: TfidfWeighting
     weights: Floats
     intercepts: Floats
 
-    def scores(self, counts: Matrix) -> Floats:
-        return self.weighting.transform(counts) @ self.weights + self.intercepts
+    def scores(self, rows: Matrix) -> Scores:
+        return Scores.of(self.weighting.transform(rows) @ self.weights + self.intercepts)
 
 
 def _fit_majority(problem: Problem) -> tuple[Fitted, FitReport]:
@@ -79,8 +68,6 @@ def _fit_majority(problem: Problem) -> tuple[Fitted, FitReport]:
 
 
 def _fit_naive_bayes(problem: Problem) -> tuple[Fitted, FitReport]:
-    from sklearn.naive_bayes import MultinomialNB
-
     columns = np.flatnonzero(checks.measures(problem.rows).sum(axis=0))
     model = MultinomialNB(fit_prior=problem.settings.class_weight != "balanced")
     classes, model, score = _tuned(model, problem.rows[:, columns], problem, alpha=SMOOTHINGS)
@@ -89,8 +76,6 @@ def _fit_naive_bayes(problem: Problem) -> tuple[Fitted, FitReport]:
 
 
 def _fit_linear_tfidf(problem: Problem) -> tuple[Fitted, FitReport]:
-    from sklearn.svm import LinearSVC
-
     weighting = TfidfWeighting().fit(problem.rows)
     rows = weighting.transform(problem.rows)
     rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows, np.int32)
@@ -107,10 +92,6 @@ def _tuned(
     model: Any, rows: Matrix, problem: Problem, **grid: list[float]
 ) -> tuple[Array, Any, float | None]:
     """The classes, the scikit-learn model fitted to their numbers, and its search's best score."""
-    from sklearn.model_selection import GridSearchCV
-
-    from topic_kernels.svm.folds import make_folds
-
     classes, codes = np.unique(problem.labels, return_inverse=True)
     if problem.params or not problem.tuned:
         return classes, model.set_params(**problem.params or {}).fit(rows, codes), None

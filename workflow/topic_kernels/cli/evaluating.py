@@ -80,9 +80,8 @@ def _tallied(model: Method, data: Path, options: dict[str, Any]) -> Tally:
 
 def _answers(model: Method, batch: Corpus) -> Answers:
     features = model.features_of(batch)
-    labels, confidence, guessed = model.predictions_of(features)
-    if model.has_probabilities:
-        confidence = model.probabilities_of(features).max(axis=1)
+    labels, margins, guessed, probabilities = model.predictions_of(features)
+    confidence = margins if probabilities is None else probabilities.max(axis=1)
     trained_on = None
     if model.training_hashes is not None:
         trained_on = np.isin(row_hashes(features.corpus), model.training_hashes)

@@ -9,13 +9,14 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, TextIO
 
+from topic_kernels.arrays import Floats
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.files import atomic
 from topic_kernels.model.explanation import Evidence
 from topic_kernels.model.intake import Intake
-from topic_kernels.model.method import TRAIN_AGAIN, Method, load_model
+from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
@@ -60,9 +61,10 @@ def predict_rows(
                 gc.enable()  # it was off for a quick start, but a long file must not pile up
             try:
                 features = model.features_of(batch)
-                columns = {"id": batch.typed_ids(), **_labels(model, features)}
-                if probabilities:
-                    columns |= _probabilities(model, features)
+                predictions = model.predictions_of(features)
+                columns = {"id": batch.typed_ids(), **_labels(predictions)}
+                if probabilities and predictions.probabilities is not None:
+                    columns |= _probabilities(model, predictions.probabilities)
                 if explain:
                     columns |= _explanations(model, features)
             except InputError as problem:
@@ -93,8 +95,8 @@ def options_for(intake: Intake, options: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**options)
 
 
-def _labels(model: Method, features: FeatureSet) -> dict[str, list[str]]:
-    labels, margins, unknown = model.predictions_of(features)
+def _labels(predictions: Predictions) -> dict[str, list[str]]:
+    labels, margins, unknown, _ = predictions
     return {
         "predicted": [str(label) for label in labels],
         "score": [f"{margin:.4f}" for margin in margins],
@@ -102,8 +104,7 @@ def _labels(model: Method, features: FeatureSet) -> dict[str, list[str]]:
     }
 
 
-def _probabilities(model: Method, features: FeatureSet) -> dict[str, list[str]]:
-    table = model.probabilities_of(features)
+def _probabilities(model: Method, table: Floats) -> dict[str, list[str]]:
     names = ["probability", *(f"probability_{label}" for label in model.classes_)]
     columns = zip(names, [table.max(axis=1), *table.T], strict=True)
     return {name: [f"{value:.6f}" for value in column] for name, column in columns}

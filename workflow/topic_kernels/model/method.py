@@ -10,8 +10,8 @@ import numpy as np
 
 from topic_kernels import __version__, storage
 from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.classifiers.base import FitReport, Fitted, Problem
-from topic_kernels.classifiers.calibration import Calibration, calibrate, gaps_of
+from topic_kernels.classifiers.base import FitReport, Fitted, Problem, scores_of
+from topic_kernels.classifiers.calibration import Calibration, calibrate
 from topic_kernels.data.row_hashes import row_hashes
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
@@ -25,6 +25,7 @@ from topic_kernels.model.intake import Intake
 from topic_kernels.model.neighbours import Neighbours
 from topic_kernels.model.recipe import Input, Recipe
 from topic_kernels.model.unseen import Unseen
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 from topic_kernels.study.sharing import SharedPairs
 
@@ -40,11 +41,15 @@ class Labelled(NamedTuple):
 
 
 class Predictions(NamedTuple):
-    """`margins` are the winning class's lead; `unknown` marks rows with nothing the model knows."""
+    """`margins` are the winning class's lead; `unknown` marks rows with nothing the model knows.
+
+    `probabilities` has a column for each class, or is None if the model stored no calibration.
+    """
 
     labels: Array
     margins: Floats
     unknown: Array
+    probabilities: Floats | None
 
 
 @storable(
@@ -64,7 +69,7 @@ class Method:
         classifier: the fitted classifier.
         report: what the fit chose and measured on the training rows.
         release: the version of topic-kernels that fitted it.
-        calibration: what turns the classifier's scores into probabilities, if it has none itself.
+        calibration: what turns the classifier's scores into probabilities.
         neighbours: the training documents that an explanation can name.
         training_hashes: the `row_hashes` of the labelled rows that it was trained on, sorted.
     """
@@ -119,9 +124,8 @@ class Method:
         if to_store:
             hashes = np.unique(row_hashes(features.corpus.take(train.rows)))
             neighbours = Neighbours.of(features, recipe.inputs[0], train.rows, seed)
-            if not hasattr(classifier, "predict_proba"):
-                unseen = partial(_unseen_rows, recipe.inputs, Unseen(features), train.rows)
-                calibration = calibrate(recipe.classifier, problem, report.params, unseen)
+            unseen = partial(_unseen_rows, recipe.inputs, Unseen(features), train.rows)
+            calibration = calibrate(recipe.classifier, problem, report.params, unseen)
         views = [features[name] for name in recipe.specs]
         learned = {
             view.name: view.kind.keep(view.learned) if view.kind.keep else view.learned
@@ -159,7 +163,7 @@ class Method:
         return self.predictions(X).labels
 
     def predictions(self, X: Any) -> Predictions:
-        """As `predict`, with each label's margin, and a mask of the rows that were guessed."""
+        """As `predict`, with margins, probabilities and a mask of the rows that were guessed."""
         return self.predictions_of(self.features_of(X))
 
     def predict_proba(self, X: Any) -> Floats:
@@ -167,7 +171,10 @@ class Method:
 
         The likeliest class is the predicted one.
         """
-        return self.probabilities_of(self.features_of(X))
+        probabilities = self.predictions(X).probabilities
+        if probabilities is None:
+            raise InputError(TRAIN_AGAIN.format("probabilities"))
+        return probabilities
 
     def explain(self, X: Any) -> list[Explanation]:
         """For each row, its label and the words, topics and training documents behind it.
@@ -178,19 +185,7 @@ class Method:
 
     @property
     def has_probabilities(self) -> bool:
-        return self.calibration is not None or hasattr(self.classifier, "predict_proba")
-
-    def probabilities_of(self, features: FeatureSet) -> Floats:
-        """As `predict_proba`, from what `features_of` gave."""
-        if not self.has_probabilities:
-            raise InputError(TRAIN_AGAIN.format("probabilities"))
-        if not len(features.corpus):
-            return np.empty((0, len(self.classes_)))
-        classifier: Any = self.classifier
-        if self.calibration is None:
-            return classifier.predict_proba(self.rows_of(features))
-        gaps = gaps_of(classifier, self.rows_of(features))
-        return np.exp(self.calibration.log_probabilities(gaps))
+        return self.calibration is not None
 
     def explanations_of(self, features: FeatureSet) -> list[Explanation]:
         """As `explain`, from what `features_of` gave."""
@@ -200,11 +195,13 @@ class Method:
 
     def predictions_of(self, features: FeatureSet) -> Predictions:
         """As `predictions`, from what `features_of` gave."""
-        if not len(features.corpus):
-            return Predictions(self.classes_[:0], np.empty(0), np.empty(0, dtype=bool))
-        labels, margins = self.classifier.predict_with_margin(self.rows_of(features))
-        unknown = np.all([features[one.features].blank() for one in self.inputs], axis=0)
-        return Predictions(labels, margins, unknown)
+        if len(features.corpus):
+            scores = scores_of(self.classifier, self.rows_of(features))
+            unknown = np.all([features[one.features].blank() for one in self.inputs], axis=0)
+        else:
+            scores, unknown = Scores.of(np.empty((0, len(self.classes_)))), np.empty(0, dtype=bool)
+        probabilities = self.calibration.probabilities(scores) if self.calibration else None
+        return Predictions(self.classes_[scores.winners], scores.margins, unknown, probabilities)
 
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""
@@ -219,7 +216,8 @@ class Method:
     ) -> tuple[Array, Floats]:
         """The labels and margins of some rows of the corpus that it was fitted to."""
         _, all_rows = _classifier_input(self.inputs, features, pairs)
-        return self.classifier.predict_with_margin(all_rows[rows])
+        scores = scores_of(self.classifier, all_rows[rows])
+        return self.classes_[scores.winners], scores.margins
 
     def save(self, path: str | Path) -> None:
         """Write the model to one file, which `load_model` and `tmk predict` open."""

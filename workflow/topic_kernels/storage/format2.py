@@ -5,8 +5,22 @@ from typing import Any
 
 Node = dict[str, Any]
 
+_REFITTED = ("KernelSVC", "Majority", "NaiveBayes", "LinearTfidf")
+
+
+def _with_calibration(method: Node) -> Node:
+    """Ridge, which gives logits, had no calibration. A user's classifier gave only margins."""
+    fields = method["fields"]
+    if fields["classifier"]["class"] == "KernelRidgeClassifierCV":
+        softmax = {"step": 0.0, "slope": 1.0, "knee": None}
+        fields["calibration"] = {"class": "Calibration", "fields": softmax}
+    elif fields.get("calibration") and fields["classifier"]["class"] not in _REFITTED:
+        fields["calibration"]["fields"]["margin_only"] = True
+    return method
+
+
 # By the class's name in format 2. Each gets a node whose own fields are migrated already.
-_CHANGES: dict[str, Callable[[Node], Node]] = {}
+_CHANGES: dict[str, Callable[[Node], Node]] = {"Method": _with_calibration}
 
 
 def migrated(node: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -22,11 +22,13 @@ from topic_kernels.kernels.resolve import (
 )
 from topic_kernels.labels import as_labels
 from topic_kernels.progress import progress
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 from topic_kernels.svm import grid
 from topic_kernels.svm.diagnostics import measure_fit
 from topic_kernels.svm.folds import Folds, make_folds, side_by_side
-from topic_kernels.svm.machine import Multiclass, fit_machine, step_limit
+from topic_kernels.svm.large import fit_large
+from topic_kernels.svm.machine import Machine, Multiclass, fit_machine, step_limit
 from topic_kernels.svm.search import SCORINGS, Search
 from topic_kernels.svm.training import GIGABYTE, Training, cut
 
@@ -34,6 +36,8 @@ CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows
 BLOCK_BYTES = 2**21  # of a piece of it, which stays in the processor's cache
 AUTOMATIC_SEARCH_ROWS = 5000
 NAMED_PARAMETERS = ("sigma2", "gamma", "degree", "coef0")
+
+_Answer = TypeVar("_Answer")
 
 
 class _KernelClassifier(ClassifierMixin, BaseEstimator):
@@ -143,28 +147,19 @@ class KernelSVC(_KernelClassifier):
 
     def predict(self, X: Any) -> Array:
         """The labels, (m,), of rows `X`: (m, d), or (m, n) against the n training rows."""
-        check_is_fitted(self, "machine_")
-        return self.classes_[self._in_chunks(self.machine_.predict, X)]
+        codes = np.concatenate(self._in_chunks(Machine.predict, X))
+        return self.classes_[codes]
 
     def decision_function(self, X: Any) -> Floats:
-        """Scores: (m,) and positive for `classes_[1]` with two classes, otherwise (m, classes)."""
-        check_is_fitted(self, "machine_")
-        return self._in_chunks(self.machine_.scores, X)
+        """Values: (m,) and positive for `classes_[1]` with two classes, otherwise (m, classes)."""
+        return np.concatenate(self._in_chunks(Machine.decision_function, X))
 
-    def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
-        """The labels, (m,), and each one's least lead over another class: not a probability."""
-        check_is_fitted(self, "machine_")
-        codes, margins = self._in_chunks(self.machine_.predict_with_margin, X).T
-        return self.classes_[codes.astype(np.intp)], margins
+    def scores(self, X: Any) -> Scores:
+        """The predicted classes and their margins, with a value for each class that has no votes.
 
-    def class_scores(self, X: Any) -> tuple[Indices, Floats]:
-        """Each predicted label's place in `classes_`, (m,), and scores without votes, (m, classes).
-
-        Under one-vs-one, a class's score is its least lead over any other class.
+        Under one-vs-one, a class's value is its least lead over any other class.
         """
-        check_is_fitted(self, "machine_")
-        answers = self._in_chunks(self.machine_.predict_with_scores, X)
-        return answers[:, 0].astype(np.intp), answers[:, 1:]
+        return Scores.joined(self._in_chunks(Machine.scores, X))
 
     def _fit(self, training: Training) -> Self:
         C, codes = training.value("C", self.C), training.codes
@@ -183,8 +178,6 @@ class KernelSVC(_KernelClassifier):
             if self.diagnostics:
                 self.diagnostics_ = measure_fit(training.kernel, gram, codes, C, weights, limit)
         else:
-            from topic_kernels.svm.large import fit_large
-
             machine, approximate = fit_large(
                 training,
                 params,
@@ -211,7 +204,8 @@ class KernelSVC(_KernelClassifier):
             raise InputError(f"{min(twice)} is an argument already. Take it out of kernel_params.")
         return given | (self.kernel_params or {})
 
-    def _in_chunks(self, answer: Callable[[Floats], Array], X: Any) -> Array:
+    def _in_chunks(self, answer: Callable[[Machine, Floats], _Answer], X: Any) -> list[_Answer]:
+        check_is_fitted(self, "machine_")
         kernel = as_kernel(self.kernel)
         rows = self.preparation_.transform(checked_rows(self, kernel, X, reset=False))
         params = {name: value for name, value in self.params_.items() if name != "C"}
@@ -225,9 +219,9 @@ class KernelSVC(_KernelClassifier):
                 pairwise = kernel.pairwise(chunk, self.support_rows_)
                 for top in range(0, chunk.shape[0], block):
                     part = cut(pairwise, slice(top, top + block))
-                    answers.append(answer(kernel.function(part, **params)))
+                    answers.append(answer(self.machine_, kernel.function(part, **params)))
                 advance(chunk.shape[0])
-        return np.concatenate(answers) if n else answer(np.empty((0, len(self.machine_.support))))
+        return answers or [answer(self.machine_, np.empty((0, len(self.machine_.support))))]
 
 
 @storable(
@@ -352,10 +346,10 @@ class KernelSVCCV(_KernelClassifier):
         check_is_fitted(self, "best_estimator_")
         return self.best_estimator_.decision_function(X)
 
-    def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
-        """`KernelSVC.predict_with_margin` at the best setting."""
+    def scores(self, X: Any) -> Scores:
+        """`KernelSVC.scores` at the best setting."""
         check_is_fitted(self, "best_estimator_")
-        return self.best_estimator_.predict_with_margin(X)
+        return self.best_estimator_.scores(X)
 
     def _search(self, training: Training, sample: Indices, folds: Folds) -> dict[str, Any]:
         sample, folds = side_by_side(training.codes, sample, folds)

@@ -1,6 +1,7 @@
 """A fitted multiclass SVM as plain arrays, and its exact fit by LibSVM."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
@@ -9,8 +10,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
 
 from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 
 Multiclass: TypeAlias = Literal["ovo", "ovr"]
@@ -66,35 +69,21 @@ class Machine:
         """Class numbers."""
         return elect(self.decisions(gram).T, self.multiclass, self.n_classes)
 
-    def predict_with_margin(self, gram: Floats) -> Floats:
-        """Rows of (class number, its least lead over any other class in decision value)."""
+    def scores(self, gram: Floats) -> Scores:
+        """Under "ovo", votes pick the winner. A class's value is its least lead over another."""
         decisions = self.decisions(gram)
         winners = elect(decisions.T, self.multiclass, self.n_classes)
         if self.n_classes == 2:
-            margins = np.abs(decisions[:, 0])
-        elif self.multiclass == "ovr":
-            margins = np.diff(np.sort(decisions, axis=1)[:, -2:], axis=1)[:, 0]
-        else:
-            first, second = np.array(pairs(self.n_classes)).T
-            leads = np.where(second == winners[:, None], -decisions, np.inf)
-            margins = np.where(first == winners[:, None], decisions, leads).min(axis=1)
-        return np.column_stack([winners, margins])
+            return Scores(decisions * [-0.5, 0.5], winners, np.abs(decisions[:, 0]))
+        if self.multiclass == "ovr":
+            return Scores.of(decisions)
+        leads = np.full((self.n_classes, len(gram)), np.inf)
+        for first, duels in _duels(decisions.T, self.n_classes):
+            leads[first] = np.minimum(leads[first], duels.min(axis=0))
+            leads[first + 1 :] = np.minimum(leads[first + 1 :], -duels)
+        return Scores(leads.T, winners, leads[winners, np.arange(len(gram))])
 
-    def predict_with_scores(self, gram: Floats) -> Floats:
-        """Rows of the class number, then each class's score: under "ovo", its least lead."""
-        decisions = self.decisions(gram)
-        if self.n_classes == 2:
-            scores = decisions * [-0.5, 0.5]
-        elif self.multiclass == "ovr":
-            scores = decisions
-        else:
-            scores = np.full((len(gram), self.n_classes), np.inf, order="F")
-            for (first, second), values in zip(pairs(self.n_classes), decisions.T, strict=True):
-                scores[:, first] = np.minimum(scores[:, first], values)
-                scores[:, second] = np.minimum(scores[:, second], -values)
-        return np.column_stack([elect(decisions.T, self.multiclass, self.n_classes), scores])
-
-    def scores(self, gram: Floats) -> Floats:
+    def decision_function(self, gram: Floats) -> Floats:
         """One value a row for two classes; else one a class, the predicted class's the largest."""
         decisions = self.decisions(gram)
         if self.n_classes == 2:
@@ -102,9 +91,9 @@ class Machine:
         if self.multiclass == "ovr":
             return decisions
         margins = np.zeros((self.n_classes, len(gram)))
-        for (first, second), values in zip(pairs(self.n_classes), decisions.T, strict=True):
-            margins[first] += values
-            margins[second] -= values
+        for first, duels in _duels(decisions.T, self.n_classes):
+            margins[first] += duels.sum(axis=0)
+            margins[first + 1 :] -= duels
         # Votes come first, then the tie rule; the margin orders rows within a class's column.
         confidence = 0.5 + margins.T / (3 * (np.abs(margins.T) + 1))
         precedence = np.arange(self.n_classes)[::-1]
@@ -131,13 +120,15 @@ def elect(decisions: Floats, multiclass: Multiclass, n_classes: int) -> Indices:
 
 def _votes(decisions: Floats, n_classes: int) -> Array:
     votes = np.zeros((n_classes, *decisions.shape[1:]), np.int32)
-    won, start = decisions > 0, 0
-    for first in range(n_classes - 1):  # its pairs with all later classes are side by side
-        duels = won[start : start + n_classes - 1 - first]
-        votes[first] += duels.sum(axis=0, dtype=np.int32)
-        votes[first + 1 :] += ~duels
-        start += len(duels)
+    for first, won in _duels(decisions > 0, n_classes):
+        votes[first] += won.sum(axis=0, dtype=np.int32)
+        votes[first + 1 :] += ~won
     return votes
+
+
+def _duels(by_pair: Array, n_classes: int) -> Iterator[tuple[int, Array]]:
+    """Each class but the last, with the rows of its pairs with all later classes."""
+    return enumerate(np.split(by_pair, np.cumsum(range(n_classes - 1, 1, -1))))
 
 
 def step_limit(max_iter: int | None, n_rows: int) -> int:
@@ -158,8 +149,6 @@ def fit_machine(
 
     A row's penalty is C times its own class's weight, in every problem that it is part of.
     """
-    from sklearn.svm import SVC  # late, so that predicting starts without it
-
     n_classes = int(codes.max()) + 1
     weights = None if class_weights is None else np.asarray(class_weights)[codes]
     one_fit = multiclass == "ovo" or n_classes == 2

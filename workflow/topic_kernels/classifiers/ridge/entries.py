@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
+from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.registry import look
@@ -28,10 +29,6 @@ def _kernel(problem: Problem) -> Kernel:
 
 def _fit(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
     """The protocol's keys that were given, and the classifier's options, overrule `preset`."""
-    from topic_kernels.classifiers.ridge.estimator import (
-        KernelRidgeClassifierCV,  # late: it is slow to load
-    )
-
     settings = problem.settings
     shared = {key: getattr(settings, key) for key in _SHARED}
     given: dict[str, Any] = shared | {"search_rows": settings.search_rows}
@@ -60,12 +57,15 @@ def _fit_default(problem: Problem) -> tuple[Fitted, FitReport]:
     return _fit(problem, **preset)
 
 
-RIDGE = Classifier("ridge", _fit, "kernel", ("alphas",), **look("ridge", "#882255", "D"))
+RIDGE = Classifier(
+    "ridge", _fit, "kernel", ("alphas",), calibrated=True, **look("ridge", "#882255", "D")
+)
 AUTO = Classifier(
     "auto",
     _fit_default,
     "kernel",
     ("alphas", "class_weight"),
     TEXT_KERNEL,
+    calibrated=True,
     **look("The default", "#EE3377", "H"),
 )

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
-from scipy import special
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from topic_kernels.arrays import Array, Floats
+from topic_kernels.classifiers.calibration import Calibration
+from topic_kernels.classifiers.ridge.fitting import fit_ridge
 from topic_kernels.classifiers.ridge.terms import shares_of, terms_of
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
 from topic_kernels.progress import progress
+from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 
 ALPHAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -107,15 +109,11 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
             y: n labels.
             groups: n names, or None. Rows that share one are left out together.
         """
-        from topic_kernels.classifiers.ridge.fitting import (
-            fit_ridge,  # prediction needs none of its imports
-        )
-
         training, fit = fit_ridge(self, X, y, groups)
         self.classes_, self.preparation_ = training.classes, training.preparation
         self.params_, self.cv_results_, self.best_score_ = fit.params, fit.table, fit.accuracy
-        self.parts_, self.intercepts_ = fit.parts, fit.intercepts + fit.calibration.offsets
-        self.sharpness_ = fit.calibration.scale
+        self.parts_, self.intercepts_ = fit.parts, fit.intercepts + fit.logits.offsets
+        self.sharpness_ = fit.logits.sharpness
         self.approximate_, self.converged_ = not training.exact, fit.converged
         if not self.converged_:
             message = f"The solver stopped early at {self.params_}. Give larger alphas."
@@ -128,24 +126,20 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> Array:
         """The likeliest label of each row, of shape (n,)."""
-        return self.predict_with_margin(X)[0]
+        winners = self.scores(X).winners
+        return self.classes_[winners]
 
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, classes), in the order of `classes_`."""
-        return special.softmax(self._logits(X), axis=1)
+        return Calibration().probabilities(self.scores(X))
 
     def decision_function(self, X: Any) -> Floats:
         """For two classes, the log odds of `classes_[1]`, (n,); else logits, (n, classes)."""
-        logits = self._logits(X)
+        logits = self.scores(X).values
         return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
 
-    def predict_with_margin(self, X: Any) -> tuple[Array, Floats]:
-        """The labels, and each one's log odds against the next likeliest class."""
-        logits = self._logits(X)
-        second, first = np.sort(logits, axis=1)[:, -2:].T
-        return self.classes_[logits.argmax(axis=1)], first - second
-
-    def _logits(self, X: Any) -> Floats:
+    def scores(self, X: Any) -> Scores:
+        """The logits, the likeliest classes, and each one's log odds against the next likeliest."""
         check_is_fitted(self, "parts_")
         kernel = as_kernel(self.kernel)
         rows = self.preparation_.transform(checked_rows(self, kernel, X, reset=False))
@@ -160,7 +154,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
                 for part in self.parts_:
                     values[chunk] += terms[part.view].values(part)
                 advance(len(chunk))
-        return self.sharpness_ * values
+        return Scores.of(self.sharpness_ * values)
 
     def __sklearn_tags__(self) -> Tags:
         return with_kernel_tags(super().__sklearn_tags__(), self.kernel)

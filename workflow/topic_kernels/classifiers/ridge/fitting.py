@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topic_kernels.arrays import Floats, Indices
+from topic_kernels.classifiers.calibration import Logits, fit_logits
 from topic_kernels.classifiers.ridge import primal
-from topic_kernels.classifiers.ridge.calibration import Calibration, calibrate
 from topic_kernels.classifiers.ridge.search import Trial, candidates, search
 from topic_kernels.classifiers.ridge.terms import Part, Term, terms_of
 from topic_kernels.errors import InputError
@@ -19,13 +19,13 @@ CALIBRATION_ROWS = 2000  # held out of an approximate fit at first, but never ov
 
 
 class Fit(NamedTuple):
-    """`accuracy` and `calibration` are from rows that were left out. `table` is the search's."""
+    """`accuracy` and `logits` are from rows that were left out. `table` is the search's."""
 
     params: Params
     table: dict[str, Any]
     parts: list[Part]
     intercepts: Floats
-    calibration: Calibration
+    logits: Logits
     accuracy: float
     converged: bool
 
@@ -54,9 +54,9 @@ def fit_ridge(estimator: Any, X: Any, y: Any, groups: Any) -> tuple[Training, Fi
             best, _ = search(training, everything, pairwise, settings, alphas, weights, groups)
         coefficients, intercepts = best.solution
         parts = [term.part(everything, coefficients) for term in terms]
-        accuracy = _accuracy(best.left_out, best.calibration, codes, weights)
+        accuracy = _accuracy(best.left_out, best.logits, codes, weights)
         params = {"alpha": best.alpha, **best.params}
-        return training, Fit(params, table, parts, intercepts, best.calibration, accuracy, True)
+        return training, Fit(params, table, parts, intercepts, best.logits, accuracy, True)
     model = primal.Primal(terms, _landmarks(training, terms, estimator.landmarks))
     return training, _fit_in_primal(training, model, best, table, weights, groups)
 
@@ -79,11 +79,11 @@ def _fit_in_primal(
     # A weight that is tiny rather than zero leaves a solution even if every row is held out.
     first, intercepts, _ = model.solve(targets, weights * np.where(unseen, 1e-9, 1), best.penalty)
     values = model.values(first)[held] + intercepts
-    calibration = calibrate(values, codes[held], weights[held])
-    accuracy = _accuracy(values, calibration, codes[held], weights[held])
+    logits = fit_logits(values, codes[held], weights[held])
+    accuracy = _accuracy(values, logits, codes[held], weights[held])
     solution, intercepts, converged = model.solve(targets, weights, best.penalty, first)
     params = {"alpha": best.alpha, **best.params}
-    return Fit(params, table, model.parts(solution), intercepts, calibration, accuracy, converged)
+    return Fit(params, table, model.parts(solution), intercepts, logits, accuracy, converged)
 
 
 def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indices:
@@ -98,8 +98,8 @@ def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indi
     return stratified_sample(training.codes, count, training.seed)
 
 
-def _accuracy(values: Floats, calibration: Calibration, codes: Indices, weights: Floats) -> float:
-    predicted = (values + calibration.offsets).argmax(axis=1)
+def _accuracy(values: Floats, logits: Logits, codes: Indices, weights: Floats) -> float:
+    predicted = (values + logits.offsets).argmax(axis=1)
     return float(np.average(predicted == codes, weights=weights))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.arrays import Floats, Indices
-from topic_kernels.classifiers.ridge.calibration import Calibration, calibrate
+from topic_kernels.classifiers.calibration import Logits, fit_logits
 from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
 from topic_kernels.classifiers.ridge.terms import shares_of
 from topic_kernels.errors import InputError
@@ -31,7 +31,7 @@ class Trial:
     alpha: float
     penalty: float
     left_out: Floats
-    calibration: Calibration
+    logits: Logits
     solution: tuple[Floats, Floats]
 
 
@@ -80,8 +80,8 @@ def search(
             path = RidgePath(gram, targets, weights, with_repeats(gram, groups[rows]))
             for alpha in sorted(alphas, reverse=True):
                 left_out = path.left_out(alpha)
-                fit = calibrate(left_out, codes, weights)
-                if best is None or fit.loss < best.calibration.loss:
+                fit = fit_logits(left_out, codes, weights)
+                if best is None or fit.loss < best.logits.loss:
                     penalty = alpha * path.variance
                     best = Trial(params, alpha, penalty, left_out, fit, path.solution(alpha))
                 losses.append(fit.loss)
