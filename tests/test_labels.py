@@ -1,7 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import cross_val_score
 
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.labels import encode_labels
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
@@ -52,3 +55,12 @@ def test_labels_come_back_as_given(estimator, pair):
 def test_what_is_no_label_is_refused(labels, message):
     with pytest.raises(InputError, match=message):
         encode_labels(labels)
+
+
+def test_the_labels_of_a_corpus_go_wherever_an_array_does():
+    labels = Corpus(list("abcdef"), np.array(["x", "y"] * 3)).labels
+    scores = cross_val_score(DummyClassifier(), np.ones((6, 1)), labels, cv=3)
+    assert scores.tolist() == [0.5] * 3
+    assert pd.DataFrame({"label": labels[::3]})["label"].tolist() == ["x", "y"]
+    assert type(labels == "x") is np.ndarray
+    assert labels.renamed({"y": ""}).labelled.tolist() == [True, False] * 3

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topic_kernels.cli import evaluating
+from topic_kernels.cli import predicting
 from topic_kernels.data import builtin
 
 STORED = Path(__file__).parent / "stored"
@@ -24,7 +24,7 @@ def posts(tmk):
 
 
 def test_the_scores_are_those_of_predict_on_the_column_of_training(tmk, posts, monkeypatch):
-    monkeypatch.setattr(evaluating, "BATCH_ROWS", 7)
+    monkeypatch.setattr(predicting, "BATCH_ROWS", 7)
     found = json.loads(tmk("evaluate model test.csv --json"))
     tmk("predict model test.csv --out labelled.csv")
     right = pd.read_csv("labelled.csv")["predicted"].to_numpy() == posts["desk"][1::2].to_numpy()

@@ -29,4 +29,4 @@ def pairs(corpus):
 
 
 def warned(corpus, words):
-    return any(words in warning for warning in corpus.notes["warnings"])
+    return any(words in warning for warning in corpus.origin.warnings)

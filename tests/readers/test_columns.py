@@ -41,8 +41,8 @@ def table(header, kinds):
     ],
 )
 def test_ordinary_exports_need_no_options(read, header, kinds, texts, label, id_):
-    notes = read(table(header, kinds)).notes
-    assert (notes["text_columns"], notes["label_column"], notes["id_column"]) == (texts, label, id_)
+    origin = read(table(header, kinds)).origin
+    assert (origin.text_columns, origin.label_column, origin.id_column) == (texts, label, id_)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_labels_that_differ_in_case(read):
     content = as_csv([TABLE[0], [TEXTS[0], "Food"], *ROWS[1:]])
     assert warned(read(content), "--label-case")
     assert read(content).labels[0] == "Food"
-    assert read(content, label_case="keep").notes["warnings"] == []
+    assert read(content, label_case="keep").origin.warnings == []
     assert read(content, label_case="merge").labels.tolist() == LABELS
 
 

@@ -1,7 +1,6 @@
 import bz2
 import csv
 import gzip
-import json
 import lzma
 
 import pytest
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
 from topic_kernels.errors import InputError
+from topic_kernels.origin import Origin
 
 CLEAN = as_csv(TABLE)
 SAVED = {
@@ -52,25 +52,18 @@ def test_every_way_of_saving_gives_the_same_corpus(read, way, name):
     assert corpus.ids == list("12345678")
 
 
-def test_notes_say_what_was_understood(read):
+def test_the_record_says_what_was_understood(read):
     corpus = read(as_csv([*TABLE[:3], [], *TABLE[3:]], delimiter=";").encode("utf-16"))
     assert corpus.values is None
-    assert json.loads(json.dumps(corpus.notes)) == {
-        "format": "csv",
-        "encoding": "utf-16",
-        "delimiter": ";",
-        "sheet": None,
-        "columns": ["text", "label"],
-        "text_columns": ["text"],
-        "label_column": "label",
-        "id_column": None,
-        "context_column": None,
-        "blank_rows": 1,
-        "skipped_files": 0,
-        "hidden": [],
-        "first_index": None,
-        "warnings": [],
-    }
+    assert corpus.origin == Origin(
+        format="csv",
+        encoding="utf-16",
+        delimiter=";",
+        columns=["text", "label"],
+        text_columns=["text"],
+        label_column="label",
+        blank_rows=1,
+    )
 
 
 def test_a_very_long_field(read):
@@ -118,7 +111,7 @@ def test_raw_quotes_lose_no_row_without_a_word(read, texts, delimiter, order):
     content = "".join(delimiter.join(row[::order]) + "\n" for row in rows)
     try:
         corpus = read(content, need_labels=False)
-        said = " ".join(corpus.notes["warnings"])
+        said = " ".join(corpus.origin.warnings)
         kept = corpus.labels.tolist() == [row[1] for row in rows[1:]]
     except InputError as refusal:
         said, kept = str(refusal), False
@@ -130,7 +123,7 @@ def test_quoted_lines_that_could_be_rows_are_reported_and_can_be_settled(read):
     content = 'label,text\na,"one, with a comma"\nb,two\na,three\nb,"four\na,five"\nb,six\n'
     assert len(read(content)) == 5
     assert warned(read(content), "line 5")
-    assert read(content, quotes="standard").notes["warnings"] == []
+    assert read(content, quotes="standard").origin.warnings == []
 
 
 @pytest.mark.parametrize("delimiter", [",", "\t"])

@@ -68,7 +68,7 @@ def test_a_folder_for_each_class(folder):
     corpus = read_corpus(folder)
     assert pairs(corpus) == EXPECTED
     assert corpus.ids == sorted(DOCUMENTS)
-    assert corpus.notes["skipped_files"] == len(CLUTTER)
+    assert corpus.origin.skipped_files == len(CLUTTER)
     assert warned(corpus, "food/photo")
 
 

@@ -73,7 +73,7 @@ def test_json_values_stay_as_typed(read):
     corpus = read("\n".join(lines), "a.jsonl")
     assert corpus.labels.tolist() == ["", "1.10", "NA", "7"]
     assert corpus.texts[1:] == ["", "half \ufffd", "in; tokens"]
-    assert corpus.notes["columns"] == ["text", "label", "meta.source"]
+    assert corpus.origin.columns == ["text", "label", "meta.source"]
 
 
 def test_whole_labels_with_gaps_do_not_become_fractions(read):

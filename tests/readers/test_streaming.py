@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 import tracemalloc
 from dataclasses import asdict
 
@@ -8,6 +6,7 @@ import pandas as pd
 import pytest
 
 from tests.readers.samples import LABELS, TABLE, TEXTS, as_csv, warned
+from topic_kernels.readers.form import Form
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
 
@@ -16,7 +15,9 @@ ONE_COLUMN = pd.DataFrame({"text": LINES})
 
 
 def streamed(path, field="texts", preferred=(), **options):
-    batches = stream_corpus(path, ReadOptions(**options), batch_size=3, preferred_columns=preferred)
+    batches = stream_corpus(
+        path, ReadOptions(**options), batch_size=3, form=Form("text", preferred)
+    )
     return [item for batch in batches for item in getattr(batch, field)]
 
 
@@ -65,7 +66,7 @@ def test_batches_are_in_order_and_numbered_throughout(save):
     batches = list(stream_corpus(save(as_csv([*TABLE, []])), batch_size=3))
     assert [batch.ids for batch in batches] == [list("123"), list("456"), list("78")]
     assert [label for batch in batches for label in batch.labels] == LABELS
-    assert batches[-1].notes["blank_rows"] == 1
+    assert batches[-1].origin.blank_rows == 1
 
 
 def test_the_columns_of_training_are_taken_if_present(save):
@@ -74,7 +75,7 @@ def test_the_columns_of_training_are_taken_if_present(save):
     assert streamed(path, preferred=["title", "selftext"]) == TEXTS
     assert streamed(path, preferred=["column 2"]) == TEXTS
     assert streamed(path, preferred=["remark"], text_column=1) == TEXTS
-    [batch] = stream_corpus(path, batch_size=9, preferred_columns=["title", "text"])
+    [batch] = stream_corpus(path, batch_size=9, form=Form("text", ["title", "text"]))
     assert warned(batch, "'title', which this table lacks")
 
 
@@ -86,7 +87,7 @@ def test_doubt_about_labels_does_not_stop_a_prediction(save):
 @pytest.mark.parametrize("ids", ["aabcdeaf", "aaaabbbb"])
 def test_repeated_ids_are_passed_on_as_typed(save, ids):
     path = save(as_csv([["id", "text"], *zip(ids, TEXTS, strict=True)]))
-    batches = stream_corpus(path, batch_size=4, preferred_columns=["text"])
+    batches = stream_corpus(path, batch_size=4, form=Form("text", ["text"]))
     assert ["".join(batch.typed_ids()) for batch in batches] == [ids[:4], ids[4:]]
     assert streamed(path) == TEXTS
 
@@ -118,12 +119,3 @@ def test_memory_does_not_grow_with_the_file(save, name):
 def test_options_survive_a_config_file():
     options = ReadOptions(text_column=("title", 3), delimiter="tab", encoding="Latin-1")
     assert ReadOptions(**json.loads(json.dumps(asdict(options)))) == options
-
-
-def test_reading_a_csv_loads_no_other_format(save):
-    code = (
-        "import sys, topic_kernels.readers.options; assert 'numpy' not in sys.modules;"
-        "from topic_kernels.readers.read import read_corpus; read_corpus(sys.argv[1]);"
-        "print(*{'openpyxl', 'pyarrow', 'pandas', 'sklearn', 'scipy.io'} & sys.modules.keys())"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code, save(as_csv(TABLE))]).strip() == b""

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from topic_kernels import storage
 from topic_kernels.data.catalog import load_dataset
 from topic_kernels.errors import InputError
+from topic_kernels.origin import FurtherFile
 
 
 @pytest.fixture
@@ -30,8 +32,8 @@ def test_the_test_file_is_read_by_the_columns_of_training(load):
     )
     assert corpus.labels.tolist() == ["north", "south", "south", "west"]
     assert corpus.tasks["part"].tolist() == ["train", "train", "test", "test"]
-    read = corpus.notes["test"]
-    assert (read["rows"], read["unlabelled"], read["of_unknown_classes"]) == (3, 1, 1)
+    read = corpus.origin.test
+    assert (read.rows, read.unlabelled, read.of_unknown_classes) == (3, 1, 1)
 
 
 def test_numbers_are_matched_by_column(load):
@@ -46,9 +48,19 @@ def test_numbers_are_matched_by_column(load):
     [
         ("p,q\n1.5,2\n", "has no labels"),
         ("p,q,label\n1.5,2,z\n", "No label of b.csv"),
-        ("p,r,label\n1.5,2,x\n", "does not have the columns"),
+        ("p,r,label\n1.5,2,x\n", "missing: 'q'. These are unknown: 'r'"),
     ],
 )
 def test_a_test_file_that_does_not_fit_is_refused(load, content, message):
     with pytest.raises(InputError, match=message):
         load({"a.csv": "p,q,label\n.5,-1,x\n2,3,y\n", "b.csv": content})
+
+
+def test_a_corpus_of_format_2_keeps_its_record():
+    """Release a8f788b stored it, from five training rows, three test rows and one unlabelled."""
+    corpus = storage.load(Path(__file__).parent / "stored" / "format2-corpus.npz", "corpus")
+    assert corpus.labels.sizes() == {"x": 3, "y": 2}
+    assert (corpus.origin.label_column, corpus.origin.classes_set_aside) == ("label", ["w", "z"])
+    assert corpus.origin.test == FurtherFile("b.csv", rows=3, unlabelled=1, of_unknown_classes=1)
+    assert corpus.origin.added == FurtherFile("c.csv", 1, 1, text_columns=["text"])
+    assert corpus.summary()["test"]["rows"] == 3

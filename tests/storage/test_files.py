@@ -8,12 +8,15 @@ from topic_kernels import storage
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic
+from topic_kernels.origin import FurtherFile, Origin
+
+ORIGIN = Origin("csv", columns=["text"], test=FurtherFile("test.csv", 3, 1))
 
 
 @pytest.fixture
 def stored(tmp_path):
     counts = sparse.csr_array([[1, 0], [0, 2]])
-    corpus = Corpus(["=1", "é"], np.array(["NA", "01"]), counts, notes={"shape": (1, None)})
+    corpus = Corpus(["=1", "é"], np.array(["NA", "01"]), counts, origin=ORIGIN)
     storage.save(tmp_path / "corpus.npz", "corpus", corpus)
     return tmp_path / "corpus.npz"
 
@@ -29,7 +32,8 @@ def test_a_corpus_comes_back_whole(stored):
     corpus = storage.load(stored, "corpus")
     assert (corpus.ids, corpus.labels.tolist()) == (["=1", "é"], ["NA", "01"])
     assert corpus.values.toarray().tolist() == [[1, 0], [0, 2]]
-    assert corpus.notes == {"shape": (1, None)}
+    assert corpus.origin == ORIGIN
+    assert corpus.labels.sizes() == {"01": 1, "NA": 1}
 
 
 @pytest.mark.parametrize(

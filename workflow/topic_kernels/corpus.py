@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -10,14 +10,17 @@ from scipy import sparse
 
 from topic_kernels.arrays import Array, Indices, Matrix, Sparse
 from topic_kernels.errors import InputError
+from topic_kernels.labels import UNLABELLED as UNLABELLED
+from topic_kernels.labels import Labels
+from topic_kernels.origin import Origin
 from topic_kernels.storage import storable
 
-UNLABELLED = ""
+Kind = Literal["counts", "proportions", "vectors"]
 
 
 @storable(
     *("ids", "labels", "values", "kind", "vocabulary", "texts", "context", "context_vocabulary"),
-    *("tasks", "notes", "repeated_ids"),
+    *("tasks", "origin", "repeated_ids", "image_shape"),
 )
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -25,7 +28,7 @@ class Corpus:
 
     Attributes:
         ids: a unique name for each row.
-        labels: strings, as typed; `UNLABELLED` where there is none.
+        labels: each row's label. An array of strings will do.
         values: sparse counts or dense features; None while `texts` are not yet counted.
         kind: what `values` holds. "vectors" are any other features, such as pixels.
         vocabulary: a name for each column of `values`.
@@ -33,22 +36,25 @@ class Corpus:
         context: counts of each row's tags, for MC2; an empty row is missing context.
         tasks: other labellings of the same rows, by name.
         repeated_ids: the id that a row had in its file, by its name in `ids`, where they differ.
-        notes: what the reader understood and what it set aside, as JSON values.
+        origin: how the file was read.
+        image_shape: the height and width, if the values are pixels.
     """
 
     ids: list[str]
-    labels: Array
+    labels: Labels
     values: Matrix | None = None
-    kind: Literal["counts", "proportions", "vectors"] = "counts"
+    kind: Kind = "counts"
     vocabulary: list[str] = field(default_factory=list)
     texts: list[str] | None = None
     context: Sparse | None = None
     context_vocabulary: list[str] = field(default_factory=list)
     tasks: dict[str, Array] = field(default_factory=dict)
-    notes: dict[str, Any] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)
     repeated_ids: dict[str, str] = field(default_factory=dict)
+    image_shape: list[int] | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", Labels(self.labels))
         columns = {name: getattr(self, name) for name in ("labels", "values", "texts", "context")}
         for name, column in (columns | self.tasks).items():
             if column is None:
@@ -69,7 +75,7 @@ class Corpus:
         return replace(
             self,
             ids=[self.ids[row] for row in index],
-            labels=self.labels[index],
+            labels=Labels(self.labels[index]),
             values=None if self.values is None else self.values[index],
             texts=None if self.texts is None else [self.texts[row] for row in index],
             context=None if self.context is None else self.context[index],
@@ -105,16 +111,18 @@ class Corpus:
 
     def summary(self) -> dict[str, Any]:
         """The counts that a reader of the results needs, as JSON values."""
-        classes = Counter(self.labels.tolist())
-        empty = self.empty()
+        empty, read = self.empty(), asdict(self.origin)
+        # A file's record is given in full, but for the parts that only some options add.
+        always = set(read) - {"classes_set_aside", "test", "added"} if self.origin.format else ()
         return {
             "documents": len(self),
-            "unlabelled": classes.pop(UNLABELLED, 0),
-            "classes": dict(sorted(classes.items())),
+            "unlabelled": int((~self.labels.labelled).sum()),
+            "classes": self.labels.sizes(),
             "kind": self.kind,
             "vocabulary": int(self.counted().shape[1]),
             "tokens": int(self.counted().sum()) if self.kind == "counts" else None,
             "empty": int(empty.sum()),
             "repeated": int(((self.copies() != np.arange(len(self))) & ~empty).sum()),
-            **self.notes,
+            **{key: value for key, value in read.items() if value or key in always},
+            **({"image_shape": self.image_shape} if self.image_shape else {}),
         }

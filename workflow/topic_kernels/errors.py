@@ -1,7 +1,9 @@
-"""The error that users are meant to read."""
+"""The error that users are meant to read, and the wording that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+
+SHOWN = 5
 
 
 class InputError(ValueError):
@@ -14,3 +16,16 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     close = get_close_matches(str(name), choices, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     return InputError(f"Unknown {what} {name!r}.{hint} Choose from: {', '.join(choices)}.")
+
+
+def listed(items: Sequence[object], total: int | None = None, shown: int = SHOWN) -> str:
+    """The first few of `total` items, for a message."""
+    more = (total or len(items)) - len(items[:shown])
+    text = ", ".join(
+        excerpt(item) if isinstance(item, str) else str(item) for item in items[:shown]
+    )
+    return f"{text} and {more:,} more" if more else text
+
+
+def excerpt(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")

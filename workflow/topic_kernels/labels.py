@@ -1,12 +1,51 @@
-"""Class labels: whatever a list, NumPy or pandas hands over goes in, and the same comes back."""
+"""Class labels: those of a corpus, and whatever a list, NumPy or pandas gives an estimator."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import column_or_1d
 
 from topic_kernels.arrays import Array, Indices
 from topic_kernels.errors import InputError
+
+UNLABELLED = ""
+
+
+class Labels(np.ndarray[tuple[int], np.dtype[Any]]):
+    """The labels of a corpus's rows: strings, as typed, and `UNLABELLED` where there is none.
+
+    It is an array, so scikit-learn and pandas take it as it is. The library asks through the
+    methods below, whose meaning does not depend on how many labels a row has.
+
+    >>> labels = Labels(["sport", "", "arts", "sport"])
+    >>> labels.labelled.tolist(), labels.sizes()
+    ([True, False, True, True], {'arts': 1, 'sport': 2})
+    """
+
+    def __new__(cls, names: Any) -> Self:
+        return np.asarray(names).view(cls)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """What is computed from labels, such as a mask, is a plain array."""
+        return array[()] if return_scalar else np.asarray(array)
+
+    @classmethod
+    def none(cls, rows: int) -> Self:
+        return cls(np.full(rows, UNLABELLED))
+
+    @property
+    def labelled(self) -> Array:
+        """A mask of the rows whose labels are known."""
+        return np.asarray(self != UNLABELLED)
+
+    def sizes(self) -> dict[str, int]:
+        """How many rows each class has, in order of name."""
+        return dict(sorted(Counter(self[self.labelled].tolist()).items()))
+
+    def renamed(self, names: Mapping[str, str]) -> "Labels":
+        """With some classes under other names. Renaming one to `UNLABELLED` sets it aside."""
+        return Labels(np.array([names.get(name, name) for name in self.tolist()], dtype=str))
 
 
 def as_labels(y: Any) -> Array:
@@ -19,7 +58,7 @@ def as_labels(y: Any) -> Array:
     >>> as_labels(pd.Series([3, 7], dtype="Int64")).tolist()
     [3, 7]
     """
-    import pandas as pd  # late, so that predicting starts without it
+    import pandas as pd  # slow, and reading a corpus does without it
 
     labels = _column(y)
     if (missing := np.flatnonzero(pd.isna(labels))).size:
@@ -66,6 +105,7 @@ def encode_labels(y: Any) -> tuple[Array, Indices]:
 
 def _column(y: Any) -> Array:
     import pandas as pd
+    from sklearn.utils import column_or_1d
 
     if isinstance(y, pd.DataFrame):
         y = y.astype(object).to_numpy()

@@ -7,17 +7,16 @@ from typing import Any
 import click
 import numpy as np
 
-from topic_kernels.cli.inspecting import say, say_choices, say_warnings
+from topic_kernels.cli.inspecting import say
 from topic_kernels.cli.options import as_argument, input_paths, read_options
 from topic_kernels.cli.outputs import check_folder_target
-from topic_kernels.cli.predicting import BATCH_ROWS, options_for
+from topic_kernels.cli.predicting import naming_rows, new_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.row_hashes import row_hashes
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, write_json
 from topic_kernels.model.method import Method, load_model
 from topic_kernels.progress import progress
-from topic_kernels.readers.given_test import stream_labelled
 from topic_kernels.report.assessment.tally import Answers, Tally
 from topic_kernels.report.assessment.wording import cautions, class_sheet, headline
 
@@ -50,26 +49,11 @@ def evaluate_model(
 
 
 def _tallied(model: Method, data: Path, options: dict[str, Any]) -> Tally:
-    intake = model.intake
     tally = Tally(map(str, model.classes_), calibrated=model.has_probabilities)
-    notes: dict[str, Any] = {}
     with progress("Evaluating"):
-        for batch in stream_labelled(
-            data,
-            options_for(intake, options),
-            BATCH_ROWS,
-            columns=intake.text_columns if intake.tokenizer else intake.vocabulary,
-            label_column=intake.label_column,
-            first_index=intake.first_index,
-        ):
-            if not notes:
-                say_choices(data.name, batch.notes)
-            notes, first_row = batch.notes, tally.documents + 1
-            try:
+        for batch in new_rows(model, data, options):
+            with naming_rows(data, tally.documents + 1):
                 tally.add(batch, _answers(model, batch))
-            except InputError as problem:
-                raise InputError(f"{data}, counting from row {first_row}: {problem}") from problem
-    say_warnings(notes)
     if not tally.scored:
         raise InputError(
             f"{data} has no labelled rows to score. Name the labels with --label-column or "

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from topic_kernels.arrays import Indices
-from topic_kernels.cli.inspecting import say, say_choices, say_warnings
+from topic_kernels.cli.inspecting import read_dataset, say
 from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.data.catalog import load_dataset
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, read_json, sha256, write_json
 from topic_kernels.model.sizing import pruning_for, topic_counts_for
@@ -69,10 +68,7 @@ def explore_topics(
 
 
 def _read_counts(entry: dict[str, Any]) -> Corpus:
-    with progress(f"Reading {entry['title']}"):
-        corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=False)
-    say_choices(entry["title"], corpus.notes)
-    say_warnings(corpus.notes)
+    corpus = read_dataset(entry, need_labels=False)
     if corpus.kind != "counts":
         raise InputError(
             f"{entry['title']} holds {corpus.kind}, but topics need texts or word counts. "
@@ -117,7 +113,7 @@ def _summary(survey: Survey) -> dict[str, Any]:
 def _suggested(survey: Survey, count: int, seed: int) -> Indices:
     """Unlabelled documents, unless there are none."""
     corpus, copies = survey.corpus, survey.corpus.copies()
-    candidates = np.setdiff1d(survey.distinct, copies[corpus.labels != UNLABELLED])
+    candidates = np.setdiff1d(survey.distinct, copies[corpus.labels.labelled])
     if not len(candidates):
         say("Note: every document has a label already, so the suggested ones come with theirs.")
         candidates = survey.distinct
@@ -135,7 +131,7 @@ def _to_label(corpus: Corpus, rows: Indices) -> pd.DataFrame:
 def _next_step(
     data: Path, out: Path, corpus: Corpus, flags: dict[str, Any], *, suggested: bool
 ) -> str:
-    labelled = corpus.labels != UNLABELLED
+    labelled = corpus.labels.labelled
     train = f"tmk train {as_argument(data)} --out model.tmk {as_typed(flags)}".strip()
     if labelled.all() or (labelled.any() and not suggested):
         return f"Next, open the page, or train a classifier:\n  {train}"

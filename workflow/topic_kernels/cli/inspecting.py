@@ -7,6 +7,7 @@ import click
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.catalog import load_dataset
+from topic_kernels.origin import Origin
 from topic_kernels.progress import progress
 
 _CHOICES = (
@@ -26,38 +27,43 @@ def say(message: str) -> None:
     click.echo(message, err=True)
 
 
-def say_choices(name: str, notes: dict[str, Any]) -> None:
-    chosen = [f"{_words(key)} {_shown(notes[key])}" for key in _CHOICES if notes.get(key)]
-    say(f"Reading {name}: {'; '.join(chosen)}.")
+def say_choices(name: str, origin: Origin) -> None:
+    chosen = {key: getattr(origin, key) for key in _CHOICES}
+    facts = [f"{_words(key)} {_shown(value)}" for key, value in chosen.items() if value]
+    say(f"Reading {name}: {'; '.join(facts)}.")
 
 
-def say_warnings(notes: dict[str, Any]) -> None:
-    for warning in notes.get("warnings", ()):
+def say_warnings(origin: Origin) -> None:
+    for warning in origin.warnings:
         say(f"Note: {warning}")
-    if blank := notes.get("blank_rows"):
+    if blank := origin.blank_rows:
         say(f"Note: {blank:,} blank rows were left out, and are not counted in row numbers.")
-    if hidden := notes.get("hidden"):
-        say(f"Note: hidden files and folders were skipped: {_shown(hidden)}.")
-    if small := notes.get("classes_set_aside"):
+    if origin.hidden:
+        say(f"Note: hidden files and folders were skipped: {_shown(origin.hidden)}.")
+    if small := origin.classes_set_aside:
         say(f"Note: set aside as too small: {_shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
 
 
-def read_labelled(entry: dict[str, Any]) -> Corpus:
+def read_dataset(entry: dict[str, Any], *, need_labels: bool) -> Corpus:
     with progress(f"Reading {entry['title']}"):
-        corpus = load_dataset(entry["title"], entry, [], seed=0)
-    summary = corpus.summary()
-    say_choices(entry["title"], summary)
-    say_warnings(summary)
-    added = summary.get("added", {"documents": 0})
-    summary["unlabelled"] -= added["documents"]
-    say(f"{len(corpus) - added['documents']:,} documents in {len(summary['classes'])} classes.")
-    if added["documents"]:
-        columns = f" (text columns {_shown(added['columns'])})" if added["columns"] else ""
-        say(f"{added['file']}{columns} adds {added['documents']:,} documents, without labels.")
-    if summary["empty"] or summary["unlabelled"]:
+        corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=need_labels)
+    say_choices(entry["title"], corpus.origin)
+    say_warnings(corpus.origin)
+    return corpus
+
+
+def read_labelled(entry: dict[str, Any]) -> Corpus:
+    corpus = read_dataset(entry, need_labels=True)
+    summary, added = corpus.summary(), corpus.origin.added
+    more = added.rows if added else 0
+    say(f"{len(corpus) - more:,} documents in {len(summary['classes'])} classes.")
+    if added:
+        columns = f" (text columns {_shown(added.text_columns)})" if added.text_columns else ""
+        say(f"{added.file}{columns} adds {more:,} documents, without labels.")
+    if summary["empty"] or summary["unlabelled"] > more:
         say(
-            f"Note: {summary['empty']:,} empty and {summary['unlabelled']:,} unlabelled documents "
-            "are not used to train or test a classifier."
+            f"Note: {summary['empty']:,} empty and {summary['unlabelled'] - more:,} unlabelled "
+            "documents are not used to train or test a classifier."
         )
     if summary["repeated"]:
         say(f"Note: {summary['repeated']:,} repeats stay with their originals in any split.")
@@ -66,8 +72,9 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
 
 def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
     with progress(f"Reading {entry['title']}"):
-        summary = load_dataset(entry["title"], entry, [], seed=0, need_labels=False).summary()
-    say_warnings(summary)
+        corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=False)
+    say_warnings(corpus.origin)
+    summary = corpus.summary()
     if as_json:
         click.echo(json.dumps(summary, indent=1))
         return

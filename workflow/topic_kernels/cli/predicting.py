@@ -1,7 +1,6 @@
 """tmk predict: stream rows through a stored model."""
 
 import csv
-import gc
 import io
 import sys
 from collections.abc import Iterator
@@ -11,16 +10,16 @@ from typing import Any, TextIO
 
 from topic_kernels.arrays import Floats
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.files import atomic
 from topic_kernels.model.explanation import Evidence
-from topic_kernels.model.intake import Intake
 from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
-from topic_kernels.report.spreadsheet import inert
+from topic_kernels.report.spreadsheet import escape_formula
 
 BATCH_ROWS = 2000
 UNKNOWN = "no known words"
@@ -41,25 +40,14 @@ def predict_rows(
         raise InputError(f"{model_file}: {TRAIN_AGAIN.format('probabilities')}")
     if explain and model.neighbours is None:
         raise InputError(f"{model_file}: {TRAIN_AGAIN.format('explanations')}")
-    intake = model.intake
-    batches = stream_corpus(
-        data,
-        options_for(intake, options),
-        batch_size=BATCH_ROWS,
-        preferred_columns=intake.text_columns if intake.tokenizer else intake.vocabulary,
-        preferred_first_index=intake.first_index,
-    )
-    guard = str if verbatim else inert
+    guard = str if verbatim else escape_formula
     rows = flagged = 0
-    notes: dict[str, Any] = {}
     # Rows that appear on the terminal are their own progress, and a bar would cut through them.
     bar = nullcontext() if out is None and sys.stdout.isatty() else progress("Predicting")
     with _output(out) as stream, bar:
         writer = csv.writer(stream, lineterminator="\n")
-        for batch in batches:
-            if rows:
-                gc.enable()  # it was off for a quick start, but a long file must not pile up
-            try:
+        for batch in new_rows(model, data, options):
+            with naming_rows(data, rows + 1):
                 features = model.features_of(batch)
                 predictions = model.predictions_of(features)
                 columns = {"id": batch.typed_ids(), **_labels(predictions)}
@@ -67,18 +55,11 @@ def predict_rows(
                     columns |= _probabilities(model, predictions.probabilities)
                 if explain:
                     columns |= _explanations(model, features)
-            except InputError as problem:
-                raise InputError(f"{data}, counting from row {rows + 1}: {problem}") from problem
             if not rows:
-                say_choices(data.name, batch.notes)
                 writer.writerow(columns)
             writer.writerows(map(guard, row) for row in zip(*columns.values(), strict=True))
             rows += len(batch)
             flagged += columns["flag"].count(UNKNOWN)
-            notes = batch.notes
-        if not rows:
-            raise InputError(f"{data} has no rows to label. Check the file.")
-    say_warnings(notes)
     if flagged:
         say(f"Note: {flagged:,} of {rows:,} rows have {UNKNOWN}. Their labels are guesses.")
     say(f"Wrote the labels of {rows:,} rows to {out or 'standard output'}.")
@@ -86,13 +67,29 @@ def predict_rows(
         say("Add --probabilities to see how sure each label is, or --explain to see why.")
 
 
-def options_for(intake: Intake, options: dict[str, Any]) -> ReadOptions:
-    """How to read rows for a model, given the command's own options."""
-    if not intake.tokenizer:
-        options = {"content": "counts" if intake.kind == "counts" else "features"} | options
-    if intake.context_column and "context_column" not in options:
-        say(f"Note: the model can use tags too. Add --context-column {intake.context_column!r}.")
-    return ReadOptions(**options)
+def new_rows(model: Method, data: Path, options: dict[str, Any]) -> Iterator[Corpus]:
+    """The file in batches, read in the form of the model's training file."""
+    schema, batch = model.intake, None
+    if schema.context_column and "context_column" not in options:
+        say(f"Note: the model can use tags too. Add --context-column {schema.context_column!r}.")
+    batches = stream_corpus(data, ReadOptions(**options), batch_size=BATCH_ROWS, form=schema.form)
+    for number, batch in enumerate(batches):
+        if not number:
+            say_choices(data.name, batch.origin)
+        yield batch
+    if batch is None:
+        raise InputError(f"{data} has no rows. Check the file.")
+    say_warnings(batch.origin)
+
+
+@contextmanager
+def naming_rows(data: Path, first_row: int) -> Iterator[None]:
+    """A model knows neither the file nor where in it a batch starts."""
+    try:
+        yield
+    except InputError as problem:
+        place = f"{data}, counting from row {first_row}" if first_row > 1 else data
+        raise InputError(f"{place}: {problem}") from problem
 
 
 def _labels(predictions: Predictions) -> dict[str, list[str]]:

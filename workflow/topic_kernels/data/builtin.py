@@ -7,6 +7,7 @@ from scipy import sparse
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import numbered
+from topic_kernels.labels import Labels
 
 TAGS_PER_CLASS = 4
 _SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprstvz", "aeiou")]
@@ -46,7 +47,7 @@ def planted(
     context = random.multinomial(tags, odds / odds.sum(axis=1, keepdims=True)).astype(np.int32)
     return Corpus(
         ids=numbered("", len(codes)),
-        labels=np.array(numbered("class", classes))[codes],
+        labels=Labels(np.array(numbered("class", classes))[codes]),
         texts=texts,
         context=sparse.csr_array(context) if tags else None,
         context_vocabulary=numbered("tag", len(owners)) if tags else [],
@@ -61,10 +62,10 @@ def digits() -> Corpus:
     pixels, labels = load_digits(return_X_y=True)
     return Corpus(
         ids=numbered("", len(labels)),
-        labels=labels.astype(str),
+        labels=Labels(labels.astype(str)),
         values=sparse.csr_array(pixels / 16),
         kind="vectors",
         vocabulary=numbered("pixel", 64),
         tasks={"part": np.where(np.arange(len(labels)) < 1200, "train", "test")},
-        notes={"image_shape": [8, 8]},
+        image_shape=[8, 8],
     )

@@ -27,10 +27,10 @@ def load_dataset(
         reading = readers.ReadOptions(**options)
         corpus = readers.read_corpus(entry["path"], reading, need_labels=need_labels)
         if entry.get("test"):
-            add = import_module("topic_kernels.readers.given_test").with_test_rows
+            add = import_module("topic_kernels.readers.further").with_test_rows
             corpus = add(corpus, Path(entry["path"]), Path(entry["test"]), reading)
         if entry.get("unlabelled"):
-            add = import_module("topic_kernels.readers.unlabelled").with_unlabelled
+            add = import_module("topic_kernels.readers.further").with_unlabelled
             corpus = add(corpus, Path(entry["path"]), Path(entry["unlabelled"]), reading)
     else:
         loader = LOADERS[entry["loader"]]
@@ -47,14 +47,14 @@ def _without_small_classes(corpus: Corpus, least: int) -> Corpus:
     if least == 1:
         return corpus
     distinct = ~corpus.empty() & (corpus.copies() == np.arange(len(corpus)))
-    if "test" in corpus.notes:  # its rows must not decide which classes are trained on
+    if corpus.origin.test:  # its rows must not decide which classes are trained on
         distinct &= corpus.tasks["part"] == "train"
     sizes = Counter(corpus.labels[distinct].tolist())
     small = sorted(
         name for name in set(corpus.labels.tolist()) - {UNLABELLED} if sizes[name] < least
     )
-    labels = np.where(np.isin(corpus.labels, small), UNLABELLED, corpus.labels)
-    return replace(corpus, labels=labels, notes=corpus.notes | {"classes_set_aside": small})
+    labels = corpus.labels.renamed(dict.fromkeys(small, UNLABELLED))
+    return replace(corpus, labels=labels, origin=replace(corpus.origin, classes_set_aside=small))
 
 
 def describe(corpus: Corpus) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from scipy.io import loadmat
 from topic_kernels.arrays import Array
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import expect, members, reading
+from topic_kernels.labels import Labels
 
 SCENES = {
     "coast": 360,
@@ -35,7 +36,7 @@ def load(files: Sequence[Path], tags: int = 30) -> Corpus:
     [archive] = files
     corpus = read_archive(archive)
     counts = corpus.counted()
-    expect(archive, "images by scene", dict(Counter(corpus.labels.tolist())), SCENES)
+    expect(archive, "images by scene", corpus.labels.sizes(), SCENES)
     expect(archive, "regions", int(counts.sum()), REGIONS)
     kept = np.sort(np.argsort(-(counts > 0).sum(axis=0), kind="stable")[:tags])
     vocabulary = [corpus.vocabulary[column] for column in kept]
@@ -56,7 +57,7 @@ def read_archive(archive: Path) -> Corpus:
             raise ValueError("it has no SemanticLabels folder with classes.mat and label maps")
     ids = sorted(regions)
     counts = [[regions[image][label] for label in range(1, len(names) + 1)] for image in ids]
-    labels = np.array([image.split("_")[0] for image in ids])
+    labels = Labels([image.split("_")[0] for image in ids])
     return Corpus(ids, labels, sparse.csr_array(np.array(counts, np.int32)), vocabulary=names)
 
 

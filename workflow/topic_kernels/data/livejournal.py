@@ -8,6 +8,7 @@ from scipy.io import loadmat
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import expect, numbered, reading
+from topic_kernels.labels import Labels
 
 
 def load(files: Sequence[Path]) -> Corpus:
@@ -20,7 +21,7 @@ def load(files: Sequence[Path]) -> Corpus:
     expect(path, "rows by class", np.bincount(labels)[1:].tolist(), [200] * 10)
     return Corpus(
         ids=numbered("train-", 1000) + numbered("test-", 1000),
-        labels=np.array([f"{label:02d}" for label in labels]),
+        labels=Labels([f"{label:02d}" for label in labels]),
         values=values,
         kind="proportions",
         vocabulary=numbered("topic ", 50),

@@ -10,6 +10,7 @@ from scipy import sparse
 from topic_kernels.arrays import Array
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import expect, named, numbered, reading
+from topic_kernels.labels import Labels
 
 PARTS = {"train": ("train", 60_000), "test": ("t10k", 10_000)}
 SIDE = 28
@@ -24,12 +25,12 @@ def load(files: Sequence[Path]) -> Corpus:
         ids += numbered(f"{part}-", count)
     return Corpus(
         ids=ids,
-        labels=np.concatenate(labels).astype(str),
+        labels=Labels(np.concatenate(labels).astype(str)),
         values=sparse.vstack(images, format="csr").astype(np.float32) / np.float32(255),
         kind="vectors",
         vocabulary=numbered("pixel", SIDE * SIDE),
         tasks={"part": np.repeat(list(PARTS), [count for _, count in PARTS.values()])},
-        notes={"image_shape": [SIDE, SIDE]},
+        image_shape=[SIDE, SIDE],
     )
 
 

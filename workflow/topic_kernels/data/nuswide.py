@@ -10,6 +10,7 @@ from scipy.io import loadmat
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import expect, numbered, reading
 from topic_kernels.errors import InputError
+from topic_kernels.labels import Labels
 
 PER_CONCEPT = 800
 DISTINCT_IMAGES = 7_704
@@ -43,7 +44,7 @@ def read_images(files: Sequence[Path]) -> Corpus:
         concepts += path.stem.split("-")
     corpus = Corpus(
         ids=[name for concept in concepts for name in numbered(f"{concept}-", PER_CONCEPT)],
-        labels=np.repeat(concepts, PER_CONCEPT),
+        labels=Labels(np.repeat(concepts, PER_CONCEPT)),
         values=sparse.csr_array(np.vstack(content)),
         vocabulary=numbered("sift", 500),
         context=sparse.csr_array(np.vstack(context)),

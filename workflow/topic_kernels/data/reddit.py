@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import expect, named, reading
+from topic_kernels.labels import Labels
 
 
 def load(
@@ -27,7 +26,7 @@ def load(
         ids += [f"{community}/{post}" for post, _ in posts]
         texts += [text for _, text in posts]
         labels += [category] * len(posts)
-    return Corpus(ids=ids, labels=np.array(labels), texts=texts)
+    return Corpus(ids=ids, labels=Labels(labels), texts=texts)
 
 
 def _long_posts(path: Path, min_words: int) -> Iterator[tuple[str, str]]:

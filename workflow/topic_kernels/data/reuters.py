@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import expect, members, reading
+from topic_kernels.labels import UNLABELLED, Labels
 
 DOCUMENTS = 21_578
 _STORY = re.compile(r'<REUTERS [^>]*NEWID="(\d+)">(.*?)</REUTERS>', re.DOTALL)
@@ -90,7 +91,7 @@ def _text(story: str) -> str:
 def _corpus(stories: list[Story], labels: list[str], tasks: dict[str, np.ndarray]) -> Corpus:
     return Corpus(
         ids=[str(story.number) for story in stories],
-        labels=np.array(labels),
+        labels=Labels(labels),
         texts=[story.text for story in stories],
         tasks=tasks,
     )

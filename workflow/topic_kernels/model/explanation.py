@@ -14,10 +14,11 @@ import regex
 from scipy import sparse
 
 from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import Corpus
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
-from topic_kernels.model.intake import Intake
+from topic_kernels.labels import Labels
+from topic_kernels.model.input_schema import InputSchema
 from topic_kernels.model.neighbours import Neighbours
 from topic_kernels.progress import progress
 
@@ -68,7 +69,7 @@ class Document:
     `counts` has a row for each of them over the corpus's columns.
     """
 
-    def __init__(self, corpus: Corpus, row: int, intake: Intake) -> None:
+    def __init__(self, corpus: Corpus, row: int, intake: InputSchema) -> None:
         self.corpus, self.row = corpus, row
         if corpus.texts is None:
             self.values = sparse.csr_array(corpus.counted()[[row]])
@@ -88,7 +89,7 @@ class Document:
         copies = replace(
             corpus,
             ids=[f"trial {trial}" for trial in range(n)],
-            labels=np.full(n, UNLABELLED),
+            labels=Labels.none(n),
             context=None if corpus.context is None else corpus.context[[self.row] * n],
             values=None,
             texts=[""] * n,
@@ -114,7 +115,7 @@ def explain(
     predict_proba: Callable[[Corpus], Floats],
     classes: Array,
     neighbours: Neighbours,
-    intake: Intake,
+    intake: InputSchema,
 ) -> list[Explanation]:
     """An explanation for each document of `features`, by the model with these parts."""
     corpus, explanations = features.corpus, []

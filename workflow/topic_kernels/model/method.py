@@ -21,7 +21,7 @@ from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import Views
 from topic_kernels.model.explanation import Explanation, explain
-from topic_kernels.model.intake import Intake
+from topic_kernels.model.input_schema import InputSchema
 from topic_kernels.model.neighbours import Neighbours
 from topic_kernels.model.recipe import Input, Recipe
 from topic_kernels.model.unseen import Unseen
@@ -76,7 +76,7 @@ class Method:
 
     features: str
     kernel: str
-    intake: Intake
+    intake: InputSchema
     specs: dict[str, FeatureSpec]
     learned: dict[str, Any]
     inputs: tuple[Input, ...]
@@ -136,7 +136,7 @@ class Method:
         return cls(
             features=recipe.features,
             kernel=recipe.kernel,
-            intake=Intake.of(features.corpus, features.tokenizer, with_context=with_context),
+            intake=InputSchema.of(features.corpus, features.tokenizer, with_context=with_context),
             specs=recipe.specs,
             learned=learned,
             inputs=recipe.inputs,

@@ -12,9 +12,9 @@ from topic_kernels.arrays import Array, Floats
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
-from topic_kernels.labels import encode_labels
+from topic_kernels.labels import Labels, encode_labels
 from topic_kernels.model.default import choice_of, train_default
-from topic_kernels.model.intake import as_texts
+from topic_kernels.model.input_schema import as_texts
 from topic_kernels.storage import storable
 
 
@@ -73,7 +73,9 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
             )
         labels = np.array([names[code] for code in codes] + [UNLABELLED] * len(more))
         tokenizer = Tokenizer(self.stop_words)
-        corpus = Corpus([str(row) for row in range(len(labels))], labels, texts=texts + more)
+        corpus = Corpus(
+            [str(row) for row in range(len(labels))], Labels(labels), texts=texts + more
+        )
         self.method_ = train_default(
             count_corpus(corpus, tokenizer),
             tokenizer,

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from topic_kernels.errors import InputError
+from topic_kernels.errors import InputError, listed
 from topic_kernels.readers import names
 from topic_kernels.readers.labels import MISSING, combinations
-from topic_kernels.readers.notes import Reading, listed
 from topic_kernels.readers.numbers import is_number, to_number
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import Table
 
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]{2}")
@@ -122,10 +122,14 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
         return [c for c in columns if c.position not in taken and c not in reserved]
 
     may_be_text = options.content in (None, "text")
+    if reading.form and roles.label is None and options.labels is None and len(columns) > 1:
+        wanted = names.plain(reading.form.label_column or "")
+        roles.label = next((c.position for c in free() if c.plain == wanted != ""), None)
+    trained = reading.form.columns if reading.form else ()
     if may_be_text and not roles.texts and table.has_header:
-        roles.texts = _as_in_training(free(), reading)
-    trained_on = [column.position for column in free() if column.name in reading.preferred]
-    if not may_be_text and table.has_header and len(trained_on) == len(reading.preferred):
+        roles.texts = _as_in_training(free(), trained, reading)
+    trained_on = [column.position for column in free() if column.name in trained]
+    if not may_be_text and table.has_header and len(trained_on) == len(trained):
         roles.features = trained_on
     if roles.id is None:
         roles.id = _id_by_name(free())
@@ -162,9 +166,9 @@ def _given(table: Table, reading: Reading) -> Roles:
     return roles
 
 
-def _as_in_training(columns: list[_Column], reading: Reading) -> list[int]:
+def _as_in_training(columns: list[_Column], trained: Sequence[str], reading: Reading) -> list[int]:
     positions = {column.plain: column.position for column in reversed(columns)}
-    wanted = [name for name in reading.preferred if not re.fullmatch(r"column \d+", name)]
+    wanted = [name for name in trained if not re.fullmatch(r"column \d+", name)]
     missing = [name for name in wanted if names.plain(name) not in positions]
     if missing and len(missing) < len(wanted):
         reading.warn(
@@ -217,7 +221,7 @@ def _label(
     likely = [column for column in likely if not column.nearly_empty] or likely
     likely = [column for column in likely if not column.numeric] or likely
     passed_over = [column for column in repeating if column.bookkeeping and not column.index]
-    if passed_over and not (named or reading.preferred):
+    if passed_over and not (named or reading.form):
         reading.warn(
             f"The labels were not taken from {_named(passed_over)}, which may be a partition, a "
             "date or an id. If they are there, give --label-column."

@@ -10,12 +10,13 @@ from urllib.parse import unquote
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, excerpt
+from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import limits
 from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matrices import matrix_corpus
-from topic_kernels.readers.notes import Reading, excerpt
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, parsing
 
 # A comment starts a field or follows a value, since C# may be a label or a word.
@@ -28,14 +29,14 @@ def fields_of(line: str) -> list[str]:
 
 def read_pairs(source: Source, reading: Reading) -> Corpus:
     """A line a document: its number of pairs (LDA-C) or its label (LibSVM), then word:count."""
-    options, notes, name = reading.options, reading.notes, source.name
-    ldac = notes.format == "ldac"
+    options, origin, name = reading.options, reading.origin, source.name
+    ldac = origin.format == "ldac"
     labels, starts, columns, counts = [], [0], array("i"), array("d")
     words: dict[str, int] = {}
     first_lines: list[int] = []
     for number, line in enumerate(source.lines(), 1):
         if not (fields := fields_of(line)):
-            notes.blank_rows += not line.strip()
+            origin.blank_rows += not line.strip()
             continue
         first = "" if ":" in fields[0] else fields.pop(0)
         pairs = [field for field in fields if not field.startswith("qid:")]
@@ -63,11 +64,11 @@ def read_pairs(source: Source, reading: Reading) -> Corpus:
             if not word.isdecimal() or len(word) > 18:
                 raise _not_a_pair(name, number, word)
         numbers = np.array([int(word) for word in words], dtype=np.int64)
-        from_zero = ldac or 0 in numbers or notes.first_index == 0
+        from_zero = ldac or 0 in numbers or (reading.form and reading.form.first_index == 0)
         first_index = int(not from_zero) if options.first_index is None else options.first_index
         if first_index == 1 and 0 in numbers:
             raise InputError(f"{name} has a word numbered 0. Give --first-index 0.")
-    notes.first_index = None if ldac or named else first_index
+    origin.first_index = None if ldac or named else first_index
     shape = (len(labels), int(numbers.max(initial=0)) + 1 - first_index)
     limits.check_shape(name, *shape)
     values = sparse.csr_array((counts, numbers[np.asarray(columns)] - first_index, starts), shape)
@@ -96,7 +97,7 @@ def read_matrix_market(source: Source, reading: Reading) -> Corpus:
     """Matrix Market, or UCI, which differs only in having its three sizes on three lines."""
     from scipy.io import mminfo, mmread
 
-    options, uci = reading.options, reading.notes.format == "uci"
+    options, uci = reading.options, reading.origin.format == "uci"
     lines = [line.strip() for line in source.lines() if line.strip()]
     if uci:
         lines[:3] = ["%%MatrixMarket matrix coordinate real general", "%", " ".join(lines[:3])]
@@ -118,7 +119,7 @@ def read_mallet(source: Source, reading: Reading) -> Corpus:
     ids, starts, topics, shares, width = [], [0], array("i"), array("d"), None
     for number, line in enumerate(source.lines(), 1):
         if line.startswith("#") or not line.strip():
-            reading.notes.blank_rows += not line.strip()
+            reading.origin.blank_rows += not line.strip()
             continue
         try:
             _, name, *rest = line.strip().split("\t" if "\t" in line else None)

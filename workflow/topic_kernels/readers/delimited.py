@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits, names
-from topic_kernels.readers.notes import Reading
 from topic_kernels.readers.numbers import is_number
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, suffix_of
 from topic_kernels.readers.table import SAMPLE_ROWS, TITLE_ROWS, Row, Table, find_table, known_names
 
@@ -32,7 +32,7 @@ class Dialect:
 
 
 def delimited_table(source: Source, reading: Reading) -> Table:
-    options, notes = reading.options, reading.notes
+    options, origin = reading.options, reading.origin
     head = [line.strip() for line in islice(source.lines(), 200) if line.strip()] or [""]
     is_csv = options.format in ("csv", "tsv") or suffix_of(source.name) in (".csv", ".tsv")
     given = options.delimiter or _stated_delimiter(head, reading)
@@ -45,11 +45,11 @@ def delimited_table(source: Source, reading: Reading) -> Table:
         if not (given or _has_columns(source, dialect, reading, is_csv)):
             dialect = replace(dialect, delimiter=_ONE_COLUMN)
         if dialect.delimiter != _ONE_COLUMN:
-            notes.delimiter = dialect.delimiter
-        if notes.delimiter or is_csv:
-            notes.format = "tsv" if notes.delimiter == "\t" else "csv"
+            origin.delimiter = dialect.delimiter
+        if origin.delimiter or is_csv:
+            origin.format = "tsv" if origin.delimiter == "\t" else "csv"
             return find_table(source.name, "line", _rows(source, dialect, reading), reading)
-    notes.format = "lines"
+    origin.format = "lines"
     rows = ((n, [text] if text else []) for n, text in enumerate(map(str.strip, source.lines()), 1))
     return find_table(source.name, "line", rows, reading, header=named and not options.format)
 

@@ -14,11 +14,11 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from topic_kernels.corpus import UNLABELLED
 from topic_kernels.errors import InputError
+from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import limits, names
 from topic_kernels.readers.formats import note_encoding
-from topic_kernels.readers.notes import Reading
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip, parsing, suffix_of
 from topic_kernels.readers.table import Row
 
@@ -49,13 +49,13 @@ class _Member(NamedTuple):
 
 def documents(place: Path | Source, reading: Reading) -> Iterator[Row]:
     """A row of id, label and text for each text file."""
-    name, notes = place.name if isinstance(place, Source) else str(place), reading.notes
+    name, origin = place.name if isinstance(place, Source) else str(place), reading.origin
     wrappers, depth = _depths(place, reading)
     number = 0
     for member in _members(place):
         path, hidden = "/".join(member.parts), member.hidden_part()
-        if hidden and hidden not in notes.hidden and len(notes.hidden) < _HIDDEN_NAMES:
-            notes.hidden.append(hidden)
+        if hidden and hidden not in origin.hidden and len(origin.hidden) < _HIDDEN_NAMES:
+            origin.hidden.append(hidden)
         if not member.is_content():
             if member.parts and not hidden:
                 reading.warn("Files about the corpus were skipped: {}.", path)
@@ -64,13 +64,13 @@ def documents(place: Path | Source, reading: Reading) -> Iterator[Row]:
         else:
             number += 1
             label = member.parts[depth] if len(member.parts) > depth + 1 else UNLABELLED
-            first = wrappers if notes.format == "archive" else 0
+            first = wrappers if origin.format == "archive" else 0
             yield number, ["/".join(member.parts[first:]), label, text]
             continue
-        notes.skipped_files += 1
+        origin.skipped_files += 1
     if not number:
         raise InputError(
-            f"{name} holds no text files ({notes.skipped_files:,} others were skipped). Give a "
+            f"{name} holds no text files ({origin.skipped_files:,} others were skipped). Give a "
             "folder of plain text files for each class or, for a table, the path of the file."
         )
 

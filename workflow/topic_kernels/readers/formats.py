@@ -5,8 +5,8 @@ import re
 
 from topic_kernels.errors import InputError
 from topic_kernels.readers.counts import fields_of
-from topic_kernels.readers.notes import Reading
 from topic_kernels.readers.numbers import is_number
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip, suffix_of
 
 _HEAD = 2**18
@@ -31,13 +31,13 @@ _PAIR = re.compile(r"\S+:[-+]?[.\d][-+.\deE]*")
 
 def identify(source: Source, reading: Reading) -> Source:
     """Note the file's format, in which "csv" is any delimited or plain text. Text is decoded."""
-    options, notes = reading.options, reading.notes
-    notes.format = options.format or _binary_format(source)
-    if notes.format in (*_BINARY, "xlsx"):
+    options, origin = reading.options, reading.origin
+    origin.format = options.format or _binary_format(source)
+    if origin.format in (*_BINARY, "xlsx"):
         return source
     source = source.decoded(options.encoding)
     if source.encoding is None and suffix_of(source.name) == ".mat":  # version 4 has no signature
-        notes.format = "mat"
+        origin.format = "mat"
         return source
     if source.encoding is None or source.head().startswith((b"%PDF-", b"{\\rtf")):
         raise InputError(
@@ -45,13 +45,13 @@ def identify(source: Source, reading: Reading) -> Source:
             "JSON Lines or Parquet. If it is text, give its --encoding."
         )
     note_encoding(source, source.name, reading)
-    notes.format = options.format or _text_format(source)
+    origin.format = options.format or _text_format(source)
     return source
 
 
 def note_encoding(source: Source, name: str, reading: Reading) -> None:
-    known = set(filter(None, (reading.notes.encoding or "").split(", ")))
-    reading.notes.encoding = ", ".join(sorted(known | {str(source.encoding)}))
+    known = set(filter(None, (reading.origin.encoding or "").split(", ")))
+    reading.origin.encoding = ", ".join(sorted(known | {str(source.encoding)}))
     if not (reading.options.encoding or str(source.encoding).startswith("utf")):
         reading.warn(
             "Text that is not Unicode was read as Western European (Windows-1252): {}. If it is in "

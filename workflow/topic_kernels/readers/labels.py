@@ -8,18 +8,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from topic_kernels.arrays import Array
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, excerpt
+from topic_kernels.labels import UNLABELLED, Labels
 from topic_kernels.readers import limits
-from topic_kernels.readers.notes import Reading, excerpt
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import ListCell
 
 MISSING = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"])
 _LIST = re.compile(r"""\[(['"].*['"]|[\d, ]*)\]""")  # as pandas saves one
 
 
-def label_array(name: str, labels: Iterable[str]) -> Array:
+def label_array(name: str, labels: Iterable[str]) -> Labels:
     """Labels with their spaces evened out and their accents composed, which no eye can see."""
     typed = [str(label.split("; ")) if type(label) is ListCell else label for label in labels]
     tidy = {label: unicodedata.normalize("NFC", " ".join(label.split())) for label in set(typed)}
@@ -29,7 +29,7 @@ def label_array(name: str, labels: Iterable[str]) -> Array:
             f"{name}: the label {excerpt(longest)} is over {limits.MAX_LABEL_CHARACTERS} "
             "characters long, the limit. Check --label-column."
         )
-    return np.array([tidy[label] for label in typed], dtype=str)
+    return Labels(np.array([tidy[label] for label in typed], dtype=str))
 
 
 def _parts(label: str) -> list[str]:
@@ -63,13 +63,11 @@ class Classes:
         self.spellings: dict[str, list[str]] = {}
         self.looks: dict[str, str] = {}
 
-    def settle(self, labels: Array) -> Array:
+    def settle(self, labels: Labels) -> Labels:
         counts = Counter(labels.tolist())
         single = self._single(set(counts))
         final = {label: self._spelling(single[label]) for label, _ in counts.most_common()}
-        if all(label == name for label, name in final.items()):
-            return labels
-        return np.array([final[label] for label in labels.tolist()], dtype=str)
+        return labels.renamed(final)
 
     def _single(self, labels: set[str]) -> dict[str, str]:
         """Each label's one class, if it has one."""

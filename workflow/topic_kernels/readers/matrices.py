@@ -1,22 +1,19 @@
 """From a matrix of numbers to a corpus: telling counts, proportions and other features apart."""
 
-from typing import Literal
-
 import numpy as np
 from scipy import sparse
 
 from topic_kernels.arrays import Matrix
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import Corpus, Kind
 from topic_kernels.errors import InputError
+from topic_kernels.labels import Labels
 from topic_kernels.readers import limits
 
 # Proportions are saved rounded, or without their smallest entries.
 _SUM_TOLERANCE = 0.05
 
 
-def classify(
-    name: str, values: Matrix, content: str | None
-) -> tuple[Matrix, Literal["counts", "proportions", "vectors"]]:
+def classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Kind]:
     """Sparse whole numbers are counts, unless `content` says otherwise. The rest become dense."""
     limits.check_shape(name, *values.shape)
     if 0 in values.shape:
@@ -57,7 +54,7 @@ def matrix_corpus(name: str, values: Matrix, content: str | None, first_index: i
     rows, columns = values.shape
     return Corpus(
         ids=[str(row + 1) for row in range(rows)],
-        labels=np.full(rows, UNLABELLED),
+        labels=Labels.none(rows),
         values=values,
         kind=kind,
         vocabulary=[str(column + first_index) for column in range(columns)],

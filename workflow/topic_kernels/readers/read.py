@@ -1,18 +1,20 @@
 """Reading a user's corpus, in whichever format it was saved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, listed
+from topic_kernels.origin import Origin
 from topic_kernels.readers import counts, folders, records, side_files, variables
 from topic_kernels.readers.columns import Roles
 from topic_kernels.readers.delimited import delimited_table
+from topic_kernels.readers.form import Form
 from topic_kernels.readers.formats import identify
 from topic_kernels.readers.labels import Classes, label_array
-from topic_kernels.readers.notes import Notes, Reading, listed
 from topic_kernels.readers.options import ReadOptions
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source
 from topic_kernels.readers.table import Table
 from topic_kernels.readers.tabular import table_corpora
@@ -48,7 +50,7 @@ _APPLIES_TO = {
 def read_corpus(
     path: str | Path, options: ReadOptions = _DEFAULTS, *, need_labels: bool = True
 ) -> Corpus:
-    """All the documents at `path`, with `notes` on how they were understood.
+    """All the documents at `path`, with a record of how they were understood.
 
     Texts are returned uncounted. Rows without a label stay, as `UNLABELLED`; `need_labels` refuses
     a corpus in which every row is such.
@@ -56,8 +58,8 @@ def read_corpus(
     reading = Reading(options, need_labels)
     corpus = _whole(Path(path), reading)
     labels = Classes(options.labels or str(path), reading).settle(corpus.labels)
-    if need_labels and (labels == UNLABELLED).all():
-        raise InputError(f"{path} has no labels. {_how_to_label(reading.notes)}")
+    if need_labels and not labels.labelled.any():
+        raise InputError(f"{path} has no labels. {_how_to_label(reading.origin)}")
     if corpus.texts is not None and not any(corpus.texts):
         reading.warn("Every text is empty. In a table, check --text-column.")
     if repeated := list(dict.fromkeys(corpus.repeated_ids.values())):
@@ -65,7 +67,7 @@ def read_corpus(
             f"Some ids repeat ({listed(repeated)}). "
             "Every row was kept, with #2, #3 and so on after its id."
         )
-    return replace(corpus, labels=labels, notes=reading.as_json())
+    return replace(corpus, labels=labels, origin=reading.record())
 
 
 def stream_corpus(
@@ -73,20 +75,17 @@ def stream_corpus(
     options: ReadOptions = _DEFAULTS,
     *,
     batch_size: int,
-    preferred_columns: Sequence[str] = (),
-    preferred_first_index: int | None = None,
+    form: Form | None = None,
 ) -> Iterator[Corpus]:
     """The documents in order, at most `batch_size` at a time, with labels if there are any.
 
-    `preferred_columns` are the texts or features of training, taken if the table has them, and
-    `preferred_first_index` is where its LibSVM file started counting. Ids are unique only within
-    a batch. Each batch has its own `context_vocabulary`. Its `notes` cover all that has been read
-    so far, so the last batch has every warning.
+    With the `form` of a training file, its columns are taken wherever this file has them. Ids are
+    unique only within a batch. Each batch has its own `context_vocabulary`. Its `origin` covers all
+    that has been read so far, so the last batch has every warning.
     """
-    if batch_size < 1:
-        raise InputError(f"The batch size is {batch_size}. Make it 1 or more.")
-    reading = Reading(options, preferred=preferred_columns)
-    reading.notes.first_index = preferred_first_index
+    if form and form.content != "text":
+        options = replace(options, content=options.content or form.content)
+    reading = Reading(options, form=form)
     if options.labels is None and options.vocabulary is None:
         parts = _corpora(Path(path), reading, batch_size)
     else:
@@ -98,8 +97,8 @@ def stream_corpus(
     )
     classes, batch = Classes(str(path), reading), next(batches, None)
     while batch is not None:
-        following = next(batches, None)  # so that the notes are complete with the last batch
-        yield replace(batch, labels=classes.settle(batch.labels), notes=reading.as_json())
+        following = next(batches, None)  # so that the record is complete with the last batch
+        yield replace(batch, labels=classes.settle(batch.labels), origin=reading.record())
         batch = following
 
 
@@ -124,25 +123,25 @@ def _whole(path: Path, reading: Reading) -> Corpus:
 
 def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[Corpus]:
     """Batches from tables and folders, and one corpus from any other format."""
-    options, notes = reading.options, reading.notes
+    options, origin = reading.options, reading.origin
     if path.is_dir():
-        source, notes.format = None, "folder"
+        source, origin.format = None, "folder"
     elif options.format == "folder":
         raise InputError(f"{path} is a file, not a folder. Leave out --format.")
     else:
         source = identify(Source.at(path), reading)
-        if notes.format == "archive" and not options.format and (one := folders.only_file(source)):
+        if origin.format == "archive" and not options.format and (one := folders.only_file(source)):
             source = identify(one, reading)
     for option, formats in _APPLIES_TO.items():
-        if getattr(options, option) != getattr(_DEFAULTS, option) and notes.format not in formats:
+        if getattr(options, option) != getattr(_DEFAULTS, option) and origin.format not in formats:
             raise InputError(
                 f"--{option.replace('_', '-')} does not apply to {path}, whose format is "
-                f"{notes.format}. Leave it out, or check --format."
+                f"{origin.format}. Leave it out, or check --format."
             )
-    if source and notes.format in _MATRICES:
-        return iter([_MATRICES[notes.format](source, reading)])
-    if source and notes.format in _TABLES:
-        return table_corpora(_TABLES[notes.format](source, reading), reading, batch_size)
+    if source and origin.format in _MATRICES:
+        return iter([_MATRICES[origin.format](source, reading)])
+    if source and origin.format in _TABLES:
+        return table_corpora(_TABLES[origin.format](source, reading), reading, batch_size)
     rows = folders.documents(source or path, reading)
     if batch_size is None:
         rows = iter(sorted(rows, key=lambda row: row[1][0].split("/")))
@@ -155,10 +154,10 @@ def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
     wanted = reading.options.label_column
     own = Reading(ReadOptions(label_column=wanted))
     source, labels = identify(Source.at(path), own), None
-    if own.notes.format in ("npz", "mat"):
+    if own.origin.format in ("npz", "mat"):
         labels = variables.read_labels(source, own)
-    elif own.notes.format in _TABLES:
-        table_of = _TABLES[own.notes.format]
+    elif own.origin.format in _TABLES:
+        table_of = _TABLES[own.origin.format]
         if len((table := table_of(source, own)).columns) > 1:
             labels = side_files.by_id(table, corpus.typed_ids(), reading)
         if labels is None and table_of is not delimited_table:
@@ -173,18 +172,18 @@ def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
         raise InputError(
             f"{path} has {len(labels):,} labels, but there are {len(corpus):,} documents. {advice}"
         )
-    reading.notes.label_column = None
+    reading.origin.label_column = None
     return replace(corpus, labels=label_array(path, labels))
 
 
-def _how_to_label(notes: Notes) -> str:
-    if notes.label_column is not None:
-        return f"Fill in {notes.label_column!r}, or choose another column with --label-column."
-    if notes.format in ("folder", "archive"):
+def _how_to_label(origin: Origin) -> str:
+    if origin.label_column is not None:
+        return f"Fill in {origin.label_column!r}, or choose another column with --label-column."
+    if origin.format in ("folder", "archive"):
         return "Put the files in two or more folders, one for each class, or give --labels."
-    if len(notes.columns) > 1:
+    if len(origin.columns) > 1:
         return (
-            f"Name one of {listed(notes.columns, shown=30)} with --label-column, "
+            f"Name one of {listed(origin.columns, shown=30)} with --label-column, "
             "or give a file of them with --labels."
         )
     return "Give a file of them, one a line, with --labels. If it is a table, give --delimiter."

@@ -8,7 +8,7 @@ from typing import Any
 
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
-from topic_kernels.readers.notes import Reading
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, parsing
 from topic_kernels.readers.table import Row, Table, as_cell, known_names
 
@@ -91,7 +91,7 @@ def _filled_lines(source: Source, reading: Reading) -> Iterator[tuple[int, str]]
         if line := line.rstrip():
             yield number, line
         else:
-            reading.notes.blank_rows += 1
+            reading.origin.blank_rows += 1
 
 
 def _record(value: Any, name: str, unit: str, number: int) -> dict[str, Any]:

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, listed
+from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import names
 from topic_kernels.readers.columns import position_of
+from topic_kernels.readers.form import OPEN_ENDED
 from topic_kernels.readers.formats import note_encoding
-from topic_kernels.readers.notes import Reading, listed
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source
 from topic_kernels.readers.table import Table
 
@@ -87,8 +89,7 @@ def with_vocabulary(corpus: Corpus, path: str, reading: Reading) -> Corpus:
     while words and not words[-1]:
         words.pop()
     rows, columns = values.shape
-    # These formats do not state their width, and the last words may never be used.
-    may_widen = reading.notes.format in ("ldac", "libsvm")
+    may_widen = reading.origin.format in OPEN_ENDED
     if len(words) < columns or (len(words) > columns and not may_widen):
         raise InputError(
             f"{path} has {len(words):,} words, but the data has {columns:,} columns. Give "

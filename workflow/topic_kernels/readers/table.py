@@ -6,10 +6,10 @@ from itertools import dropwhile, islice, tee
 from statistics import median, median_high, median_low
 from typing import TypeAlias
 
-from topic_kernels.errors import InputError
+from topic_kernels.errors import InputError, excerpt
 from topic_kernels.readers import names
-from topic_kernels.readers.notes import Reading, excerpt
 from topic_kernels.readers.numbers import is_number
+from topic_kernels.readers.reading import Reading
 
 Row: TypeAlias = tuple[int, list[str]]  # its line or row number in the file, and its cells
 
@@ -210,10 +210,10 @@ def _body(
     for number, cells in rows:
         if not (cells if width == 1 else any(cells)):
             blanks += 1
-            reading.notes.blank_rows += 1
+            reading.origin.blank_rows += 1
             continue
         if width == 1 and blanks:  # there is no other way to write an empty document
-            reading.notes.blank_rows -= blanks
+            reading.origin.blank_rows -= blanks
             yield from ((blank, [""]) for blank in range(number - blanks, number))
         blanks = 0
         if len(cells) != width:

@@ -9,13 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from topic_kernels.arrays import Floats, Sparse
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, excerpt
+from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers.columns import Roles, recognise
 from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matrices import classify
-from topic_kernels.readers.notes import Reading, excerpt
 from topic_kernels.readers.numbers import decimal_mark, to_number
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import SAMPLE_ROWS, Row, Table
 
 
@@ -31,7 +32,7 @@ def table_corpora(
         )
     roles = roles or _noted_roles(table, ahead, reading)
     numbers = (cells[position] for _, cells in ahead for position in roles.features)
-    mark = reading.options.decimal or decimal_mark(numbers, table.name, reading.notes.delimiter)
+    mark = reading.options.decimal or decimal_mark(numbers, table.name, reading.origin.delimiter)
     remaining, done = chain(ahead, table.rows), 0
     while rows := list(islice(remaining, batch_size)):
         content: dict[str, Any] = {}
@@ -71,11 +72,11 @@ def _noted_roles(table: Table, rows: list[Row], reading: Reading) -> Roles:
         starts = np.linspace(0, len(rows) - 20, SAMPLE_ROWS // 20).astype(int)
         rows = [row for start in starts for row in rows[start : start + 20]]
     roles = recognise(table, [cells for _, cells in rows], reading)
-    reading.notes.columns = table.columns
-    reading.notes.text_columns = [table.columns[position] for position in roles.texts]
+    reading.origin.columns = table.columns
+    reading.origin.text_columns = [table.columns[position] for position in roles.texts]
     for role in ("label", "id", "context"):
         if (position := getattr(roles, role)) is not None:
-            setattr(reading.notes, f"{role}_column", table.columns[position])
+            setattr(reading.origin, f"{role}_column", table.columns[position])
     return roles
 
 

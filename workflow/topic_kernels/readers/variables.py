@@ -8,12 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from topic_kernels.corpus import Corpus
-from topic_kernels.errors import InputError, unknown
+from topic_kernels.errors import InputError, listed, unknown
 from topic_kernels.readers import limits, names
 from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matlab import load_mat
 from topic_kernels.readers.matrices import matrix_corpus
-from topic_kernels.readers.notes import Reading, listed
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip, parsing
 from topic_kernels.readers.table import as_cell
 
@@ -23,9 +23,9 @@ _VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
 
 
 def read_variables(source: Source, reading: Reading) -> Corpus:
-    options, notes = reading.options, reading.notes
-    variables = _load(source, notes.format)
-    notes.columns = list(variables)
+    options, origin = reading.options, reading.origin
+    variables = _load(source, origin.format)
+    origin.columns = list(variables)
     values = variables[_matrix_name(source.name, variables, options.variable)]
     corpus = matrix_corpus(source.name, values.T if options.transpose else values, options.content)
     vectors = {name: _as_strings(value) for name, value in variables.items() if _is_vector(value)}
@@ -42,18 +42,21 @@ def read_variables(source: Source, reading: Reading) -> Corpus:
             )
         return name
 
-    notes.id_column = choose(options.id_column, names.IDS[0], "--id-column", len(corpus))
-    if notes.id_column:
-        corpus = with_ids(corpus, vectors[notes.id_column])
+    origin.id_column = choose(options.id_column, names.IDS[0], "--id-column", len(corpus))
+    if origin.id_column:
+        corpus = with_ids(corpus, vectors[origin.id_column])
     if options.labels is None:
-        notes.label_column = choose(options.label_column, _LABELS, "--label-column", len(corpus))
+        wanted = options.label_column
+        if wanted is None and reading.form and reading.form.label_column in vectors:
+            wanted = reading.form.label_column
+        origin.label_column = choose(wanted, _LABELS, "--label-column", len(corpus))
         fitting = [name for name, v in vectors.items() if len(set(v)) < len(v) == len(corpus)]
         fitting = [name for name in fitting if names.words(name)[-1] not in names.BOOKKEEPING]
         fitting = [name for name in fitting if not names.are_partitions([*set(vectors[name])])]
-        if notes.label_column is None and len(fitting) == 1 and fitting != [notes.id_column]:
-            notes.label_column = fitting[0]
-    if notes.label_column:
-        corpus = replace(corpus, labels=label_array(source.name, vectors[notes.label_column]))
+        if origin.label_column is None and len(fitting) == 1 and fitting != [origin.id_column]:
+            origin.label_column = fitting[0]
+    if origin.label_column:
+        corpus = replace(corpus, labels=label_array(source.name, vectors[origin.label_column]))
     for name, words in vectors.items():
         if names.plain(name) in _VOCABULARIES and len(words) == len(corpus.vocabulary):
             corpus = replace(corpus, vocabulary=words)
@@ -62,7 +65,7 @@ def read_variables(source: Source, reading: Reading) -> Corpus:
 
 def read_labels(source: Source, reading: Reading) -> list[str]:
     """The vector that --label-column names, or one named like labels, or else the only one."""
-    variables, wanted = _load(source, reading.notes.format), reading.options.label_column
+    variables, wanted = _load(source, reading.origin.format), reading.options.label_column
     vectors = [name for name, value in variables.items() if _is_vector(value)]
     if wanted is not None and str(wanted) not in vectors:
         raise unknown(f"--label-column of {source.name}:", wanted, vectors)

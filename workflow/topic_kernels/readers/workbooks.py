@@ -8,9 +8,9 @@ from contextlib import ExitStack, closing
 from itertools import islice
 from typing import Any
 
-from topic_kernels.errors import InputError, unknown
+from topic_kernels.errors import InputError, listed, unknown
 from topic_kernels.readers import names
-from topic_kernels.readers.notes import Reading, listed
+from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip
 from topic_kernels.readers.table import Row, Table, as_cell, find_table, known_names
 
@@ -22,7 +22,7 @@ def workbook_table(source: Source, reading: Reading) -> Table:
 def _grid(source: Source, reading: Reading) -> Iterator[Row]:
     with open_zip(source), ExitStack() as stack:
         sheet = _choose_sheet(_open(source, stack, results=False), reading)
-        reading.notes.sheet = sheet.title
+        reading.origin.sheet = sheet.title
         results: Iterator[tuple[Any, ...]] | None = None
         for number, row in enumerate(sheet.iter_rows(), 1):
             # A formula's saved result takes a second reading, begun only if there is a formula.

@@ -10,6 +10,7 @@ from topic_kernels.errors import InputError
 # The package's storable classes, by module. A file names only the class, so code is free to move.
 HOMES = {
     "corpus": ["Corpus"],
+    "origin": ["Origin", "FurtherFile"],
     "data.text": ["Tokenizer"],
     "topics.lda": ["LDA"],
     "topics.hdp": ["HDP"],
@@ -40,7 +41,7 @@ HOMES = {
     "features.topic_fit": ["TopicFit"],
     "classifiers.base": ["FitReport"],
     "classifiers.words": ["Majority", "NaiveBayes", "LinearTfidf"],
-    "model.intake": ["Intake"],
+    "model.input_schema": ["InputSchema"],
     "classifiers.calibration": ["Calibration"],
     "model.neighbours": ["Neighbours"],
     "model.recipe": ["Input"],

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from topic_kernels.arrays import Array
+from topic_kernels.labels import Labels
 from topic_kernels.registry import Entry, name_for_storage
 from topic_kernels.storage.classes import declaration_named, declaration_of
 
@@ -16,6 +17,8 @@ def encode(value: Any, arrays: dict[str, Array]) -> Any:
         return value.item()
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, Labels):
+        return {"labels": encode(np.asarray(value), arrays)}
     if isinstance(value, np.ndarray):
         if value.dtype == object:
             return {"objects": encode(value.tolist(), arrays)}
@@ -52,6 +55,8 @@ def decode(node: Any, arrays: Any) -> Any:
             return [decode(item, arrays) for item in node]
         case {"array": name}:
             return arrays[name]
+        case {"labels": names}:
+            return Labels(decode(names, arrays))
         case {"objects": items}:
             return np.array(decode(items, arrays), dtype=object)
         case {"csr": parts}:

@@ -6,6 +6,33 @@ from typing import Any
 Node = dict[str, Any]
 
 _REFITTED = ("KernelSVC", "Majority", "NaiveBayes", "LinearTfidf")
+_ORIGIN = (
+    *("format", "encoding", "delimiter", "sheet", "columns", "text_columns", "label_column"),
+    *("id_column", "context_column", "first_index", "blank_rows", "skipped_files", "hidden"),
+    *("warnings", "classes_set_aside"),
+)
+
+
+def _corpus(node: Node) -> Node:
+    """Its dictionary of notes becomes an `Origin`."""
+    fields = dict(node["fields"])
+    notes = dict(fields.pop("notes")["dict"])
+    origin = {key: notes[key] for key in _ORIGIN if key in notes}
+    if "test" in notes:
+        origin["test"] = {"class": "FurtherFile", "fields": dict(notes["test"]["dict"])}
+    if "added" in notes:
+        old = dict(notes["added"]["dict"])
+        added = dict.fromkeys(["rows", "unlabelled"], old["documents"])
+        added |= {"file": old["file"], "text_columns": old["columns"] or []}
+        origin["added"] = {"class": "FurtherFile", "fields": added}
+    fields["labels"] = {"labels": fields["labels"]}
+    fields["origin"] = {"class": "Origin", "fields": origin}
+    return {"class": "Corpus", "fields": fields | {"image_shape": notes.get("image_shape")}}
+
+
+def _intake(node: Node) -> Node:
+    fields = {name: value for name, value in node["fields"].items() if name != "format"}
+    return {"class": "InputSchema", "fields": fields}
 
 
 def _with_calibration(method: Node) -> Node:
@@ -20,7 +47,11 @@ def _with_calibration(method: Node) -> Node:
 
 
 # By the class's name in format 2. Each gets a node whose own fields are migrated already.
-_CHANGES: dict[str, Callable[[Node], Node]] = {"Method": _with_calibration}
+_CHANGES: dict[str, Callable[[Node], Node]] = {
+    "Corpus": _corpus,
+    "Intake": _intake,
+    "Method": _with_calibration,
+}
 
 
 def migrated(node: Any) -> Any:

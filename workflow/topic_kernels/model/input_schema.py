@@ -1,0 +1,120 @@
+"""Brings new rows into the form that a method's training rows had."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from topic_kernels.arrays import Sparse
+from topic_kernels.corpus import Corpus, Kind
+from topic_kernels.data.text import Tokenizer, word_counter
+from topic_kernels.errors import InputError
+from topic_kernels.kernels.checks import finite_rows
+from topic_kernels.labels import Labels
+from topic_kernels.readers.form import Form, is_numbering
+from topic_kernels.storage import storable
+
+
+@storable(
+    *("kind", "first_index", "tokenizer", "text_columns", "vocabulary"),
+    *("context_column", "context_vocabulary", "label_column"),
+)
+@dataclass(eq=False)
+class InputSchema:
+    """What the training rows looked like.
+
+    Attributes:
+        kind, vocabulary: as for the training `Corpus`.
+        text_columns: the training file's columns that held its texts.
+        first_index: the number of the first column, if the training file was LibSVM's.
+        tokenizer: None if the training rows were numbers.
+        context_column, context_vocabulary: the tags, if the method reads them.
+        label_column: the training file's column of labels, if it had one.
+    """
+
+    kind: Kind
+    first_index: int | None
+    tokenizer: Tokenizer | None
+    text_columns: list[str]
+    vocabulary: list[str]
+    context_column: str | None
+    context_vocabulary: list[str]
+    label_column: str | None = None
+
+    @classmethod
+    def of(cls, corpus: Corpus, tokenizer: Tokenizer | None, *, with_context: bool) -> Self:
+        return cls(
+            kind=corpus.kind,
+            first_index=corpus.origin.first_index,
+            tokenizer=tokenizer,
+            text_columns=corpus.origin.text_columns,
+            vocabulary=corpus.vocabulary,
+            context_column=corpus.origin.context_column if with_context else None,
+            context_vocabulary=corpus.context_vocabulary if with_context else [],
+            label_column=corpus.origin.label_column,
+        )
+
+    @property
+    def form(self) -> Form:
+        numbers = "counts" if self.kind == "counts" else "features"
+        return Form(
+            content="text" if self.tokenizer else numbers,
+            columns=self.text_columns if self.tokenizer else self.vocabulary,
+            label_column=self.label_column,
+            first_index=self.first_index,
+            tags=self.context_vocabulary,
+        )
+
+    def corpus(self, given: Any) -> Corpus:
+        """A `Corpus`, texts or rows of numbers, as a corpus over the training rows' columns."""
+        batch = self.form.aligned(given if isinstance(given, Corpus) else self._as_corpus(given))
+        values = batch.values if batch.texts is None else self.count(batch.texts)
+        return replace(batch, values=values, kind=self.kind, vocabulary=self.vocabulary)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "count"}
+
+    @cached_property
+    def count(self) -> Callable[[Iterable[str]], Sparse]:
+        """The vocabulary is indexed once, for all batches."""
+        assert self.tokenizer
+        return word_counter(self.tokenizer, self.vocabulary)
+
+    def _as_corpus(self, given: Any) -> Corpus:
+        if self.tokenizer:
+            texts = as_texts(given, self.text_columns)
+            return _numbered(len(texts), texts=texts)
+        names = [str(name) for name in getattr(given, "columns", [])]
+        if self.vocabulary and set(names) >= set(self.vocabulary):
+            given = given.iloc[:, [names.index(name) for name in self.vocabulary]]
+            names = []
+        values = finite_rows(given)
+        if is_numbering(names):  # which no names at all are too
+            width = values.shape[1]
+            names = self.vocabulary if width == len(self.vocabulary) else [*map(str, range(width))]
+        return _numbered(values.shape[0], values=values, vocabulary=names)
+
+
+def as_texts(given: Any, columns: list[str]) -> list[str]:
+    """The texts of a list, an array, a series, or a data frame's only or named `columns`."""
+    if isinstance(given, str | bytes):
+        raise InputError("Give a list of texts. Write a single text as [text].")
+    if hasattr(given, "columns"):
+        if columns and set(columns) <= set(given.columns):
+            given = given[columns]
+        elif len(given.columns) != 1:
+            raise InputError("The data frame has several columns. Give the one with the texts.")
+        by_column = [as_texts(given[name], []) for name in given.columns]
+        return ["\n".join(cells) for cells in zip(*by_column, strict=True)]
+    texts = list(given)
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise InputError(
+                f"Row {row} (counting from 0) is a {type(text).__name__}, not a text. "
+                'Give a text for each row, and "" for a missing one.'
+            )
+    return texts
+
+
+def _numbered(rows: int, **content: Any) -> Corpus:
+    return Corpus([str(row) for row in range(rows)], Labels.none(rows), **content)

@@ -1,0 +1,94 @@
+"""A file of test rows or of unlabelled ones, read in the training file's form and added to it."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError
+from topic_kernels.labels import UNLABELLED, Labels
+from topic_kernels.origin import FurtherFile
+from topic_kernels.readers.form import Form
+from topic_kernels.readers.options import ReadOptions
+from topic_kernels.readers.read import stream_corpus
+
+_OF_ANY_FORMAT = ("vocabulary", "context_column", "label_case", "missing_label", "several_labels")
+_LAYOUT = ("format", "encoding", "delimiter", "quotes", "header", "transpose", "variable")
+
+
+def with_test_rows(corpus: Corpus, source: Path, path: Path, options: ReadOptions) -> Corpus:
+    """`corpus`, read from `source` with `options`, and then the labelled rows at `path`.
+
+    The task "part" says which is which, for `sampling: given`. The texts are not counted yet.
+    """
+    if path.suffix == source.suffix:
+        options = replace(options, labels=None, label_column=None)
+    else:
+        options = ReadOptions(**{key: getattr(options, key) for key in _OF_ANY_FORMAT})
+    whole = _read_like(corpus, path, options)
+    test = whole.take(np.flatnonzero(whole.labels.labelled))
+    if not len(test):
+        raise InputError(f"{path} has no labels. Give --test a file that holds its own.")
+    unknown = int(np.isin(test.labels, corpus.labels, invert=True).sum())
+    if unknown == len(test):
+        raise InputError(f"No label of {path} is one of {source}. Spell them alike in both.")
+    read = FurtherFile(
+        path.name, len(whole), len(whole) - len(test), unknown, warnings=whole.origin.warnings
+    )
+    return replace(
+        _joined(corpus, test, [f"{path.name}, test row {name}" for name in test.ids]),
+        tasks={"part": np.repeat(["train", "test"], [len(corpus), len(test)])},
+        origin=replace(corpus.origin, test=read),
+    )
+
+
+def with_unlabelled(corpus: Corpus, source: Path, path: Path, options: ReadOptions) -> Corpus:
+    """`corpus`, which was read from `source` with `options`, followed by the rows at `path`.
+
+    Any labels that those rows have are ignored. The texts are not counted yet.
+    """
+    if corpus.texts is None and corpus.kind != "counts":
+        raise InputError(
+            f"{source} holds {corpus.kind}, and only topics of texts or counts can learn from "
+            "unlabelled rows. Leave out --unlabelled."
+        )
+    layout = {key: getattr(options, key) for key in _LAYOUT if path.suffix == source.suffix}
+    more = _read_like(corpus, path, ReadOptions(vocabulary=options.vocabulary, **layout))
+    more = replace(more, labels=Labels.none(len(more)))
+    added = FurtherFile(path.name, len(more), len(more), text_columns=more.origin.text_columns)
+    warnings = [f"{path.name}: {warning}" for warning in more.origin.warnings]
+    ids = [f"{path.name}, unlabelled row {row + 1}" for row in range(len(more))]
+    origin = replace(corpus.origin, added=added, warnings=corpus.origin.warnings + warnings)
+    return replace(_joined(corpus, more, ids), origin=origin)
+
+
+def _read_like(corpus: Corpus, path: Path, options: ReadOptions) -> Corpus:
+    form = Form.of(corpus)
+    [rows] = stream_corpus(path, options, batch_size=sys.maxsize, form=form)
+    try:
+        return form.aligned(rows)
+    except InputError as problem:
+        raise InputError(f"{path}: {problem}") from problem
+
+
+def _joined(corpus: Corpus, more: Corpus, ids: list[str]) -> Corpus:
+    values = context = None
+    if corpus.texts is None:
+        stack = sparse.vstack if sparse.issparse(corpus.values) else np.vstack
+        values = stack([corpus.counted(), more.counted()])
+    if corpus.context is not None:
+        tags = more.context if corpus.context_vocabulary else (len(more), 0)
+        context = sparse.vstack([corpus.context, sparse.csr_array(tags)], format="csr")
+    blanks = np.full(len(more), UNLABELLED)
+    return replace(
+        corpus,
+        ids=corpus.ids + ids,
+        labels=Labels(np.concatenate([corpus.labels, more.labels])),
+        values=values,
+        texts=None if corpus.texts is None else corpus.texts + (more.texts or []),
+        context=context,
+        tasks={name: np.concatenate([labels, blanks]) for name, labels in corpus.tasks.items()},
+    )
