@@ -17,7 +17,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, write_json
 from topic_kernels.model.method import Method, load_model
 from topic_kernels.progress import progress
-from topic_kernels.report.assessment.tally import Answers, Tally
+from topic_kernels.report.assessment.scorecard import BatchAnswers, Scorecard
 from topic_kernels.report.assessment.wording import cautions, class_sheet, headline
 
 SUMMARY, PAGE = "evaluation.json", "report.html"
@@ -28,15 +28,13 @@ def evaluate_model(
 ) -> None:
     if out:
         check_folder_target(out, input_paths(model_file, data, flags=flags), [SUMMARY, PAGE])
-    tally = _tallied(load_model(model_file), data, read_options(flags))
-    summary = tally.summary()
+    card = _scorecard(load_model(model_file), data, read_options(flags))
+    summary = card.summary()
     if out:
         from topic_kernels.report.assessment.page import write_evaluation_page
 
         with atomic_files(out, [SUMMARY, PAGE]) as files:
-            write_evaluation_page(
-                files[PAGE], tally, summary, model_file.name, data.absolute().name
-            )
+            write_evaluation_page(files[PAGE], card, summary, model_file.name, data.absolute().name)
             write_json(files[SUMMARY], summary)
     click.echo(json.dumps(summary, indent=1) if as_json else _as_text(summary))
     for caution in cautions(summary):
@@ -48,28 +46,28 @@ def evaluate_model(
     say(f"Next, label new rows:\n  tmk predict {as_argument(model_file)} NEW --out labelled.csv")
 
 
-def _tallied(model: Method, data: Path, options: dict[str, Any]) -> Tally:
-    tally = Tally(map(str, model.classes_), calibrated=model.has_probabilities)
+def _scorecard(model: Method, data: Path, options: dict[str, Any]) -> Scorecard:
+    card = Scorecard(map(str, model.classes_), calibrated=model.has_probabilities)
     with progress("Evaluating"):
         for batch in new_rows(model, data, options):
-            with naming_rows(data, tally.documents + 1):
-                tally.add(batch, _answers(model, batch))
-    if not tally.scored:
+            with naming_rows(data, card.documents + 1):
+                card.add(batch, _answers(model, batch))
+    if not card.scored:
         raise InputError(
             f"{data} has no labelled rows to score. Name the labels with --label-column or "
             "--labels. To label the rows instead, use tmk predict."
         )
-    return tally
+    return card
 
 
-def _answers(model: Method, batch: Corpus) -> Answers:
+def _answers(model: Method, batch: Corpus) -> BatchAnswers:
     features = model.features_of(batch)
     labels, margins, guessed, probabilities = model.predictions_of(features)
     confidence = margins if probabilities is None else probabilities.max(axis=1)
     trained_on = None
     if model.training_hashes is not None:
         trained_on = np.isin(row_hashes(features.corpus), model.training_hashes)
-    return Answers(labels, confidence, guessed, trained_on)
+    return BatchAnswers(labels, confidence, guessed, trained_on)
 
 
 def _as_text(summary: dict[str, Any]) -> str:

@@ -17,6 +17,7 @@ from topic_kernels.report.statistics import (
     crossed_estimate,
 )
 from topic_kernels.study.evidence import EXHAUSTIVE, Answers
+from topic_kernels.study.measures import ClassCounts
 
 _OF_CORRECTNESS = ("accuracy", "held_out_accuracy", "balanced_accuracy", "error")
 BASES = {
@@ -142,14 +143,13 @@ def _macro_f1(fits: list[Answers]) -> tuple[Floats, Floats]:
     classes, held_out = fits[0].classes(), np.array([fit.held_out() for fit in fits])
     truth = classes[np.nonzero(held_out)[1]]
     given = np.concatenate([fit.predicted() for fit in fits])
-    right, count = truth == given, classes.max() + 1
-    mentions = np.bincount(truth, minlength=count) + np.bincount(given, minlength=count)
-    f1 = 2 * np.bincount(truth[right], minlength=count) / np.maximum(mentions, 1)
+    counts = ClassCounts.of(truth, given, classes.max() + 1)
+    right, f1, mentions = truth == given, counts.f1(), counts.labelled + counts.predicted
     slopes = (2 * right - f1[truth]) / mentions[truth] - f1[given] / mentions[given]
     values = np.full(held_out.shape, np.nan)
     values[held_out] = slopes * len(truth) / np.count_nonzero(mentions)
     by_fold = np.nanmean(values, axis=1)
-    return f1[mentions > 0].mean() + by_fold - by_fold.mean(), values
+    return counts.macro_f1() + by_fold - by_fold.mean(), values
 
 
 def _logarithms(values: Floats, measure: str) -> Floats:

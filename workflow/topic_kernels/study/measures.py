@@ -1,32 +1,133 @@
-"""How a fit's predictions on its test rows are scored."""
+"""How predictions are scored: in a search, in a study and by `tmk evaluate`.
+
+Searches and bootstraps score thousands of predictions, and scikit-learn's metrics spend most of
+each call on checking labels. So the measures that follow from counts are computed here.
+"""
+
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import betaincinv
 from sklearn.metrics import average_precision_score
 
-from topic_kernels.arrays import Array, Floats
+from topic_kernels.arrays import Array, Floats, Indices
 
 MARGIN_DECIMALS = 9  # equal documents must tie, whichever block their margins were computed in
+RESAMPLES = 1000
+
+
+class ClassCounts(NamedTuple):
+    """For each class: the rows that have it, those predicted as it, and those that are both.
+
+    A share of no rows is NaN, and a mean over classes leaves it out.
+
+    >>> counts = ClassCounts.of(np.array([0, 0, 1, 1]), np.array([0, 1, 1, 1]), n_classes=3)
+    >>> counts.accuracy(), counts.f1().round(2).tolist(), round(counts.macro_f1(), 2)
+    (0.75, [0.67, 0.8, nan], 0.73)
+    """
+
+    labelled: Array
+    predicted: Array
+    hits: Array
+
+    @classmethod
+    def of(cls, truth: Indices, given: Indices, n_classes: int, times: Array | None = None) -> Self:
+        """From each row's true and predicted class number. A row counts `times` times, or once."""
+        right = truth == given
+        return cls(
+            np.bincount(truth, times, n_classes),
+            np.bincount(given, times, n_classes),
+            np.bincount(truth, right if times is None else right * times, n_classes),
+        )
+
+    def precision(self) -> Floats:
+        return _shares(self.hits, self.predicted)
+
+    def recall(self) -> Floats:
+        return _shares(self.hits, self.labelled)
+
+    def f1(self) -> Floats:
+        return _shares(2 * self.hits, self.labelled + self.predicted)
+
+    def accuracy(self) -> float:
+        return float(self.hits.sum() / self.labelled.sum())
+
+    def balanced_accuracy(self) -> float:
+        return _mean(self.recall())
+
+    def macro_f1(self) -> float:
+        return _mean(self.f1())
+
+
+# What a search can maximise, by scikit-learn's names.
+SCORINGS = {
+    "accuracy": ClassCounts.accuracy,
+    "balanced_accuracy": ClassCounts.balanced_accuracy,
+    "f1_macro": ClassCounts.macro_f1,
+}
+
+
+def numbered(truth: Array, predicted: Array) -> tuple[Array, Indices, Indices]:
+    """The classes that either names, sorted, and both as places among them."""
+    classes, codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
+    return classes, codes[: len(truth)], codes[len(truth) :]
 
 
 def measures_of(
     truth: Array, predicted: Array, margins: Floats, positive: str | None = None
 ) -> dict[str, float]:
     """Accuracy, macro F1 and balanced accuracy; for a `positive` class, its F1 and precision."""
-    names, codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
-    true, given = codes.reshape(2, -1)
-    hits, support, answers = (
-        np.bincount(some, minlength=len(names)) for some in (true[true == given], true, given)
-    )
-    f1 = 2 * hits / (support + answers)
+    classes, true, given = numbered(truth, predicted)
+    counts = ClassCounts.of(true, given, len(classes))
     measures = {
-        "accuracy": float(np.mean(true == given)),
-        "macro_f1": float(f1.mean()),
-        "balanced_accuracy": float((hits[support > 0] / support[support > 0]).mean()),
+        "accuracy": counts.accuracy(),
+        "macro_f1": counts.macro_f1(),
+        "balanced_accuracy": counts.balanced_accuracy(),
     }
     if positive is not None:
         confidence = np.where(predicted == positive, margins, -margins).round(MARGIN_DECIMALS)
-        measures["f1"] = float(f1[names == positive].sum())
+        measures["f1"] = float(counts.f1()[classes == positive].sum())
         measures["average_precision"] = float(
             average_precision_score(truth == positive, confidence)
         )
     return measures
+
+
+def share_interval(share: float, size: float) -> tuple[float, float]:
+    """Clopper and Pearson's 95% interval for a share of `size` rows.
+
+    >>> [round(end, 3) for end in share_interval(1.0, 30)]
+    [0.884, 1.0]
+    """
+    hits, misses = share * size, (1 - share) * size
+    low = betaincinv(hits, misses + 1, 0.025) if hits > 0 else 0.0
+    high = betaincinv(hits + 1, misses, 0.975) if misses > 0 else 1.0
+    return float(low), float(high)
+
+
+def macro_f1_interval(
+    truth: Indices, given: Indices, n_classes: int, times: Array
+) -> tuple[float, float]:
+    """The 95% interval of macro F1. The arguments are those of `ClassCounts.of`.
+
+    It is the interval of a share whose variance is the bootstrap's (Korn and Graubard, 1998), so
+    it has a width even when every resample agrees. It never claims more than the classes' sizes
+    would allow for a mean of their recalls, which is what keeps it honest for tiny classes.
+    """
+    counts, total = ClassCounts.of(truth, given, n_classes, times), int(times.sum())
+    random = np.random.default_rng(0)
+    draws = (random.multinomial(total, times / total) for _ in range(RESAMPLES))
+    variance = np.var([ClassCounts.of(truth, given, n_classes, one).macro_f1() for one in draws])
+    found, sizes = counts.macro_f1(), counts.labelled[counts.labelled > 0]
+    size = len(sizes) ** 2 / (1 / sizes).sum()
+    if variance > 0 and 0 < found < 1:
+        size = min(size, found * (1 - found) / variance)
+    return share_interval(found, size)
+
+
+def _shares(parts: Array, wholes: Array) -> Floats:
+    return parts / np.where(wholes > 0, wholes, np.nan)
+
+
+def _mean(shares: Floats) -> float:
+    return float(shares[~np.isnan(shares)].mean())

@@ -24,12 +24,13 @@ from topic_kernels.labels import as_labels
 from topic_kernels.progress import progress
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.study.measures import SCORINGS
 from topic_kernels.svm import grid
 from topic_kernels.svm.diagnostics import measure_fit
 from topic_kernels.svm.folds import Folds, make_folds, side_by_side
 from topic_kernels.svm.large import fit_large
 from topic_kernels.svm.machine import Machine, Multiclass, fit_machine, step_limit
-from topic_kernels.svm.search import SCORINGS, Search
+from topic_kernels.svm.search import Search
 from topic_kernels.svm.training import GIGABYTE, Training, cut
 
 CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows

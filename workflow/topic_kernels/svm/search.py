@@ -1,6 +1,6 @@
 """Held-out scores along a path of C, by the warm-started solver or by LibSVM."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -8,39 +8,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.study.measures import SCORINGS, ClassCounts
 from topic_kernels.svm.folds import Folds
 from topic_kernels.svm.machine import Multiclass, elect, fit_machine, pairs, step_limit
 from topic_kernels.svm.smo import Path, Problems, make_cache, solve_paths
 
 DECISION_CELLS = 2**22  # the most decision values held at once
 STEPS_PER_ROW = 100  # the default cap for one C; it binds on linear kernels at large C
-
-
-def _accuracy(confusion: Array) -> Floats:
-    return np.trace(confusion, axis1=1, axis2=2) / confusion.sum(axis=(1, 2))
-
-
-def _mean_ratio(numerators: Array, denominators: Array) -> Floats:
-    """The mean over classes, without those whose denominator is zero."""
-    ratios = numerators / np.maximum(denominators, 1)
-    return ratios.sum(axis=1) / np.count_nonzero(denominators, axis=1)
-
-
-def _balanced_accuracy(confusion: Array) -> Floats:
-    return _mean_ratio(confusion.diagonal(axis1=1, axis2=2), confusion.sum(axis=2))
-
-
-def _f1_macro(confusion: Array) -> Floats:
-    hits = confusion.diagonal(axis1=1, axis2=2)
-    return _mean_ratio(2 * hits, confusion.sum(axis=1) + confusion.sum(axis=2))
-
-
-# Each maps a stack of confusion matrices (true class by predicted class) to their scores.
-SCORINGS: dict[str, Callable[[Array], Floats]] = {
-    "accuracy": _accuracy,
-    "balanced_accuracy": _balanced_accuracy,
-    "f1_macro": _f1_macro,
-}
 
 
 class _Class(NamedTuple):
@@ -94,8 +68,8 @@ class Search:
         for fold in self._folds:
             predicted, converged = predict(gram, fold)
             truth = self.codes[fold.test]
-            cells = [np.bincount(truth * n + row, minlength=n * n) for row in predicted]
-            yield SCORINGS[self.scoring](np.reshape(cells, (-1, n, n))), converged
+            counts = [ClassCounts.of(truth, row, n) for row in predicted]
+            yield np.array([SCORINGS[self.scoring](one) for one in counts]), converged
 
     def _predict_libsvm(self, gram: Floats, fold: _Fold) -> tuple[Array, Array]:
         train, test = fold.train, fold.test

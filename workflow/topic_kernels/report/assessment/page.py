@@ -4,12 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.report.assessment.scores import share_interval
-from topic_kernels.report.assessment.tally import Band, Tally
+from topic_kernels.report.assessment.scorecard import Band, Scorecard
 from topic_kernels.report.assessment.wording import cautions, class_sheet, headline, percent
 from topic_kernels.report.page.excerpts import NAME_LENGTH, shortened
 from topic_kernels.report.page.render import write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.study.measures import share_interval
 
 MOST_IN_MATRIX = 40
 KEPT_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
@@ -17,10 +17,10 @@ FEWEST_KEPT = 10  # the accuracy of fewer rows is mostly noise
 
 
 def write_evaluation_page(
-    path: Path, tally: Tally, summary: dict[str, Any], model_name: str, data_name: str
+    path: Path, card: Scorecard, summary: dict[str, Any], model_name: str, data_name: str
 ) -> None:
-    kept = [band for band in tally.kept() if band.rows >= min(FEWEST_KEPT, tally.scored)]
-    reliability = tally.reliability() if tally.calibrated else []
+    kept = [band for band in card.kept() if band.rows >= min(FEWEST_KEPT, card.scored)]
+    reliability = card.reliability() if card.calibrated else []
     write_page(
         path,
         "evaluation.html",
@@ -29,16 +29,16 @@ def write_evaluation_page(
         headline=headline(summary),
         cautions=cautions(summary),
         classes=class_sheet(summary),
-        matrix=_matrix(tally, summary),
-        calibrated=tally.calibrated,
+        matrix=_matrix(card, summary),
+        calibrated=card.calibrated,
         reliability=[(band, share_interval(band.accuracy, band.rows)) for band in reliability],
         kept=kept,
-        thresholds=_thresholds(kept, tally),
-        mistakes=tally.mistakes,
+        thresholds=_thresholds(kept, card),
+        mistakes=card.mistakes,
     )
 
 
-def _matrix(tally: Tally, summary: dict[str, Any]) -> list[dict[str, Any]]:
+def _matrix(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
     """A row for each class. Past `MOST_IN_MATRIX`, the smallest are joined into one."""
     scores = summary["classes"]
     shown = list(scores)
@@ -49,7 +49,7 @@ def _matrix(tally: Tally, summary: dict[str, Any]) -> list[dict[str, Any]]:
         names.append(f"{len(scores) - len(shown)} other classes")
     places = {name: place for place, name in enumerate(shown)}
     cells: Counter[tuple[int, ...]] = Counter()
-    for pair, count in tally.confusion.items():
+    for pair, count in card.confusion.items():
         cells[tuple(places.get(name, len(shown)) for name in pair)] += count
     return [
         {"name": name, "counts": [cells[row, column] for column in range(len(names))]}
@@ -57,16 +57,16 @@ def _matrix(tally: Tally, summary: dict[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def _thresholds(kept: list[Band], tally: Tally) -> Sheet:
-    bands = [next(b for b in kept if b.rows >= share * tally.scored) for share in KEPT_SHARES]
+def _thresholds(kept: list[Band], card: Scorecard) -> Sheet:
+    bands = [next(b for b in kept if b.rows >= share * card.scored) for share in KEPT_SHARES]
     rows = [
         [
             f"{band.least:.3f}",
-            percent(band.rows / tally.scored),
+            percent(band.rows / card.scored),
             percent(band.accuracy),
             " to ".join(map(percent, share_interval(band.accuracy, band.rows))),
         ]
         for band in dict.fromkeys(bands)
     ]
     columns = [Column(name) for name in ("Rows kept (%)", "Accuracy (%)", "95% interval")]
-    return Sheet.of(["Least probability" if tally.calibrated else "Least score"], columns, rows)
+    return Sheet.of(["Least probability" if card.calibrated else "Least score"], columns, rows)

@@ -9,8 +9,8 @@ import numpy as np
 from topic_kernels.arrays import Array, Floats
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.report.assessment.scores import class_scores, macro_f1, share_interval
 from topic_kernels.report.page.excerpts import excerpt
+from topic_kernels.study.measures import ClassCounts, macro_f1_interval, numbered, share_interval
 
 STEPS = 1000  # confidence is counted in so many equal steps
 CALIBRATION_BINS = 10
@@ -18,7 +18,7 @@ MISTAKES = 25
 MOST_CLASSES = 1000
 
 
-class Answers(NamedTuple):
+class BatchAnswers(NamedTuple):
     """A model's answers for a batch, each of shape (rows,).
 
     Attributes:
@@ -50,7 +50,7 @@ class Band(NamedTuple):
     mean_confidence: float
 
 
-class Tally:
+class Scorecard:
     """Counts of a model's answers. Every labelled row is scored, whatever else is true of it.
 
     Args:
@@ -71,7 +71,7 @@ class Tally:
     def scored(self) -> int:
         return self.confusion.total()
 
-    def add(self, batch: Corpus, answers: Answers) -> None:
+    def add(self, batch: Corpus, answers: BatchAnswers) -> None:
         self.documents += len(batch)
         rows = np.flatnonzero(batch.labels != UNLABELLED)
         labels, predicted = batch.labels[rows], answers.labels[rows].astype(str)
@@ -119,10 +119,13 @@ class Tally:
 
     def summary(self) -> dict[str, Any]:
         """The scores and counts as JSON values. docs/commands.md explains each."""
-        classes = class_scores(self.confusion)
-        right = sum(count for (label, given), count in self.confusion.items() if label == given)
-        accuracy, (f1, f1_interval) = right / self.scored, macro_f1(self.confusion)
-        majority = max(classes, key=lambda name: classes[name].rows)
+        pairs = sorted(self.confusion)
+        names, truth, given = numbered(*np.array(pairs, dtype=object).T)
+        times = np.array([self.confusion[pair] for pair in pairs])
+        counts = ClassCounts.of(truth, given, len(names), times)
+        rows = {name: int(count) for name, count in zip(names, counts.labelled, strict=True)}
+        right, accuracy = int(counts.hits.sum()), counts.accuracy()
+        majority = names[counts.labelled.argmax()]
         seen = None if self.trained_on is None else self.trained_on.total()
         on_new_rows = None
         if self.trained_on is not None and self.scored > self.trained_on.total():
@@ -135,15 +138,25 @@ class Tally:
             "scored": self.scored,
             "accuracy": accuracy,
             "accuracy_interval": share_interval(accuracy, self.scored),
-            "macro_f1": f1,
-            "macro_f1_interval": f1_interval,
+            "macro_f1": counts.macro_f1(),
+            "macro_f1_interval": macro_f1_interval(truth, given, len(names), times),
             "majority_class": majority,
-            "majority_accuracy": classes[majority].rows / self.scored,
+            "majority_accuracy": rows[majority] / self.scored,
             "calibration_error": sum(gaps) / self.scored if self.calibrated else None,
             "unlabelled": self.documents - self.scored,
-            "unknown_classes": {n: one.rows for n, one in classes.items() if n not in self.known},
+            "unknown_classes": {name: rows[name] for name in rows if name not in self.known},
             "no_known_words": self.guessed,
             "in_training": seen,
             "accuracy_on_new_rows": on_new_rows,
-            "classes": {name: score._asdict() for name, score in classes.items()},
+            "classes": dict(zip(rows, _class_scores(counts), strict=True)),
         }
+
+
+def _class_scores(counts: ClassCounts) -> list[dict[str, Any]]:
+    """Precision is None for a class that is never predicted, and recall for one with no rows."""
+    shares = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
+    return [
+        {"rows": int(rows), "predicted": int(counts.predicted[code])}
+        | {key: None if np.isnan(of[code]) else float(of[code]) for key, of in shares.items()}
+        for code, rows in enumerate(counts.labelled)
+    ]

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -8,8 +6,7 @@ from sklearn.calibration import calibration_curve
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.report.assessment import scores
-from topic_kernels.report.assessment.tally import Answers, Tally
+from topic_kernels.report.assessment.scorecard import BatchAnswers, Scorecard
 
 ROWS = 500
 
@@ -27,22 +24,22 @@ def rows():
     labels[:5], labels[5:12], predicted[12] = "", "new", "3"
     ids = [f"row {row}" for row in range(ROWS)]
     seen = np.arange(ROWS) % 10 == 0
-    answers = Answers(predicted, random.uniform(0.3, 1, ROWS), np.arange(ROWS) == 20, seen)
+    answers = BatchAnswers(predicted, random.uniform(0.3, 1, ROWS), np.arange(ROWS) == 20, seen)
     return Corpus(ids, labels, texts=ids), answers
 
 
-def tallied(corpus, answers, batch, calibrated=True):
-    tally = Tally("0123", calibrated=calibrated)
+def scorecard(corpus, answers, batch, calibrated=True):
+    card = Scorecard("0123", calibrated=calibrated)
     for rows in np.array_split(np.arange(ROWS), ROWS // batch):
-        tally.add(corpus.take(rows), Answers(*(column[rows] for column in answers)))
-    return tally
+        card.add(corpus.take(rows), BatchAnswers(*(column[rows] for column in answers)))
+    return card
 
 
 @pytest.mark.parametrize("batch", [5, ROWS])
 def test_the_scores_are_scikit_learns_in_any_batches(rows, batch):
     corpus, answers = rows
-    tally = tallied(corpus, answers, batch)
-    found = tally.summary()
+    card = scorecard(corpus, answers, batch)
+    found = card.summary()
     labels, predicted, confidence = corpus.labels[5:], answers.labels[5:], answers.confidence[5:]
     right = labels == predicted
     assert found["accuracy"] == pytest.approx(right.mean())
@@ -60,12 +57,12 @@ def test_the_scores_are_scikit_learns_in_any_batches(rows, batch):
     error = np.average(np.abs(accuracies - means), weights=sizes)
     assert found["calibration_error"] == pytest.approx(error)
     surest = np.sort(confidence[~right])[::-1][:25]
-    assert [mistake.confidence for mistake in tally.mistakes] == surest.tolist()
+    assert [mistake.confidence for mistake in card.mistakes] == surest.tolist()
 
 
 def test_every_odd_row_is_counted(rows):
     corpus, answers = rows
-    found = tallied(corpus, answers, 50).summary()
+    found = scorecard(corpus, answers, 50).summary()
     assert (found["documents"], found["scored"], found["unlabelled"]) == (500, 495, 5)
     assert (found["unknown_classes"], found["no_known_words"]) == ({"new": 7}, 1)
     new = ~answers.trained_on & (corpus.labels != "")
@@ -76,32 +73,14 @@ def test_every_odd_row_is_counted(rows):
 @pytest.mark.parametrize("calibrated", [True, False])
 def test_a_threshold_keeps_the_rows_that_it_is_said_to(rows, calibrated):
     corpus, answers = rows
-    for band in tallied(corpus, answers, 50, calibrated).kept():
+    for band in scorecard(corpus, answers, 50, calibrated).kept():
         kept = (answers.confidence >= band.least) & (corpus.labels != "")
         assert band.rows == kept.sum()
         assert band.accuracy == pytest.approx((corpus.labels == answers.labels)[kept].mean())
 
 
-@pytest.mark.parametrize(
-    ("size", "shares", "accuracy"),
-    [(30, [0.5, 0.5], 0.9), (200, [0.8, 0.15, 0.05], 0.7), (100, [0.1] * 10, 0.6)],
-)
-def test_the_interval_of_macro_f1_covers_the_truth(monkeypatch, size, shares, accuracy):
-    monkeypatch.setattr(scores, "RESAMPLES", 100)
-    truth = accuracy + (1 - accuracy) * np.mean(shares)
-    random = np.random.default_rng(0)
-    samples = (answers_of(random, size, shares, accuracy) for _ in range(100))
-    ends = np.array([scores.macro_f1(Counter(zip(*one, strict=True)))[1] for one in samples])
-    assert np.mean((ends[:, 0] <= truth) & (truth <= ends[:, 1])) >= 0.92
-    assert np.ptp(ends, axis=1).mean() < 0.25
-
-
-def test_a_perfect_score_on_few_rows_is_not_certain():
-    assert scores.macro_f1({("a", "a"): 15, ("b", "b"): 15})[1] == pytest.approx((0.884, 1), 1e-3)
-
-
 def test_a_column_of_ids_is_not_tallied_as_labels():
     ids = [str(row) for row in range(1100)]
-    answers = Answers(np.full(1100, "a"), np.ones(1100), np.zeros(1100, dtype=bool), None)
+    answers = BatchAnswers(np.full(1100, "a"), np.ones(1100), np.zeros(1100, dtype=bool), None)
     with pytest.raises(InputError, match="Check --label-column"):
-        Tally("a", calibrated=True).add(Corpus(ids, np.array(ids), texts=ids), answers)
+        Scorecard("a", calibrated=True).add(Corpus(ids, np.array(ids), texts=ids), answers)
