@@ -1,10 +1,13 @@
 PYTHON ?= python3
 CORES ?= all
 RUN ?= results/paper
+COMMA := ,
+SPACE := $(subst ,, )
 BIN := .venv/bin
-SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --quiet rules host
+SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES)
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
-.PHONY: help install demo paper extras figures verify reference lint test bench pins
+.PHONY: help install demo paper extras figures verify reference lint check test bench pins
 
 help:  ## list the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -26,7 +29,8 @@ figures: install  ## tables, figures and report from results/reference alone, in
 verify: install  ## compare a finished run (RUN=results/paper) with the reference
 	$(BIN)/python -m topic_kernels.report.verify "$(RUN)" results/reference
 
-reference: extras  ## refresh results/reference, and the tables that the docs quote
+reference: install  ## refresh results/reference and the docs that quote it; ONLY="table1 table2" keeps the rest
+	$(SNAKEMAKE) --config extras=true "only=[$(subst $(SPACE),$(COMMA),$(strip $(ONLY)))]"
 	$(BIN)/python -m topic_kernels.report.reference store results/paper results/reference
 	rm -rf results/redrawn
 	$(MAKE) figures
@@ -39,8 +43,11 @@ lint: .venv/installed-dev  ## ruff, mypy, snakefmt and Snakemake's linter
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/python -m snakemake --lint
 
+check: lint  ## lint, types and the quick tests
+	$(PYTEST) -m "not slow"
+
 test: lint  ## lint, types, tests and the toy run; real data too if TMK_MIRROR is set
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+	$(PYTEST)
 
 bench: .venv/installed-dev  ## speed beside the peers, as a table; ONLY="toy predict" names others
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks $(ONLY)

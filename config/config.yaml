@@ -5,7 +5,6 @@ seed: 2015
 headline: table1
 published: config/published.csv
 include: [config/tables.yaml, config/figures.yaml, config/claims.yaml, config/report.yaml, config/findings.yaml]
-aliases: {even-folds: table4, cluster-seeds: clusters, traces-mc2: traces}
 
 text: {stop_words: english, min_length: 2}
 

@@ -5,7 +5,6 @@ notice: >-
   small digits, so its numbers and verdicts say nothing about the papers.
 results: results/toy
 seed: 1
-batches: 2
 headline: table1
 include: [config/toy/tables.yaml, config/toy/figures.yaml, config/toy/claims.yaml, config/toy/report.yaml]
 

@@ -13,7 +13,6 @@ dependencies:
       - gensim==4.4.0 ; python_full_version < '3.14'
       - jinja2==3.1.6
       - joblib==1.6.0
-      - jsonschema==4.26.0
       - llvmlite==0.50.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
@@ -28,7 +27,6 @@ dependencies:
       - pydantic==2.14.4
       - pygments==2.21.1
       - pyyaml==6.0.5
-      - referencing==0.37.0
       - regex==2026.12.23
       - requests==2.34.2
       - rich==15.0.0

@@ -14,3 +14,10 @@ def mirror():
     if not os.environ.get("TMK_MIRROR"):
         pytest.skip("needs the real data: set TMK_MIRROR to a folder that holds it")
     return Path(os.environ["TMK_MIRROR"]).resolve()
+
+
+def pytest_collection_modifyitems(items):
+    """Whatever starts the workflow, reads real data or opens a browser is slow."""
+    for item in items:
+        if item.path.parent.name == "workflow" or {"mirror", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

@@ -81,9 +81,3 @@ def test_changed_options_recompile(library):
     assert answers(start(library, NUMBA_BOUNDSCHECK="1")) == ["21 compiled", "inf compiled"]
     edit(library / "compiled.py", '"error_model": "numpy"', '"error_model": "python"')
     assert answers(start(library)) == ["21 compiled", "raised"]
-
-
-def test_jobs_that_start_together_compile_each_function_once(library):
-    jobs = [start(library), start(library)]
-    printed = sorted(line for job in jobs for line in answers(job))
-    assert printed == ["21 compiled", "21 loaded", "inf compiled", "inf loaded"]

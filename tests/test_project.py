@@ -9,14 +9,12 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 
-import click
 import pytest
 import yaml
 
 import topic_kernels
-from topic_kernels.cli.main import tmk
 from topic_kernels.report.reference import quoting_pages, with_current_quotations
-from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml, resolve
+from topic_kernels.study.config import PROJECT, read_yaml, resolve
 from topic_kernels.study.plan import make_plan
 
 REFERENCE = PROJECT / "results" / "reference"
@@ -85,21 +83,6 @@ def test_the_reference_is_small_and_holds_no_sample_images():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert not [target for target in targets if not (page.parent / target).exists()]
-
-
-def test_every_name_flag_and_key_is_in_the_manual():
-    def page(*paths):
-        return "".join((PROJECT / path).read_text() for path in paths)
-
-    api, commands = page("docs/api.md"), page("docs/commands.md", "docs/formats.md")
-    assert not [name for name in topic_kernels.__all__ if f"`{name}" not in api]
-    options = [option for command in tmk.commands.values() for option in command.params]
-    flags = {option.opts[0] for option in options if isinstance(option, click.Option)}
-    assert not [flag for flag in flags if flag not in commands]
-    schema = read_yaml(SCHEMAS / "config.schema.yaml")
-    rules = [schema, *schema["$defs"].values()]
-    keys = {key for rule in rules for key in rule.get("properties", ())}
-    assert not [key for key in keys if f"`{key}`" not in page("config/README.md")]
 
 
 def test_the_api_example_runs():

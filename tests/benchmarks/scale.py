@@ -14,7 +14,7 @@ import numpy as np
 
 from tests.benchmarks.release import gigabytes
 from topic_kernels import KernelSVC
-from topic_kernels.svm.training import ApproximationNotice
+from topic_kernels.kernels.training import ApproximationNotice
 
 SIZES = (10_000, 100_000, 1_000_000)
 TOPICS, CLASSES, TEST_ROWS = 50, 10, 10_000

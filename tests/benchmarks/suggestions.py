@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from topic_kernels import KernelRidgeClassifierCV
 from topic_kernels.data.text import Tokenizer, count_corpus
-from topic_kernels.model.sizing import pruning_for, topic_counts_for
+from topic_kernels.model.presets import pruning_for, topic_counts_for
 from topic_kernels.readers.read import read_corpus
 from topic_kernels.report.exploration.geometry import varied_rows
 from topic_kernels.report.exploration.survey import survey_corpus

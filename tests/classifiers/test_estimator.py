@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from topic_kernels import InputError, KernelRidgeClassifierCV, Views, storage, topic_model_kernel
 from topic_kernels.kernels.registry import get_kernel
-from topic_kernels.svm.training import ApproximationNotice
+from topic_kernels.kernels.training import ApproximationNotice
 
 QUICK = {"alphas": [0.1, 1], "param_grid": {"sigma2": ["median"]}}
 

@@ -99,7 +99,7 @@ def test_proportions_are_matched_by_column_name(tmk):
     table.drop(columns="topic2").to_csv("narrow.csv", index=False)
     tmk("train shares.csv --out model")
     assert share_right(tmk("predict model reordered.csv"), table["label"]) > 0.9
-    assert "trained on 3 columns" in tmk("predict model narrow.csv --out x.csv", fails=True)
+    assert "missing: 'topic2'" in tmk("predict model narrow.csv --out x.csv", fails=True)
     assert not Path("x.csv").exists()
 
 
@@ -168,7 +168,7 @@ def test_train_lays_its_flags_over_a_config(tmk, posts):
     flags = "--label-column label --no-character-ngrams --variant b --tuning default"
     tmk(f"train posts.csv --out model --config study/config.yaml {flags}")
     model = load_model(Path("model"))
-    assert (model.intake.text_columns, model.intake.tokenizer.stop_words) == (["tags"], ("bababa",))
+    assert (model.schema.text_columns, model.schema.tokenizer.stop_words) == (["tags"], ("bababa",))
     assert (model.classifier.multiclass, model.classifier.C) == ("ovr", 1)
 
 

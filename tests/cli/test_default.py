@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from topic_kernels import InputError, TopicClassifier, load_model
 from topic_kernels.data.builtin import planted
-from topic_kernels.features import chains
+from topic_kernels.topics import ensemble
 
 CORPUS = planted(classes=3, per_class=60, topics=3, words=900, length=12, separation=3)
 TEXTS, LABELS = np.array(CORPUS.texts), CORPUS.labels
@@ -37,7 +37,7 @@ def test_unlabelled_texts_help_two_labels_per_class(fitted):
 
 
 def test_two_cores_change_nothing(fitted, monkeypatch):
-    monkeypatch.setattr(chains, "FEWEST_TOKENS", 0)
+    monkeypatch.setattr(ensemble, "FEWEST_TOKENS", 0)
     parallel = TopicClassifier(n_jobs=2).fit(TEXTS[FEW], LABELS[FEW], unlabelled=TEXTS[MORE])
     np.testing.assert_array_equal(parallel.predict_proba(TEXTS), fitted.predict_proba(TEXTS))
 
@@ -79,9 +79,7 @@ def test_numbers_get_the_views_that_apply(tmk, content, shift, kernel):
     assert model.predict(table).tolist() == ["a", "b"] * 10
 
 
-def test_class_weights_are_an_option_of_the_default_alone(tmk):
+def test_the_default_can_weigh_classes_alike(tmk):
     pd.DataFrame({"label": LABELS[::9], "text": TEXTS[::9]}).to_csv("some.csv", index=False)
     tmk("train some.csv --class-weight balanced --out model.tmk")
     assert load_model("model.tmk").classifier.class_weight == "balanced"
-    line = "train some.csv --class-weight balanced --kernel rbf --out model.tmk"
-    assert "for the default classifier" in tmk(line, fails=True)

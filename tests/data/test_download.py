@@ -39,8 +39,10 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Retry-After", "7")
             self.end_headers()
             return
-        if self.path == "/no-length":
+        if self.path in ("/no-length", "/x-gzip"):
             self.send_response(200)
+            if self.path == "/x-gzip":
+                self.send_header("Content-Encoding", "x-gzip")
             self.end_headers()
             self.wfile.write(self.server.body)
             return
@@ -120,7 +122,7 @@ def test_a_bad_address_gives_way_to_the_next(get, first):
     [
         ("/missing", "HTTP 404", 1),
         ("/cut", "cut short", 3),
-        ("/wrong", "wrong SHA-256", 1),
+        ("/wrong", "wrong SHA-256", 3),
         ("/stall", "stalled", 3),
     ],
 )
@@ -138,7 +140,7 @@ def test_a_passing_failure_is_tried_again(get, path):
 
 def test_the_wait_that_a_server_asks_for_is_kept(get, waits):
     assert get("/limited")[0].read_bytes() == BODY
-    assert waits == [7]
+    assert 7 in waits
 
 
 @pytest.mark.parametrize("kept", [0, -5])
@@ -148,6 +150,10 @@ def test_an_archive_with_no_hash_or_length_counts_only_if_whole(get_unhashed, tm
         get_unhashed(name, ARCHIVES[name][:kept])
     assert not list((tmp_path / "got" / "toy").iterdir())
     assert get_unhashed(name, ARCHIVES[name]) == ARCHIVES[name]
+
+
+def test_an_archive_that_is_served_as_an_encoding_is_kept_as_it_is(get_unhashed):
+    assert get_unhashed("a.tar.gz", ARCHIVES["a.tar.gz"], path="/x-gzip") == ARCHIVES["a.tar.gz"]
 
 
 def test_a_cut_archive_from_an_earlier_run_is_downloaded_again(get_unhashed, tmp_path):

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -11,14 +9,14 @@ from scipy import sparse
 
 from topic_kernels import storage
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.counting import count_terms
 from topic_kernels.data.stop_words import LANGUAGES, language_stop_words
 from topic_kernels.data.text import (
     Tokenizer,
     count_corpus,
-    count_words,
     frequent_columns,
-    word_counter,
 )
+from topic_kernels.digests import digests
 from topic_kernels.errors import InputError
 
 
@@ -94,7 +92,9 @@ def test_bad_options_are_refused(options, message):
 @given(st.lists(st.text(), max_size=5))
 def test_counts_are_the_tokens_of_each_text(texts):
     tokenizer = Tokenizer("none")
-    counts, vocabulary = count_words(texts, tokenizer)
+    ids = list(map(str, range(len(texts))))
+    counted = count_corpus(Corpus(ids, np.array(ids), texts=texts), tokenizer)
+    counts, vocabulary = counted.values, counted.vocabulary
     assert counts.dtype == np.int32
     assert vocabulary == sorted(vocabulary)
     for text, row in zip(texts, counts.toarray(), strict=True):
@@ -102,16 +102,18 @@ def test_counts_are_the_tokens_of_each_text(texts):
 
 
 def test_bigrams():
-    assert count_words(["red hot sun"], Tokenizer(), ngrams=2)[1] == [
+    assert sorted(count_terms(["red hot sun"], Tokenizer(), 2).terms) == [
         *("hot", "hot sun", "red", "red hot", "sun")
     ]
 
 
 def test_a_fixed_vocabulary_keeps_its_order_and_ignores_new_words():
-    count = word_counter(Tokenizer(), ["sun", "red sun", "hot"], ngrams=2)
+    def count(texts, terms=("sun", "red sun", "hot")):
+        return count_terms(texts, Tokenizer(), 2).of(digests(terms))
+
     assert count(["red sun sun", "", "moon"]).toarray().tolist() == [[2, 1, 0], [0] * 3, [0] * 3]
     assert count(["hot"]).toarray().tolist() == [[0, 0, 1]]
-    assert word_counter(Tokenizer(), [])(["hot"]).shape == (1, 0)
+    assert count(["hot"], []).shape == (1, 0)
 
 
 def test_counting_a_corpus_keeps_empty_rows_in_place():
@@ -128,17 +130,6 @@ def test_pruning():
     limits = {"min_documents": 2, "max_share": 0.75}
     assert frequent_columns(counts, **limits).tolist() == [1, 2, 4]
     assert frequent_columns(counts, **limits, max_words=2).tolist() == [1, 2]
-
-
-def test_a_stored_tokenizer_counts_without_scikit_learn(tmp_path):
-    storage.save(tmp_path / "t.npz", "model", Tokenizer())
-    code = (
-        "import sys; from topic_kernels import storage; from topic_kernels.data import text;"
-        "count = text.word_counter(storage.load(sys.argv[1], 'model'), ['the', 'sun']);"
-        "print(count(['the sun']).toarray(), 'sklearn' in sys.modules)"
-    )
-    said = subprocess.check_output([sys.executable, "-c", code, tmp_path / "t.npz"], text=True)
-    assert said.strip() == "[[0 1]] False"
 
 
 TURKISH = ["ırmak Irmak IRMAK", "Edirne Edirne'de Edirne’nin", "artık NASIL nasıl"]

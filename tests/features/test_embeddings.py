@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from topic_kernels import InputError
-from topic_kernels.features import sentence_embeddings as embeddings
-from topic_kernels.features.sentence_embeddings import DEFAULT_MODEL, SentenceEmbeddings
+from topic_kernels import Corpus, InputError
+from topic_kernels.features import embeddings
+from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
 
-TEXTS = ["A man is eating some food at noon.", "Shares fell.", "Someone has lunch.", ""]
+SENTENCES = ["A man is eating some food at noon.", "Shares fell.", "Someone has lunch.", ""]
+TEXTS = Corpus(list("abcd"), np.full(4, ""), texts=SENTENCES)
 needs_extra = pytest.mark.skipif(
     not embeddings.embeddings_are_installed(), reason="needs topic-kernels[embeddings]"
 )
@@ -19,24 +20,27 @@ def test_a_paraphrase_is_near_although_it_shares_no_word():
     assert rows.shape == (4, 384)
     np.testing.assert_allclose(np.linalg.norm(rows, axis=1), 1, atol=1e-5)
     assert rows[0] @ rows[2] > 0.5 > 0.2 > rows[0] @ rows[1]
-    np.testing.assert_allclose(SentenceEmbeddings().transform(TEXTS[1:2]), rows[1:2], atol=1e-5)
+    np.testing.assert_allclose(
+        SentenceEmbeddings().transform(TEXTS.take([1])), rows[1:2], atol=1e-5
+    )
 
 
 @needs_extra
 def test_a_folder_serves_too_and_a_corpus_is_embedded_once(tmp_path, monkeypatch):
     folder = embeddings._folder(DEFAULT_MODEL, "onnx/model.onnx")
-    first = SentenceEmbeddings(str(folder)).transform(TEXTS, tmp_path)
-    SentenceEmbeddings().transform(TEXTS[:2], tmp_path)
-    assert len(list(tmp_path.iterdir())) == 2
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    first = SentenceEmbeddings(str(folder)).fit(TEXTS).transform(TEXTS)
+    SentenceEmbeddings().fit(TEXTS.take([0, 1]))
+    assert len(list(tmp_path.rglob("*.npy"))) == 2
     monkeypatch.delattr(embeddings, "_encoder")
-    np.testing.assert_array_equal(SentenceEmbeddings().transform(TEXTS, tmp_path), first)
+    np.testing.assert_array_equal(SentenceEmbeddings().transform(TEXTS), first)
 
 
 @needs_extra
 def test_the_transformer_keeps_to_the_threads_that_it_is_given(tmp_path, monkeypatch):
     model = tmp_path / "model"
     model.symlink_to(embeddings._folder(DEFAULT_MODEL, "onnx/model.onnx"))
-    monkeypatch.setattr("topic_kernels.kernels.blocks.thread_count", lambda: 1)
+    monkeypatch.setattr(embeddings, "thread_count", lambda: 1)
     session = embeddings._encoder(str(model), "onnx/model.onnx").model.model
     assert session.get_session_options().intra_op_num_threads == 1
 

@@ -16,9 +16,10 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.model import explanation
-from topic_kernels.model.method import Labelled, Method, load_model
+from topic_kernels.model.held_out import HeldOutFeatures
+from topic_kernels.model.method import Method, load_model
 from topic_kernels.model.recipe import Recipe
-from topic_kernels.model.unseen import Unseen
+from topic_kernels.model.task import Task
 from topic_kernels.scores import Scores
 
 CLASSES = np.array(["art", "law", "sea"])
@@ -49,8 +50,8 @@ def fitted(corpus, features, kernel, *, tuned=False, to_store=True):
     tokenizer = Tokenizer() if corpus.texts else None
     pruning = {"min_documents": 1, "max_share": 1}
     views = FeatureSet(corpus, recipe.specs, tokenizer=tokenizer, pruning=pruning)
-    train = Labelled(np.arange(len(corpus)), corpus.labels, corpus.copies())
-    return Method.fit(recipe, views, train, tuned=tuned, seed=0, to_store=to_store)
+    task, rows = Task.of(corpus, "data"), np.arange(len(corpus))
+    return Method.fit(recipe, views, task, rows, tuned=tuned, seed=0, to_store=to_store)
 
 
 def corpus_of(texts, labels):
@@ -107,7 +108,7 @@ def test_topics_forget_the_words_of_held_out_documents():
     corpus, pruning = corpus_of(texts, labels), {"min_documents": 1, "max_share": 1}
     features = FeatureSet(corpus, {"lda": LDA}, tokenizer=Tokenizer(), pruning=pruning)
     before = features["lda"].learned.model.components_.copy()
-    unseen = Unseen(features).features(np.array([0]))["lda"]
+    unseen = HeldOutFeatures(features).features(np.array([0]))["lda"]
     kept = unseen.learned.model.components_.sum(axis=0) / before.sum(axis=0)
     rare = np.array(corpus.vocabulary) == "zebra"
     assert kept[rare] < 0.05

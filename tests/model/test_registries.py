@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.model.trained import train
 from topic_kernels import Classifier, InputError, Kernel, load_model, register_kernel
 from topic_kernels.classifiers.registry import CLASSIFIERS
 from topic_kernels.data import builtin
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.features.registry import FEATURES
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.model.training import train
 from topic_kernels.study.config import PROJECT, resolve
-from topic_kernels.study.settings import Config
 
 MODELS = {
     "lda": {"model": "lda", "options": {"n_topics": 6, "sweeps": 60}},
@@ -43,8 +42,7 @@ def trained(corpus, features, kernel, entries=None):
         "features": MODELS | (entries or {}),
         "experiments": {"one": {"runs": [run]}},
     }
-    config = Config.of(resolve(config))
-    return train(corpus, config, config.runs[0])
+    return train(corpus, resolve(config))
 
 
 def check_contract(entry, model, new, path):

@@ -5,15 +5,20 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 
 from topic_kernels.files import write_json
+from topic_kernels.model.task import Task
 from topic_kernels.report.results import Results
 from topic_kernels.study.config import resolve
 from topic_kernels.study.evidence import Answers, Pool
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import KEY, write_records
-from topic_kernels.study.splits import Sampling, Task, make_splits
+from topic_kernels.study.schema.claims import Claim
+from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.tables import TableEntry
+from topic_kernels.study.splits import Sampling, make_splits
 
 PLACE = {"experiment": "e", "dataset": "d", "features": "raw", "kernel": "tmk", "tuning": "tuned"}
 PLACE |= {"train_size": 100, "variant": "", "test_size": 25}
@@ -48,17 +53,17 @@ def results_of(*methods, standing="real", published=None):
 
 
 def entry_of(section, **entry):
-    """A table or a claim, checked against its schema and with its defaults filled in."""
-    runs = {"runs": [{"dataset": "d", "features": "raw"}]}
-    config = {"datasets": {"d": {"loader": "digits"}}, "experiments": {"e": runs, "f": runs}}
-    return resolve(config | {section: {"it": entry}})[section]["it"]
+    """A table, a figure or a claim, with its defaults filled in."""
+    kind = {"tables": TableEntry, "figures": FigureEntry, "claims": Claim}[section]
+    usual = {"family": "main"} if section == "claims" else {"title": "it"}
+    return TypeAdapter(kind).validate_python(usual | entry)
 
 
 def stored_run(given, folder):
     """Fill `folder`/stored with scores for every job of a config, and give its layout."""
     stored = folder / "stored"
     config = resolve(given | {"redraw_from": str(stored), "results": str(folder / "run")})
-    layout = Layout(config, make_plan(config))
+    layout = Layout(make_plan(config))
     scores = _scores(layout.plan)
     grid = pd.DataFrame(product([0.5, 2.0, 8.0], range(3)), columns=["C", "setting"])
     grid["params"] = [json.dumps({"sigma2": 4.0**number}) for number in grid["setting"]]
@@ -74,7 +79,7 @@ def stored_run(given, folder):
         write_json(stored / "datasets" / f"{name}.json", summary)
     for key in layout.plan.topics:
         write_json(stored / "topics" / f"{key}.json", _FIT)
-    write_json(stored / "provenance.json", _PROVENANCE | {"config": config})
+    write_json(stored / "provenance.json", _PROVENANCE | {"config": config.plain()})
     return layout
 
 

@@ -6,8 +6,7 @@ from PIL import Image
 
 from tests.report.invented import stored_run
 from topic_kernels.report.claims import write_claims
-from topic_kernels.report.page.build import Contents, write_report
-from topic_kernels.report.results import Results
+from topic_kernels.report.page.build import write_report
 from topic_kernels.report.tables.write import write_table
 
 MARKUP = "</script><b id=leak>{{ 7 * 7 }} & co</b>"
@@ -26,13 +25,12 @@ OWN = {
 
 def reported(config, folder):
     layout = stored_run(config, folder)
-    plan, run, results = layout.plan, Path(layout.run), Results(**layout.results())
+    plan, run, results = layout.plan, Path(layout.run), layout.results()
     for name, entry in plan.tables.items():
         write_table(name, entry, results, run)
     (run / "figures").mkdir()
     for name in plan.figures:
         Image.new("RGB", (700, 20)).save(run / "figures" / f"{name}.png", dpi=(100, 100))
     write_claims(plan.claims, results, run / "claims.csv")
-    contents = Contents(layout.run, layout.stored, plan.tables, plan.figures, plan.claims)
-    write_report(layout.config, contents, results, run / "report.html")
+    write_report(*layout.jobs["page"], run / "report.html")
     return layout

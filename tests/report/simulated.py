@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from topic_kernels.model.task import Task
 from topic_kernels.report.estimates import difference, estimate
 from topic_kernels.study.evidence import Answers, Pool
-from topic_kernels.study.splits import Sampling, Task, make_splits
+from topic_kernels.study.splits import Sampling, make_splits
 
 CLASSES, DIMENSION = 4, 8
 NOISE = 0.3  # of the first method

@@ -15,6 +15,8 @@ NOISE = np.resize([0.002, -0.002], 10)
 
 def claim(test, **more):
     sides = {"a": {"kernel": "tmk"}, "b": {"kernel": "rbf"}, "where": {"experiment": "e"}}
+    if test in ("rises", "never-below"):
+        sides = {"where": sides["where"]}
     return entry_of("claims", statement="It is so", test=test, **sides | more)
 
 
@@ -147,7 +149,7 @@ def test_a_claim_that_does_not_fit_the_scores_is_refused_by_name(entry, extra, m
 
 
 def test_a_test_needs_its_settings():
-    with pytest.raises(InputError, match="'margin' is a required"):
+    with pytest.raises(ValueError, match="margin"):
         claim("equivalent")
 
 
@@ -255,7 +257,9 @@ def test_a_fit_that_did_not_converge_is_recorded_with_the_verdict(tmp_path):
 
 def test_a_claim_about_an_extra_experiment_is_of_the_extra_family():
     runs = {"runs": [{"dataset": "d", "features": "raw"}]}
-    claims = {name: claim("greater", where={"experiment": name}) for name in "ef"}
+    claims = {
+        name: claim("greater", where={"experiment": name}, family=None).plain() for name in "ef"
+    }
     config = {"datasets": {"d": {"loader": "digits"}}, "extras": True, "claims": claims}
     plan = make_plan(resolve(config | {"experiments": {"e": runs, "f": runs | {"extra": True}}}))
-    assert [entry["family"] for entry in plan.claims.values()] == ["main", "extra"]
+    assert [entry.family for entry in plan.claims.values()] == ["main", "extra"]

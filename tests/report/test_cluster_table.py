@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.report.invented import _FIT, results_of, splits
+from tests.report.invented import _FIT, entry_of, results_of, splits
 from topic_kernels.files import write_json
 from topic_kernels.report.selection import Names
 from topic_kernels.report.tables.summaries import clusters
@@ -14,8 +14,10 @@ def shown(folder, *chains):
     for file, chain in zip(files, chains, strict=True):
         write_json(file, chain)
     results = results_of(splits([0.5]))
-    results.topic_files, results.later_chain_files = {"d/mc2": files[0]}, {"d/mc2": files[1:]}
-    sheet = clusters({"topics": ["d/mc2"]}, results, Names(results)).sheet
+    results.topic_files = {"d/mc2": files}
+    sheet = clusters(
+        entry_of("tables", kind="clusters", topics=["d/mc2"]), results, Names(results)
+    ).sheet
     return {c.name: cell.text for c, cell in zip(sheet.columns, sheet.rows[0], strict=True)}
 
 

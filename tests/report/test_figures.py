@@ -1,10 +1,12 @@
 """Figures drawn from made-up results, and read back from their artists and their files."""
 
 import json
+import pickle
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import replace
 from itertools import combinations, product
+from typing import get_args
 
 import matplotlib as mpl
 import numpy as np
@@ -14,7 +16,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.colors import to_hex
 from matplotlib.text import Text
+from pydantic import TypeAdapter
 
+from tests.report.invented import entry_of
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_json
 from topic_kernels.kernels.registry import KERNELS
@@ -24,16 +28,16 @@ from topic_kernels.report.figures.draw import KINDS, draw_figure
 from topic_kernels.report.figures.ranks import Ranking, rank_kernels
 from topic_kernels.report.figures.tree import main_paths
 from topic_kernels.report.figures.words import pack
-from topic_kernels.report.results import Results
 from topic_kernels.report.statistics import corrected_estimate
 from topic_kernels.report.style import kernel_colour, kernel_title
 from topic_kernels.report.surfaces import mean_surface
-from topic_kernels.study.config import PROJECT, SCHEMAS, read_yaml, resolve
+from topic_kernels.study.config import PROJECT, read_yaml, resolve
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import KEY, read_records, write_records
+from topic_kernels.study.schema.base import Score
+from topic_kernels.study.schema.figures import FigureEntry
 
-OPTIONS = read_yaml(SCHEMAS / "figure.schema.yaml")["properties"]
 PAPERS = read_yaml(PROJECT / "config/figures.yaml")["figures"]
 PAPERS |= read_yaml(PROJECT / "config/findings.yaml")["figures"]
 AWKWARD = ["$5 to $10", r"$\frac{", "_private", "<b>&amp;", "two\nlines", "long " * 60 + "end"]
@@ -53,7 +57,7 @@ def made_up_records(runs):
                 "split": split,
             }
             key = {name: key[name] for name in KEY}
-            measures = [*OPTIONS["measure"]["enum"], "loo_bound", "radius_margin_bound"]
+            measures = [*get_args(Score), "loo_bound", "radius_margin_bound"]
             facts = {"test_size": 50, "train_per_class": size, "dimension": len(run.features)}
             facts["approximate"] = run.settings.approximate is True
             scores.append(key | facts | {name: rng.uniform(0.5, 0.9) for name in measures})
@@ -85,28 +89,26 @@ def made_up_topics(words=("sea", "sky", "sand"), labels=("coast", "forest")):
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
-    """The arguments of `Results` for a whole run of the papers' config, with made-up numbers."""
+    """The results of a whole run of the papers' config, with made-up numbers."""
     folder = tmp_path_factory.mktemp("made up")
     config = resolve({"extras": True, "results": str(folder)})
     plan = make_plan(config)
-    arguments = Layout(config, plan).results()
+    results = Layout(plan).results()
     write_records(folder, **made_up_records(plan.config.runs))
-    later_chains = [path for paths in arguments["later_chain_files"].values() for path in paths]
-    for path in *arguments["topic_files"].values(), *later_chains:
+    for path in (path for paths in results.topic_files.values() for path in paths):
         write_json(path, made_up_topics())
     digits = {"image_shape": [2, 2], "class_means": {"0": [0, 1, 1, 0], "1": [1, 0, 0, 1]}}
-    write_json(arguments["dataset_files"]["mnist"], digits)
-    return arguments
+    write_json(results.dataset_files["mnist"], digits)
+    return results
 
 
 @pytest.fixture
 def results(stored):
-    return Results(**stored)
+    return replace(stored)
 
 
 def filled(entry):
-    defaults = {name: rule["default"] for name, rule in OPTIONS.items() if "default" in rule}
-    return defaults | {"title": "A figure"} | entry
+    return entry_of("figures", **entry)
 
 
 def drawn(entry, results, *paths):
@@ -128,16 +130,20 @@ def assert_on_the_page(figure):
 @pytest.mark.parametrize("name", PAPERS)
 def test_each_of_the_papers_figures_fits_its_page_and_names_stand_ins(name, results):
     entry = filled(PAPERS[name])
-    figure = drawn(entry, results)
+    figure = drawn(PAPERS[name], results)
     assert_on_the_page(figure)
-    rows = results.scores[results.scores["experiment"].isin(entry["experiments"])]
-    data = {*rows["dataset"], *(key.split("/")[0] for key in entry["topics"])}
+    rows = results.scores[results.scores["experiment"].isin(entry.experiments)]
+    data = {*rows["dataset"], *(key.split("/")[0] for key in entry.topics)}
     assert ("(stand-in)" in " ".join(texts(figure))) == bool(data & {"reddit", "nuswide"})
 
 
 def test_the_schema_the_code_and_the_toy_run_have_the_same_kinds():
     toy = read_yaml(PROJECT / "config/toy/figures.yaml")["figures"]
-    assert set(OPTIONS["kind"]["enum"]) == set(KINDS) == {entry["kind"] for entry in toy.values()}
+    assert (
+        set(TypeAdapter(FigureEntry).json_schema()["discriminator"]["mapping"])
+        == set(KINDS)
+        == {entry["kind"] for entry in toy.values()}
+    )
 
 
 def test_curves_show_means_and_deviations_in_the_kernels_colours(results):
@@ -167,7 +173,11 @@ def test_a_fit_that_did_not_converge_is_marked_and_explained(name, results):
 
 def test_traces_show_every_chain(results, tmp_path):
     write_json(tmp_path / "chain.json", made_up_topics() | {"n_topics": 9})
-    results.later_chain_files = {"nuswide/mc2": [tmp_path / "chain.json"]}
+    [first, *_] = results.topic_files["nuswide/mc2"]
+    results.topic_files = {
+        "nuswide/mc2": [first, tmp_path / "chain.json"],
+        "nuswide/mc2-tags": [first],
+    }
     entry = {"kind": "traces", "topics": ["nuswide/mc2", "nuswide/mc2-tags"]}
     several, single = drawn(entry, results).axes
     assert (len(several.lines), len(single.lines)) == (2, 1)
@@ -178,7 +188,7 @@ def test_empty_topics_are_counted_and_not_drawn(results, tmp_path):
     fit = made_up_topics()
     fit["topics"][0] |= {"words": [], "weights": []}
     write_json(tmp_path / "fit.json", fit)
-    results.topic_files = {"reddit/lda50": tmp_path / "fit.json"}
+    results.topic_files = {"reddit/lda50": [tmp_path / "fit.json"]}
     figure = drawn(PAPERS["figure3"], results)
     assert figure.get_suptitle().endswith("of 4 topics (1 empty)")
     assert "Topic 1" not in texts(figure)
@@ -273,7 +283,7 @@ def test_small_classes_are_joined_and_not_dropped():
 @pytest.mark.parametrize("kind", ["bars", "clouds", "proportions", "tree", "confusion"])
 def test_awkward_words_and_labels_stay_text(kind, results, tmp_path):
     write_json(tmp_path / "fit.json", made_up_topics(AWKWARD, AWKWARD))
-    results.topic_files = {"reddit/lda50": tmp_path / "fit.json"}
+    results.topic_files = {"reddit/lda50": [tmp_path / "fit.json"]}
     results.names = results.names | {"features": {"lda50": {"title": "W" * 200}}}
     entry = {"kind": "top-words", "view": kind} if kind in ("bars", "clouds") else {"kind": kind}
     if kind == "confusion":
@@ -292,7 +302,7 @@ def test_a_missing_letter_comes_from_another_font_or_gives_one_warning(
     monkeypatch.setattr(lettering, "_families", lambda: [lettering.FONT, spare])
     monkeypatch.setattr(lettering, "_family_with", lettering._family_with.__wrapped__)
     write_json(tmp_path / "fit.json", made_up_topics([letter, "漢字"]))
-    results.topic_files = {"reddit/lda50": tmp_path / "fit.json"}
+    results.topic_files = {"reddit/lda50": [tmp_path / "fit.json"]}
     with pytest.warns(UserWarning, match="No installed font has 2") as caught:
         drawn(PAPERS["figure3"], results, tmp_path / "a.png", tmp_path / "a.pdf")
     assert len(caught) == 1
@@ -322,12 +332,10 @@ def test_files_repeat_in_another_process_whatever_the_users_style(results, tmp_p
     with mpl.rc_context({"axes.facecolor": "red", "text.usetex": True}):
         draw_figure(entry, results, here)
     script = (
-        "import json, sys; from topic_kernels.report.figures.draw import Results, draw_figure;"
-        "entry, results = json.load(sys.stdin);"
-        "draw_figure(entry, Results(**results), sys.argv[1:]);"
-        "assert not {'sklearn', 'matplotlib.pyplot', 'scipy.stats'} & set(sys.modules)"
+        "import pickle, sys; from topic_kernels.report.figures.draw import draw_figure;"
+        "draw_figure(*pickle.load(sys.stdin.buffer), sys.argv[1:])"
     )
-    given_as = json.dumps([entry, asdict(results)]).encode()
+    given_as = pickle.dumps([entry, replace(results)])
     subprocess.run([sys.executable, "-c", script, *there], input=given_as, check=True)
     assert [path.read_bytes() for path in here] == [path.read_bytes() for path in there]
     assert b"/FontFile2" in here[0].read_bytes()

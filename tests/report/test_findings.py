@@ -3,25 +3,25 @@
 import numpy as np
 import pytest
 
-from tests.report.invented import results_of, splits
+from tests.report.invented import entry_of, results_of, splits
 from topic_kernels.errors import InputError
 from topic_kernels.report.leads import Lead, find_leads, in_words, short_answer
 from topic_kernels.report.page.advice import advice
 from topic_kernels.report.page.findings import as_markdown, findings
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.reference import with_current_quotations
-from topic_kernels.report.results import Results
+from topic_kernels.study.schema.report import LeadEntry, Verbs
 
 
 def answered(papers, tmk, median_width, without=()):
     """The papers' findings, if all else scores 70% and TMK that much more."""
-    results = Results(**papers.results())
+    results = papers.results()
     scores = results.scores[~results.scores["experiment"].isin(without)]
     gain = (scores["kernel"] == "tmk") * tmk + (scores["features"] == "gamma-score") * tmk
     gain += (scores["experiment"] == "median-width") * median_width
     noise = np.random.default_rng(0).normal(0, 1e-6, len(scores))
     results.scores = scores.drop(columns="answers").assign(accuracy=0.7 + gain + noise)
-    return findings(Prose(papers.config, results))
+    return findings(Prose(papers.plan.config, results))
 
 
 def test_the_findings_turn_round_with_the_results(papers):
@@ -71,15 +71,15 @@ def test_a_lead_counts_only_beyond_its_interval(sizes, answer):
 
 def test_few_data_sets_are_named_and_many_are_counted():
     leads = [lead(0.02), lead(0.04), lead(0.03), lead(-0.1, "D (stand-in)", "†"), lead(0, "E")]
-    assert in_words(leads, {}) == (
+    assert in_words(leads, Verbs()) == (
         "leads by 2.0 to 4.0 points on three of the five data sets, "
         "trails by 10.0 points† on D (stand-in), and shows no measurable difference on E"
     )
-    both = in_words([lead(0.1), lead(0.02, "B")], {})
+    both = in_words([lead(0.1), lead(0.02, "B")], Verbs())
     assert both == "leads by 10.0 points on A and 2.0 points on B"
-    assert in_words([lead(0.02), *[lead(0)] * 3], {}).endswith("on the other three data sets")
+    assert in_words([lead(0.02), *[lead(0)] * 3], Verbs()).endswith("on the other three data sets")
     assert (
-        in_words([lead(0)] * 3, {"level": "gains nothing"})
+        in_words([lead(0)] * 3, Verbs(level="gains nothing"))
         == "gains nothing on any of the three data sets"
     )
 
@@ -88,17 +88,17 @@ def test_to_lead_is_to_lead_every_rival():
     steady, erratic = splits([0.7] * 3, kernel="rbf"), splits([0.4, 0.8, 0.8], kernel="poly")
     results = results_of(splits([0.8] * 3), steady, erratic, splits([0.1] * 3, dataset="other"))
     entry = {"experiments": ["e"], "a": {"kernel": "tmk"}, "b": {"kernel": ["rbf", "poly"]}}
-    [found] = find_leads(entry, results)
+    [found] = find_leads(LeadEntry(title="", **entry), results)
     assert (found.rival, found.size, found.side) == ("RBF", pytest.approx(0.1), "level")
     with pytest.raises(InputError, match="no common data set"):
-        find_leads(entry | {"a": {"dataset": "other"}}, results)
+        find_leads(LeadEntry(title="", **entry | {"a": {"dataset": "other"}}), results)
 
 
 @pytest.mark.parametrize(("guess", "warned"), [(0.5, False), (0.8, True)])
 def test_the_advice_names_a_method_and_warns_when_guessing_does_as_well(guess, warned):
     scores = np.array([0.0, 0.02, -0.02, 0.01])
     results = results_of(splits(0.81 + scores), splits(guess - scores, kernel="majority"))
-    found = advice({"experiments": ["e"], "where": {}, "measure": "accuracy"}, results)
+    found = advice(entry_of("tables", kind="leaderboard", experiments=["e"]), results)
     assert ("No method is clearly better" in found["text"]) == warned
     if not warned:
         assert found["method"] == "TMK"

@@ -11,18 +11,19 @@ import pytest
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_json
 from topic_kernels.report.page.build import arrange
-from topic_kernels.report.page.links import Output, linked
+from topic_kernels.report.page.links import Exhibit, linked
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.published import Published
-from topic_kernels.report.results import Results
 from topic_kernels.report.stored import read_provenance
+from topic_kernels.study.schema.base import Output
+from topic_kernels.study.schema.report import Section
 
 
 def test_every_claim_and_output_of_the_papers_has_its_place(papers):
     page = Path(papers.run, "report.html").read_text(encoding="utf-8")
     for section in ("claim", "table", "figure"):
         shown = re.findall(f'id="{section}-([^"]+)"', page)
-        assert sorted(shown) == sorted(papers.config[f"{section}s"])
+        assert sorted(shown) == sorted(getattr(papers.plan.config, f"{section}s"))
     assert "More results" not in page
     assert "partly stand-in data" in page
     order = ["findings", "figure-leads", "verdicts", "table-table1", "appendix", "table-rivals"]
@@ -36,7 +37,7 @@ def test_every_claim_and_output_of_the_papers_has_its_place(papers):
 def test_every_published_figure_is_shown(papers):
     tables = [pd.read_csv(Path(papers.run, "tables", f"{name}.csv")) for name in papers.plan.tables]
     shown = pd.concat(table for table in tables if "published" in table).dropna(subset="published")
-    for row in Published(papers.results()["published_file"]).rows:
+    for row in Published(papers.results().published_file).rows:
         alike = shown[(shown["dataset"] == row["dataset"]) & (shown["kernel"] == row["kernel"])]
         assert (
             float(row["value"]) in alike.loc[alike["measure"] == row["measure"], "published"].array
@@ -56,7 +57,7 @@ def test_every_table_compiles_as_latex(papers, own, tmp_path):
 
 
 def test_no_number_in_the_papers_prose_is_typed(papers):
-    report = papers.config["report"]
+    report = papers.plan.config.report.plain()
     remarks = [remark for section in report["sections"] for remark in section.get("remarks", ())]
     passages = (*report["sections"], *remarks, *report["deviations"], *report["terms"])
     texts = [one.get("text", "") for one in passages]
@@ -66,28 +67,28 @@ def test_no_number_in_the_papers_prose_is_typed(papers):
 
 
 def test_prose_takes_its_numbers_from_the_run(papers):
-    results = Results(**papers.results())
-    prose = Prose(papers.config, results)
+    results = papers.results()
+    prose = Prose(papers.plan.config, results)
     rows = results.scores.query(
         "kernel == 'majority' and dataset == 'reuters-usa' and train_size == 2000"
     ).query("tuning == 'default'")
     expected = f"{100 * rows['accuracy'].mean():.1f}, 61.9, 10"
     assert prose.fill("{majority_usa}, {slides_usa}, {splits}") == expected
-    with pytest.raises(InputError, match="Did you mean 'splits'"):
-        prose.fill("{split}")
     results.scores = results.scores.query("experiment != 'fisher'")
     assert prose.fill("It is {majority_usa}.") == ""
 
 
 def test_sections_skip_what_is_absent_and_lose_nothing():
-    more, own, a, ab = outputs = [Output.of("table", n, {}) for n in ("a-more", "a-own", "a", "ab")]
-    sections = [{"show": ["absent", "a"]}, {"show": ["a-own"]}]
+    more, own, a, ab = outputs = [
+        Exhibit.of("table", n, Output()) for n in ("a-more", "a-own", "a", "ab")
+    ]
+    sections = [Section(title="", show=show) for show in (["absent", "a"], ["a-own"])]
     assert arrange(sections, outputs) == [[a, more], [own], [ab]]
 
 
 def test_mentions_become_links_and_the_rest_stays_text():
     titles = {"t": "Table 1. Scores", "u": "A & B"}
-    outputs = [Output.of("table", name, {"title": title}) for name, title in titles.items()]
+    outputs = [Exhibit.of("table", name, Output(title=title)) for name, title in titles.items()]
     assert linked("<i>Table 1, Table 12 and “A & B”", outputs) == (
         '&lt;i&gt;<a href="#table-t">Table 1</a>, Table 12 and <a href="#table-u">“A &amp; B”</a>'
     )

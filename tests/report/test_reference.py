@@ -1,22 +1,51 @@
+import pytest
+
+from tests.report.invented import stored_run
 from topic_kernels.files import read_json, write_json
-from topic_kernels.report.provenance import provenance
+from topic_kernels.report import provenance
 from topic_kernels.report.reference import store
+from topic_kernels.report.results import read_scores
+
+RUNS = {"runs": [{"dataset": "d", "features": "lda"}], "chains": 2, "topics_see_test": True}
+STUDY = {
+    "datasets": {"d": {"loader": "planted"}},
+    "features": {"lda": {"model": "lda"}},
+    "experiments": {"one": RUNS, "two": RUNS},
+}
 
 
-def test_the_reference_keeps_the_evidence_and_every_summarised_chain(tmp_path):
-    run, reference = tmp_path / "run", tmp_path / "reference"
-    kept = ["lda", "lda.chain1", "hdp.1a2b3c-0"]
-    files = {name: str(run / "topics" / "d" / f"{name}.json") for name in [*kept, "hdp.1a2b3c-1"]}
-    for seed, path in enumerate(files.values()):
-        write_json(path, {"seed": seed})
-    results = {
-        "dataset_files": {},
-        "topic_files": {"d/lda": files["lda"], "d/hdp": files["hdp.1a2b3c-0"]},
-        "later_chain_files": {"d/lda": [files["lda.chain1"]]},
-    }
-    write_json(run / "provenance.json", provenance({"results": str(run), "seed": 9}, results, []))
-    (run / "evidence.parquet").touch()
-    store(run, reference)
-    assert {path.stem for path in reference.glob("topics/d/*")} == set(kept)
-    assert (reference / "evidence.parquet").is_file()
-    assert read_json(reference / "provenance.json")["format_version"] == 2
+@pytest.fixture
+def run_at(tmp_path, monkeypatch):
+    """An invented run, made at a commit."""
+
+    def run_at(commit, **changes):
+        layout = stored_run(STUDY | changes, tmp_path / commit)
+        results = layout.results()
+        for path in [*results.dataset_files.values(), *results.topic_files["d/lda"]]:
+            write_json(path, read_json(path) | {"seed": 1, "files": {}})
+        monkeypatch.setattr(provenance, "_commit", lambda: commit)
+        folder = tmp_path / commit / "stored"
+        record = provenance.provenance(layout.plan.config, results, [])
+        write_json(folder / "provenance.json", record)
+        return folder
+
+    return run_at
+
+
+def test_the_reference_keeps_the_evidence_and_every_summarised_chain(run_at, tmp_path):
+    store(run_at("first"), tmp_path / "reference")
+    assert {path.stem for path in tmp_path.glob("reference/topics/d/*")} == {"lda", "lda.chain1"}
+    assert "answers" in read_scores([tmp_path / "reference"])
+
+
+def test_only_the_named_experiments_are_refreshed_and_each_has_its_commit(run_at, tmp_path):
+    reference = tmp_path / "reference"
+    first, second = run_at("first"), run_at("second", only=["two"], protocol={"kernels": ["rbf"]})
+    store(first, reference)
+    store(second, reference)
+    scores = read_scores([reference])
+    for name, run in (("one", first), ("two", second)):
+        ours, theirs = (t[t["experiment"] == name] for t in (scores, read_scores([run])))
+        assert ours["accuracy"].tolist() == theirs["accuracy"].tolist()
+    made = read_json(reference / "provenance.json")["experiments"]
+    assert {name: one["commit"] for name, one in made.items()} == {"one": "first", "two": "second"}

@@ -19,7 +19,8 @@ def trimmed(stored=FORMAT_1, **outputs):
     }
     config = resolve(config | outputs | {"redraw_from": str(stored)})
     plan = make_plan(config)
-    return plan, leave_out_missing(config, plan)
+    leave_out_missing(plan)
+    return plan, plan.left_out
 
 
 def test_what_the_run_lacks_is_named_and_a_table_keeps_the_methods_that_there_are():

@@ -22,7 +22,7 @@ def test_an_older_model_answers_alike_and_again_once_saved_anew(path, tmp_path):
         pd.read_csv(path.with_suffix(".csv"), dtype={"predicted": str}),
     )
     old.save(tmp_path / "model")
-    if old.intake.tokenizer:
+    if old.schema.tokenizer:
         options = ReadOptions(text_column=["text"], context_column="tags")
         rows = read_corpus(path.with_name("texts.csv"), options, need_labels=False)
     else:

@@ -29,6 +29,7 @@ def experiment(**run):
         ({"datasets": {"nuswide": {"options": {"perclass": 5}}}}, "Did you mean 'per_class'"),
         ({"datasets": {"x": {"path": "x", "options": {"shet": 1}}}}, "Did you mean 'sheet'"),
         ({"datasets": {"x": {"pth": "x"}}}, "Did you mean 'path'"),
+        ({"report": {"introduction": "{split}"}}, "Did you mean 'splits'"),
         ({"tables": {"table1": {"titel": "x"}}}, "Did you mean 'title'"),
         (experiment(kernel=["tmk"]), "runs.0: 'kernel'. Did you mean 'kernels'"),
         (experiment(kernels=["tmk+tfdif"]), "Did you mean 'tfidf'"),
@@ -44,7 +45,7 @@ def test_a_mistake_is_refused_by_name(config, message):
 def test_the_papers_and_the_toy_run_have_the_same_main_experiments():
     papers = {job.run.experiment for job in make_plan(resolve({})).evaluations.values()}
     toy = resolve(read_yaml(PROJECT / "config" / "toy.yaml"))
-    assert papers - set(toy["experiments"]) <= {"table4"}  # its kind of table reads table2 there
+    assert papers - set(toy.experiments) <= {"table4"}  # its kind of table reads table2 there
 
 
 def test_extras_add_jobs_and_change_none():
@@ -57,7 +58,7 @@ def test_extras_add_jobs_and_change_none():
 
 def test_a_resolved_config_resolves_to_itself():
     config = resolve({})
-    assert resolve(config) == config
+    assert resolve(config.plain()).plain() == config.plain()
 
 
 def test_two_runs_that_would_share_a_folder_are_refused():
@@ -72,22 +73,45 @@ def test_imports_point_backwards_along_the_flow_of_data():
         files = code_used_by(f"topic_kernels.{module}")
         return {match[1] for file in files if (match := re.search(r"kernels/(\w+)/\w+\.py$", file))}
 
-    assert not packages("stages.corpus") & {"topics", "kernels", "svm", "report"}
-    assert not packages("stages.topics") & {"svm", "classifiers", "report"}
-    assert "topics" in packages("stages.topics")
-    assert "report" not in packages("stages.evaluate")
+    assert not packages("data.catalog") & {"topics", "svm", "report"}
+    assert not packages("study.stages.topics") & {"svm", "classifiers", "report"}
+    assert not packages("model.topic_classifier") & {"study", "report", "cli"}
+    assert "topics" in packages("study.stages.topics")
+    assert "report" not in packages("study.stages.evaluate")
 
 
-@pytest.mark.parametrize("name", ["config.yaml", "toy.yaml"])
-def test_a_copy_of_the_projects_config_may_lack_an_experiment(name):
-    config = read_yaml(PROJECT / "config" / name)
-    whole = resolve(config)
-    for file in config["include"]:
-        included = read_yaml(PROJECT / file)
-        for section in included.keys() & {"tables", "figures", "claims"}:
-            assert included[section].keys() <= whole[section].keys()
-    del config["experiments"]["ensemble"]
-    assert whole["tables"].keys() - resolve(config)["tables"].keys() == {"ensemble"}
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"where": {"experiment": "tabel1"}}, "'tabel1'. Did you mean 'table1'"),
+        ({"b": {"kernel": "difusion"}}, "claims.mine.b.*'difusion'"),
+        ({"b": {"kernel": "chi2"}}, "no run of table1 gives"),
+        ({"b": {"kernal": "rbf"}}, "'kernal'. Did you mean 'kernel'"),
+        ({"measure": "acuracy"}, "Did you mean 'accuracy'"),
+        ({"test": "grater"}, "Did you mean 'greater'"),
+    ],
+)
+def test_a_misspelt_name_in_a_claim_is_refused_before_anything_runs(change, message):
+    claim = {"statement": "s", "where": {"experiment": "table1"}, "test": "greater"}
+    claim |= {"a": {"kernel": "tmk"}, "b": {"kernel": "rbf"}}
+    resolve({"claims": {"mine": claim}})
+    with pytest.raises(InputError, match=message):
+        resolve({"claims": {"mine": claim | change}})
+
+
+def test_an_included_file_may_include_others_but_not_itself(tmp_path):
+    (tmp_path / "a.yaml").write_text("{include: b.yaml, seed: 1}")
+    (tmp_path / "b.yaml").write_text("{seed: 2, title: From b}")
+    config = resolve(experiment() | {"include": "a.yaml"}, str(tmp_path))
+    assert (config.seed, config.title) == (1, "From b")
+    (tmp_path / "b.yaml").write_text("include: a.yaml")
+    with pytest.raises(InputError, match="has no end"):
+        resolve(experiment() | {"include": "a.yaml"}, str(tmp_path))
+
+
+def test_every_module_that_reads_a_users_files_reruns_the_corpus():
+    files = " ".join(code_used_by("topic_kernels.study.stages.corpus"))
+    assert "readers/further.py" in files
 
 
 def test_a_users_included_table_must_name_an_experiment(tmp_path):

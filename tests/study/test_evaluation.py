@@ -7,17 +7,18 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
+from tests.model.trained import train
 from topic_kernels import combine_features, js_divergence
 from topic_kernels.data import builtin
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
-from topic_kernels.model.training import train
+from topic_kernels.measures import measures_of
+from topic_kernels.model.task import Task
 from topic_kernels.study import evaluation
 from topic_kernels.study.config import merged, resolve
-from topic_kernels.study.measures import measures_of
 from topic_kernels.study.outcomes import Records
 from topic_kernels.study.plan import make_plan
-from topic_kernels.study.splits import Task, make_split
+from topic_kernels.study.splits import make_split
 from topic_kernels.study.stages import topics
 
 KERNELS = ["tmk", "rbf", "fisher", "tmk+tfidf", "linear+rbf@raw", "tfidf-linear", "naive-bayes"]
@@ -102,7 +103,10 @@ def test_scaling_idf_widths_and_metrics_are_learned_from_training_rows_alone(cor
     counts[others] += np.random.default_rng(0).poisson(3, counts[others].shape).astype(counts.dtype)
     fit, tables = topics.fit(plan.topics["toy/lda"], corpus), []
     for one in (corpus, replace(corpus, values=type(corpus.values)(counts))):
-        job, applied = plan.evaluations[JOB], fit.applied_to(one)
+        job, applied = (
+            plan.evaluations[JOB],
+            replace(fit, proportions=replace(fit, ids=[]).transform(one)),
+        )
         tables.append(evaluation.evaluate(job, one, {"toy/lda": applied}.get, dict).tables)
     assert_same(*tables, ["surfaces"])
     assert tables[0]["scores"]["params"].equals(tables[1]["scores"]["params"])
@@ -114,7 +118,7 @@ def test_the_workflow_and_train_fit_the_same_method(corpus, kernel):
     plan = plan_of(kernels=[kernel], tunings=["tuned"], topics_see_test=True, ngrams=2)
     tables, split = run(corpus, plan), first_split(corpus, plan)
     labels = np.where(np.isin(range(len(corpus)), split.train), corpus.labels, "")
-    model = train(replace(corpus, labels=labels), plan.config, plan.config.runs[0])
+    model = train(replace(corpus, labels=labels), plan.config)
     predicted = model.predict([corpus.texts[row] for row in split.test])
     assert predicted.tolist() == tables["predictions"].query("split == 0")["predicted"].tolist()
     assert model.report.cv_score == tables["scores"]["cv_score"][0]

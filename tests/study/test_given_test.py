@@ -19,7 +19,7 @@ def study(**more):
 
 def test_a_test_file_adds_jobs_and_changes_none():
     config = resolve(study(test="b.csv"))
-    assert resolve(config) == config
+    assert resolve(config.plain()).plain() == config.plain()
     plain, tested = make_plan(resolve(study())), make_plan(config)
     assert tested.corpora["mine"] == plain.corpora["mine"]
     assert tested.evaluations["one/mine/lda"] == plain.evaluations["one/mine/lda"]

@@ -7,11 +7,12 @@ import pytest
 
 from topic_kernels.data.builtin import planted
 from topic_kernels.data.text import Tokenizer, count_corpus
-from topic_kernels.features import sentence_embeddings as embeddings
+from topic_kernels.features import embeddings
+from topic_kernels.model.task import Task
 from topic_kernels.study.config import resolve
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.plan import make_plan
-from topic_kernels.study.splits import Sampling, Task, make_splits
+from topic_kernels.study.splits import Sampling, make_splits
 from topic_kernels.study.stages.topics import rows_to_fit
 
 TEXTS = planted(classes=2, per_class=30)

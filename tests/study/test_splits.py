@@ -8,7 +8,8 @@ from scipy import sparse
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.study.splits import Sampling, Task, make_splits
+from topic_kernels.model.task import Task
+from topic_kernels.study.splits import Sampling, make_splits
 
 PER_CLASS = Sampling("per-class", (10,), 10, 3)
 TOTAL = Sampling("total", (30,), None, 3)

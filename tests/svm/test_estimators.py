@@ -14,8 +14,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from topic_kernels import storage
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.sums import Views
+from topic_kernels.kernels.training import ApproximationNotice
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
-from topic_kernels.svm.training import ApproximationNotice
 
 EMPTY_ROWS = "its data has all-zero rows, which are not distributions"
 NOT_DISTRIBUTIONS = {

@@ -11,8 +11,8 @@ from scipy import sparse
 from topic_kernels import InputError, KernelSVC, KernelSVCCV
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.kernels.standard import single_precision_form
+from topic_kernels.kernels.training import ApproximationNotice
 from topic_kernels.svm import working_set
-from topic_kernels.svm.training import ApproximationNotice
 
 BUDGET = 0.05  # GB: the Gram matrix of 1,500 rows
 
@@ -91,13 +91,13 @@ def test_overlapping_classes_fall_back_before_the_allowance_is_spent():
     assert notices[0].filename == __file__
 
 
-@pytest.mark.filterwarnings("ignore::topic_kernels.svm.training.ApproximationNotice")
+@pytest.mark.filterwarnings("ignore::topic_kernels.kernels.training.ApproximationNotice")
 @pytest.mark.parametrize("options", [{"landmarks": 50}, {"approximate": True}])
 def test_an_approximation_that_is_asked_for_is_given(options):
     assert KernelSVC(memory_gb=0.01, **options).fit(*planted(1000, 2)).approximate_
 
 
-@pytest.mark.filterwarnings("ignore::topic_kernels.svm.training.ApproximationNotice")
+@pytest.mark.filterwarnings("ignore::topic_kernels.kernels.training.ApproximationNotice")
 def test_an_overflow_is_named():
     with pytest.raises(InputError, match="too large"):
         KernelSVC("poly", gamma=1e20, memory_gb=BUDGET).fit(*planted(1600, 2))

@@ -71,10 +71,10 @@ def accuracy(toy):
 
 def test_the_toy_run_writes_every_output(toy):
     config = resolve(read_yaml(PROJECT / "config" / "toy.yaml"))
-    names = [f"tables/{name}.{end}" for name in config["tables"] for end in ("csv", "md", "tex")]
-    names += [f"figures/{name}.{end}" for name in config["figures"] for end in ("png", "pdf")]
+    names = [f"tables/{name}.{end}" for name in config.tables for end in ("csv", "md", "tex")]
+    names += [f"figures/{name}.{end}" for name in config.figures for end in ("png", "pdf")]
     assert all((toy / name).stat().st_size for name in names)
-    assert set(pd.read_csv(toy / "claims.csv")["claim"]) == set(config["claims"])
+    assert set(pd.read_csv(toy / "claims.csv")["claim"]) == set(config.claims)
     assert "no reproduction" in (toy / "report.html").read_text()
     jobs = json.loads((toy / "provenance.json").read_text())["jobs"]
     assert {job["stage"] for job in jobs} == {"corpus", "topics", "evaluate"}

@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 
@@ -37,3 +39,21 @@ def test_a_run_of_format_1_is_redrawn_with_its_own_test_and_only_what_it_has(tmp
     assert "format 1" in page
     assert "does not have these experiments: table1, " in page
     assert (tmp_path / "redrawn" / "tables" / "table2.md").is_file()
+
+
+def test_a_study_of_format_2_is_redrawn_and_goes_on_with_its_edited_config(tmp_path):
+    """The fixture is what a8f788b's `tmk compare posts.csv --out study` wrote, without caches."""
+    shutil.copytree(PROJECT / "tests" / "study" / "format2", tmp_path, dirs_exist_ok=True)
+    study, tmk = tmp_path / "study", [sys.executable, "-m", "topic_kernels"]
+    board = (study / "tables" / "leaderboard.md").read_text()
+    settings = ["--configfile", "config.yaml", "--config", "redraw_from=.", "results=again"]
+    subprocess.run([*tmk, "run", "leaderboard", *settings], cwd=study, check=True)
+    assert (study / "again" / "tables" / "leaderboard.md").read_text() == board
+
+    config = study / "config.yaml"
+    config.write_text(config.read_text().replace("Which method suits", "Edited for"))
+    assert "batches: 2" in config.read_text()
+    no_home = os.environ | {"HOME": os.devnull, "XDG_CACHE_HOME": ""}
+    command = [*tmk, "compare", "posts.csv", "--out", "study"]
+    subprocess.run(command, cwd=tmp_path, env=no_home, check=True)
+    assert "Edited for" in (study / "report.html").read_text()

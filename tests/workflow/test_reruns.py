@@ -49,7 +49,7 @@ def pending(project, changes=None):
     printed = snakemake(project, "--cores", "1", "--dry-run", "--quiet", "rules", changes=changes)
     rows = [line.split() for line in printed.partition("Job stats:")[2].splitlines()]
     counted = (row for row in rows if len(row) == 2 and row[1].isdigit())
-    return {rule.replace("all_figures", "figure"): int(count) for rule, count in counted}
+    return {rule: int(count) for rule, count in counted}
 
 
 @contextmanager
@@ -75,16 +75,6 @@ def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in snakemake(project, "--cores", "2")
 
 
-def test_snakemake_plans_only_when_a_job_ends_unless_the_user_limits_their_rate(project):
-    def plans_beyond_jobs(*options):
-        again = "--forcerun", "evaluate", "--until", "evaluate", "--cores", "1", "--verbose"
-        printed = snakemake(project, *again, *options, changes={"results": "paced"})
-        return printed.count("Resources before job selection") - printed.count("Execute 1 jobs")
-
-    assert plans_beyond_jobs() == 0
-    assert plans_beyond_jobs("--max-jobs-per-timespan", "10/1s") > 0
-
-
 @pytest.mark.parametrize(
     ("changes", "reruns"),
     [
@@ -92,12 +82,12 @@ def test_snakemake_plans_only_when_a_job_ends_unless_the_user_limits_their_rate(
             {"features": {"lda": {"options": {"sweeps": 51}}}},
             {"topics": 1, "evaluate": 1, "figure": 1},
         ),
-        ({"experiments": {"words": {"splits": 3}}}, {"evaluate": 1, "figure": 1}),
+        ({"experiments": {"words": {"splits": 3}}}, {"evaluate": 1}),
         ({"protocol": {"chains": 2}}, {"topics": 1, "evaluate": 2, "figure": 1}),
         ({"experiments": {"lda": {"train": 12}}}, {"evaluate": 1, "figure": 1}),
         (
             {"experiments": {"more": STUDY["experiments"]["lda"] | {"test": 5}}},
-            {"evaluate": 1, "figure": 1},
+            {"evaluate": 1},
         ),
         ({"features": {"lda": {"title": "Renamed"}}}, {"figure": 1}),
     ],
@@ -125,8 +115,8 @@ def test_edited_code_reruns_just_what_uses_it(project, module, reruns):
 
 def test_a_named_target_needs_only_its_own_experiment(project):
     printed = snakemake(project, "lda", "--cores", "1", "-n", changes={"results": "elsewhere"})
-    assert "figures/lda-bars.png" in printed
-    assert "evaluations/words" not in printed
+    assert "the figure lda-bars" in printed
+    assert "words/" not in printed
 
 
 def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
@@ -142,13 +132,26 @@ def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
     assert scores[0] == scores[1]
 
 
-def test_batches_give_the_same_results_and_follow_an_edited_figure(project):
-    changes = {"results": "few", "batches": 1}
-    assert "evaluate_batch1" in snakemake(project, "--cores", "2", changes=changes)
-    for name in "scores.csv", "claims.csv", "figures/lda-bars.png":
-        assert (project / "few" / name).read_bytes() == (project / "my results" / name).read_bytes()
-    changes["figures"] = {"lda-bars": {"title": "Renamed"}}
-    assert pending(project, changes).keys() == {"whole_report", "provenance", "default", "total"}
+def test_it_works_as_a_module_of_another_workflow(project):
+    (project / "outer.smk").write_text(
+        'module kernels:\n    snakefile: "workflow/Snakefile"\n    config: config\n\n'
+        "use rule * from kernels as kernels_*\n"
+    )
+    target = "outer/evaluations/words/toy/raw/scores.csv"
+    snakemake(project, target, "-s", "outer.smk", "--cores", "1", changes={"results": "outer"})
+    inner = project / target.replace("outer", "my results")
+    assert (project / target).read_bytes() == inner.read_bytes()
+
+
+def test_a_failed_job_leaves_finished_work_alone_and_the_console_short(project):
+    (project / "bad.py").write_text("def kernel(X, Y):\n    raise RuntimeError('no luck')\n")
+    runs = [{"dataset": "toy", "features": "raw", "kernels": ["bad:kernel"]}]
+    changes = {"results": "failing", "experiments": {"bad": {"runs": runs}}}
+    printed = snakemake(project, "--cores", "2", changes=changes, succeeds=False)
+    assert "no luck" in printed.partition("The run could not finish")[2]
+    assert len(printed) < 8000
+    assert pending(project, changes).keys() & {"corpus", "topics", "figure"} == set()
+    assert pending(project, changes)["evaluate"] == 1
 
 
 def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edited(project):
@@ -165,8 +168,8 @@ def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edit
     assert all(title in table for title in ("Bhattacharyya", "Letter counts", "Nearest centroid"))
     with edited(project / "mine.py"):
         printed = snakemake(project, "mine", "words", "-n", "--cores", "1", changes=changes)
-    assert set(re.findall(r"wildcards: (.*)", printed)) == {
-        *("evaluation=mine/toy/lda", "evaluation=mine/toy/letters", "table=mine")
+    assert set(re.findall(r"Job \d+: (.*)", printed)) == {
+        *("Scoring mine/toy/lda", "Scoring mine/toy/letters", "Writing the table mine")
     }
 
 

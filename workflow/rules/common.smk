@@ -3,8 +3,6 @@ import re
 import sys
 from pathlib import Path
 
-from snakemake.cli import get_argument_parser
-
 # In a checkout the library sits beside the rules, and that copy is the one to run.
 LIBRARY = Path(str(workflow.current_basedir)).resolve().parent
 if (LIBRARY / "topic_kernels").is_dir():
@@ -12,82 +10,39 @@ if (LIBRARY / "topic_kernels").is_dir():
     searched = filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")])
     os.environ.update(PYTHONPATH=os.pathsep.join(searched))
 
-from topic_kernels.startup import collect_garbage_rarely
-
-collect_garbage_rarely()
-
 from topic_kernels.errors import InputError
 from topic_kernels.report.stored import leave_out_missing
-from topic_kernels.source import PACKAGE, code_used_by
 from topic_kernels.study.config import locate, merged, resolve, typed
 from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.session import Session
 
+# Snakemake leaves nested values of --config as text. A module's config is not the one they changed.
+OVERRIDES = dict(workflow.config_settings.config)
+if merged(config, OVERRIDES) != config:
+    OVERRIDES = {}
+
 try:
-    config.update(resolve(merged(config, typed(dict(workflow.config_settings.config)))))
-    config.pop("include", None)
-    config["mirror"] = config["mirror"] or os.environ.get("TMK_MIRROR") or None
-    PLAN = make_plan(config)
-    if config["redraw_from"]:
-        config["left_out"] = leave_out_missing(config, PLAN)
-        for note in config["left_out"]:
-            print(note, file=sys.stderr)
+    CONFIG = resolve(merged(config, typed(OVERRIDES)))
+    CONFIG.mirror = CONFIG.mirror or os.environ.get("TMK_MIRROR") or None
+    PLAN = make_plan(CONFIG)
+    if CONFIG.redraw_from:
+        leave_out_missing(PLAN)
 except InputError as problem:
     sys.exit(str(problem))
 
-LAYOUT = Layout(config, PLAN)
+for note in PLAN.left_out:
+    print(note, file=sys.stderr)
+
+config.update(title=CONFIG.title, notice=CONFIG.notice)  # for Snakemake's own report
+LAYOUT = Layout(PLAN)
 SESSION = Session(LAYOUT)
 in_run = LAYOUT.in_run
 
-# Every rule runs `python -m topic_kernels.study.stages RUN JOB`, which calls stages/<stage>.py with the
-# job's record. The rule's `digest` of that record is what makes a changed setting rerun it.
-IN_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-os.environ.update(TMK_PYTHON="python" if IN_CONDA else sys.executable, TMK_RUN=LAYOUT.run)
-
-# glibc would return each freed matrix to the system, which then clears fresh pages for the next.
-os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
-os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
-
-# Snakemake holds BLAS and OpenMP to a job's threads. Numba needs telling.
-shell.prefix("set -euo pipefail; export NUMBA_NUM_THREADS=$OMP_NUM_THREADS; ")
-
-
-def asks_for_everything():
-    """Whether the command line names no output or rule of its own, so that jobs may be batched.
-
-    The rules are read before Snakemake hands its targets to the workflow, so they are parsed here.
-    """
-    if "snakemake" not in Path(sys.argv[0]).parts[-2:]:
-        return False
-    asked, _ = get_argument_parser().parse_known_args(sys.argv[1:])
-    names_rules = asked.report or asked.forcerun or asked.until or asked.omit_from
-    return set(asked.targets or ()) <= {"all", in_run("report.html")} and not names_rules
-
-
-def lift_idle_rate_limit():
-    """Drop a limit of 100 jobs a second or more, such as Snakemake's default, as no run reaches it.
-
-    Under any limit, every finished job leaves a timer that makes Snakemake plan again for the rest
-    of the run, which grows to take a core. No command-line option turns the limit off.
-    """
-    limit = workflow.scheduling_settings.max_jobs_per_timespan
-    if limit and limit.max_jobs >= 100 * limit.timespan:
-        workflow.scheduler.job_rate_limiter = None
-
-
-def run_job(names):
-    return f'"$TMK_PYTHON" -P -m topic_kernels.study.stages "$TMK_RUN" {names}'
-
-
-def code(stage):
-    """The library's files that a stage runs, so that editing one reruns just its users."""
-    return code_used_by(f"topic_kernels.study.stages.{stage}")
-
 
 def digest(job):
-    """The digest of the job of this name, such as "corpus/{corpus}"."""
+    """Reruns the job of this name, such as "corpus/{corpus}", when its settings or code change."""
     return lambda wildcards: LAYOUT.digest(job.format(**wildcards))
 
 
@@ -95,7 +50,7 @@ def corpus_sources(wildcards):
     return LAYOUT.corpus_inputs(wildcards.corpus)
 
 
-def corpus_and_model_code(wildcards):
+def corpus_to_fit(wildcards):
     return LAYOUT.topic_inputs(wildcards.fit)
 
 
@@ -109,6 +64,10 @@ def results_for_table(wildcards):
 
 def results_for_figure(wildcards):
     return LAYOUT.result_files(PLAN.figures[wildcards.figure])
+
+
+def caption(entry):
+    return entry.caption or entry.title
 
 
 def longest_first(wildcards):
@@ -134,7 +93,6 @@ wildcard_constraints:
 
 onstart:
     SESSION.start()
-    lift_idle_rate_limit()
 
 
 onsuccess:

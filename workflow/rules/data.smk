@@ -1,7 +1,7 @@
 rule download:
     """Find a data set's files in the mirror, or download and check them."""
     input:
-        manifest=locate(config["sources"]),
+        manifest=locate(CONFIG.sources),
     output:
         in_run("sources/{source}.json"),
     log:
@@ -16,20 +16,23 @@ rule download:
         runtime=60,
     params:
         digest=digest("download/{source}"),
-    shell:
-        run_job("download/{wildcards.source:q}")
+    message:
+        "Finding the files of {wildcards.source}"
+    run:
+        SESSION.run(f"download/{wildcards.source}", conda_env)
 
 
 rule corpus:
     """Read a data set, and count its words."""
     input:
         corpus_sources,
-        code("corpus"),
     output:
         corpus=in_run("cache/corpora/{corpus}.npz"),
         summary=in_run("datasets/{corpus}.json"),
     log:
         in_run("logs/corpus/{corpus}.log"),
+    benchmark:
+        in_run("benchmarks/corpus/{corpus}.tsv")
     priority: 2
     conda:
         "../../envs/environment.yaml"
@@ -39,5 +42,7 @@ rule corpus:
         runtime=15,
     params:
         digest=digest("corpus/{corpus}"),
-    shell:
-        run_job("corpus/{wildcards.corpus:q}")
+    message:
+        "Reading {wildcards.corpus}"
+    run:
+        SESSION.run(f"corpus/{wildcards.corpus}", conda_env)

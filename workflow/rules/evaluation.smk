@@ -2,11 +2,12 @@ rule evaluate:
     """Fit and test every kernel on every split of one data set and its features."""
     input:
         corpus_topics_and_shared_fits,
-        code("evaluate"),
     output:
         [in_run(f"evaluations/{{evaluation}}/{file}") for file in RECORD_FILES.values()],
     log:
         in_run("logs/evaluate/{evaluation}.log"),
+    benchmark:
+        in_run("benchmarks/evaluate/{evaluation}.tsv")
     priority: longest_first
     conda:
         "../../envs/environment.yaml"
@@ -16,15 +17,16 @@ rule evaluate:
         runtime=60,
     params:
         digest=digest("evaluate/{evaluation}"),
-    shell:
-        run_job("evaluate/{wildcards.evaluation:q}")
+    message:
+        "Scoring {wildcards.evaluation}"
+    run:
+        SESSION.run(f"evaluate/{wildcards.evaluation}", conda_env)
 
 
 rule scores:
     """Join every experiment's records."""
     input:
         [in_run(f"evaluations/{key}/scores.csv") for key in PLAN.evaluations],
-        code("scores"),
     output:
         [in_run(f"{RECORD_FILES[name]}") for name in JOINED_RECORDS],
     log:
@@ -37,15 +39,16 @@ rule scores:
         runtime=5,
     params:
         digest=digest("scores"),
-    shell:
-        run_job("scores")
+    message:
+        "Joining the scores"
+    run:
+        SESSION.run("scores", conda_env)
 
 
 rule provenance:
     """Record versions, commit, config, data hashes, seeds, time and memory."""
     input:
         LAYOUT.result_files(),
-        code("provenance"),
     output:
         in_run("provenance.json"),
     log:
@@ -58,5 +61,7 @@ rule provenance:
         runtime=5,
     params:
         digest=digest("provenance"),
-    shell:
-        run_job("provenance")
+    message:
+        "Recording the provenance"
+    run:
+        SESSION.run("provenance", conda_env)

@@ -2,13 +2,12 @@ rule table:
     """Write a table as CSV, Markdown and LaTeX."""
     input:
         results_for_table,
-        code("table"),
     output:
         report(
             in_run("tables/{table}.csv"),
             caption="../report/output.rst",
             category="Tables",
-            labels=lambda wildcards: {"Table": PLAN.tables[wildcards.table]["title"]},
+            labels=lambda wildcards: {"Table": PLAN.tables[wildcards.table].title},
         ),
         in_run("tables/{table}.md"),
         in_run("tables/{table}.tex"),
@@ -23,22 +22,23 @@ rule table:
         runtime=5,
     params:
         digest=digest("table/{table}"),
-        entry=lambda wildcards: PLAN.tables[wildcards.table],  # for the caption
-    shell:
-        run_job("table/{wildcards.table:q}")
+        caption=lambda wildcards: caption(PLAN.tables[wildcards.table]),
+    message:
+        "Writing the table {wildcards.table}"
+    run:
+        SESSION.run(f"table/{wildcards.table}", conda_env)
 
 
 rule figure:
     """Draw a figure as PDF and PNG."""
     input:
         results_for_figure,
-        code("figure"),
     output:
         report(
             in_run("figures/{figure}.png"),
             caption="../report/output.rst",
             category="Figures",
-            labels=lambda wildcards: {"Figure": PLAN.figures[wildcards.figure]["title"]},
+            labels=lambda wildcards: {"Figure": PLAN.figures[wildcards.figure].title},
         ),
         in_run("figures/{figure}.pdf"),
     log:
@@ -51,16 +51,17 @@ rule figure:
         runtime=5,
     params:
         digest=digest("figure/{figure}"),
-        entry=lambda wildcards: PLAN.figures[wildcards.figure],  # for the caption
-    shell:
-        run_job("figure/{wildcards.figure:q}")
+        caption=lambda wildcards: caption(PLAN.figures[wildcards.figure]),
+    message:
+        "Drawing the figure {wildcards.figure}"
+    run:
+        SESSION.run(f"figure/{wildcards.figure}", conda_env)
 
 
 rule claims:
     """Give each claim its effect, interval and verdict."""
     input:
         LAYOUT.result_files(),
-        code("claims"),
     output:
         report(in_run("claims.csv"), caption="../report/claims.rst", category="Verdicts"),
     log:
@@ -73,8 +74,10 @@ rule claims:
         runtime=5,
     params:
         digest=digest("claims"),
-    shell:
-        run_job("claims")
+    message:
+        "Judging the claims"
+    run:
+        SESSION.run("claims", conda_env)
 
 
 rule page:
@@ -86,8 +89,6 @@ rule page:
         [in_run(f"tables/{name}.csv") for name in PLAN.tables],
         [in_run(f"figures/{name}.png") for name in PLAN.figures],
         LAYOUT.result_files(),
-        code("page"),
-        sorted((PACKAGE / "report" / "page" / "templates").iterdir()),
     output:
         report(in_run("report.html"), caption="../report/page.rst", category="Verdicts"),
     log:
@@ -100,5 +101,7 @@ rule page:
         runtime=5,
     params:
         digest=digest("page"),
-    shell:
-        run_job("page")
+    message:
+        "Writing the report"
+    run:
+        SESSION.run("page", conda_env)

@@ -1,13 +1,14 @@
 rule topics:
     """Fit one chain of a topic model, and fold in every document."""
     input:
-        corpus_and_model_code,
-        code("topics"),
+        corpus_to_fit,
     output:
         fit=in_run("cache/topics/{fit}.npz"),
         summary=in_run("topics/{fit}.json"),
     log:
         in_run("logs/topics/{fit}.log"),
+    benchmark:
+        in_run("benchmarks/topics/{fit}.tsv")
     priority: 1  # the longest paths through the graph start here
     conda:
         "../../envs/environment.yaml"
@@ -17,5 +18,7 @@ rule topics:
         runtime=60,
     params:
         digest=digest("topics/{fit}"),
-    shell:
-        run_job("topics/{wildcards.fit:q}")
+    message:
+        "Fitting {wildcards.fit}"
+    run:
+        SESSION.run(f"topics/{wildcards.fit}", conda_env)

@@ -5,20 +5,17 @@ code after an edit to a function or a constant that was imported from another fi
 """
 
 import hashlib
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import os
+from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.compiler_lock import global_compiler_lock
 
-from topic_kernels.source import code_used_by
+from topic_kernels.source import code_digest
 
-# The settings from Numba's environment variables that change machine code but not its cache's key.
-_SETTINGS = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
+# Numba's environment variables that change machine code but not its cache's key.
+_SETTINGS = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO")
 
 
 def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -32,13 +29,9 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     # Numba names the cache's files after the function, so a new name finds no old code.
     function.__qualname__ += f"_{_fingerprint(function.__module__)}"
     try:
-        compiled: Any = numba.njit(cache=True, **options)(function)
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # no folder is writable: compile in each process
         return numba.njit(**options)(function)
-    if not vars(numba.config)["DISABLE_JIT"] and sys.platform != "win32":
-        lock = Path(compiled.stats.cache_path, f"{function.__module__}.{function.__name__}.lock")
-        compiled.compile = _in_turn(lock)(compiled.compile)
-    return compiled
 
 
 # Compiles sooner, for a function that allocates nothing. A call from Python would crash.
@@ -48,19 +41,5 @@ inner = partial(jit, _nrt=False, no_cpython_wrapper=True)
 @cache
 def _fingerprint(module: str) -> str:
     """A digest of the source, which includes each function's options, and of Numba's settings."""
-    digest = hashlib.sha256(repr([getattr(numba.config, name) for name in _SETTINGS]).encode())
-    for path in code_used_by(module):
-        digest.update(Path(path).read_bytes())
-    return digest.hexdigest()[:12]
-
-
-@contextmanager
-def _in_turn(lock: Path) -> Iterator[None]:
-    """Of jobs that start together, one compiles while the others wait, and then load its code."""
-    import fcntl
-
-    # Numba's lock comes first, or two threads could each hold one and wait for the other.
-    with global_compiler_lock, ExitStack() as held:
-        with suppress(OSError):  # where files cannot be locked, each job compiles for itself
-            fcntl.flock(held.enter_context(lock.open("a")), fcntl.LOCK_EX)
-        yield
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _SETTINGS]
+    return hashlib.sha256(repr([code_digest(module), settings]).encode()).hexdigest()[:12]

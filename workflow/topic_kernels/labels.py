@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from sklearn.utils import column_or_1d
 
 from topic_kernels.arrays import Array, Indices
 from topic_kernels.errors import InputError
@@ -54,12 +56,9 @@ def as_labels(y: Any) -> Array:
     Integers, booleans and floats get NumPy's own types, even from an object array or a nullable
     or categorical column. A missing label is refused.
 
-    >>> import pandas as pd
     >>> as_labels(pd.Series([3, 7], dtype="Int64")).tolist()
     [3, 7]
     """
-    import pandas as pd  # slow, and reading a corpus does without it
-
     labels = _column(y)
     if (missing := np.flatnonzero(pd.isna(labels))).size:
         raise InputError(
@@ -83,8 +82,6 @@ def encode_labels(y: Any) -> tuple[Array, Indices]:
     >>> classes.tolist(), codes.tolist()
     (['arts', 'sport'], [1, 0, 1])
     """
-    import pandas as pd
-
     labels = as_labels(y)
     declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
     if labels.dtype.kind in "fc" and not declared and not _all_whole(labels):
@@ -104,9 +101,6 @@ def encode_labels(y: Any) -> tuple[Array, Indices]:
 
 
 def _column(y: Any) -> Array:
-    import pandas as pd
-    from sklearn.utils import column_or_1d
-
     if isinstance(y, pd.DataFrame):
         y = y.astype(object).to_numpy()
     elif isinstance(getattr(y, "dtype", None), pd.api.extensions.ExtensionDtype):

@@ -1,24 +1,26 @@
 """Keeping two runs out of one folder. Unlike Snakemake's lock, this one dies with its owner."""
 
-import fcntl
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+
+from filelock import FileLock, Timeout
 
 from topic_kernels.errors import InputError
 
 RUN_LOCK = "lock"
 
 
-def hold(folder: Path, name: str, remedy: str) -> IO[str]:
-    """Take one of a run's locks until the returned file is closed, or refuse with `remedy`."""
+@contextmanager
+def hold(folder: Path, name: str, remedy: str) -> Iterator[None]:
+    """Take one of a run's locks, or refuse with `remedy`."""
     (folder / "logs").mkdir(parents=True, exist_ok=True)
-    handle = (folder / "logs" / name).open("a")
-    try:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        handle.close()
-        raise InputError(f"Another run is writing to {folder}. {remedy}") from None
-    except OSError:
-        print(f"{folder} cannot be locked: start one run at a time.", file=sys.stderr)
-    return handle
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(folder / "logs" / name, blocking=False))
+        except Timeout:
+            raise InputError(f"Another run is writing to {folder}. {remedy}") from None
+        except OSError:
+            print(f"{folder} cannot be locked: start one run at a time.", file=sys.stderr)
+        yield

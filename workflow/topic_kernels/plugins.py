@@ -15,6 +15,7 @@ from topic_kernels.features.base import Features
 from topic_kernels.features.registry import FEATURES
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.kernels.registry import KERNELS
+from topic_kernels.kernels.resolve import as_kernel
 
 ADDRESS = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_]\w*")
 
@@ -55,8 +56,6 @@ def _registered(address: str, found: Any) -> str:
             f"{address} is a {type(found).__name__}. It must be a Kernel, a function of X and Y, "
             "Features or a Classifier."
         )
-    from topic_kernels.kernels.resolve import as_kernel
-
     kernel = as_kernel(found)
     if kernel is not found:  # a function goes by the name that it was imported under
         kernel = replace(kernel, name=address.partition(":")[2])

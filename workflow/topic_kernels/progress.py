@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 QUIET_SECONDS = 1.0
 
-_showing: ContextVar["Progress | None"] = ContextVar("showing", default=None)
+_showing: ContextVar[Progress | None] = ContextVar("showing", default=None)
 
 
 @contextmanager
@@ -34,11 +33,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 
 
 @contextmanager
-def _display() -> Iterator["Progress"]:
-    # Late, because only a terminal needs them.
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-
+def _display() -> Iterator[Progress]:
     if (bars := _showing.get()) is not None:
         yield bars
         return

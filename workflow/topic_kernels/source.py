@@ -1,39 +1,40 @@
-"""What the library's source says, read without importing it, so that planning stays quick."""
+"""What the library's source says, read without importing it."""
 
 import ast
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+
+from topic_kernels.files import sha256
 
 PACKAGE = Path(__file__).resolve().parent
 
 
 def code_used_by(*modules: str) -> list[str]:
-    """The files of these modules, and of every module of the library that they import.
-
-    A rule declares them as inputs, so editing a module reruns just the jobs that use it.
-    """
+    """The files of these modules and their packages, and of all in the library that they import."""
     found: set[str] = set()
     waiting = list(modules)
     while waiting:
         module = waiting.pop()
-        if module not in found and _path(module).is_file():
+        # The top package is left out: it runs no other module, but names them all.
+        if "." in module and module not in found and _path(module).is_file():
             found.add(module)
-            waiting += _imports(module)
+            waiting += [module.rpartition(".")[0], *_imports(module)]
     return sorted(str(_path(module)) for module in found)
 
 
 @cache
-def parameters_of(module: str, name: str) -> list[str]:
-    """The arguments of a function, or of a class's constructor, or a dataclass's fields."""
-    body = _tree(module).body
-    [node] = (n for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef) and n.name == name)
-    if isinstance(node, ast.ClassDef):
-        methods = {n.name: n for n in node.body if isinstance(n, ast.FunctionDef)}
-        if "__init__" not in methods:
-            return [ast.unparse(n.target) for n in node.body if isinstance(n, ast.AnnAssign)]
-        node = methods["__init__"]
-    return [arg.arg for arg in (*node.args.args, *node.args.kwonlyargs) if arg.arg != "self"]
+def code_digest(*modules: str) -> str:
+    """Changes when a file of `code_used_by` does, wherever the library lies."""
+    return files_digest(code_used_by(*modules))
+
+
+def files_digest(files: Iterable[str | Path]) -> str:
+    return hashlib.sha256("".join(map(_file_hash, files)).encode()).hexdigest()[:16]
+
+
+_file_hash = cache(sha256)
 
 
 def _path(module: str) -> Path:

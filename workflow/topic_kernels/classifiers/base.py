@@ -12,7 +12,6 @@ from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 
 
-@storable
 @dataclass(frozen=True)
 class Settings:
     """The keys of a config's protocol that say how to fit. config/README.md explains each."""

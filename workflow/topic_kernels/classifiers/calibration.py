@@ -11,11 +11,11 @@ from scipy.special import log_softmax, logsumexp
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.base import Classifier, Problem, scores_of
+from topic_kernels.folds import deal_evenly
 from topic_kernels.kernels.base import Params, Rows
 from topic_kernels.labels import encode_labels
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
-from topic_kernels.svm.folds import deal_evenly
 
 FOLDS = 10  # with fewer, a refit's margins are smaller than those of the fit to all rows
 ENOUGH_ROWS = 2000  # no further fold is refitted once this many rows have been held out

@@ -28,7 +28,7 @@ COMPARE_LOCK = "compare.lock"
 WRITES = (
     *(CONFIG, "train.txt", "report.html", "provenance.json", "scores.csv", "costs.csv"),
     *("claims.csv", "surfaces.parquet", "evidence.parquet", "tables", "figures", "evaluations"),
-    *("datasets", "topics", "cache"),
+    *("datasets", "topics", "cache", "benchmarks"),
 )
 
 
@@ -45,8 +45,8 @@ def compare_methods(
         text = kept_text(config_file, read_yaml(config_file), entry, seed)
     else:
         training = {key: value for key, value in entry.items() if key != "test"}
-        config = design_study(read_labelled(training), entry, seed or 0)
-        text = designed_text(config_file, config, entry, seed)
+        designed = design_study(read_labelled(training), entry, seed or 0)
+        text = designed_text(config_file, designed, entry, seed)
 
     with _alone_in(out):
         if not edited or text != config_file.read_text(encoding="utf-8-sig", errors="replace"):
@@ -62,8 +62,8 @@ def compare_methods(
         command = _training_command(data, out, settings)
         write_text(out / "train.txt", command + "\n")
 
-    for table in (config["headline"], TEST_TABLE):
-        if table in config["tables"]:
+    for table in (config.headline, TEST_TABLE):
+        if table in config.tables:
             click.echo((out / "tables" / f"{table}.md").read_text(encoding="utf-8"))
     say(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
     say(f"Next, train the recommended method with this command, which is in {out / 'train.txt'}:")
@@ -75,7 +75,8 @@ def _alone_in(out: Path) -> Iterator[None]:
     """The workflow takes the run's own lock only once it has started, so this holds another."""
     remedy = "Wait for it, or give --out another folder."
     with hold(out, COMPARE_LOCK, remedy):
-        hold(out, RUN_LOCK, remedy).close()
+        with hold(out, RUN_LOCK, remedy):
+            pass
         yield
 
 

@@ -17,6 +17,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, write_json
 from topic_kernels.model.method import Method, load_model
 from topic_kernels.progress import progress
+from topic_kernels.report.assessment.page import write_evaluation_page
 from topic_kernels.report.assessment.scorecard import BatchAnswers, Scorecard
 from topic_kernels.report.assessment.wording import cautions, class_sheet, headline
 
@@ -31,8 +32,6 @@ def evaluate_model(
     card = _scorecard(load_model(model_file), data, read_options(flags))
     summary = card.summary()
     if out:
-        from topic_kernels.report.assessment.page import write_evaluation_page
-
         with atomic_files(out, [SUMMARY, PAGE]) as files:
             write_evaluation_page(files[PAGE], card, summary, model_file.name, data.absolute().name)
             write_json(files[SUMMARY], summary)

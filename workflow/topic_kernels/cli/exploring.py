@@ -14,7 +14,7 @@ from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, read_json, sha256, write_json
-from topic_kernels.model.sizing import pruning_for, topic_counts_for
+from topic_kernels.model.presets import pruning_for, topic_counts_for
 from topic_kernels.progress import progress
 from topic_kernels.report.exploration.geometry import varied_rows
 from topic_kernels.report.exploration.page import write_topics_page

@@ -1,6 +1,5 @@
 """The commands and their help. Each imports its work only when run, so that --help is instant."""
 
-import os
 import sys
 import warnings
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 import click
 
-from topic_kernels import __version__, startup
+from topic_kernels import __version__
 from topic_kernels.cli import options, outputs
 from topic_kernels.errors import InputError
 
@@ -77,7 +76,6 @@ def topics(data: Path, out: Path, seed: int | None, cores: int | None, **flags: 
 
     The folder gets report.html, and proportions.csv with each document's share of each topic.
     """
-    _limit_threads(cores)
     from topic_kernels.cli.exploring import explore_topics
 
     choices = {key: flags.pop(key) for key in ("n_topics", "chains", "suggest")}
@@ -132,7 +130,7 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
 @click.option(
     "--class-weight",
     type=click.Choice(["balanced"]),
-    help="Make the default weigh all classes alike.",
+    help="Make the default weigh all classes alike, as other methods do.",
 )
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
 @click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
@@ -155,13 +153,11 @@ def train(
     By default it is kernel ridge on an ensemble of topic models, on words and on character n-grams,
     which it weighs on the training rows. --features and --kernel choose another method.
     """
-    _limit_threads(cores)
     outputs.check_model_target(out, options.input_paths(data, config, flags=flags))
-    from topic_kernels.cli.training import train_model
+    from topic_kernels.cli.training import Choice, train_model
 
-    method = {key: flags.pop(key) for key in ("features", "kernel", "variant", "tuning")}
-    weight, entry = flags.pop("class_weight"), options.dataset_entry(data, flags)
-    train_model(entry, out, method, config, seed, class_weight=weight, cores=cores)
+    choice = Choice(*map(flags.pop, Choice._fields))
+    train_model(options.dataset_entry(data, flags), out, choice, config, seed, cores)
 
 
 @tmk.command(
@@ -181,7 +177,6 @@ def evaluate(
     model: Path, data: Path, out: Path | None, as_json: bool, cores: int | None, **flags: Any
 ) -> None:
     """Score a trained MODEL on the labelled rows of DATA."""
-    _limit_threads(cores)
     from topic_kernels.cli.evaluating import evaluate_model
 
     evaluate_model(model, data, flags, out, as_json)
@@ -217,17 +212,12 @@ def predict(
 
     The CSV has id, predicted, score (the label's lead over the next class) and flag.
     """
-    _limit_threads(cores)
     if out:
         outputs.check_csv_target(out, options.input_paths(model, data, flags=flags))
-    with startup.no_garbage_collection():
-        startup.import_scikit_learn()
-        from topic_kernels.cli.predicting import predict_rows
+    from topic_kernels.cli.predicting import predict_rows
 
-        reading = options.read_options(flags)
-        predict_rows(
-            model, data, reading, out, verbatim, probabilities=probabilities, explain=explain
-        )
+    reading = options.read_options(flags)
+    predict_rows(model, data, reading, out, verbatim, probabilities=probabilities, explain=explain)
 
 
 @tmk.command(
@@ -252,15 +242,7 @@ def run(seed: int | None, arguments: tuple[str, ...]) -> None:
     sys.exit(run_here(list(arguments), seed))
 
 
-def _limit_threads(cores: int | None) -> None:
-    """The numerical libraries read these when they are first imported."""
-    if cores:
-        for name in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
-            os.environ[f"{name}_NUM_THREADS"] = str(cores)
-
-
 def main() -> None:
-    startup.collect_garbage_rarely()
     warnings.showwarning = lambda message, *_, **__: click.echo(f"Note: {message}", err=True)
     try:
         tmk(prog_name="tmk")

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from topic_kernels.readers.options import CHOICES, ReadOptions
+from topic_kernels.threads import limit_threads
 
 _READING: dict[str, dict[str, Any]] = {
     "text_column": {
@@ -43,13 +44,27 @@ Command = Callable[..., None]
 
 data = click.argument("data", type=click.Path(path_type=Path))
 seed = click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
-cores = click.option("--cores", type=click.IntRange(1), help="Cores to use.  [default: all]")
 
 unlabelled = click.option(
     "--unlabelled",
     metavar="DATA",
     type=click.Path(exists=True),
     help="More documents, for the topics to learn from. They need no labels.",
+)
+
+
+def _limit(_context: click.Context, _option: click.Parameter, count: int | None) -> int | None:
+    if count:
+        limit_threads(count)
+    return count
+
+
+cores = click.option(
+    "--cores",
+    type=click.IntRange(1),
+    callback=_limit,
+    is_eager=True,  # Numba reads its limit once, and --register loads it
+    help="Cores to use.  [default: all]",
 )
 
 

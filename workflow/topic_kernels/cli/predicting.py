@@ -69,7 +69,7 @@ def predict_rows(
 
 def new_rows(model: Method, data: Path, options: dict[str, Any]) -> Iterator[Corpus]:
     """The file in batches, read in the form of the model's training file."""
-    schema, batch = model.intake, None
+    schema, batch = model.schema, None
     if schema.context_column and "context_column" not in options:
         say(f"Note: the model can use tags too. Add --context-column {schema.context_column!r}.")
     batches = stream_corpus(data, ReadOptions(**options), batch_size=BATCH_ROWS, form=schema.form)

@@ -1,14 +1,18 @@
 """Starting Snakemake on the packaged workflow."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_cache_path
 
 from topic_kernels.errors import InputError
 from topic_kernels.progress import progress
@@ -43,7 +47,10 @@ def run_here(arguments: list[str], seed: int | None) -> int:
 @contextmanager
 def _snakemake(arguments: list[str], **settings: Any) -> Iterator[subprocess.Popen]:
     """On Ctrl-C, let Snakemake clear away its unfinished files, and then say how to go on."""
-    with subprocess.Popen([*SNAKEMAKE, *arguments], **settings) as snakemake:
+    with (
+        _with_writable_cache() as environment,
+        subprocess.Popen([*SNAKEMAKE, *arguments], env=environment, **settings) as snakemake,
+    ):
         try:
             yield snakemake
         except KeyboardInterrupt:
@@ -54,6 +61,18 @@ def _snakemake(arguments: list[str], **settings: Any) -> Iterator[subprocess.Pop
                 snakemake.communicate()
             print(f"\nInterrupted. {RESUMES}", file=sys.stderr)
             sys.exit(128 + signal.SIGINT)
+
+
+@contextmanager
+def _with_writable_cache() -> Iterator[dict[str, str]]:
+    """The environment. Snakemake must write to the user's cache folder, or to one in its place."""
+    cache = user_cache_path("snakemake")
+    nearest = next(folder for folder in (cache, *cache.parents) if os.access(folder, os.F_OK))
+    if nearest.is_dir() and os.access(nearest, os.W_OK):
+        yield dict(os.environ)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            yield os.environ | {"XDG_CACHE_HOME": folder}
 
 
 def _unjoined(word: str) -> list[str]:

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 from scipy import sparse
+from sklearn.datasets import load_digits
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.checks import numbered
@@ -57,8 +58,6 @@ def planted(
 
 def digits() -> Corpus:
     """The 1,797 8 x 8 digits (Alpaydin and Kaynak) that scikit-learn bundles."""
-    from sklearn.datasets import load_digits
-
     pixels, labels = load_digits(return_X_y=True)
     return Corpus(
         ids=numbered("", len(labels)),

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,9 @@ import numpy as np
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.data.text import Tokenizer, count_corpus
+from topic_kernels.readers.further import with_test_rows, with_unlabelled
+from topic_kernels.readers.options import ReadOptions
+from topic_kernels.readers.read import read_corpus
 from topic_kernels.seeds import derive_seed
 
 SAMPLE_IMAGES = 4
@@ -22,21 +24,17 @@ def load_dataset(
     """The counted corpus. `files` are those of its `source`, if it has one."""
     options = dict(entry["options"])
     if "path" in entry:
-        # By name, so that the built-in data sets are not read again when a reader changes.
-        readers = import_module("topic_kernels.readers.read")
-        reading = readers.ReadOptions(**options)
-        corpus = readers.read_corpus(entry["path"], reading, need_labels=need_labels)
+        path, reading = Path(entry["path"]), ReadOptions(**options)
+        corpus = read_corpus(path, reading, need_labels=need_labels)
         if entry.get("test"):
-            add = import_module("topic_kernels.readers.further").with_test_rows
-            corpus = add(corpus, Path(entry["path"]), Path(entry["test"]), reading)
+            corpus = with_test_rows(corpus, path, Path(entry["test"]), reading)
         if entry.get("unlabelled"):
-            add = import_module("topic_kernels.readers.further").with_unlabelled
-            corpus = add(corpus, Path(entry["path"]), Path(entry["unlabelled"]), reading)
+            corpus = with_unlabelled(corpus, path, Path(entry["unlabelled"]), reading)
     else:
         loader = LOADERS[entry["loader"]]
         if loader.seeded:
             options.setdefault("seed", derive_seed(seed, "dataset", name))
-        load = getattr(import_module(loader.module), loader.function)
+        load = loader.imported()
         corpus = load(files, **options) if loader.source else load(**options)
     counted = count_corpus(corpus, Tokenizer(**entry["text"]))
     return _without_small_classes(counted, entry["min_class_size"])

@@ -4,6 +4,7 @@ import bz2
 import csv
 import gzip
 import lzma
+import time
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -11,18 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pooch
 import requests
-from requests.adapters import HTTPAdapter
 from urllib3 import Retry
-from urllib3.exceptions import MaxRetryError
 
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.files import atomic, sha256
 from topic_kernels.progress import progress
 
-CONNECT_SECONDS = 5
 LONGEST_WAIT_SECONDS = 300
-MAX_UNLISTED_BYTES = 4 * 2**30
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 _DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
@@ -43,11 +41,7 @@ class Source:
 
 
 class _Failed(Exception):
-    """An address did not give the file."""
-
-
-class _CutShort(_Failed):
-    """The body began but did not end, which another attempt may mend."""
+    """An address will not give the file, however often it is asked."""
 
 
 def read_manifest(manifest: Path, dataset: str) -> list[list[Source]]:
@@ -128,19 +122,15 @@ def _download(source: Source, folders: list[Path], timeout: float, attempts: int
         for folder in folders
         if (folder / source.file).is_file()
     ]
-    retry = Retry(
-        total=attempts - 1,
-        connect=0,  # with no network every file would fail alike, so that is reported at once
-        status_forcelist=PASSING_STATUSES,
-        raise_on_status=False,
-        backoff_factor=0.5,
-        retry_after_max=LONGEST_WAIT_SECONDS,
-    )
     for url in source.urls:
         try:
-            _transfer_whole(url, source, target, timeout, retry)
-        except _Failed as failure:
+            _transfer(url, source, target, timeout, attempts)
+        except (_Failed, requests.HTTPError) as failure:
             reasons.append(f"{url}: {failure}")
+        except requests.RequestException:
+            reasons.append(f"{url}: no connection, or it stalled or was cut short")
+        except ValueError:  # pooch's word for another hash
+            reasons.append(f"{url}: wrong SHA-256")
         else:
             return target
     raise InputError(
@@ -149,40 +139,29 @@ def _download(source: Source, folders: list[Path], timeout: float, attempts: int
     )
 
 
-def _transfer_whole(url: str, source: Source, target: Path, timeout: float, retry: Retry) -> None:
-    """urllib3 stops watching once the headers are in, so a broken body is reported to it here."""
-    while True:
-        try:
-            return _transfer(url, source, target, timeout, retry)
-        except _CutShort as failure:
-            try:
-                retry = retry.increment(error=failure)
-            except MaxRetryError:
-                raise failure from None
-            retry.sleep()
+def _transfer(url: str, source: Source, target: Path, timeout: float, attempts: int) -> None:
+    def inspect(response: requests.Response, **_: Any) -> None:
+        if response.status_code in PASSING_STATUSES:
+            time.sleep(min(Retry().get_retry_after(response.raw) or 0, LONGEST_WAIT_SECONDS))
+        elif not response.ok:
+            raise _Failed(f"HTTP {response.status_code}")
+        elif not (response.is_redirect or _can_be_checked(source, response)):
+            raise _Failed("neither the server nor the manifest gives its size or SHA-256")
+        if target.suffix in (".gz", ".tgz"):  # some servers call the file's own gzip an encoding
+            response.raw.headers.discard("Content-Encoding")
 
-
-def _transfer(url: str, source: Source, target: Path, timeout: float, retry: Retry) -> None:
-    with requests.Session() as session:
-        for scheme in ("http://", "https://"):
-            session.mount(scheme, HTTPAdapter(max_retries=retry))
-        try:
-            response = session.get(
-                url, stream=True, timeout=(min(CONNECT_SECONDS, timeout), timeout)
-            )
-        except requests.RequestException as error:
-            raise _Failed("no connection, or no answer") from error
-        with response:
-            if not response.ok:
-                raise _Failed(f"HTTP {response.status_code}")
-            if not _can_be_checked(source, response):
-                raise _Failed("neither the server nor the manifest gives its size or SHA-256")
-            with atomic(target) as scratch:
-                _save_body(response, source, scratch)
-                if not _is_intact(scratch, source):
-                    if source.sha256 and scratch.stat().st_size >= (source.size or 0):
-                        raise _Failed("wrong SHA-256")
-                    raise _CutShort("cut short, or another file")
+    downloader = pooch.HTTPDownloader(
+        chunk_size=2**16,
+        timeout=timeout,
+        headers={"Accept-Encoding": "identity"},
+        hooks={"response": inspect},
+    )
+    with atomic(target) as scratch, progress(source.file):
+        hashes, urls = {scratch.name: source.sha256}, {scratch.name: url}
+        store = pooch.Pooch(scratch.parent, "", hashes, urls, retry_if_failed=attempts - 1)
+        store.fetch(scratch.name, downloader=downloader)
+        if not _is_intact(scratch, source):
+            raise _Failed("cut short, or another file")
 
 
 def _can_be_checked(source: Source, response: requests.Response) -> bool:
@@ -190,14 +169,3 @@ def _can_be_checked(source: Source, response: requests.Response) -> bool:
     is_archive = Path(source.file).suffix in (".zip", *_DECOMPRESSORS)
     marks_its_end = "Content-Length" in response.headers or response.raw.chunked
     return bool(source.sha256 or source.size or is_archive or marks_its_end)
-
-
-def _save_body(response: requests.Response, source: Source, path: Path) -> None:
-    with path.open("wb") as stream, progress(source.file, source.size) as advance:
-        try:
-            for chunk in response.iter_content(2**16):
-                advance(stream.write(chunk))
-                if stream.tell() > (source.size or MAX_UNLISTED_BYTES):
-                    raise _Failed("larger than the manifest allows")
-        except requests.RequestException as error:
-            raise _CutShort("stalled or cut short") from error

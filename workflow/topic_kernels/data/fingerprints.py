@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from topic_kernels.files import sha256
+from topic_kernels.readers.read import input_files
 
 
 def fingerprints(entry: dict[str, Any]) -> dict[str, str]:
@@ -28,8 +29,6 @@ def _hash(path: Path) -> str:
     """A folder has one hash, of its files' names and contents."""
     if path.is_file():
         return sha256(path)
-    from topic_kernels.readers.read import input_files
-
     files = sorted(input_files(path))
     listing = repr([(file.relative_to(path).as_posix(), sha256(file)) for file in files])
     return hashlib.sha256(listing.encode()).hexdigest()

@@ -1,6 +1,8 @@
 """The built-in loaders by their names in a config."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
 
 
 class Loader(NamedTuple):
@@ -10,6 +12,10 @@ class Loader(NamedTuple):
     function: str = "load"
     source: str | None = None
     seeded: bool = False
+
+    def imported(self) -> Callable[..., Any]:
+        """It goes by name, so that editing one loader reruns no other data set."""
+        return getattr(import_module(self.module), self.function)
 
 
 LOADERS = {

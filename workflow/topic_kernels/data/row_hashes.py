@@ -1,6 +1,5 @@
 """A number for each row, by which a model recognises its training rows without keeping them."""
 
-import hashlib
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,18 +7,18 @@ from scipy import sparse
 
 from topic_kernels.arrays import Array
 from topic_kernels.corpus import Corpus
+from topic_kernels.digests import digests
 
 
 def row_hashes(corpus: Corpus) -> Array:
     """64 bits of each text, whatever its case and spacing; or else of each row's numbers."""
-    digests = (hashlib.blake2b(row, digest_size=8).digest() for row in _contents(corpus))
-    return np.frombuffer(b"".join(digests), dtype="<u8")
+    return digests(_contents(corpus))
 
 
-def _contents(corpus: Corpus) -> Iterator[bytes]:
+def _contents(corpus: Corpus) -> Iterator[str | bytes]:
     if corpus.texts is not None:
         for text in corpus.texts:
-            yield " ".join(text.casefold().split()).encode(errors="replace")
+            yield " ".join(text.casefold().split())
         return
     # Single precision, since a row may have been saved in another format.
     rows = sparse.csr_array(corpus.counted(), dtype=np.float32, copy=True)

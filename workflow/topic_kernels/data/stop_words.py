@@ -1,12 +1,12 @@
 """Stop words, by language or from a file."""
 
-import runpy
-from functools import cache
-from importlib import import_module
-from importlib.metadata import distribution
 from pathlib import Path
 
+import stopwordsiso
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.readers.sources import Source
 
 _NAMES_AND_CODES = """
     afrikaans af  arabic ar  armenian hy  basque eu  bengali bn  breton br  bulgarian bg
@@ -57,17 +57,8 @@ def published_stop_words(name: str) -> frozenset[str]:
     if code == "none":
         return frozenset()
     if code == "en":
-        return frozenset([*_scikit_learn_list(), *(f"{verb}n't" for verb in _NEGATED.split())])
-    import stopwordsiso
-
+        return frozenset([*ENGLISH_STOP_WORDS, *(f"{verb}n't" for verb in _NEGATED.split())])
     return frozenset(stopwordsiso.stopwords(code))
-
-
-@cache
-def _scikit_learn_list() -> frozenset[str]:
-    """Read from its own file, because importing the package around it takes over a second."""
-    path = distribution("scikit-learn").locate_file("sklearn/feature_extraction/_stop_words.py")
-    return runpy.run_path(str(path))["ENGLISH_STOP_WORDS"]
 
 
 def read_stop_words(path: str | Path) -> tuple[str, ...]:
@@ -77,8 +68,7 @@ def read_stop_words(path: str | Path) -> tuple[str, ...]:
         if file.suffix or len(file.parts) > 1:
             raise InputError(f"{path}: no such file of stop words. Check --stop-words.")
         raise unknown("stop-word language or file", str(path), ["none", *LANGUAGES])
-    # By name, so that the built-in data sets are not read again when a reader changes.
-    source = import_module("topic_kernels.readers.sources").Source.at(file).decoded(None)
+    source = Source.at(file).decoded(None)
     if source.encoding is None:
         raise InputError(f"{path} is not a text file. Give --stop-words one with a word a line.")
     text = source.text()

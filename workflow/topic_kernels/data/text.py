@@ -1,20 +1,17 @@
 """From texts to word counts: tokenising, stop words and pruning."""
 
-import unicodedata
-from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import regex
-from scipy import sparse
 
-from topic_kernels.arrays import Indices, Matrix, Sparse
+from topic_kernels.arrays import Indices, Matrix
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.counting import count_terms
 from topic_kernels.data.stop_words import (
     is_language,
     language_code,
@@ -22,37 +19,20 @@ from topic_kernels.data.stop_words import (
     published_stop_words,
     read_stop_words,
 )
+from topic_kernels.data.words import PLAIN_WORDS, UNSPACED_LETTER, Splitter, compiled
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
 
-_UNSPACED_SCRIPTS = (
-    r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-)
-_UNSPACED_LETTER = rf"[[{_UNSPACED_SCRIPTS}]&&\p{{L}}]"
-_SPACED = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED_SCRIPTS}]]"
-_WORD = regex.compile(
-    rf"(?P<unspaced>(?:{_UNSPACED_LETTER}\p{{M}}*)+)|{_SPACED}(?:'?{_SPACED}|\p{{M}})*", regex.V1
-)
-_ADDRESS_OR_MARKUP = regex.compile(
-    r"(?:(?:https?|ftp)://|\bwww\.)[!-~]*|&(?:amp;)*(?:amp|lt|gt|quot|nbsp|#\d+|#x[0-9a-f]+);"
-    r"|</?(?:br|div|span|li|ul|ol|em|strong)\b|\bhref=",
-    regex.IGNORECASE,
-)
-_APOSTROPHE = regex.compile(r"[\u2019\u02bc\u00b4]|&#0?39;|&#x27;|&apos;")
-# Soft hyphens, joiners and emoji selectors: unseen, so they must not tell two words apart.
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]", regex.V1)
 # English endings (cat's, we'll), and the elided articles of French and Italian (l'eau, dell'anno).
 _CLITIC = regex.compile(
     r"(?:'(?:s|re|ve|ll|d|m))+$|^(?:[cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll)'", regex.IGNORECASE
 )
 _LETTER = regex.compile(r"\P{M}\p{M}*")
-_PUNCTUATION = '.,;:!?"()[]*'
-
-_REMEMBERED_PIECES = 200_000
-_LONGEST_REMEMBERED = 40
 
 
-@storable("stop_words", "min_length", "lowercase", "character_ngrams", "stop_list", "turkish")
+@storable(
+    "stop_words", "min_length", "lowercase", "character_ngrams", "stop_list", "turkish", "splitter"
+)
 @dataclass(frozen=True)
 class Tokenizer:
     """Splits a text in any script into words, leaving out numbers, web addresses and stop words.
@@ -68,6 +48,7 @@ class Tokenizer:
             None in a model of format 1, which uses the list as published.
         turkish: set by Turkish stop words. Dotted and dotless I are then cased as in Turkish, and
             a suffix after an apostrophe is dropped.
+        splitter: the rules that find words, kept so that a stored model never changes.
 
     >>> Tokenizer().tokens("Don't feed Zoë's 3 cats: https://example.org/cats 東京都")
     ['feed', 'zoë', 'cats', '東京', '京都']
@@ -79,6 +60,7 @@ class Tokenizer:
     character_ngrams: Literal["auto"] | bool = "auto"
     stop_list: tuple[str, ...] | None = field(default=None, init=False, repr=False)
     turkish: bool = field(default=False, init=False, repr=False)
+    splitter: Splitter = field(default=PLAIN_WORDS, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.min_length < 1:
@@ -96,64 +78,35 @@ class Tokenizer:
             object.__setattr__(self, "stop_words", words)
 
     def tokens(self, text: str) -> list[str]:
-        return _pieces(self).tokens(text)
+        return [term for piece in text.split() for term in self.terms_in(piece)]
 
+    def terms_in(self, piece: str) -> list[str]:
+        """The tokens of a piece of text without spaces."""
+        words = self.splitter.words_in(piece, self._lower if self.lowercase else str)
+        return [token for word in words for token in self._tokens_of(word)]
 
-class _Pieces(dict[str, tuple[str, ...]]):
-    """The tokens of each stretch between spaces. Most stretches recur, and are analysed once."""
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
-        self.lower = _lower_turkish if tokenizer.turkish else _lower
-        given = tokenizer.stop_list or tokenizer.stop_words or ()
-        words = published_stop_words(given) if isinstance(given, str) else given
-        self.stop_words = frozenset(self.lower(_normalise(word)) for word in words)
-
-    def tokens(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self.__getitem__, text.split())))
-
-    def __missing__(self, piece: str) -> tuple[str, ...]:
-        tokens = tuple(self._analyse(piece))
-        if len(piece) <= _LONGEST_REMEMBERED:
-            if len(self) >= _REMEMBERED_PIECES:
-                self.clear()
-            self[piece] = tokens
-        return tokens
-
-    def _analyse(self, piece: str) -> Iterator[str]:
-        tokenizer = self.tokenizer
-        word = piece.strip(_PUNCTUATION)
-        if word.isascii() and word.isalpha():  # by far the commonest case, and it needs no pattern
-            yield from self._kept(self.lower(word) if tokenizer.lowercase else word)
-            return
-        piece = _ADDRESS_OR_MARKUP.sub(" ", _normalise(piece))
-        for match in _WORD.finditer(self.lower(piece) if tokenizer.lowercase else piece):
-            word = match[0]
-            if match["unspaced"] and tokenizer.character_ngrams:
-                yield from (pair for pair in _ngrams(word, 2) if pair not in self.stop_words)
-            elif tokenizer.turkish:
-                yield from self._kept(word.partition("'")[0])
-            elif "'" in word and _lower(word) not in self.stop_words:
-                yield from self._kept(_CLITIC.sub("", word))
-            else:
-                yield from self._kept(word)
-
-    def _kept(self, word: str) -> list[str]:
-        too_short = len(word) < self.tokenizer.min_length
-        if too_short or not word[0].isalpha() or self.lower(word) in self.stop_words:
+    def _tokens_of(self, word: str) -> list[str]:
+        if self.character_ngrams and compiled(UNSPACED_LETTER).match(word):
+            return [pair for pair in _ngrams(word, 2) if pair not in self._stopped]
+        if self.turkish:
+            word = word.partition("'")[0]
+        elif "'" in word and _lower(word) not in self._stopped:
+            word = _CLITIC.sub("", word)
+        if len(word) < self.min_length or not word[0].isalpha():
             return []
-        return _ngrams(f"_{word}_", 4) if self.tokenizer.character_ngrams is True else [word]
+        if self._lower(word) in self._stopped:
+            return []
+        return _ngrams(f"_{word}_", 4) if self.character_ngrams is True else [word]
 
+    @property
+    def _lower(self) -> Callable[[str], str]:
+        return _lower_turkish if self.turkish else _lower
 
-@lru_cache(maxsize=4)
-def _pieces(tokenizer: Tokenizer) -> _Pieces:
-    return _Pieces(tokenizer)
-
-
-def _normalise(text: str) -> str:
-    if text.isascii() and "&" not in text:
-        return text
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", _APOSTROPHE.sub("'", text)))
+    @cached_property
+    def _stopped(self) -> frozenset[str]:
+        given = self.stop_list or self.stop_words or ()
+        words = published_stop_words(given) if isinstance(given, str) else given
+        return frozenset(self._lower(self.splitter.repaired(word)) for word in words)
 
 
 def _lower(text: str) -> str:
@@ -171,60 +124,14 @@ def _ngrams(word: str, size: int) -> list[str]:
     return ["".join(letters[start : start + size]) for start in starts]
 
 
-def count_words(
-    texts: Iterable[str], tokenizer: Tokenizer, *, ngrams: int = 1
-) -> tuple[Sparse, list[str]]:
-    """Counts, a row a text, and their columns: every word found, sorted.
-
-    With `ngrams=2`, neighbouring tokens are also counted as pairs, joined by a space.
-    """
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    texts = list(texts)
-    if not any(map(tokenizer.tokens, texts)):
-        return sparse.csr_array((len(texts), 0), dtype=np.int32), []
-    vectorizer = CountVectorizer(
-        tokenizer=_pieces(tokenizer).tokens,
-        token_pattern=None,
-        lowercase=False,
-        ngram_range=(1, ngrams),
-        dtype=np.int32,
-    )
-    counts = sparse.csr_array(vectorizer.fit_transform(texts))
-    counts.sort_indices()
-    return counts, vectorizer.get_feature_names_out().tolist()
-
-
-def word_counter(
-    tokenizer: Tokenizer, vocabulary: Sequence[str], *, ngrams: int = 1
-) -> Callable[[Iterable[str]], Sparse]:
-    """A function that counts batch after batch against one vocabulary, which it indexes once."""
-    # Not scikit-learn's vectoriser, which takes longer to import than a prediction takes to make.
-    columns = {word: column for column, word in enumerate(vocabulary)}
-
-    def count(texts: Iterable[str]) -> Sparse:
-        found, starts = array("i"), [0]
-        for tokens in map(_pieces(tokenizer).tokens, texts):
-            terms = list(tokens)
-            for size in range(2, ngrams + 1):
-                terms += (" ".join(tokens[n : n + size]) for n in range(len(tokens) - size + 1))
-            found.extend([columns[term] for term in terms if term in columns])
-            starts.append(len(found))
-        ones = np.ones(len(found), dtype=np.int32)
-        indices = np.array(found, dtype=np.int32), np.array(starts, dtype=np.int32)
-        counts = sparse.csr_array((ones, *indices), (len(starts) - 1, len(vocabulary)))
-        counts.sum_duplicates()
-        return counts
-
-    return count
-
-
 def count_corpus(corpus: Corpus, tokenizer: Tokenizer) -> Corpus:
     """The corpus with its texts counted. One without texts is returned as it is."""
     if corpus.texts is None:
         return corpus
-    counts, vocabulary = count_words(corpus.texts, tokenizer)
-    return replace(corpus, values=counts, kind="counts", vocabulary=vocabulary)
+    counts = count_terms(corpus.texts, tokenizer)
+    order = sorted(range(len(counts.terms)), key=counts.terms.__getitem__)
+    values, vocabulary = counts.of(counts.digests[order]), [counts.terms[one] for one in order]
+    return replace(corpus, values=values, kind="counts", vocabulary=vocabulary)
 
 
 def frequent_columns(

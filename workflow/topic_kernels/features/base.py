@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from scipy import sparse
 
 from topic_kernels.arrays import Array, Indices, Matrix
 from topic_kernels.corpus import Corpus
@@ -37,18 +38,23 @@ class FeatureSpec:
     context: bool = False
 
 
+def _transformed(view: "View") -> Matrix:
+    return view.learned.transform(view.corpus)
+
+
 @dataclass(frozen=True)
 class Features(Entry):
-    """A kind of features. Only `name` and `rows` must be given.
+    """A kind of features. Give its `name`, and `learn` or `rows`.
 
     Attributes:
         rows: `rows(view)` is an array or a sparse matrix, with a row for each document of
-            `view.corpus`. A document's row must not depend on the other documents.
+            `view.corpus`. A document's row must not depend on the other documents. By default it
+            is `view.learned.transform(view.corpus)`.
         reads: "values" (the corpus's matrix), "counts" (the same, if it holds counts), "texts",
             "context", "features" (`view.parts`), or "topics" (parts that are topic models).
         options: the names of the options that a config may give, in `view.spec.options`.
-        learn: `learn(view)` is whatever the features learn from the rows `view.seen`, without
-            labels. `rows` finds it in `view.learned`. A model stores it, so it must be storable.
+        learn: `learn(view)` is an object fitted to the rows `view.seen`, without labels. It
+            becomes `view.learned`. A model stores it, so it must be storable.
         keep: cuts what was learned down to what new documents need.
         blank: `blank(view)` is a mask of the documents in which the features find nothing.
         gives_counts: whether kernels and classifiers of word counts read these rows. Given other
@@ -58,7 +64,7 @@ class Features(Entry):
         installed: for features that need an optional package, whether it is there.
     """
 
-    rows: Callable[["View"], Matrix]
+    rows: Callable[["View"], Matrix] = _transformed
     reads: Literal["values", "counts", "texts", "context", "features", "topics"] = "values"
     options: tuple[str, ...] = ()
     learn: Callable[["View"], Any] | None = None
@@ -72,7 +78,7 @@ class Features(Entry):
 
 @dataclass(eq=False)
 class View:
-    """Some features of one corpus. Each of `learned` and `rows` is made once, on first use.
+    """Some features of one corpus. Their `rows` are made once, on first use.
 
     Attributes:
         name: as in the config.
@@ -81,6 +87,7 @@ class View:
         pruning: the data set's `pruning`, for topic models.
         seen: the rows that may be learned from; None for all.
         seed: for whatever is drawn at random.
+        learned: what the kind's `learn` gave, on this corpus or on the training corpus.
     """
 
     name: str
@@ -92,6 +99,7 @@ class View:
     pruning: dict[str, Any]
     seen: Indices | None
     seed: int
+    learned: Any = None
 
     def __post_init__(self) -> None:
         reads, corpus = self.kind.reads, self.corpus
@@ -112,12 +120,19 @@ class View:
         return self.kind.reads == "context" or self.spec.context
 
     @cached_property
-    def learned(self) -> Any:
-        return self.kind.learn(self) if self.kind.learn else None
-
-    @cached_property
     def rows(self) -> Matrix:
         return self.kind.rows(self)
+
+    @cached_property
+    def distributions(self) -> Matrix:
+        """The rows, with each empty one made uniform, since it has no distribution of its own."""
+        rows = self.rows
+        empty = np.reshape((rows != 0).sum(axis=1) == 0, (-1, 1))
+        if not empty.any():
+            return rows
+        if sparse.issparse(rows):
+            return rows + sparse.csr_array(empty) @ sparse.csr_array(np.ones((1, rows.shape[1])))
+        return rows + empty
 
     def blank(self) -> Array:
         """A mask of the documents in which these features find nothing that they know."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from topic_kernels.arrays import Matrix
 from topic_kernels.errors import InputError
@@ -24,8 +25,6 @@ def combine_features(blocks: Sequence[Matrix], weights: Sequence[float] | None =
     >>> combine_features([[[2, 2]], [[0, 5]]], weights=[1, 3])
     array([[0.125, 0.125, 0.   , 0.75 ]])
     """
-    from sklearn.preprocessing import normalize  # late, so that planning a run stays quick
-
     shares = np.ones(len(blocks)) if weights is None else np.asarray(weights, dtype=float)
     if shares.shape != (len(blocks),) or not (shares >= 0).all() or not 0 < shares.sum() < np.inf:
         raise InputError(f"Give {len(blocks)} weights, none negative and not all 0, not {weights}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 from topic_kernels.arrays import Indices
@@ -9,9 +10,10 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer
 from topic_kernels.features.base import FeatureSpec, View
 from topic_kernels.features.registry import FEATURES
-from topic_kernels.features.topic_fit import topic_seed
+from topic_kernels.features.topic_fit import fit_topics, topic_seed
 from topic_kernels.features.topics import fisher_rows
 from topic_kernels.kernels.base import Rows
+from topic_kernels.topics.ensemble import fit_chains
 
 
 @dataclass(eq=False)
@@ -40,7 +42,7 @@ class FeatureSet:
     def __getitem__(self, name: str) -> View:
         if name not in self._views:
             spec = self.specs[name]
-            self._views[name] = view = View(
+            view = View(
                 name,
                 FEATURES[spec.kind],
                 spec,
@@ -49,11 +51,31 @@ class FeatureSet:
                 self.tokenizer,
                 self.pruning,
                 self.seen,
-                topic_seed(self.seed, self.name, name),
+                self._seed_of(name),
             )
             if name in self.learned:
                 view.learned = self.learned[name]
+            elif view.kind.learn:
+                view.learned = view.kind.learn(view)
+            self._views[name] = view
         return self._views[name]
+
+    def fit(self, n_jobs: int | None = None) -> Self:
+        """Learn all that is not learned yet, with the topic models on up to `n_jobs` cores."""
+        chains = [name for name in self.specs if self.specs[name].models]
+        chains = [name for name in chains if name not in self.learned and name not in self._views]
+        chains.sort(key=lambda name: -self.specs[name].options.get("n_topics", 0))  # slowest first
+        counted = replace(self.corpus, texts=None)
+        jobs = [
+            partial(
+                fit_topics, counted, self.specs[name], self.pruning, self._seed_of(name), self.seen
+            )
+            for name in chains
+        ]
+        fits = fit_chains(jobs, counted.counted(), n_jobs)
+        self.learned = {**self.learned, **dict(zip(chains, fits, strict=True))}
+        self.learned = {name: self[name].learned for name in self.specs}
+        return self
 
     def fisher_rows(self, name: str) -> Rows:
         if name not in self._fisher_rows:
@@ -70,6 +92,9 @@ class FeatureSet:
         other = replace(self, learned=fits, seen=seen)
         other._views = {name: view for name, view in self._views.items() if stays(view)}
         return other
+
+    def _seed_of(self, name: str) -> int:
+        return topic_seed(self.seed, self.name, name)
 
 
 def ingredients(names: Iterable[str], specs: Mapping[str, FeatureSpec]) -> dict[str, FeatureSpec]:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
 from topic_kernels.arrays import Floats, Indices
+from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import Features, View
@@ -25,10 +27,11 @@ class Lsa:
     weighting: TfidfWeighting
     directions: Floats
 
+    def transform(self, corpus: Corpus) -> Floats:
+        return self.weighting.transform(corpus.counted()[:, self.columns]) @ self.directions
+
 
 def _learn(view: View) -> Lsa:
-    from sklearn.utils.extmath import randomized_svd  # late, so that planning a run stays quick
-
     wanted = view.spec.options.get("dimensions", DIMENSIONS)
     dimensions = check_whole("dimensions", wanted, most=MAX_TOPICS)
     counts = view.corpus.counted() if view.seen is None else view.corpus.counted()[view.seen]
@@ -41,9 +44,6 @@ def _learn(view: View) -> Lsa:
     return Lsa(columns, weighting, np.ascontiguousarray(directions.T))
 
 
-def _rows(view: View) -> Floats:
-    lsa = view.learned
-    return lsa.weighting.transform(view.corpus.counted()[:, lsa.columns]) @ lsa.directions
-
-
-LSA = Features("lsa", _rows, "counts", ("dimensions",), _learn, **look("LSA", "#0072B2", "s"))
+LSA = Features(
+    "lsa", reads="counts", options=("dimensions",), learn=_learn, **look("LSA", "#0072B2", "s")
+)

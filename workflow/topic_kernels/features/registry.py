@@ -1,6 +1,6 @@
 """Every kind of features, by the name that configs use."""
 
-from topic_kernels.features import blocks, embeddings, lsa, ngrams, plain, texts, topics
+from topic_kernels.features import blocks, embeddings, lsa, plain, terms, topics
 from topic_kernels.features.base import Features
 from topic_kernels.registry import Registry
 
@@ -8,9 +8,9 @@ FEATURES = Registry[Features](
     "features",
     plain.RAW,
     plain.CONTEXT,
-    ngrams.NGRAMS,
-    texts.WORDS,
-    texts.CHARACTERS,
+    terms.NGRAMS,
+    terms.WORDS,
+    terms.CHARACTERS,
     lsa.LSA,
     embeddings.EMBEDDINGS,
     topics.TOPICS,

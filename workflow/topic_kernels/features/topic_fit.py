@@ -13,6 +13,7 @@ from topic_kernels.features.base import FeatureSpec
 from topic_kernels.seeds import derive_seed
 from topic_kernels.storage import storable
 from topic_kernels.topics.catalog import model_class
+from topic_kernels.topics.quality import held_out_likelihood
 
 
 @storable("name", "model", "columns", "uses_context", "likelihoods", "ids", "proportions")
@@ -36,11 +37,12 @@ class TopicFit:
     def counts(self, corpus: Corpus) -> Sparse:
         return corpus.counted()[:, self.columns]
 
-    def applied_to(self, corpus: Corpus) -> "TopicFit":
-        """The same fit, with the proportions of another corpus over the same vocabulary."""
+    def transform(self, corpus: Corpus) -> Floats:
+        """The proportions of a corpus over the same vocabulary."""
+        if corpus.ids == self.ids:
+            return self.proportions
         context = {"context": corpus.context} if self.uses_context else {}
-        proportions = self.model.transform(self.counts(corpus), **context)
-        return replace(self, ids=corpus.ids, proportions=proportions)
+        return self.model.transform(self.counts(corpus), **context)
 
 
 def topic_seed(master: int, corpus: str, name: str, chain: int = 0) -> int:
@@ -74,13 +76,11 @@ def fit_topics(
     name = max(models, key=lambda name: likelihoods.get(name, 0.0))
     models[name].fit(counts, **({"context": seen.context} if spec.context else {}))
     fit = TopicFit(name, models[name], columns, spec.context, likelihoods, [], np.empty((0, 0)))
-    return fit.applied_to(corpus)
+    return replace(fit, ids=corpus.ids, proportions=fit.transform(corpus))
 
 
 def _held_out_likelihoods(models: dict[str, Any], counts: Sparse, seed: int) -> dict[str, float]:
     """Each model fitted to half of the documents and judged on the rest. No label is read."""
-    from topic_kernels.topics.quality import held_out_likelihood
-
     fitted, judged = np.array_split(np.random.default_rng(seed).permutation(counts.shape[0]), 2)
     return {
         name: float(held_out_likelihood(model.fit(counts[fitted]), counts[judged], seed))

@@ -13,15 +13,12 @@ from topic_kernels.features.base import Features, View
 from topic_kernels.features.topic_fit import TopicFit, fit_topics
 from topic_kernels.kernels.base import Rows
 from topic_kernels.registry import look
+from topic_kernels.topics import fisher
+from topic_kernels.topics.ensemble import side_by_side
 
 
 def _fit(view: View) -> TopicFit:
     return fit_topics(view.corpus, view.spec, view.pruning, view.seed, view.seen)
-
-
-def _proportions(view: View) -> Floats:
-    fit = view.learned
-    return (fit if fit.ids == view.corpus.ids else fit.applied_to(view.corpus)).proportions
 
 
 def _without_documents(fit: TopicFit) -> TopicFit:
@@ -42,30 +39,27 @@ def _last_sample(view: View) -> Floats:
 
 
 def _side_by_side(view: View) -> Floats:
-    return np.hstack([member.rows for member in view.parts]) / len(view.parts)
+    return side_by_side([member.rows for member in view.parts])
 
 
-def _score(name: str) -> Callable[[View], Floats]:
-    return lambda view: _from_model(name, view.parts[0], **view.spec.options)
+def _score(function: Callable[..., Floats]) -> Callable[[View], Floats]:
+    return lambda view: _from_model(function, view.parts[0], **view.spec.options)
 
 
 def fisher_rows(view: View) -> Rows:
     """The input of a Fisher kernel, from the view of a topic model."""
     if not view.spec.models:
         raise InputError(f"A Fisher kernel needs a topic model as its features, not {view.name!r}.")
-    return _from_model("fisher_rows", view)
+    return _from_model(fisher.fisher_rows, view)
 
 
-def _from_model(function: str, topics: View, **options: Any) -> Any:
-    from topic_kernels.topics import fisher  # late, so that planning a run stays quick
-
+def _from_model(function: Callable[..., Any], topics: View, **options: Any) -> Any:
     fit = topics.learned
-    return getattr(fisher, function)(fit.model, fit.counts(topics.corpus), **options)
+    return function(fit.model, fit.counts(topics.corpus), **options)
 
 
 TOPICS = Features(
     "topics",
-    _proportions,
     reads="counts",
     learn=_fit,
     keep=_without_documents,
@@ -79,14 +73,16 @@ SAMPLE = Features(
 SCORES = (
     Features(
         "dirichlet",
-        _score("dirichlet_parameters"),
+        _score(fisher.dirichlet_parameters),
         "topics",
         **look("Posterior Dirichlet", "#009E73", "^"),
     ),
-    Features("alpha-score", _score("alpha_score"), "topics", **look("Alpha score", "#332288", "P")),
+    Features(
+        "alpha-score", _score(fisher.alpha_score), "topics", **look("Alpha score", "#332288", "P")
+    ),
     Features(
         "gamma-score",
-        _score("gamma_score"),
+        _score(fisher.gamma_score),
         "topics",
         options=("steps",),
         **look("Gamma score", "#0072B2", "D"),

@@ -12,7 +12,7 @@ from topic_kernels.arrays import Floats, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.divergence import js_divergence, kernel_from_divergence
-from topic_kernels.kernels.nystroem import whitening
+from topic_kernels.kernels.landmarks import draw_landmarks, whitening
 from topic_kernels.kernels.standard import median_distance
 from topic_kernels.progress import progress
 from topic_kernels.storage import storable
@@ -74,8 +74,9 @@ class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         if not (isinstance(self.landmarks, Integral) and self.landmarks >= 1):
             raise InputError(f"landmarks must be a whole number from 1, not {self.landmarks!r}.")
         rows = self._checked(X, reset=True)
-        drawn = check_random_state(self.random_state).permutation(rows.shape[0])[: self.landmarks]
-        self.landmarks_ = rows[np.sort(drawn)]
+        n, seed = rows.shape[0], check_random_state(self.random_state).randint(2**31)
+        drawn = draw_landmarks(np.zeros(n, np.intp), min(self.landmarks, n), seed)
+        self.landmarks_ = rows[drawn]
         divergences = js_divergence(self.landmarks_, normalize=self.normalize)
         self.sigma2_ = median_distance(divergences) if self.sigma2 is None else self.sigma2
         self.whitening_ = whitening(kernel_from_divergence(divergences, self.sigma2_)).copy()

@@ -1,75 +1,84 @@
-"""The default classifier: which views suit a corpus, fitting it, and saying what it chose."""
+"""The recipe for a user's corpus: the default, or whatever part of a method the user names."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
-
-import numpy as np
 
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.classifiers.ridge.terms import shares_of
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.data.text import Tokenizer, frequent_columns
+from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import frequent_columns
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.features.chains import learn_topics
-from topic_kernels.features.feature_set import FeatureSet
-from topic_kernels.model.method import Labelled, Method
+from topic_kernels.features.topics import ENSEMBLE
+from topic_kernels.model.method import Method
+from topic_kernels.model.names import parse, reads_words
+from topic_kernels.model.presets import features_named, pruning_for, settings_for, topic_counts_for
 from topic_kernels.model.recipe import Recipe
-from topic_kernels.model.sizing import SWEEPS, chain_sizes, pruning_for
-from topic_kernels.seeds import derive_seed
-from topic_kernels.study.splits import Task, refuse_small_classes
 
-NAME = "data"
-ENSEMBLE = "ensemble"
 MOST_CHARACTERS = 20_000_000  # in all texts; past this, character n-grams cost more than they give
+_OWN_FEATURES = {"fisher-hlda": "hlda", "fisher-plsi": "plsi50"}
+_OWN_KERNELS = dict.fromkeys(("words", "characters", "lsa", "embeddings"), "ridge/cosine")
 _VIEWS = {"ensemble": "topics", "raw": "words", "characters": "character n-grams"}
 
 
-def default_method(corpus: Corpus) -> tuple[str, str]:
-    """The features and the kernel of the default, with the views that apply to the corpus."""
-    if corpus.kind != "counts":
-        return "raw", f"{AUTO.name}/{'rbf' if corpus.counted().min() < 0 else 'tmk'}"
-    has_topics = len(frequent_columns(corpus.counted(), **pruning_for(corpus, len(corpus)))) >= 2
-    if corpus.texts is None:
-        return (ENSEMBLE, f"{AUTO.name}/tmk+tfidf") if has_topics else ("raw", f"{AUTO.name}/tfidf")
-    if not has_topics:
-        return "words", f"{AUTO.name}/cosine+cosine@characters"
-    if sum(map(len, corpus.texts)) > MOST_CHARACTERS:
-        return ENSEMBLE, f"{AUTO.name}/tmk+cosine@words"
-    return ENSEMBLE, AUTO.name
+def default_recipe(corpus: Corpus) -> Recipe:
+    """Kernel ridge on the views that apply to a counted corpus."""
+    return recipe_named(*_default_names(corpus), corpus)
 
 
-def train_default(
+def completed_names(features: str | None, kernel: str | None, corpus: Corpus) -> tuple[str, str]:
+    """The features and the kernel of a method. One name suggests the other; none, the default."""
+    if not features and kernel in (None, AUTO.name):
+        return _default_names(corpus)
+    kernel = kernel or _OWN_KERNELS.get(features or "") or _usual_kernel(corpus)
+    return features or _OWN_FEATURES.get(kernel) or _usual_features(kernel, corpus), kernel
+
+
+def recipe_named(
+    features: str,
+    kernel: str,
     corpus: Corpus,
-    tokenizer: Tokenizer | None,
-    *,
-    title: str,
-    seed: int,
-    class_weight: Any = None,
-    n_jobs: int | None = None,
-) -> Method:
-    """Fit the default to every labelled row of a counted corpus. Its views learn from all rows."""
-    task = Task.of(corpus, title)
-    if corpus.texts is not None:  # stop words or digits alone are enough for the other views
-        written = np.array([bool(text.strip()) for text in corpus.texts])
-        groups = np.where(corpus.empty(), np.arange(len(corpus)), task.groups)
-        task = replace(task, usable=(task.labels != UNLABELLED) & written, groups=groups)
-    refuse_small_classes(title, task.class_sizes(), 1, "")
-    specs = {
-        f"lda{size}": FeatureSpec("topics", {"n_topics": size, "sweeps": SWEEPS}, models=("lda",))
-        for size in chain_sizes(corpus)
-    }
-    specs[ENSEMBLE] = FeatureSpec("ensemble", parts=tuple(specs))
-    settings = Settings(options={AUTO.name: {"class_weight": class_weight}})
-    recipe = Recipe.of(*default_method(corpus), specs, settings)
-    features = FeatureSet(
-        corpus, recipe.specs, {}, tokenizer, pruning_for(corpus, len(corpus)), name=NAME, seed=seed
-    )
-    learn_topics([features[name] for name in recipe.topic_models], n_jobs)
-    rows = np.flatnonzero(task.usable)
-    train = Labelled(rows, task.labels[rows], task.groups[rows])
-    search_seed = derive_seed(seed, "search", NAME, 0)
-    return Method.fit(recipe, features, train, tuned=True, seed=search_seed, to_store=True)
+    specs: Mapping[str, FeatureSpec] | None = None,
+    settings: Settings | None = None,
+) -> Recipe:
+    """The method that `tmk compare` ranks under these names. A config's values replace its own."""
+    known = dict(specs or {})
+    for name in (features, *(term.features for term in parse(kernel)[1])):
+        if name and name not in known:
+            known = features_named(name, corpus) | known
+    return Recipe.of(features, kernel, known, settings or settings_for(corpus))
+
+
+def with_class_weight(recipe: Recipe, class_weight: str | None) -> Recipe:
+    """The same recipe with these weights, whether or not its classifier follows the protocol's."""
+    settings, name = recipe.settings, recipe.classifier.name
+    options = dict(settings.options)
+    if "class_weight" in recipe.classifier.options:
+        options[name] = options.get(name, {}) | {"class_weight": class_weight}
+    return replace(recipe, settings=replace(settings, class_weight=class_weight, options=options))
+
+
+def _usual_kernel(corpus: Corpus) -> str:
+    return "rbf" if corpus.counted().min() < 0 else "tmk"
+
+
+def _usual_features(kernel: str, corpus: Corpus) -> str:
+    has_topics = corpus.kind == "counts" and not reads_words(kernel)
+    return f"lda{topic_counts_for(len(corpus))[0]}" if has_topics else "raw"
+
+
+def _default_names(corpus: Corpus) -> tuple[str, str]:
+    if corpus.kind != "counts":
+        return "raw", f"{AUTO.name}/{_usual_kernel(corpus)}"
+    if len(frequent_columns(corpus.counted(), **pruning_for(corpus))) < 2:  # too few for topics
+        if corpus.texts is None:
+            return "raw", f"{AUTO.name}/tfidf"
+        return "words", f"{AUTO.name}/cosine+cosine@characters"
+    if corpus.texts is None:
+        return ENSEMBLE.name, f"{AUTO.name}/tmk+tfidf"
+    if sum(map(len, corpus.texts)) > MOST_CHARACTERS:
+        return ENSEMBLE.name, f"{AUTO.name}/tmk+cosine@words"
+    return ENSEMBLE.name, AUTO.name
 
 
 def choice_of(method: Method) -> str:

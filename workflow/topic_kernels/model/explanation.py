@@ -10,11 +10,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import regex
 from scipy import sparse
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.words import PLAIN_WORDS, SPACED_WORD, UNSPACED_LETTER, compiled
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.labels import Labels
@@ -28,10 +28,8 @@ TRIALS = 128  # a document with more distinct words has them tried in groups fir
 TRIED_TOPICS = 24
 _BATCH_SIZE = 2**22  # characters or numbers in one batch of trials
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
-_LETTERS = rf"[\w--{_UNSPACED}]+"
 # Scripts without spaces are cut into pairs of characters.
-_WORD = regex.compile(rf"({_LETTERS}(?:['’]{_LETTERS})*|{_UNSPACED}{{1,2}})", regex.V1)
+_WORD = compiled(f"({SPACED_WORD}|{UNSPACED_LETTER}{{1,2}})")
 
 
 class Evidence(NamedTuple):
@@ -69,7 +67,7 @@ class Document:
     `counts` has a row for each of them over the corpus's columns.
     """
 
-    def __init__(self, corpus: Corpus, row: int, intake: InputSchema) -> None:
+    def __init__(self, corpus: Corpus, row: int, schema: InputSchema) -> None:
         self.corpus, self.row = corpus, row
         if corpus.texts is None:
             self.values = sparse.csr_array(corpus.counted()[[row]])
@@ -78,10 +76,11 @@ class Document:
             self.counts = sparse.eye_array(self.values.shape[1], format="csr")[self.columns]
             self.size = self.values.shape[1]
         else:
-            self.pieces = _WORD.split(corpus.texts[row])  # words are at the odd places
+            text = PLAIN_WORDS.repaired(corpus.texts[row])
+            self.pieces = _WORD.split(text)  # words are at the odd places
             self.keys = [piece.lower() for piece in self.pieces[1::2]]
             self.words = list(dict.fromkeys(self.keys))
-            self.counts, self.size = intake.count(self.words), len(corpus.texts[row]) + 1
+            self.counts, self.size = schema.count(self.words), len(text) + 1
 
     def without(self, removals: Sequence[Indices]) -> Corpus:
         """A copy of the document for each removal, which lists places among `words`."""
@@ -115,7 +114,7 @@ def explain(
     predict_proba: Callable[[Corpus], Floats],
     classes: Array,
     neighbours: Neighbours,
-    intake: InputSchema,
+    schema: InputSchema,
 ) -> list[Explanation]:
     """An explanation for each document of `features`, by the model with these parts."""
     corpus, explanations = features.corpus, []
@@ -131,7 +130,7 @@ def explain(
     with progress("Explaining", len(corpus)) as advance:
         for row, label in enumerate(classes[codes].tolist()):
             topics = [(view.learned, view.rows[row]) for view in topic_views]
-            evidence = _weigh(Document(corpus, row, intake), partial(lead, codes[row]), topics)
+            evidence = _weigh(Document(corpus, row, schema), partial(lead, codes[row]), topics)
             explanations.append(Explanation(label, *evidence, nearest[row]))
             advance(1)
     return explanations

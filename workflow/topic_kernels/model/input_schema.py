@@ -1,13 +1,15 @@
 """Brings new rows into the form that a method's training rows had."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from topic_kernels.arrays import Sparse
+from topic_kernels.arrays import Array, Sparse
 from topic_kernels.corpus import Corpus, Kind
-from topic_kernels.data.text import Tokenizer, word_counter
+from topic_kernels.data.counting import count_terms
+from topic_kernels.data.text import Tokenizer
+from topic_kernels.digests import digests
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.checks import finite_rows
 from topic_kernels.labels import Labels
@@ -71,14 +73,14 @@ class InputSchema:
         values = batch.values if batch.texts is None else self.count(batch.texts)
         return replace(batch, values=values, kind=self.kind, vocabulary=self.vocabulary)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "count"}
+    def count(self, texts: Sequence[str]) -> Sparse:
+        """The texts' counts of the training vocabulary."""
+        assert self.tokenizer
+        return count_terms(texts, self.tokenizer).of(self._digests)
 
     @cached_property
-    def count(self) -> Callable[[Iterable[str]], Sparse]:
-        """The vocabulary is indexed once, for all batches."""
-        assert self.tokenizer
-        return word_counter(self.tokenizer, self.vocabulary)
+    def _digests(self) -> Array:
+        return digests(self.vocabulary)
 
     def _as_corpus(self, given: Any) -> Corpus:
         if self.tokenizer:

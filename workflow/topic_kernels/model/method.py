@@ -1,6 +1,6 @@
 """Features and a classifier, fitted to a corpus. The workflow and `tmk train` both fit this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,23 +21,18 @@ from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import Views
 from topic_kernels.model.explanation import Explanation, explain
+from topic_kernels.model.held_out import HeldOutFeatures
 from topic_kernels.model.input_schema import InputSchema
 from topic_kernels.model.neighbours import Neighbours
 from topic_kernels.model.recipe import Input, Recipe
-from topic_kernels.model.unseen import Unseen
+from topic_kernels.model.task import Task
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
-from topic_kernels.study.sharing import SharedPairs
 
 TRAIN_AGAIN = "This model is from a release that stored no {}. Train it again with tmk train."
 
-
-class Labelled(NamedTuple):
-    """The rows of a corpus to train on, with each one's label and its group of repeats."""
-
-    rows: Indices
-    labels: Array
-    groups: Indices
+# Given a kernel's terms and their rows, a kernel and rows that reuse other fits' pairwise values.
+Sharing = Callable[[Sequence[Kernel], Sequence[Rows]], tuple[Kernel, list[Rows]]]
 
 
 class Predictions(NamedTuple):
@@ -53,7 +48,7 @@ class Predictions(NamedTuple):
 
 
 @storable(
-    *("features", "kernel", "intake", "specs", "learned"),
+    *("features", "kernel", "schema", "specs", "learned"),
     *("inputs", "classifier", "report", "release", "calibration", "neighbours"),
     "training_hashes",
 )
@@ -63,7 +58,7 @@ class Method:
 
     Attributes:
         features, kernel: its names, as in scores.csv.
-        intake: how new rows are brought into the form of the training rows.
+        schema: how new rows are brought into the form of the training rows.
         specs, learned: its features, and what each has learned, such as a topic model.
         inputs: the features that each term of the kernel reads.
         classifier: the fitted classifier.
@@ -76,7 +71,7 @@ class Method:
 
     features: str
     kernel: str
-    intake: InputSchema
+    schema: InputSchema
     specs: dict[str, FeatureSpec]
     learned: dict[str, Any]
     inputs: tuple[Input, ...]
@@ -92,26 +87,27 @@ class Method:
         cls,
         recipe: Recipe,
         features: FeatureSet,
-        train: Labelled,
+        task: Task,
+        train: Indices,
         *,
         tuned: bool,
         seed: int,
-        pairs: SharedPairs | None = None,
+        share: Sharing | None = None,
         to_store: bool = False,
     ) -> Self:
-        """Fit a recipe to some rows of the corpus of `features`.
+        """Fit a recipe to the rows `train` of the corpus of `features`.
 
-        With `pairs`, pairwise matrices are shared with other fits. Such a method can only `answer`
+        With `share`, pairwise matrices are shared with other fits. Such a method can only `answer`
         for rows of the same corpus. With `to_store`, it also learns what probabilities and
         explanations need, which changes no label.
         """
-        kernel, rows = _classifier_input(recipe.inputs, features, pairs)
+        kernel, rows = _classifier_input(recipe.inputs, features, share)
         settings = recipe.settings
         options = settings.options.get(recipe.classifier.name, {})
         problem = Problem(
-            rows[train.rows],
-            train.labels,
-            train.groups,
+            rows[train],
+            task.labels[train],
+            task.groups[train],
             kernel,
             tuned,
             recipe.kernel,
@@ -122,9 +118,9 @@ class Method:
         classifier, report = recipe.classifier.fit(problem)
         calibration = neighbours = hashes = None
         if to_store:
-            hashes = np.unique(row_hashes(features.corpus.take(train.rows)))
-            neighbours = Neighbours.of(features, recipe.inputs[0], train.rows, seed)
-            unseen = partial(_unseen_rows, recipe.inputs, Unseen(features), train.rows)
+            hashes = np.unique(row_hashes(features.corpus.take(train)))
+            neighbours = Neighbours.of(features, recipe.inputs[0], train, seed)
+            unseen = partial(_unseen_rows, recipe.inputs, HeldOutFeatures(features), train)
             calibration = calibrate(recipe.classifier, problem, report.params, unseen)
         views = [features[name] for name in recipe.specs]
         learned = {
@@ -136,7 +132,7 @@ class Method:
         return cls(
             features=recipe.features,
             kernel=recipe.kernel,
-            intake=InputSchema.of(features.corpus, features.tokenizer, with_context=with_context),
+            schema=InputSchema.of(features.corpus, features.tokenizer, with_context=with_context),
             specs=recipe.specs,
             learned=learned,
             inputs=recipe.inputs,
@@ -191,7 +187,7 @@ class Method:
         """As `explain`, from what `features_of` gave."""
         if self.neighbours is None:
             raise InputError(TRAIN_AGAIN.format("explanations"))
-        return explain(features, self.predict_proba, self.classes_, self.neighbours, self.intake)
+        return explain(features, self.predict_proba, self.classes_, self.neighbours, self.schema)
 
     def predictions_of(self, features: FeatureSet) -> Predictions:
         """As `predictions`, from what `features_of` gave."""
@@ -205,17 +201,17 @@ class Method:
 
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""
-        return FeatureSet(self.intake.corpus(X), self.specs, self.learned, self.intake.tokenizer)
+        return FeatureSet(self.schema.corpus(X), self.specs, self.learned, self.schema.tokenizer)
 
     def rows_of(self, features: FeatureSet) -> Rows:
         """What the classifier reads of each new row."""
-        return _joined([one.rows(features, fill_empty=True) for one in self.inputs])
+        return _joined([one.rows(features) for one in self.inputs])
 
     def answer(
-        self, features: FeatureSet, rows: Indices, pairs: SharedPairs | None = None
+        self, features: FeatureSet, rows: Indices, share: Sharing | None = None
     ) -> tuple[Array, Floats]:
         """The labels and margins of some rows of the corpus that it was fitted to."""
-        _, all_rows = _classifier_input(self.inputs, features, pairs)
+        _, all_rows = _classifier_input(self.inputs, features, share)
         scores = scores_of(self.classifier, all_rows[rows])
         return self.classes_[scores.winners], scores.margins
 
@@ -245,17 +241,19 @@ def load_model(path: str | Path) -> Method:
 
 
 def _classifier_input(
-    inputs: Sequence[Input], features: FeatureSet, pairs: SharedPairs | None
+    inputs: Sequence[Input], features: FeatureSet, share: Sharing | None
 ) -> tuple[str | Kernel, Rows]:
     """The kernel, and what it reads of every row of the corpus."""
     names, views = [one.kernel for one in inputs], [one.rows(features) for one in inputs]
-    if pairs and all(names):
-        kernel, numbers = pairs.shared([KERNELS[name] for name in names], views)
+    if share and all(names):
+        kernel, numbers = share([KERNELS[name] for name in names], views)
         return kernel, _joined(numbers)
     return "+".join(names), _joined(views)
 
 
-def _unseen_rows(inputs: Sequence[Input], unseen: Unseen, train: Indices, places: Indices) -> Rows:
+def _unseen_rows(
+    inputs: Sequence[Input], unseen: HeldOutFeatures, train: Indices, places: Indices
+) -> Rows:
     return _joined(unseen.rows(inputs, train[places]))
 
 

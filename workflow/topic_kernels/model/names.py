@@ -9,7 +9,7 @@ from topic_kernels.errors import InputError, unknown
 from topic_kernels.kernels.registry import KERNELS
 
 
-class Term(NamedTuple):
+class NamedTerm(NamedTuple):
     """One input of a classifier.
 
     Attributes:
@@ -23,12 +23,12 @@ class Term(NamedTuple):
     needs: str
 
 
-def parse(name: str) -> tuple[Classifier, list[Term]]:
+def parse(name: str) -> tuple[Classifier, list[NamedTerm]]:
     """The classifier and the terms of a name such as `tmk`, `naive-bayes` or `svm/tmk+rbf@raw`.
 
     >>> classifier, terms = parse("tmk+rbf@raw")
     >>> classifier.name, terms[1]
-    ('svm', Term(kernel='rbf', features='raw', needs='vectors'))
+    ('svm', NamedTerm(kernel='rbf', features='raw', needs='vectors'))
     """
     head, _, kernel = name.partition("/")
     first, _, features = head.partition("@")
@@ -39,7 +39,7 @@ def parse(name: str) -> tuple[Classifier, list[Term]]:
         return classifier, _terms(kernel or classifier.kernel, features)
     if kernel:
         raise InputError(f"The classifier {first!r} takes no kernel. Write {head!r} alone.")
-    return classifier, [Term("", features, classifier.takes)]
+    return classifier, [NamedTerm("", features, classifier.takes)]
 
 
 def reads_words(name: str) -> bool:
@@ -50,10 +50,10 @@ def reads_words(name: str) -> bool:
         return False
 
 
-def _terms(kernel: str, usual_features: str = "") -> list[Term]:
+def _terms(kernel: str, usual_features: str = "") -> list[NamedTerm]:
     terms = []
     for name, _, features in (term.partition("@") for term in kernel.split("+")):
         if name not in KERNELS:
             raise unknown("kernel", name, [*KERNELS, *CLASSIFIERS])
-        terms.append(Term(name, features or usual_features, KERNELS[name].needs))
+        terms.append(NamedTerm(name, features or usual_features, KERNELS[name].needs))
     return terms

@@ -36,7 +36,7 @@ class Neighbours:
         kept = np.sort(np.random.default_rng(seed).permutation(train)[:MOST_ROWS])
         kernel = KERNELS[_MEASURES.get(first.needs, "rbf")]
         source = Input(kernel.name, first.features, kernel.needs)
-        rows = source.rows(features, fill_empty=True)[kept]
+        rows = source.rows(features)[kept]
         # Sparse vectors, such as TF-IDF, come weighted already, and scaling would undo that.
         preparation = kernel.preparation(not sparse.issparse(rows)).fit(rows)
         rows, ids = preparation.transform(rows), features.corpus.typed_ids()
@@ -49,7 +49,7 @@ class Neighbours:
         A document in which the features find nothing has none.
         """
         kernel, kept = KERNELS[self.source.kernel], self.rows.astype(float)
-        rows = self.preparation.transform(self.source.rows(features, fill_empty=True))
+        rows = self.preparation.transform(self.source.rows(features))
         size, found = max(1, _CELLS // len(self.ids)), []
         for top in range(0, rows.shape[0], size):
             values = kernel.pairwise(rows[top : top + size], kept)

@@ -4,16 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-from scipy import sparse
-
-from topic_kernels.arrays import Matrix
 from topic_kernels.classifiers.base import Classifier, Settings
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
-from topic_kernels.features.ngrams import NGRAMS
 from topic_kernels.features.plain import RAW
 from topic_kernels.features.registry import FEATURES, standalone_features
+from topic_kernels.features.terms import NGRAMS
 from topic_kernels.kernels.base import Rows
 from topic_kernels.model.names import parse
 from topic_kernels.storage import storable
@@ -28,12 +24,12 @@ class Input:
     features: str
     needs: str
 
-    def rows(self, features: FeatureSet, *, fill_empty: bool = False) -> Rows:
-        """A row for each document. With `fill_empty`, an empty distribution is uniform."""
+    def rows(self, features: FeatureSet) -> Rows:
+        """A row for each document."""
         if self.needs == "fisher":
             return features.fisher_rows(self.features)
-        rows = features[self.features].rows
-        return _uniform_where_empty(rows) if fill_empty and self.needs == "distributions" else rows
+        view = features[self.features]
+        return view.distributions if self.needs == "distributions" else view.rows
 
 
 @dataclass(frozen=True)
@@ -81,10 +77,3 @@ class Recipe:
     @property
     def topic_models(self) -> list[str]:
         return [name for name, spec in self.specs.items() if spec.models]
-
-
-def _uniform_where_empty(rows: Matrix) -> Matrix:
-    empty = ((rows != 0).sum(axis=1) == 0)[:, np.newaxis]
-    if sparse.issparse(rows):
-        return rows + sparse.csr_array(empty) @ sparse.csr_array(np.ones((1, rows.shape[1])))
-    return rows + empty

@@ -13,8 +13,9 @@ from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
 from topic_kernels.labels import Labels, encode_labels
-from topic_kernels.model.default import choice_of, train_default
+from topic_kernels.model.default import choice_of, default_recipe, with_class_weight
 from topic_kernels.model.input_schema import as_texts
+from topic_kernels.model.training import fit_labels, learn_features, trainable
 from topic_kernels.storage import storable
 
 
@@ -76,14 +77,12 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         corpus = Corpus(
             [str(row) for row in range(len(labels))], Labels(labels), texts=texts + more
         )
-        self.method_ = train_default(
-            count_corpus(corpus, tokenizer),
-            tokenizer,
-            title="The training set",
-            seed=int(self.random_state or 0),
-            class_weight=self.class_weight,
-            n_jobs=self.n_jobs,
-        )
+        corpus = count_corpus(corpus, tokenizer)
+        task = trainable(corpus, "The training set")
+        recipe = with_class_weight(default_recipe(corpus), self.class_weight)
+        seed = int(self.random_state or 0)
+        features = learn_features(corpus, recipe, tokenizer, seed=seed, n_jobs=self.n_jobs)
+        self.method_ = fit_labels(features, recipe, task)
         self.classes_ = classes[np.isin(names, self.method_.classes_)]
         return self
 

@@ -1,35 +1,58 @@
-"""Fits one of a config's methods to every labelled row of a corpus."""
+"""The two steps of training: features are learned without labels, and then labels are fitted.
+
+A second round of labels repeats only the second step. The workflow takes the same two steps, but
+it fits each topic model in a job of its own, and calls `Method.fit` for each split.
+"""
+
+from typing import Any
 
 import numpy as np
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer
-from topic_kernels.features.chains import learn_topics
 from topic_kernels.features.feature_set import FeatureSet
-from topic_kernels.model.method import Labelled, Method
+from topic_kernels.model.method import Method
+from topic_kernels.model.presets import NAME, pruning_for
 from topic_kernels.model.recipe import Recipe
+from topic_kernels.model.task import Task, refuse_small_classes
 from topic_kernels.seeds import derive_seed
-from topic_kernels.study.settings import Config, Run
-from topic_kernels.study.splits import Task
 
 
-def train(corpus: Corpus, config: Config, run: Run, n_jobs: int | None = None) -> Method:
-    """The run's first kernel, at its last tuning. Features also learn from unlabelled rows."""
-    dataset = config.datasets[run.dataset]
-    task = Task.of(corpus, dataset.name, dataset.task, dataset.repeats)
-    recipe = Recipe.of(run.features, run.kernels[0], config.features, run.settings)
-    features = FeatureSet(
+def learn_features(
+    corpus: Corpus,
+    recipe: Recipe,
+    tokenizer: Tokenizer,
+    *,
+    seed: int,
+    name: str = NAME,
+    pruning: dict[str, Any] | None = None,
+    n_jobs: int | None = None,
+) -> FeatureSet:
+    """The recipe's features, learned from every row of a corpus that `tokenizer` has counted."""
+    return FeatureSet(
         corpus,
         recipe.specs,
-        tokenizer=None if corpus.texts is None else Tokenizer(**dataset.loading["text"]),
-        pruning=dataset.pruning,
-        name=dataset.corpus,
-        seed=config.seed,
+        tokenizer=None if corpus.texts is None else tokenizer,
+        pruning=pruning or pruning_for(corpus),
+        name=name,
+        seed=seed,
+    ).fit(n_jobs)
+
+
+def trainable(corpus: Corpus, title: str, least: int = 1, repeats: bool = True) -> Task:
+    """The task of a corpus, refused before anything is fitted if a class has under `least` rows."""
+    task = Task.of(corpus, title, repeats=repeats)
+    refuse_small_classes(
+        title, task.class_sizes(), least, f"set them aside with --min-class-size {least}"
     )
-    learn_topics([features[name] for name in recipe.topic_models], n_jobs)
-    rows = np.flatnonzero(task.usable)
-    labelled = Labelled(rows, task.labels[rows], task.groups[rows])
-    # The seed of the workflow's first split, so that the same rows give the same model.
-    seed = derive_seed(config.seed, "search", dataset.name, 0)
-    tuned = run.tunings[-1] == "tuned"
-    return Method.fit(recipe, features, labelled, tuned=tuned, seed=seed, to_store=True)
+    return task
+
+
+def fit_labels(features: FeatureSet, recipe: Recipe, task: Task, *, tuned: bool = True) -> Method:
+    """A model to keep, fitted to all usable rows as the workflow would fit its first split."""
+    rows, seed = np.flatnonzero(task.usable), search_seed(features.seed, features.name, 0)
+    return Method.fit(recipe, features, task, rows, tuned=tuned, seed=seed, to_store=True)
+
+
+def search_seed(master: int, dataset: str, split: int) -> int:
+    return derive_seed(master, "search", dataset, split)

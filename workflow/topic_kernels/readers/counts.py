@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import numpy as np
 from scipy import sparse
+from scipy.io import mminfo, mmread
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt
@@ -95,8 +96,6 @@ def _one_spelling(labels: list[str]) -> list[str]:
 
 def read_matrix_market(source: Source, reading: Reading) -> Corpus:
     """Matrix Market, or UCI, which differs only in having its three sizes on three lines."""
-    from scipy.io import mminfo, mmread
-
     options, uci = reading.options, reading.origin.format == "uci"
     lines = [line.strip() for line in source.lines() if line.strip()]
     if uci:

@@ -10,6 +10,8 @@ from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import duckdb
+
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits, names
 from topic_kernels.readers.numbers import is_number
@@ -97,8 +99,6 @@ def _sniff(source: Source, delimiter: str | None, quote: str | None) -> Dialect:
     """The dialect that DuckDB finds, held to what the user gave."""
     if delimiter and quote is not None:
         return Dialect(delimiter, quote)
-    import duckdb
-
     given = {k: v for k, v in {"delim": delimiter, "quote": quote}.items() if v is not None}
     query = (
         "SELECT Delimiter, Quote, Escape FROM sniff_csv($path, sample_size=-1, all_varchar=true, "

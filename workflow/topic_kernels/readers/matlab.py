@@ -12,6 +12,8 @@ import subprocess
 import sys
 from typing import Any
 
+from scipy.io import loadmat, whosmat
+
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
 
@@ -35,8 +37,6 @@ def load_mat(name: str, content: bytes, packed_size: int) -> dict[str, Any]:
 
 
 def _answer(name: str, content: bytes, packed_size: int) -> dict[str, Any] | Exception:
-    from scipy.io import loadmat, whosmat
-
     try:
         listing = whosmat(io.BytesIO(content))
         cells = sum(math.prod(shape) for _, shape, kind in listing if kind != "sparse")

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from pyarrow import Table as ArrowTable
+from pyarrow.parquet import ParquetFile
+
 from topic_kernels.errors import InputError
 from topic_kernels.readers import limits
 from topic_kernels.readers.reading import Reading
@@ -135,9 +138,6 @@ def _rows(records: Iterable[tuple[int, dict[str, Any]]], columns: list[str]) -> 
 
 
 def parquet_table(source: Source, reading: Reading) -> Table:
-    from pyarrow import Table as ArrowTable
-    from pyarrow.parquet import ParquetFile
-
     def names_and_rows() -> Iterator[Row]:
         with source.open(seekable=True) as stream, parsing(source.name):
             file = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)

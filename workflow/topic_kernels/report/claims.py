@@ -3,18 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from topic_kernels.errors import InputError
 from topic_kernels.report.comparisons import (
     TIME_MARGIN,
     Comparison,
-    allowed_range,
     comparisons_of,
     method_of,
-    scale_of,
     weigh,
 )
 from topic_kernels.report.outlook import CLOSE_RACE, Remedy, remedy, ruled_out
@@ -22,8 +18,8 @@ from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, with_derived
 from topic_kernels.report.spreadsheet import write_csv
 from topic_kernels.report.statistics import holm
-
-__all__ = ["Comparison", "Judgement", "allowed_range", "judge", "scale_of", "write_claims"]
+from topic_kernels.study.schema.base import in_config
+from topic_kernels.study.schema.claims import Claim
 
 ALPHA = 0.05
 VERDICTS = ("supported", "contradicted", "inconclusive")
@@ -51,7 +47,7 @@ class Judgement:
     """
 
     claim: str
-    entry: dict[str, Any]
+    entry: Claim
     comparisons: list[Comparison]
     deciding: Comparison
     p_unadjusted: float
@@ -86,7 +82,7 @@ class Judgement:
         return TIME_MARGIN if self.deciding.clearance else 1.0
 
 
-def judge(claims: dict[str, dict[str, Any]], results: Results) -> list[Judgement]:
+def judge(claims: dict[str, Claim], results: Results) -> list[Judgement]:
     """Every claim at once, since Holm's adjustment spans each family of them."""
     if not claims:
         return []
@@ -99,11 +95,11 @@ def judge(claims: dict[str, dict[str, Any]], results: Results) -> list[Judgement
     return list(judged.values())
 
 
-def write_claims(claims: dict[str, dict[str, Any]], results: Results, path: str | Path) -> None:
+def write_claims(claims: dict[str, Claim], results: Results, path: str | Path) -> None:
     """Judge the claims, and write a row of `COLUMNS` for each to the CSV file at `path`."""
     rows = [
-        {**one.entry, **vars(one), **vars(one.deciding)}
-        | {"scale": scale_of(one.entry), "comparisons": len(one.comparisons)}
+        {**one.entry.plain(), **vars(one), **vars(one.deciding)}
+        | {"scale": one.entry.scale, "comparisons": len(one.comparisons)}
         | {"deciding": one.deciding.name, "leaning": one.deciding.leaning}
         | {"interval": one.deciding.estimate.basis if one.deciding.estimate else ""}
         | {"converged": one.converged, "ruled_out": one.ruled_out}
@@ -112,15 +108,13 @@ def write_claims(claims: dict[str, dict[str, Any]], results: Results, path: str 
     write_csv(path, pd.DataFrame(rows, columns=COLUMNS).astype({"splits_needed": "Int64"}))
 
 
-def _alone(claim: str, entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> Judgement:
+def _alone(claim: str, entry: Claim, scores: pd.DataFrame, names: Names) -> Judgement:
     """With the verdict that the claim leans to, before anything is asked of its p-value."""
-    try:
+    with in_config(f"claims.{claim}"):
         comparisons = list(comparisons_of(entry, scores, names))
-    except InputError as problem:
-        raise InputError(f"In the config at claims.{claim}: {problem}") from None
     leaning, deciding, p = weigh(comparisons)
-    datasets = select(scores, entry["where"])["dataset"].unique()
-    is_check = entry["test"] == "never-below" or bool(deciding.clearance)
+    datasets = select(scores, entry.where)["dataset"].unique()
+    is_check = entry.test == "never-below" or bool(deciding.clearance)
     judgement = Judgement(
         claim,
         entry,
@@ -131,7 +125,7 @@ def _alone(claim: str, entry: dict[str, Any], scores: pd.DataFrame, names: Names
         verdict=leaning,
         data=_standing({*map(names.standing, datasets)}),
         method=method_of(entry, scores, names),
-        family=entry.get("family", "main"),
+        family=entry.family or "main",
     )
     return _inconclusive(judgement, CLOSE_RACE) if deciding.clearance and p else judgement
 

@@ -16,7 +16,8 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import select
 from topic_kernels.report.selection import Names, measured, paired, require_one_method
 from topic_kernels.report.statistics import ROUNDING, Estimate
-from topic_kernels.study.entries import combinations
+from topic_kernels.study.matching import combinations
+from topic_kernels.study.schema.claims import Claim, FloorClaim, RisingClaim
 
 # Times shift with the machine and its load, so one must beat another by this factor in
 # every split. A p-value would not do: timing noise alone moves it across any threshold.
@@ -59,32 +60,30 @@ class Comparison:
         """The side of the claim that the effect is on, whether or not beyond chance."""
         return "neither" if abs(self.slack) < ROUNDING else "for" if self.slack > 0 else "against"
 
-    def with_more_splits(self, times: float, entry: dict[str, Any]) -> Self:
+    def with_more_splits(self, times: float, entry: Claim) -> Self:
         """With the p-values to expect from `times` as many splits, if the effect stays the same."""
         assert self.estimate is not None
         p_holds, p_fails = _p_values(self.estimate.with_more_splits(times), entry)
         return replace(self, p_holds=p_holds, p_fails=p_fails)
 
 
-def comparisons_of(
-    entry: dict[str, Any], scores: pd.DataFrame, names: Names
-) -> Iterator[Comparison]:
+def comparisons_of(entry: Claim, scores: pd.DataFrame, names: Names) -> Iterator[Comparison]:
     """One for each value of each list in the claim's `where`, `a` and `b`."""
-    for where in combinations(entry["where"]):
+    for where in combinations(entry.where):
         rows = select(scores, where)
-        varied = [column for column in where if isinstance(entry["where"][column], list)]
+        varied = [column for column, wanted in entry.where.items() if isinstance(wanted, list)]
         place = [_named(column, where[column], names) for column in varied]
         if varied == ["experiment"]:  # readers know the data sets, and not the config's names
             place = [names("dataset", dataset) for dataset in rows["dataset"].unique()]
-        if entry["test"] == "never-below":
+        if entry.test == "never-below":
             yield _bounded(", ".join(place) or "All splits", rows, entry)
-        elif entry["test"] == "rises":
-            [(column, steps)] = entry["along"].items()
+        elif entry.test == "rises":
+            [(column, steps)] = entry.along.items()
             span = f"{names(column, steps[0])} to {_named(column, steps[-1], names)}"
             yield _tested(", ".join([span, *place]), *_steps(rows, entry), entry)
         else:
-            for a, b in product(combinations(entry["a"]), combinations(entry["b"])):
-                sides = paired(rows, a, b, entry["measure"])
+            for a, b in product(combinations(entry.a), combinations(entry.b)):
+                sides = paired(rows, [a], [b], entry.measure)
                 require_one_method(sides[0])
                 name = ", ".join([_against(a, b, names), *place])
                 yield _tested(name, list(sides), [1.0, -1.0], entry)
@@ -103,29 +102,9 @@ def weigh(comparisons: list[Comparison]) -> tuple[str, Comparison, float]:
     return "supported", weakest, min(1.0, 2 * weakest.p_holds)
 
 
-def scale_of(entry: dict[str, Any]) -> str:
-    """What kind of number the claim's effect is."""
-    if entry["test"] == "never-below":
-        return "minimum"
-    return "ratio" if entry["ratio"] else "slope" if entry["test"] == "rises" else "difference"
-
-
-def allowed_range(entry: dict[str, Any]) -> tuple[float, float]:
-    """The effects for which the claim is true; logarithms, for a ratio."""
-    margin = entry.get("margin", 0.0)
-    return {
-        "greater": (0.0, math.inf),
-        "rises": (0.0, math.inf),
-        "less": (-math.inf, 0.0),
-        "not-less": (-margin, math.inf),
-        "equivalent": (-margin, margin),
-        "never-below": (entry.get("threshold", 0.0), math.inf),
-    }[entry["test"]]
-
-
-def method_of(entry: dict[str, Any], scores: pd.DataFrame, names: Names) -> str:
+def method_of(entry: Claim, scores: pd.DataFrame, names: Names) -> str:
     """The name of the method that a claim is about, as far as its scores share one."""
-    rows = select(select(scores, entry["where"]), entry.get("a", {}))
+    rows = select(select(scores, entry.where), getattr(entry, "a", {}))
     shared = (column for column in ("method", "kernel", "features") if rows[column].nunique() == 1)
     return next((names(column, rows[column].iloc[0]) for column in shared), "")
 
@@ -147,27 +126,27 @@ def _against(a: dict[str, Any], b: dict[str, Any], names: Names) -> str:
     return f"{side(a, b)} against {side(b, a)}"
 
 
-def _steps(rows: pd.DataFrame, entry: dict[str, Any]) -> tuple[list[pd.DataFrame], list[float]]:
+def _steps(rows: pd.DataFrame, entry: RisingClaim) -> tuple[list[pd.DataFrame], list[float]]:
     """Each step's rows, and the weights that give the least-squares slope over the steps."""
-    [(column, values)] = entry["along"].items()
+    [(column, values)] = entry.along.items()
     steps = [rows[rows[column] == value].sort_values("split") for value in values]
     for step in steps:
         require_one_method(step)
     splits = {tuple(step["split"]) for step in steps}
-    if len(splits) > 1 or measured(pd.concat(steps), entry["measure"]).isna().any():
+    if len(splits) > 1 or measured(pd.concat(steps), entry.measure).isna().any():
         raise InputError(f"Not every split has scores at each {column} of {values}. Check `along`.")
     centred = np.arange(len(steps)) - (len(steps) - 1) / 2
     return steps, list(centred / (centred @ centred))
 
 
 def _tested(
-    name: str, methods: list[pd.DataFrame], coefficients: list[float], entry: dict[str, Any]
+    name: str, methods: list[pd.DataFrame], coefficients: list[float], entry: Claim
 ) -> Comparison:
-    found = contrast(methods, coefficients, entry["measure"], logarithms=entry["ratio"])
-    rows, (least, most) = pd.concat(methods), allowed_range(entry)
+    found = contrast(methods, coefficients, entry.measure, logarithms=entry.ratio)
+    rows, (least, most) = pd.concat(methods), entry.allowed_range
     clearance = _clearance(rows, entry)
-    sides = (math.nan, math.nan) if entry["test"] == "rises" else found.parts
-    shown = math.exp if entry["ratio"] else float
+    sides = (math.nan, math.nan) if entry.test == "rises" else found.parts
+    shown = math.exp if entry.ratio else float
     effect, low, high, a_mean, b_mean = map(shown, (found.mean, *found.interval(), *sides))
     return Comparison(
         name,
@@ -187,36 +166,36 @@ def _tested(
     )
 
 
-def _clearance(rows: pd.DataFrame, entry: dict[str, Any]) -> float:
+def _clearance(rows: pd.DataFrame, entry: Claim) -> float:
     """`TIME_MARGIN` in the effect's units. A run of format 1 keeps its test, which had none."""
-    is_race = MEASURES[entry["measure"]].is_time and entry["test"] in ("greater", "less")
+    is_race = MEASURES[entry.measure].is_time and entry.test in ("greater", "less")
     if not is_race or "answers" not in rows:
         return 0.0
-    if entry["ratio"]:
+    if entry.ratio:
         return math.log(TIME_MARGIN)
-    return float(2 * rows[entry["measure"]].mean() * (TIME_MARGIN - 1) / (TIME_MARGIN + 1))
+    return float(2 * rows[entry.measure].mean() * (TIME_MARGIN - 1) / (TIME_MARGIN + 1))
 
 
-def _race(found: Estimate, entry: dict[str, Any], clearance: float) -> tuple[float, float]:
-    leads = found.values if entry["test"] == "greater" else -found.values
+def _race(found: Estimate, entry: Claim, clearance: float) -> tuple[float, float]:
+    leads = found.values if entry.test == "greater" else -found.values
     if found.splits < 2:
         return 1.0, 1.0
     return float(leads.min() < clearance), float(leads.max() > -clearance)
 
 
-def _p_values(found: Estimate, entry: dict[str, Any]) -> tuple[float, float]:
-    least, most = allowed_range(entry)
+def _p_values(found: Estimate, entry: Claim) -> tuple[float, float]:
+    least, most = entry.allowed_range
     sides = math.isfinite(least) + math.isfinite(most)
     holds = max(found.p_above(least), found.p_below(most))
     fails = min(found.p_below(least), found.p_above(most))
     return holds, min(1.0, sides * fails)
 
 
-def _bounded(name: str, rows: pd.DataFrame, entry: dict[str, Any]) -> Comparison:
+def _bounded(name: str, rows: pd.DataFrame, entry: FloorClaim) -> Comparison:
     """Not a sample but a check: one value below the threshold refutes it."""
-    values = measured(rows, entry["measure"])
+    values = measured(rows, entry.measure)
     least, most = float(values.min()), float(values.max())
-    slack = least - entry["threshold"]
+    slack = least - entry.threshold
     p_values = float(slack < 0), float(slack >= 0)
-    counts = int((values >= entry["threshold"]).sum()), int(values.count())
+    counts = int((values >= entry.threshold).sum()), int(values.count())
     return Comparison(name, least, least, most, slack, *p_values, *counts)

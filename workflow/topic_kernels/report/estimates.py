@@ -8,6 +8,7 @@ import pandas as pd
 
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.errors import InputError
+from topic_kernels.measures import ClassCounts
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.selection import measured
 from topic_kernels.report.statistics import (
@@ -17,7 +18,6 @@ from topic_kernels.report.statistics import (
     crossed_estimate,
 )
 from topic_kernels.study.evidence import EXHAUSTIVE, Answers
-from topic_kernels.study.measures import ClassCounts
 
 _OF_CORRECTNESS = ("accuracy", "held_out_accuracy", "balanced_accuracy", "error")
 BASES = {

@@ -1,7 +1,6 @@
 """One method's lead in accuracy over its best rival on each data set, in numbers and in words."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
@@ -11,9 +10,9 @@ from topic_kernels.report.estimates import difference
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import CELL, Names, beside, pick, require_one_method, scores_of
+from topic_kernels.study.schema.report import LeadEntry, Verbs
 
 ACCURACY = MEASURES["accuracy"]
-_VERBS = {"ahead": "leads by", "behind": "trails by", "level": "shows no measurable difference"}
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MOST_NAMED = 2  # more data sets than this are counted, and not named
 
@@ -49,13 +48,12 @@ class Lead:
         return "ahead" if self.low > 0 else "behind" if self.high < 0 else "level"
 
 
-def find_leads(entry: dict[str, Any], results: Results) -> list[Lead]:
+def find_leads(entry: LeadEntry, results: Results) -> list[Lead]:
     """A lead for each data set on which both the entry's `a` and some of its `b` ran."""
-    scores = scores_of({"where": {}} | entry, results)
-    ours, rivals, names = pick(scores, entry["a"]), pick(scores, entry["b"]), Names(results)
-    measure = entry.get("measure", "accuracy")
+    scores = scores_of(entry, results)
+    ours, rivals, names = pick(scores, entry.a), pick(scores, entry.b), Names(results)
     leads = [
-        _lead(own, rivals[rivals["dataset"] == dataset], measure, names)
+        _lead(own, rivals[rivals["dataset"] == dataset], entry.measure, names)
         for dataset, own in ours.groupby("dataset", sort=False)
         if (rivals["dataset"] == dataset).any()
     ]
@@ -99,10 +97,10 @@ def short_answer(leads: list[Lead]) -> str:
     return "On some data." if ahead else "Not measurably."
 
 
-def in_words(leads: list[Lead], verbs: dict[str, str]) -> str:
+def in_words(leads: list[Lead], verbs: Verbs) -> str:
     """What the method does, such as "leads by 1.2 to 2.6 points on all six data sets"."""
     clauses, said = [], 0
-    for side, verb in (_VERBS | verbs).items():
+    for side, verb in verbs.plain().items():
         own = [lead for lead in leads if lead.side == side]
         said += len(own)
         if len(own) > _MOST_NAMED:

@@ -1,11 +1,12 @@
 """What an inconclusive claim still rules out, and what it would take to decide it."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from topic_kernels.report.comparisons import TIME_MARGIN, Comparison, scale_of, weigh
+from topic_kernels.report.comparisons import TIME_MARGIN, Comparison, weigh
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.statistics import ROUNDING
+from topic_kernels.study.schema.claims import Claim
 
 _TIMES_AS_MANY = (2, 3, 5, 10, 20)
 
@@ -25,11 +26,11 @@ CLOSE_RACE = Remedy(
 )
 
 
-def ruled_out(comparison: Comparison, entry: dict[str, Any]) -> str:
+def ruled_out(comparison: Comparison, entry: Claim) -> str:
     """A sentence on the effects outside the comparison's interval, if it has one."""
     if comparison.estimate is None or math.isnan(comparison.low):
         return ""
-    scale, measure = scale_of(entry), MEASURES[entry["measure"]]
+    scale, measure = entry.scale, MEASURES[entry.measure]
     ends = comparison.low, comparison.high
     if scale == "ratio":
         low, high = map(MEASURES["vc_estimate"].number, ends)
@@ -41,7 +42,7 @@ def ruled_out(comparison: Comparison, entry: dict[str, Any]) -> str:
 
 
 def remedy(
-    comparisons: list[Comparison], entry: dict[str, Any], level: float, *, has_evidence: bool
+    comparisons: list[Comparison], entry: Claim, level: float, *, has_evidence: bool
 ) -> Remedy:
     """What would bring the claim's unadjusted p-value below `level`, if its effects are real."""
     _, deciding, _ = weigh(comparisons)

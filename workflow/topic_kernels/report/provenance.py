@@ -1,5 +1,6 @@
 """What produced a run: versions, commit, config, data hashes, seeds, and the cost of each job."""
 
+import csv
 import os
 import platform
 import subprocess
@@ -9,52 +10,54 @@ from typing import Any
 
 from topic_kernels import __version__
 from topic_kernels.files import read_json
+from topic_kernels.report.results import Results
 from topic_kernels.study.config import PROJECT
 from topic_kernels.study.folder import RunFolder
-from topic_kernels.study.logs import costs_in
+from topic_kernels.study.schema.study import Config
 
 RUN_FORMAT_VERSION = 2  # format 1 had no evidence.parquet, and one chain of each topic model
 LIBRARIES = (
-    "snakemake",
-    "numpy",
-    "scipy",
-    "scikit-learn",
-    "numba",
-    "tomotopy",
-    "gensim",
-    "pandas",
-    "matplotlib",
+    *("snakemake", "numpy", "scipy", "scikit-learn", "numba"),
+    *("tomotopy", "gensim", "pandas", "matplotlib"),
 )
-_LOCAL_KEYS = ("mirror", "downloads")  # they say where files were, and change no result
+_LOCAL_KEYS = {"mirror", "downloads"}  # they say where files were, and change no result
 
 
-def provenance(config: dict[str, Any], results: dict[str, Any], jobs: list[str]) -> dict[str, Any]:
+def provenance(config: Config, results: Results, jobs: list[str]) -> dict[str, Any]:
     """`jobs` are named "stage/key", as their logs are."""
-    run = Path(config["results"])
-    later_chains = [Path(path) for paths in results["later_chain_files"].values() for path in paths]
-    fits = results["topic_files"] | {f"{one.parent.name}/{one.stem}": one for one in later_chains}
+    run, commit = Path(config.results), _commit()
+    fits: dict[str, str] = {}
+    for name, (first, *later) in results.topic_files.items():
+        fits |= {name: first} | {f"{Path(one).parent.name}/{Path(one).stem}": one for one in later}
+    experiments = dict.fromkeys(run.experiment for run in config.runs)
     return {
         "format_version": RUN_FORMAT_VERSION,
         "versions": {"topic-kernels": __version__, "python": platform.python_version()}
         | {name: _version(name) for name in LIBRARIES},
-        "commit": _commit(),
+        "commit": commit,
+        "experiments": {name: {"commit": commit, "seed": config.seed} for name in experiments},
         "machine": {
             "processor": _processor(),
             "cores": os.cpu_count(),
             "system": platform.system(),
         },
-        "seeds": {"master": config["seed"]}
+        "seeds": {"master": config.seed}
         | {name: read_json(path)["seed"] for name, path in fits.items()},
-        "data": {name: read_json(path)["files"] for name, path in results["dataset_files"].items()},
+        "data": {name: read_json(path)["files"] for name, path in results.dataset_files.items()},
         "jobs": [cost for job in jobs if (cost := _cost(run, job))],
-        "config": {key: value for key, value in config.items() if key not in _LOCAL_KEYS},
+        "config": config.model_dump(exclude=_LOCAL_KEYS),
     }
 
 
 def _cost(run: Path, job: str) -> dict[str, Any] | None:
+    """From Snakemake's benchmark of the job."""
+    path = RunFolder(run).benchmark(job)
+    if not path.is_file():
+        return None
+    row = next(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
     stage, _, name = job.partition("/")
-    costs = costs_in(RunFolder(run).log(job))
-    return {"stage": stage, "job": name, **costs} if costs else None
+    memory = None if row["max_rss"] in ("-", "NA") else round(float(row["max_rss"]))
+    return {"stage": stage, "job": name, "seconds": round(float(row["s"]), 1), "memory_mb": memory}
 
 
 def _version(name: str) -> str | None:

@@ -7,20 +7,36 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 from topic_kernels.files import read_json, write_json, write_text
+from topic_kernels.study.folder import JOINED_RECORDS
+from topic_kernels.study.records import read_records, write_records
 
-STORED = ("scores.csv", "costs.csv", "surfaces.parquet", "evidence.parquet", "provenance.json")
 DRAWN = ("claims.csv", "findings.md", "tables/*", "figures/*.png")
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def store(run: Path, reference: Path) -> None:
-    """Keep what redrawing needs. Sample images are third-party data, and stay behind."""
-    fits = read_json(run / "provenance.json")["seeds"].keys() - {"master"}
-    for folder in ("datasets", "topics", "tables", "figures"):
-        shutil.rmtree(reference / folder, ignore_errors=True)
-    _copy(run, reference, STORED)
+    """Keep what redrawing needs. Experiments that the run left out stay as they are.
+
+    Sample images are third-party data, and stay behind.
+    """
+    record = read_json(run / "provenance.json")
+    fits = record["seeds"].keys() - {"master"}
+    kept: dict[str, Any] = {}
+    if record["config"]["only"]:
+        record, kept = _with_earlier(record, read_json(reference / "provenance.json"), reference)
+    else:
+        for folder in ("datasets", "topics"):
+            shutil.rmtree(reference / folder, ignore_errors=True)
+    for name in JOINED_RECORDS:
+        parts = [read_records([run], name)]
+        if kept:
+            earlier = read_records([reference], name)
+            parts.insert(0, earlier[earlier["experiment"].isin(kept)])
+        write_records(reference, **{name: parts})
+    write_json(reference / "provenance.json", record)
     for fit in fits:
         whole = f"topics/{fit}.json"  # a model that never saw all rows is shown by its first split
         _copy(run, reference, (whole if (run / whole).is_file() else f"topics/{fit}.*-0.json",))
@@ -29,7 +45,34 @@ def store(run: Path, reference: Path) -> None:
         write_json(reference / "datasets" / path.name, summary)
 
 
+def _with_earlier(
+    record: dict[str, Any], earlier: dict[str, Any], reference: Path
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The provenance of both runs together, and the experiments that come from the earlier one."""
+    made = {"commit": earlier["commit"], "seed": earlier["seeds"]["master"]}
+    stored = set(read_records([reference], "scores")["experiment"])
+    kept = {
+        name: earlier.get("experiments", {}).get(name, made)
+        for name in record["config"]["experiments"]
+        if name in stored and name not in record["experiments"]
+    }
+    jobs = [
+        job
+        for job in earlier["jobs"]
+        if job["stage"] != "evaluate" or job["job"].partition("/")[0] in kept
+    ]
+    return record | {
+        "experiments": kept | record["experiments"],
+        "seeds": earlier["seeds"] | record["seeds"],
+        "data": earlier["data"] | record["data"],
+        "jobs": list({(job["stage"], job["job"]): job for job in jobs + record["jobs"]}.values()),
+        "config": record["config"] | {"only": []},
+    }, kept
+
+
 def publish(redrawn: Path, reference: Path) -> None:
+    for folder in ("tables", "figures"):
+        shutil.rmtree(reference / folder, ignore_errors=True)
     _copy(redrawn, reference, DRAWN)
     for page in quoting_pages(Path()):
         write_text(page, with_current_quotations(page.read_text(encoding="utf-8"), reference))

@@ -1,7 +1,7 @@
 """The stored results that a table, a figure or a verdict is made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,9 @@ from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import FEATURES
 from topic_kernels.files import read_json
 from topic_kernels.study.evidence import Answers
+from topic_kernels.study.matching import Where
 from topic_kernels.study.records import KEY, read_records
+from topic_kernels.study.schema.base import listed
 
 
 class NoResultsError(InputError):
@@ -26,18 +28,16 @@ class Results:
     Attributes:
         folders: each holds the tidy tables of one job, or of a whole run.
         dataset_files: each data set's summary, by name.
-        topic_files: each topic model's summary, by "data set/features".
-        names: the `title`, `standing` and `note` of "datasets", and the `title` of "features".
+        topic_files: the summary of each chain of each topic model, by "data set/features".
+        names: the `title` and `standing` of "datasets", and the `title` of "features".
         published_file: the papers' own figures, if this run has any to compare with.
-        later_chain_files: the summaries of each topic model's other chains.
     """
 
     folders: list[str]
     dataset_files: dict[str, str]
-    topic_files: dict[str, str]
+    topic_files: dict[str, list[str]]
     names: dict[str, dict[str, dict[str, str]]]
     published_file: str | None = None
-    later_chain_files: dict[str, list[str]] = field(default_factory=dict)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -61,11 +61,11 @@ class Results:
         return read_json(self.dataset_files[name])
 
     def topics(self, key: str) -> dict[str, Any]:
-        return read_json(self.topic_files[key])
+        return read_json(self.topic_files[key][0])
 
     def chains(self, key: str) -> list[dict[str, Any]]:
         """The summary of each chain of a topic model."""
-        return [self.topics(key), *map(read_json, self.later_chain_files.get(key, ()))]
+        return list(map(read_json, self.topic_files[key]))
 
     def dataset_title(self, name: str) -> str:
         """The title, which always says when the data is a stand-in or synthetic."""
@@ -96,13 +96,13 @@ def read_scores(folders: Sequence[str | Path]) -> pd.DataFrame:
     return scores
 
 
-def select(table: pd.DataFrame, where: dict[str, Any]) -> pd.DataFrame:
+def select(table: pd.DataFrame, where: Where) -> pd.DataFrame:
     """The rows whose columns have the given value, or one of a given list. There must be some."""
     rows = table
     for column, wanted in where.items():
         if column not in table:
             raise unknown("column of the results:", column, table.columns)
-        rows = rows[rows[column].isin(wanted if isinstance(wanted, list) else [wanted])]
+        rows = rows[rows[column].isin(listed(wanted))]
     if rows.empty:
         raise NoResultsError(f"No results match {where}. Check it against the experiment's runs.")
     return rows

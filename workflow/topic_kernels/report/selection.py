@@ -1,6 +1,6 @@
 """Picking scores by a config's selections, pairing them by split, and naming them for readers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,10 +11,11 @@ from topic_kernels.model.names import reads_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.style import kernel_title
-from topic_kernels.study.entries import listed
+from topic_kernels.study.matching import Where
 from topic_kernels.study.records import KEY
+from topic_kernels.study.schema.report import LeadEntry
+from topic_kernels.study.schema.tables import TableOfScores
 
-Selection = dict[str, Any] | list[dict[str, Any]]
 Pairs = tuple[pd.DataFrame, pd.DataFrame]
 CELL = [column for column in KEY if column != "split"]  # what one mean is taken within
 
@@ -40,16 +41,16 @@ def with_derived(scores: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def pick(scores: pd.DataFrame, where: Selection) -> pd.DataFrame:
-    """The rows that match a selection, or any one of a list, in the order of that list."""
-    rows = pd.concat([select(scores, one) for one in listed(where)])
+def pick(scores: pd.DataFrame, where: Sequence[Where]) -> pd.DataFrame:
+    """The rows that match any of the selections, in their order."""
+    rows = pd.concat([select(scores, one) for one in where])
     return rows[~rows.index.duplicated()]
 
 
-def scores_of(entry: dict[str, Any], results: Results) -> pd.DataFrame:
-    """The scores that a table's entry asks for."""
-    scores = select(results.scores, {"experiment": entry["experiments"]})
-    return pick(with_derived(scores), entry["where"])
+def scores_of(entry: TableOfScores | LeadEntry, results: Results) -> pd.DataFrame:
+    """The scores that a table or a lead asks for."""
+    scores = select(results.scores, {"experiment": entry.experiments})
+    return pick(with_derived(scores), entry.where)
 
 
 def measured(scores: pd.DataFrame, measure: str) -> pd.Series:
@@ -72,12 +73,12 @@ def require_one_method(rows: pd.DataFrame, free: Iterable[str] = ()) -> None:
             )
 
 
-def paired(scores: pd.DataFrame, a: Selection, b: Selection, measure: str) -> Pairs:
+def paired(scores: pd.DataFrame, a: Sequence[Where], b: Sequence[Where], measure: str) -> Pairs:
     """The rows of `a`, and under the same index each one's partner among the rows of `b`.
 
     Partners agree in every column that `b` does not name.
     """
-    named = {column for one in listed(b) for column in one} - {"dataset", "train_size"}
+    named = {column for one in b for column in one} - {"dataset", "train_size"}
     if "method" in named:
         named |= {"features", "kernel"}
     shared = [column for column in KEY if column not in named]
@@ -106,8 +107,8 @@ class Names:
     """What readers see for a value of a column. `labels` and `headings` are an entry's own."""
 
     results: Results
-    labels: dict[str, dict[Any, str]] = field(default_factory=dict)
-    headings: dict[str, str] = field(default_factory=dict)
+    labels: dict[Any, dict[Any, str]] = field(default_factory=dict)
+    headings: dict[Any, str] = field(default_factory=dict)
 
     def __call__(self, column: str, value: Any) -> str:
         if value in self.labels.get(column, {}):

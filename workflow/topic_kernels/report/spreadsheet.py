@@ -2,17 +2,16 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from topic_kernels.files import write_text
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _SIGNED_NUMBER = re.compile(r"[+-]\d*\.?\d+")
 
 
-def write_csv(path: str | Path, table: "pd.DataFrame") -> None:
+def write_csv(path: str | Path, table: pd.DataFrame) -> None:
     """Numbers stay numbers. Text that a spreadsheet would run gets a leading apostrophe."""
     texts = table.select_dtypes(exclude=["number", "bool"])
     safe = table.assign(**{str(name): texts[name].map(escape_formula) for name in texts})

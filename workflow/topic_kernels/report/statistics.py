@@ -93,7 +93,7 @@ class Documents:
     swing: float = 1.0
 
 
-class _Term(NamedTuple):
+class _Variance(NamedTuple):
     variance: float
     freedom: float
 
@@ -112,7 +112,7 @@ def crossed_estimate(
     scores = np.asarray(values, dtype=float)
     if len(scores) < 2 and not fixed:
         return Estimate(scores, math.nan, math.nan, math.nan, "crossed")
-    over_splits, shared = (_Term(0.0, 1.0), 0) if fixed else _over_splits(scores, chains)
+    over_splits, shared = (_Variance(0.0, 1.0), 0) if fixed else _over_splits(scores, chains)
     over_documents, repeatable, effective_size = _over_documents(documents)
     terms = [over_splits, *over_documents]
     variance = sum(term.variance for term in terms)
@@ -159,7 +159,7 @@ def holm(p_values: ArrayLike) -> Floats:
     return np.minimum(adjusted, 1.0)
 
 
-def _over_splits(scores: Floats, chains: Sequence[Indices]) -> tuple[_Term, int]:
+def _over_splits(scores: Floats, chains: Sequence[Indices]) -> tuple[_Variance, int]:
     """The variance of the mean due to splits and chains, and the fewest chains that are shared.
 
     Splits that share a chain count as one. Where two methods group the splits in ways that cross,
@@ -177,14 +177,14 @@ def _over_splits(scores: Floats, chains: Sequence[Indices]) -> tuple[_Term, int]
         means = np.bincount(grouping, scores) / sizes
         variance += float(means.var(ddof=1) * ((sizes / len(scores)) ** 2).sum())
     shared = min((count for count in counts if count < len(scores)), default=0)
-    return _Term(variance, float(coarsest[0].max())), shared
+    return _Variance(variance, float(coarsest[0].max())), shared
 
 
 def _lies_within(fine: Indices, coarse: Indices) -> bool:
     return len(set(zip(fine, coarse, strict=True))) == len(set(fine))
 
 
-def _over_documents(documents: Documents) -> tuple[list[_Term], float, float]:
+def _over_documents(documents: Documents) -> tuple[list[_Variance], float, float]:
     """Each class's term, the part of them that is noise between splits, and the effective size."""
     times = np.isfinite(documents.values).sum(axis=0)
     seen = times > 0
@@ -201,6 +201,6 @@ def _over_documents(documents: Documents) -> tuple[list[_Term], float, float]:
         if len(counts) > 1:
             deviations = weight * np.bincount(copy_of, means[own] - means[own].mean())
             variance = (deviations**2).sum() * len(counts) / (len(counts) - 1)
-            terms.append(_Term(float(variance), len(counts) - 1))
+            terms.append(_Variance(float(variance), len(counts) - 1))
             repeatable += float(weight**2 * noise[own].sum())
     return terms, repeatable, 1 / squared_weights

@@ -40,18 +40,16 @@ def save(path: str | Path, kind: str, value: Any, *, compress: bool = False) -> 
         (np.savez_compressed if compress else np.savez)(stream, allow_pickle=False, **arrays)
 
 
-def load(path: str | Path, kind: str, *, part: str | None = None) -> Any:
+def load(path: str | Path, kind: str) -> Any:
     """Read what `save` wrote, in this release or an earlier one.
 
     The package's own classes need no import. A `storable` class of your own must be imported first.
-    If the file holds a dictionary, `part` reads the value of that key alone.
     """
     if not Path(path).is_file():
         raise InputError(f"{path}: no such {kind} file. Check the path.")
     try:
         with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as arrays:
-            tree = _checked_value(arrays, kind)
-            return decode(tree if part is None else dict(tree["dict"])[part], arrays)
+            return decode(_checked_value(arrays, kind), arrays)
     except InputError as problem:
         raise InputError(f"{path}: {problem}") from None
     except (

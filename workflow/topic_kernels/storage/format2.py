@@ -1,7 +1,10 @@
 """Rewrites the tree of a format 2 file as format 3. No object is made here."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+from topic_kernels.digests import digests
 
 Node = dict[str, Any]
 
@@ -11,6 +14,32 @@ _ORIGIN = (
     *("id_column", "context_column", "first_index", "blank_rows", "skipped_files", "hidden"),
     *("warnings", "classes_set_aside"),
 )
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+
+
+def _object(name: str, /, **fields: Any) -> Node:
+    return {"class": name, "fields": fields}
+
+
+def _tfidf(patterns: list[str], runs: list[int], node: Node) -> Node:
+    """Its class stood for a way of splitting texts, which is now spelt out."""
+    old = node["fields"]
+    terms, repairs = old["terms"].split("\n"), {"tuple": [{"tuple": ["’", "'"]}]}
+    finder = _object(
+        "Splitter", patterns={"tuple": patterns}, repairs=repairs, runs={"tuple": runs}
+    )
+    limits = {name: old[name] for name in ("min_documents", "max_terms")}
+    return _object(
+        "TermTfidf",
+        counter=_object("TermCounter", finder=finder, digests=digests(terms), **limits),
+        weighting=_object("TfidfWeighting", n_columns=len(terms), idf=old["idf"]),
+    )
+
+
+def _ngrams(node: Node) -> Node:
+    old = node["fields"]
+    terms = digests(old["vocabulary"])
+    return _object("TermCounter", finder=old["tokenizer"], longest=old["longest"], digests=terms)
 
 
 def _corpus(node: Node) -> Node:
@@ -35,9 +64,10 @@ def _intake(node: Node) -> Node:
     return {"class": "InputSchema", "fields": fields}
 
 
-def _with_calibration(method: Node) -> Node:
+def _method(method: Node) -> Node:
     """Ridge, which gives logits, had no calibration. A user's classifier gave only margins."""
     fields = method["fields"]
+    fields["schema"] = fields.pop("intake")
     if fields["classifier"]["class"] == "KernelRidgeClassifierCV":
         softmax = {"step": 0.0, "slope": 1.0, "knee": None}
         fields["calibration"] = {"class": "Calibration", "fields": softmax}
@@ -50,7 +80,10 @@ def _with_calibration(method: Node) -> Node:
 _CHANGES: dict[str, Callable[[Node], Node]] = {
     "Corpus": _corpus,
     "Intake": _intake,
-    "Method": _with_calibration,
+    "Method": _method,
+    "WordTfidf": partial(_tfidf, [rf"[\w--{_UNSPACED}]+|\X", f"(?=({_UNSPACED}{{2}}))"], []),
+    "CharacterTfidf": partial(_tfidf, [".+"], [3, 4, 5]),
+    "Ngrams": _ngrams,
 }
 
 

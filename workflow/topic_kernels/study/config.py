@@ -1,22 +1,25 @@
-"""Checking a config against the schema, and filling in what it leaves out."""
+"""From the files and the settings that a user gives to a checked `Config`."""
 
-import copy
+import json
 import re
 from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
-from referencing import Registry, Resource
+from pydantic import ValidationError
 
+from topic_kernels import plugins
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.source import PACKAGE
-from topic_kernels.study.entries import experiments_of, listed
+from topic_kernels.study import references
 from topic_kernels.study.given_test import add_test_experiments
+from topic_kernels.study.schema.base import UnknownKey, listed
+from topic_kernels.study.schema.study import Config
 
 # A wheel carries the workflow inside the package; a checkout has the package inside the workflow.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
-SCHEMAS = PROJECT / "workflow" / "schemas"
+# Stored studies of format 2 have these keys. Neither had any effect on a result.
+_RETIRED_KEYS = ("batches", "aliases")
 
 
 def read_yaml(path: Path) -> Any:
@@ -26,28 +29,24 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path} cannot be read as YAML: {error}") from error
 
 
-def locate(path: str) -> Path:
+def locate(path: str, folder: str = ".") -> Path:
     """A file that a config names: in the working folder, or else among the project's own."""
-    return Path(path) if Path(path).exists() or not (PROJECT / path).exists() else PROJECT / path
+    own = Path(folder, path)
+    return own if own.exists() or not (PROJECT / path).exists() else PROJECT / path
 
 
-def resolve(given: dict[str, Any], folder: str = ".") -> dict[str, Any]:
-    """The whole config as plain values, checked and with every default filled in.
+def resolve(given: dict[str, Any], folder: str = ".") -> Config:
+    """The whole config, with its files included, its code registered and every name checked.
 
-    One that lists no `experiments` is a change to the papers' config. Code that the config names
-    as `module:name` is imported from `folder`, or else from Python's path.
+    One that lists no `experiments` is a change to the papers' config. Included files, and code
+    that is named as `module:name`, are looked for in `folder` first.
     """
-    from topic_kernels.study import references  # late: the registries are slow to load
-
-    config = copy.deepcopy(dict(given))
-    if "experiments" not in config:
-        config = merged(read_yaml(locate("config/config.yaml")), config)
-    config = _with_included(config)
-    schemas = {path.name: read_yaml(path) for path in SCHEMAS.glob("*.schema.yaml")}
-    _validate(config, schemas)
-    _fill_defaults(config, schemas)
+    whole = _with_included(given, folder)
+    if "experiments" not in whole:
+        whole = merged(_with_included({"include": "config/config.yaml"}, folder), whole)
+    config = _validated({key: value for key, value in whole.items() if key not in _RETIRED_KEYS})
     add_test_experiments(config)
-    config = references.with_plugins_registered(config, folder)
+    config = _with_plugins_registered(config, folder)
     references.check(config)
     return config
 
@@ -75,68 +74,84 @@ def merged(base: Any, changes: Any) -> Any:
     return base | {key: merged(base.get(key), value) for key, value in changes.items()}
 
 
-def _with_included(config: dict[str, Any]) -> dict[str, Any]:
-    """The project's files gain entries over time, which a copy of an older config cannot run."""
-    offered = []
-    for file in map(locate, listed(config.pop("include", []))):
-        included = read_yaml(file)
-        if file.resolve().is_relative_to(PROJECT / "config"):
-            offered += [
-                (section, name, experiments_of(entry))
-                for section in ("tables", "figures", "claims")
-                for name, entry in included.get(section, {}).items()
-                if name not in (config.get(section) or ())
-            ]
-        config = merged(included, config)
-    for section, name, needed in offered:
-        if not set(needed) <= set(config["experiments"] or ()):
-            del config[section][name]
+def _with_included(given: Any, folder: str, within: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A file's own keys win, then those of its first include. `within` are the files around it."""
+    place = within[-1] if within else "The config"
+    if not isinstance(given, dict):
+        raise InputError(f"{place} must hold keys with their values, as in `seed: 1`.")
+    config = dict(given)
+    for name in listed(config.pop("include", [])):
+        if not isinstance(name, str):
+            raise InputError(f"{place} includes {name!r}. List the names of files in `include`.")
+        file = locate(name, folder).resolve()
+        if file in within:
+            circle = " includes ".join(map(str, [*within[within.index(file) :], file]))
+            raise InputError(f"{circle}, which has no end. Remove one of these from `include`.")
+        config = merged(_with_included(read_yaml(file), folder, (*within, file)), config)
     return config
 
 
-def _validate(config: dict[str, Any], schemas: dict[str, Any]) -> None:
-    resources = [(name, Resource.from_contents(schema)) for name, schema in schemas.items()]
-    validator = Draft202012Validator(
-        schemas["config.schema.yaml"], registry=Registry().with_resources(resources)
-    )
-    if errors := list(validator.iter_errors(config)):
-        # A misspelt key is often a missing one too, and the spelling is the more useful news.
-        raise _explained(max(errors, key=lambda error: error.validator == "additionalProperties"))
+def _with_plugins_registered(config: Config, folder: str) -> Config:
+    """Register each `module:name`, list it under `register`, and use its entry's name instead."""
+    runs = [run for name in config.experiments for run in config.runs_of(name)]
+    named = [[run.features, *run.kernels] for run in runs]
+    named += [[spec.kind] for spec in config.specs.values()]
+    addresses = [*config.plugins, *plugins.ADDRESS.findall(json.dumps(named))]
+    names = {address: plugins.register(address, folder).name for address in addresses}
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {renamed(key): renamed(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [renamed(item) for item in value]
+        if isinstance(value, str):
+            return plugins.ADDRESS.sub(lambda found: names.get(found[0], found[0]), value)
+        return value
+
+    return _validated(renamed(config.plain()) | {"register": list(names)}) if names else config
 
 
-def _fill_defaults(config: dict[str, Any], schemas: dict[str, Any]) -> None:
-    schema = schemas["config.schema.yaml"]
-    rules = schema["$defs"]
-    config.update(_defaults(schema) | config)
-    config["protocol"] = _defaults(rules["protocol"]) | config["protocol"]
-    config["report"] = _defaults(schemas["report.schema.yaml"]) | config["report"]
-    sections = {"datasets": rules["dataset"], "features": rules["features"]}
-    sections |= {f"{one}s": schemas[f"{one}.schema.yaml"] for one in ("table", "figure", "claim")}
-    for section, rule in sections.items():
-        for name, entry in config[section].items():
-            title = {"title": name} if "title" in rule.get("properties", {}) else {}
-            config[section][name] = title | _defaults(rule) | entry
-    for entry in config["datasets"].values():
-        for key in ("text", "pruning"):
-            entry[key] = _defaults(rules[key]) | config[key] | entry[key]
-    for entry in config["features"].values():
-        if "model" in entry:
-            entry["model"] = listed(entry["model"])
+def _validated(given: dict[str, Any]) -> Config:
+    try:
+        return Config.model_validate(given)
+    except ValidationError as failure:
+        # A value that may be of several types fails as each. The deepest failure says the most.
+        error = max(failure.errors(), key=lambda one: (_is_of_a_key(one), len(one["loc"])))
+    place, context = _place(error["loc"], given), error.get("ctx", {})
+    choices = re.findall(r"[\w-]{2,}(?<!\bor)", context.get("expected", ""))
+    match error["type"]:
+        case _ if _is_of_a_key(error):
+            raise unknown(f"key in the config at {place}:", *context["error"].args)
+        case "literal_error":
+            raise unknown(f"name in the config at {place}:", error["input"], choices)
+        case "union_tag_invalid":
+            kinds = re.findall(r"[\w-]+", context["expected_tags"])
+            raise unknown(f"name in the config at {place}:", context["tag"], kinds)
+        case "union_tag_not_found":
+            problem = f"Add the key {context['discriminator']}"
+        case "missing":
+            problem = f"Add the key {error['loc'][-1]!r}"
+        case "value_error":
+            problem = str(context["error"])
+        case "string_pattern_mismatch":
+            problem = f"A name that goes into file names or prose must match {context['pattern']}"
+        case _:
+            problem = f"{error['input']!r} will not do. {error['msg']}"
+    raise InputError(f"In the config at {place}: {problem}.")
 
 
-def _defaults(schema: dict[str, Any]) -> dict[str, Any]:
-    properties = schema.get("properties", {}).items()
-    return {key: copy.copy(rule["default"]) for key, rule in properties if "default" in rule}
+def _is_of_a_key(error: Any) -> bool:
+    return isinstance(error.get("ctx", {}).get("error"), UnknownKey)
 
 
-def _explained(error: ValidationError) -> InputError:
-    place = ".".join(map(str, error.absolute_path)) or "the top level"
-    rule: Any = error.schema
-    instance: Any = error.instance
-    if error.validator == "additionalProperties":
-        stray = next(key for key in instance if key not in rule["properties"])
-        return unknown(f"key in the config at {place}:", stray, rule["properties"])
-    if error.validator == "enum":
-        return unknown(f"name in the config at {place}:", instance, map(str, rule["enum"]))
-    hint = f" {rule['description']}" if "description" in rule else ""
-    return InputError(f"In the config at {place}: {error.message}.{hint}")
+def _place(location: tuple[str | int, ...], given: Any) -> str:
+    """The keys that lead to an error, without the names of types that pydantic puts among them."""
+    if location[:1] in [("tables",), ("figures",), ("claims",)]:
+        location = (*location[:2], *location[3:])  # the kind, which may also be the name of a key
+    keys = []
+    for key in location:
+        children = dict(enumerate(given)) if isinstance(given, list) else given
+        if isinstance(children, dict) and key in children:
+            keys.append(str(key))
+            given = children[key]
+    return ".".join(keys) or "the top level"

@@ -15,14 +15,14 @@ from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
-from topic_kernels.model.method import Labelled, Method
+from topic_kernels.measures import measures_of
+from topic_kernels.model.method import Method, Sharing
 from topic_kernels.model.recipe import Recipe
-from topic_kernels.seeds import derive_seed
+from topic_kernels.model.training import search_seed
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.jobs import SplitJob
-from topic_kernels.study.measures import measures_of
 from topic_kernels.study.outcomes import Outcome, Records, report_columns, surface_columns
-from topic_kernels.study.plan import EvaluationJob
+from topic_kernels.study.runs import EvaluationJob
 from topic_kernels.study.sharing import SharedPairs
 from topic_kernels.study.splits import Split, check_sizes, make_split, rows_apart_from_test
 
@@ -45,7 +45,7 @@ def evaluate(
     """
     run, trial, lenders = job.run, _Trial(job, corpus), cache(open_records)
     outcomes: dict[tuple[Any, ...], Outcome] = {}
-    for planned, split, features, pairs in trial.splits(open_fit):
+    for planned, split, features, share in trial.splits(open_fit):
         for recipe, tuning in product(job.recipes(), run.tunings):
             key = {"experiment": run.experiment, "dataset": run.dataset, "features": run.features}
             key |= {"kernel": recipe.kernel, "tuning": tuning}
@@ -56,7 +56,7 @@ def evaluate(
                 outcome = lenders(lender).outcome(named, with_spectrum=spectrum)
             else:
                 chain = planned.chain if recipe.topic_models else None
-                outcome = trial.outcome(named, recipe, split, chain, features, pairs)
+                outcome = trial.outcome(named, recipe, split, chain, features, share)
                 print(*named.values(), f"{outcome.costs['fit_seconds']:.2f} s", flush=True)
             outcomes[split.size, split.number, recipe.kernel, tuning] = outcome
     order = product(job.splits, run.kernels, run.tunings)
@@ -80,7 +80,7 @@ class _Trial:
 
     def splits(
         self, open_fit: Callable[[str], TopicFit]
-    ) -> Iterator[tuple[SplitJob, Split, FeatureSet, SharedPairs | None]]:
+    ) -> Iterator[tuple[SplitJob, Split, FeatureSet, Sharing | None]]:
         """Each split with its features. Splits that share a chain come together, and share more."""
         job, run, corpus = self.job, self.job.run, self.corpus
         specs = {name: spec for recipe in job.recipes() for name, spec in recipe.specs.items()}
@@ -110,7 +110,7 @@ class _Trial:
                 pairs.begin_split(self._asked(split))
                 room = BYTES_PER_TRAINING_PAIR * len(split.train) ** 2 <= pairs.memory_bytes
                 exact = run.settings.approximate is not True
-                yield one, split, features, pairs if room and exact else None
+                yield one, split, features, pairs.shared if room and exact else None
             pairs.end_split()
 
     def outcome(
@@ -120,26 +120,28 @@ class _Trial:
         split: Split,
         chain: int | None,
         features: FeatureSet,
-        pairs: SharedPairs | None,
+        share: Sharing | None,
     ) -> Outcome:
         """Fit one method to a split's training rows, and test it on the others."""
         run, task = self.job.run, self.task
         dimension = sum(one.rows(features).shape[1] for one in recipe.inputs)
-        train = Labelled(split.train, task.labels[split.train], task.groups[split.train])
-        seed = derive_seed(self.job.seed, "search", run.dataset, split.number)
+        seed, tuned = (
+            search_seed(self.job.seed, run.dataset, split.number),
+            key["tuning"] == "tuned",
+        )
         began = time.process_time()
         method = Method.fit(
-            recipe, features, train, tuned=key["tuning"] == "tuned", seed=seed, pairs=pairs
+            recipe, features, task, split.train, tuned=tuned, seed=seed, share=share
         )
         fitted = time.process_time()
-        predicted, margins = method.answer(features, split.test, pairs)
+        predicted, margins = method.answer(features, split.test, share)
         costs = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
 
         held_out = self.pool.held_out(split)
         answers = np.empty(len(self.corpus), dtype=predicted.dtype)
         answers[split.test] = predicted
         if len(others := np.setdiff1d(held_out, split.test)):
-            answers[others], _ = method.answer(features, others, pairs)
+            answers[others], _ = method.answer(features, others, share)
         evidence, evidence_columns = self.pool.record(split, answers[held_out])
 
         truth, facts = task.labels[split.test], report_columns(method.report)

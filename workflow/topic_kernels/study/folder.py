@@ -18,12 +18,11 @@ JOINED_RECORDS = [name for name in RECORD_FILES if name != "predictions"]
 class RunFolder:
     path: Path
 
-    @property
-    def jobs(self) -> Path:
-        return self.path / "cache" / "jobs.npz"
-
     def log(self, job: str) -> Path:
         return self.path / "logs" / f"{job}.log"
+
+    def benchmark(self, job: str) -> Path:
+        return self.path / "benchmarks" / f"{job}.tsv"
 
     def receipt(self, source: str) -> Path:
         return self.path / "sources" / f"{source}.json"

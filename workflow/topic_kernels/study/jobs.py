@@ -5,13 +5,14 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from pydantic import BaseModel
+
 from topic_kernels.corpus import Corpus
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.storage import storable
-from topic_kernels.study.splits import Sampling, Task
+from topic_kernels.model.task import Task
+from topic_kernels.study.splits import Sampling
 
 
-@storable
 @dataclass(frozen=True)
 class Splitting:
     """A labelling of a corpus, under its data set's name, and how it is split."""
@@ -25,7 +26,6 @@ class Splitting:
         return Task.of(corpus, self.dataset, self.task, self.repeats)
 
 
-@storable
 @dataclass(frozen=True)
 class TopicJob:
     """One chain of one topic model.
@@ -47,7 +47,6 @@ class TopicJob:
     splittings: list[Splitting] = field(compare=False)
 
 
-@storable
 @dataclass(frozen=True)
 class SplitJob:
     """One split of an evaluation.
@@ -66,7 +65,6 @@ class SplitJob:
     borrowed: dict[tuple[str, str], str]
 
 
-@storable
 @dataclass(frozen=True)
 class Sources:
     """Where the files of the built-in data sets are found."""
@@ -76,7 +74,6 @@ class Sources:
     mirror: str | None
 
 
-@storable
 @dataclass(frozen=True)
 class CorpusJob:
     """One data set to read. `files` holds the hashes of the user's files, which decide a rerun."""
@@ -89,27 +86,10 @@ class CorpusJob:
     sources: Sources = field(compare=False)
 
 
-@storable
 @dataclass(frozen=True)
 class DownloadJob:
     source: str
     sources: Sources = field(compare=False)
-
-
-@storable
-@dataclass(frozen=True)
-class ReportJob:
-    """Joins or presents results.
-
-    Attributes:
-        results: the arguments of `Results`.
-        entries: the tables, figures or claims to make, by section and name.
-        config: the whole config, for the jobs that quote it.
-    """
-
-    results: dict[str, Any]
-    entries: dict[str, Any] = field(default_factory=dict)
-    config: dict[str, Any] = field(default_factory=dict)
 
 
 def digest(record: Any) -> str:
@@ -118,6 +98,8 @@ def digest(record: Any) -> str:
     def plain(value: Any) -> Any:
         if hasattr(value, "__dataclass_fields__"):
             return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.compare}
+        if isinstance(value, BaseModel):
+            return plain(value.model_dump(mode="json"))
         if isinstance(value, dict):
             return [[str(key), plain(value[key])] for key in sorted(value, key=str)]
         return [plain(item) for item in value] if isinstance(value, list | tuple) else value

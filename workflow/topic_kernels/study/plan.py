@@ -8,47 +8,14 @@ from itertools import product
 from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.features.base import FeatureSpec
 from topic_kernels.model.recipe import Recipe
-from topic_kernels.storage import storable
-from topic_kernels.study.entries import Entries, experiments_of
 from topic_kernels.study.jobs import SplitJob, Splitting, TopicJob, digest
-from topic_kernels.study.settings import Config, Dataset, Run
-
-
-@storable
-@dataclass(frozen=True)
-class EvaluationJob:
-    """Every kernel of a run, on some or all of its splits.
-
-    Attributes:
-        text, pruning: the data set's keys of those names.
-        specs: the features that its kernels read, and their parts.
-    """
-
-    key: str
-    run: Run
-    corpus: str
-    splitting: Splitting
-    text: dict[str, Any]
-    pruning: dict[str, Any]
-    specs: dict[str, FeatureSpec]
-    seed: int
-    splits: list[SplitJob]
-
-    def recipes(self) -> list[Recipe]:
-        run = self.run
-        return [Recipe.of(run.features, kernel, self.specs, run.settings) for kernel in run.kernels]
-
-    def fits(self) -> list[str]:
-        return sorted({key for split in self.splits for key in split.fits.values()})
-
-    def lenders(self) -> list[str]:
-        return sorted({key for split in self.splits for key in split.borrowed.values()})
-
-    def count_fits(self) -> int:
-        methods = len(self.run.kernels) * len(self.run.tunings)
-        return sum(methods - len(split.borrowed) for split in self.splits)
+from topic_kernels.study.matching import methods_of, unmatched
+from topic_kernels.study.runs import EvaluationJob, Run
+from topic_kernels.study.schema.claims import Claim
+from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.study import Config, Dataset
+from topic_kernels.study.schema.tables import TableEntry
 
 
 @dataclass(frozen=True)
@@ -60,16 +27,18 @@ class Plan:
         topics: by "data set/features", with an ending for a later chain or a held-out split.
         evaluations: by "experiment/data set/features", with ".variant" where there is one, and
             "/number" where each split is a job.
-        tables, figures, claims: the config's entries whose experiments are to run.
+        tables, figures, claims: the config's entries whose scores are to be made.
+        left_out: sentences on what a stored run could not give.
     """
 
     config: Config
     corpora: dict[str, Dataset] = field(default_factory=dict)
     topics: dict[str, TopicJob] = field(default_factory=dict)
     evaluations: dict[str, EvaluationJob] = field(default_factory=dict)
-    tables: Entries = field(default_factory=dict)
-    figures: Entries = field(default_factory=dict)
-    claims: Entries = field(default_factory=dict)
+    tables: dict[str, TableEntry] = field(default_factory=dict)
+    figures: dict[str, FigureEntry] = field(default_factory=dict)
+    claims: dict[str, Claim] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
     _splittings: dict[str, list[Splitting]] = field(default_factory=dict)
     _fitted_by: dict[tuple[Any, ...], str] = field(default_factory=dict)
 
@@ -96,18 +65,20 @@ class Plan:
         if chain:
             key += f".chain{chain}"
         config, splittings = self.config, self._add_corpus(corpus)
-        spec, pruning = config.features[name], config.datasets[corpus].pruning
+        spec, pruning = config.features[name].spec, config.datasets[corpus].pruning.plain()
         self.topics[key] = TopicJob(
             key, corpus, name, chain, spec, pruning, config.seed, held_out, splittings
         )
         return key
 
     def _add_run(self, key: str, run: Run) -> None:
-        config, dataset = self.config, self.config.datasets[run.dataset]
-        splitting = Splitting(dataset.name, dataset.task, dataset.repeats, run.sampling)
-        if splitting not in (splittings := self._add_corpus(dataset.corpus)):
+        dataset, features = self.config.datasets[run.dataset], self.config.specs
+        corpus = dataset.of or run.dataset
+        documents = self.config.datasets[corpus]
+        splitting = Splitting(run.dataset, dataset.task, documents.repeats, run.sampling)
+        if splitting not in (splittings := self._add_corpus(corpus)):
             splittings.append(splitting)
-        recipes = [Recipe.of(run.features, k, config.features, run.settings) for k in run.kernels]
+        recipes = [Recipe.of(run.features, k, features, run.settings) for k in run.kernels]
         specs = {name: spec for recipe in recipes for name, spec in recipe.specs.items()}
         models = [name for name, spec in specs.items() if spec.models]
         alike = {recipe.kernel: _what_decides(run, recipe.kernel) for recipe in recipes}
@@ -118,9 +89,7 @@ class Plan:
             if held_out and run.sampling.shares_test_rows:
                 held_out = (splitting, run.sampling.train[0], 0)
             shared = None if held_out and not run.sampling.shares_test_rows else chain
-            fits = {
-                name: self._add_topics(dataset.corpus, name, chain, held_out) for name in models
-            }
+            fits = {name: self._add_topics(corpus, name, chain, held_out) for name in models}
             borrowed = {}
             for recipe, tuning in product(recipes, [] if run.job_per_split else run.tunings):
                 used = tuple(fits[name] for name in recipe.topic_models)
@@ -128,13 +97,11 @@ class Plan:
                 if lender := self._lender(cell, key, recipe.kernel in run.settings.spectrum):
                     borrowed[recipe.kernel, tuning] = lender
             splits.append(SplitJob(size, number, shared, fits, borrowed))
-        named = {name: spec for name, spec in config.features.items() if name in specs}
         # A count kernel does not read the run's features, but must know what kind they are.
-        named |= {name: config.features[name] for name in _named(recipes) & config.features.keys()}
-        text = dataset.loading["text"]
-        job = EvaluationJob(
-            key, run, dataset.corpus, splitting, text, dataset.pruning, named, config.seed, splits
-        )
+        needed = {*specs, *(name for recipe in recipes for name in recipe.named)}
+        named = {name: spec for name, spec in features.items() if name in needed}
+        text, pruning, seed = documents.text.plain(), documents.pruning.plain(), self.config.seed
+        job = EvaluationJob(key, run, corpus, splitting, text, pruning, named, seed, splits)
         if run.job_per_split:
             for number, split in enumerate(splits):
                 part = f"{key}/{number}"
@@ -149,11 +116,10 @@ class Plan:
         return None if lender == key else lender
 
 
-def make_plan(resolved: dict[str, Any]) -> Plan:
+def make_plan(config: Config) -> Plan:
     """The plan for a config that `resolve` has checked."""
-    config = Config.of(resolved)
-    plan, keys = Plan(config), set()
-    for run in config.runs:
+    plan, runs, keys = Plan(config), config.runs, set()
+    for run in runs:
         key = f"{run.experiment}/{run.dataset}/{run.features}"
         if run.variant:
             key += f".{run.variant}"
@@ -164,17 +130,19 @@ def make_plan(resolved: dict[str, Any]) -> Plan:
             )
         keys.add(key)
         plan._add_run(key, run)
-    experiments = {run.experiment for run in config.runs}
+    methods = methods_of(runs)
     for section in ("tables", "figures", "claims"):
         for name, entry in getattr(config, section).items():
-            if experiments >= set(experiments_of(entry)):
+            is_wanted = section == "claims" or config.asks_for(name, entry)
+            if is_wanted and not unmatched(entry, methods):
                 getattr(plan, section)[name] = entry
     for entry in (*plan.tables.values(), *plan.figures.values()):
-        for corpus in entry.get("datasets", ()):
+        for corpus in entry.datasets:
             plan._add_corpus(corpus)
-        for fit in entry.get("topics", ()):
+        for fit in entry.topics:
             if fit not in plan.summarised_fits():
-                plan._add_topics(*fit.split("/"))
+                corpus, name = fit.split("/")
+                plan._add_topics(corpus, name)
     return plan
 
 
@@ -185,10 +153,6 @@ def _split_name(splitting: Splitting, size: int | None, number: int) -> str:
     sampling["sampling"] = sampling.pop("kind")
     split = {"task": task, "sampling": sampling, "size": size, "number": None}
     return f"{hashlib.sha256(json.dumps(split, sort_keys=True).encode()).hexdigest()[:6]}-{number}"
-
-
-def _named(recipes: list[Recipe]) -> set[str]:
-    return {name for recipe in recipes for name in recipe.named}
 
 
 def _what_decides(run: Run, kernel: str) -> str:

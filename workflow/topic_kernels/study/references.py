@@ -1,10 +1,10 @@
 """Checks that every name in a config leads somewhere: to another entry, or into a registry."""
 
-import json
-from collections.abc import Iterable
-from typing import Any
+import inspect
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import Any, get_args
 
-from topic_kernels import plugins
 from topic_kernels.classifiers.registry import CLASSIFIERS
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.errors import InputError, unknown
@@ -12,102 +12,96 @@ from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.model.names import parse
 from topic_kernels.model.recipe import Recipe
-from topic_kernels.source import parameters_of
-from topic_kernels.study.entries import experiments_of
-from topic_kernels.study.settings import Run, feature_spec, runs_of
-from topic_kernels.topics.catalog import MODELS
+from topic_kernels.readers.options import ReadOptions
+from topic_kernels.study.matching import Entry, Method, methods_of, selections_of, unmatched
+from topic_kernels.study.runs import Run
+from topic_kernels.study.schema.base import Measure, Output, in_config, listed
+from topic_kernels.study.schema.figures import LeadsFigure
+from topic_kernels.study.schema.report import SLOT, ConditionalSentence
+from topic_kernels.study.schema.study import Config, Tuning
+from topic_kernels.study.schema.tables import BaseTable
+from topic_kernels.topics.catalog import MODELS, model_class
+
+# What the `labels` of each kind of figure are labels of.
+_LABELLED = {"curves": "method", "time": "variant", "surfaces": "experiment"}
 
 
-def with_plugins_registered(config: dict[str, Any], folder: str) -> dict[str, Any]:
-    """Register each `module:name`, list it under `register`, and use its entry's name instead."""
-    runs = [run for experiment in config["experiments"].values() for run in experiment["runs"]]
-    naming = [config["protocol"], *config["experiments"].values(), *runs]
-    named = [keys.get(key) for keys in naming for key in ("kernels", "features")]
-    named += [entry.get("kind") for entry in config["features"].values()]
-    addresses = [*config["register"], *plugins.ADDRESS.findall(json.dumps(named))]
-    names = {address: plugins.register(address, folder).name for address in addresses}
-
-    def renamed(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {renamed(key): renamed(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [renamed(item) for item in value]
-        if isinstance(value, str):
-            return plugins.ADDRESS.sub(lambda found: names.get(found[0], found[0]), value)
-        return value
-
-    return renamed(config) | {"register": list(names)} if names else config
+def check(config: Config) -> None:
+    _check_datasets(config)
+    _check_features(config)
+    runs = [run for name in config.experiments for run in config.runs_of(name)]
+    for run in runs:
+        _check_run(f"experiments.{run.experiment}", run, config)
+    _require("without", "features", config.without, _features(config))
+    _require("only", "target", config.only, {*config.experiments, *_stems(config)})
+    _require("headline", "table", filter(None, [config.headline]), config.tables)
+    methods = methods_of(runs)
+    for place, entry in _entries(config):
+        _check_entry(place, entry, config, methods)
+    _check_report(config)
 
 
-def check(config: dict[str, Any]) -> None:
-    datasets = config["datasets"]
-    corpora = [name for name, entry in datasets.items() if "of" not in entry]
-    for name, entry in datasets.items():
-        _require(f"datasets.{name}", "data set", [entry.get("of", name)], corpora)
-        _require(f"datasets.{name}.options", "key", entry["options"], _reading_options(entry))
-    models = _check_features(config["features"])
-    for name, experiment in config["experiments"].items():
-        for run in runs_of(name, experiment, config["protocol"]):
-            _check_run(f"experiments.{name}", run, config)
-    fits = [f"{corpus}/{model}" for corpus in corpora for model in models]
-    for section in ("tables", "figures", "claims"):
-        for name, entry in config[section].items():
-            place = f"{section}.{name}"
-            _require(place, "experiment", experiments_of(entry), config["experiments"])
-            _require(place, "data set", entry.get("datasets", ()), corpora)
-            _require(place, "topic model", entry.get("topics", ()), fits)
+def _check_datasets(config: Config) -> None:
+    for name, entry in config.datasets.items():
+        place = f"datasets.{name}"
+        _require(place, "data set", [entry.of or name], _corpora(config))
+        known: Iterable[str] = ()
+        if entry.loader:
+            _require(place, "loader", [entry.loader], LOADERS)
+            known = set(inspect.signature(LOADERS[entry.loader].imported()).parameters) - {"files"}
+        elif entry.path:
+            known = [field.name for field in fields(ReadOptions)]
+        _require(f"{place}.options", "key", entry.options, known)
+        if entry.path:
+            with in_config(f"{place}.options"):
+                ReadOptions(**entry.options)
 
 
-def _reading_options(entry: dict[str, Any]) -> set[str]:
-    if "path" in entry:
-        return set(parameters_of("topic_kernels.readers.options", "ReadOptions"))
-    if "loader" in entry:
-        return set(parameters_of(*LOADERS[entry["loader"]][:2])) - {"files"}
-    return set()
-
-
-def _check_features(entries: dict[str, Any]) -> list[str]:
-    """Returns the topic models' names. Parts must come earlier, which rules out a cycle."""
-    earlier = [name for name in standalone_features() if name not in entries]
+def _check_features(config: Config) -> None:
+    """Parts must come earlier, which rules out a cycle."""
+    earlier = [name for name in standalone_features() if name not in config.features]
     models: list[str] = []
-    for name, entry in entries.items():
-        place, spec = f"features.{name}", feature_spec(entry)
+    for name, entry in config.features.items():
+        place, spec = f"features.{name}", entry.spec
         _require(place, "kind of features", [spec.kind], FEATURES)
         kind = FEATURES[spec.kind]
-        if not (spec.parts or spec.models or spec.kind in standalone_features()):
-            raise InputError(f"In the config at {place}: say what it is made from, with `of`.")
+        with in_config(place):
+            if name in ("raw", "context"):
+                raise InputError("that name is taken by the data set's own. Choose another.")
+            if not (spec.parts or spec.models or spec.kind in standalone_features()):
+                raise InputError("say what it is made from, with `of`.")
+            if len(spec.parts) > 1 and entry.take:
+                raise InputError("`take` reads one model. Name one in `of`.")
         allowed = {"topics": models, "features": earlier}.get(kind.reads, [])
         _require(place, "earlier features", spec.parts, allowed)
-        if len(spec.parts) > 1 and "take" in entry:
-            raise InputError(f"In the config at {place}: `take` reads one model. Name one in `of`.")
         _require(place, "model", spec.models, MODELS)
         if spec.context and spec.models != ("mc2",):
             raise InputError(f"In the config at {place}: only mc2 reads context. Remove `context`.")
-        accepted = [set(parameters_of(*MODELS[model])) - {"random_state"} for model in spec.models]
+        accepted = [set(model_class(one)().get_params()) - {"random_state"} for one in spec.models]
         for keys in accepted or [set(kind.options)]:
             _require(f"{place}.options", "key", spec.options, keys)
         earlier.append(name)
         if spec.models:
             models.append(name)
-    return models
 
 
-def _check_run(place: str, run: Run, config: dict[str, Any]) -> None:
-    specs = {name: feature_spec(entry) for name, entry in config["features"].items()}
-    _require(place, "data set", [run.dataset], config["datasets"])
-    _require(f"{place}.grid", "kernel", run.settings.grid, {*KERNELS, *CLASSIFIERS, *run.kernels})
-    _require(f"{place}.spectrum", "kernel", run.settings.spectrum, {*KERNELS, *CLASSIFIERS})
-    _require(f"{place}.options", "classifier", run.settings.options, CLASSIFIERS)
-    for name, options in run.settings.options.items():
+def _check_run(place: str, run: Run, config: Config) -> None:
+    settings = run.settings
+    _require(place, "data set", [run.dataset], config.datasets)
+    _require(place, "features", [run.features], _features(config))
+    _require(f"{place}.grid", "kernel", settings.grid, {*KERNELS, *CLASSIFIERS, *run.kernels})
+    for name, grid in settings.grid.items():
+        if name in KERNELS:
+            _, *own = inspect.signature(KERNELS[name].function).parameters.values()
+            if all(one.kind is not one.VAR_KEYWORD for one in own):
+                _require(f"{place}.grid.{name}", "parameter", grid, ["C", *(p.name for p in own)])
+    _require(f"{place}.spectrum", "kernel", settings.spectrum, {*KERNELS, *CLASSIFIERS})
+    _require(f"{place}.options", "classifier", settings.options, CLASSIFIERS)
+    for name, options in settings.options.items():
         _require(f"{place}.options.{name}", "key", options, CLASSIFIERS[name].options)
     for kernel in run.kernels:
-        try:
-            _, terms = parse(kernel)
-        except InputError as problem:
-            raise InputError(f"In the config at {place}: {problem}") from None
-        named = [run.features, *(term.features for term in terms if term.features)]
-        _require(place, "features", named, {*specs, *standalone_features()})
-        used = Recipe.of(run.features, kernel, specs, run.settings).specs.values()
+        _check_kernel(place, kernel, config)
+        used = Recipe.of(run.features, kernel, config.specs, settings).specs.values()
         if not run.topics_see_test and any(FEATURES[one.kind].fitted_rows_only for one in used):
             raise InputError(
                 f"In the config at {place}: only fitted documents have a Gibbs sample. "
@@ -115,7 +109,126 @@ def _check_run(place: str, run: Run, config: dict[str, Any]) -> None:
             )
 
 
-def _require(place: str, what: str, names: Iterable[str], known: Iterable[str]) -> None:
+def _check_kernel(place: str, kernel: str, config: Config) -> None:
+    with in_config(place):
+        _, terms = parse(kernel)
+    _require(place, "features", filter(None, (term.features for term in terms)), _features(config))
+
+
+def _entries(config: Config) -> Iterator[tuple[str, Entry]]:
+    """All that reads results, each with its place in the config."""
+    report = config.report
+    sections: dict[str, dict[str, Any]] = {
+        **{"tables": config.tables, "figures": config.figures, "claims": config.claims},
+        **{"report.leads": report.leads, "report.numbers": report.numbers},
+    }
+    for section, entries in sections.items():
+        for name, entry in entries.items():
+            yield f"{section}.{name}", entry
+            for number, lead in enumerate(entry.leads if isinstance(entry, LeadsFigure) else ()):
+                place = f"{section}.{name}.leads.{number}"
+                yield place, lead
+                _require(place, "experiment of the figure", lead.experiments, entry.experiments)
+
+
+def _check_entry(place: str, entry: Entry, config: Config, methods: list[Method]) -> None:
+    _require(place, "experiment", entry.experiments, config.experiments)
+    selections = selections_of(entry)
+    if isinstance(entry, Output):
+        corpora = _corpora(config)
+        models = [name for name, features in config.features.items() if features.model]
+        fits = [f"{corpus}/{model}" for corpus in corpora for model in models]
+        _require(place, "data set", entry.datasets, corpora)
+        _require(place, "topic model", entry.topics, fits)
+    if labels := getattr(entry, "labels", None):
+        labels = (
+            labels if isinstance(entry, BaseTable) else {_LABELLED[vars(entry)["kind"]]: labels}
+        )
+        selections["labels"] = [{column: list(named) for column, named in labels.items()}]
+    for key, some in selections.items():
+        for column, values in (pair for where in some for pair in where.items()):
+            for value in listed(values):
+                _check_value(f"{place}.{key}", column, value, config, methods)
+    is_active = {*entry.experiments} <= {*config.active_experiments}
+    if is_active and (lacking := unmatched(entry, methods)):
+        raise InputError(
+            f"In the config at {place}: no run of {', '.join(entry.experiments)} gives {lacking}. "
+            "Add such a run, or select other scores."
+        )
+
+
+def _check_value(
+    place: str, column: str, value: Any, config: Config, methods: list[Method]
+) -> None:
+    """A list may name more than its experiments run, so this asks only that the name exists."""
+    match column:
+        case "experiment":
+            _require(place, "experiment", [value], config.experiments)
+        case "dataset":
+            _require(place, "data set", [value], config.datasets)
+        case "features":
+            _require(place, "features", [value], _features(config))
+        case "kernel":
+            _check_kernel(place, str(value), config)
+        case "method":
+            features, _, kernel = str(value).partition("/")
+            _require(place, "features", [features], _features(config))
+            _check_kernel(place, kernel, config)
+        case "variant":
+            _require(place, column, [value], {"", *(method[column] for method in methods)})
+        case "tuning":
+            _require(place, column, [value], get_args(Tuning))
+        case "multiclass":
+            _require(place, column, [value], ["ovo", "ovr"])
+        case "measure":
+            _require(place, column, [value], get_args(Measure))
+
+
+def _check_report(config: Config) -> None:
+    report, outputs = config.report, [*config.tables, *config.figures]
+    boards = [name for name, table in config.tables.items() if table.kind == "leaderboard"]
+    _require("report.recommend", "leaderboard", filter(None, [report.recommend]), boards)
+    _require("report", "findings_figure", filter(None, [report.findings_figure]), config.figures)
+    _require("report.evidence", "claim", report.evidence, config.claims)
+    for claim, shown in report.evidence.items():
+        _require(f"report.evidence.{claim}", "table or figure", shown, outputs)
+    prose = {"report": [report.introduction, report.findings_note]}
+    prose["report.terms"] = [passage.text for passage in report.terms]
+    prose["report.deviations"] = [passage.text for passage in report.deviations]
+    for number, section in enumerate(report.sections):
+        place = f"report.sections.{number}"
+        _require(f"{place}.show", "table or figure", section.show, _stems(config))
+        _require(f"{place}.surfaces", "experiment", section.surfaces, config.experiments)
+        prose[place] = [section.text, *(remark.text for remark in section.remarks)]
+    for number, finding in enumerate(report.findings):
+        place = f"report.findings.{number}"
+        conditions = [s.if_ahead for s in finding.sentences if isinstance(s, ConditionalSentence)]
+        _require(place, "lead", [finding.answer, *conditions], report.leads)
+        _require(f"{place}.see", "table or figure", finding.see, outputs)
+        prose[place] = [one if isinstance(one, str) else one.text for one in finding.sentences]
+    for place, texts in prose.items():
+        _require(place, "number", SLOT.findall(" ".join(texts)), [*report.numbers, *report.leads])
+    for name, entry in report.numbers.items():
+        if entry.setting:
+            with in_config(f"report.numbers.{name}"):
+                config.setting(entry.setting)
+
+
+def _stems(config: Config) -> set[str]:
+    """The name `fisher` also stands for `fisher-time`, whether or not there is a `fisher`."""
+    names = [f"{name}-" for name in (*config.tables, *config.figures)]
+    return {name[:end] for name in names for end, letter in enumerate(name) if letter == "-"}
+
+
+def _corpora(config: Config) -> list[str]:
+    return [name for name, entry in config.datasets.items() if not entry.of]
+
+
+def _features(config: Config) -> set[str]:
+    return {*config.features, *standalone_features()}
+
+
+def _require(place: str, what: str, names: Iterable[Any], known: Iterable[str]) -> None:
     known = list(known)
     for name in names:
         if name not in known:

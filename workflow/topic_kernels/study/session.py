@@ -1,34 +1,43 @@
-"""The start and the end of a run: its lock, and its last words."""
+"""A run from start to end: its lock, its jobs, and its last words."""
 
 import sys
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from topic_kernels.errors import InputError
 from topic_kernels.locks import RUN_LOCK, hold
+from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.logs import problems_in
+from topic_kernels.study.workers import run_in_worker
 
 
 @dataclass
 class Session:
     layout: Layout
     began: float = field(default_factory=time.time)
+    _held: ExitStack = field(default_factory=ExitStack)
 
     def start(self) -> None:
-        """Keep other runs out of the folder, and leave the jobs their records."""
+        """Keep other runs out of the folder, until this process ends."""
         remedy = "Wait for it, or choose other `results`."
         try:
-            self.lock = hold(Path(self.layout.run), RUN_LOCK, remedy)
+            self._held.enter_context(hold(Path(self.layout.run), RUN_LOCK, remedy))
         except InputError as problem:
             sys.exit(str(problem))
-        self.layout.write_jobs()
+
+    def run(self, name: str, conda_env: str | None) -> None:
+        """Run the job called "stage/key", in its rule's conda environment if that is in use."""
+        python = str(Path(conda_env, "bin", "python")) if conda_env else sys.executable
+        folder, addresses = RunFolder(Path(self.layout.run)), self.layout.plan.config.plugins
+        run_in_worker(python, name, self.layout.jobs[name], folder, addresses)
 
     def summary(self) -> str:
         """The headline table, and where the results are."""
         run = self.layout.run
-        table = Path(run, "tables", f"{self.layout.config['headline']}.md")
+        table = Path(run, "tables", f"{self.layout.plan.config.headline}.md")
         report = Path(run, "report.html")
         lines = [table.read_text(encoding="utf-8")] if table.is_file() else []
         lines.append(f"Results are in {run}/" + (f": open {report}" if report.is_file() else ""))

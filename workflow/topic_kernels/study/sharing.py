@@ -39,7 +39,7 @@ class RowNumbers:
         return replace(self, numbers=np.atleast_1d(self.numbers[key]))
 
 
-class _Across:
+class _KeptValues:
     """The pairwise part between training rows and a fixed set of other rows, filled on demand.
 
     Only support rows are ever asked for, and memory is taken only by those.
@@ -105,7 +105,7 @@ class _TrainedPairs:
         return self.kernel.pairwise(self.rows, None)
 
     @cached_property
-    def across(self) -> _Across | None:
+    def across(self) -> _KeptValues | None:
         owner, parts = self.owner, len(_flattened(self.within))
         # A preparation that learns nothing gives the same values in every split.
         lasting = owner.lasting_rows is not None and type(self.preparation) in preparations.FIXED
@@ -118,7 +118,7 @@ class _TrainedPairs:
             lines = min(len(numbers), owner.lasting_training) if lasts else len(self.training)
             if owner.reserve(8 * parts * lines * len(numbers), lasts=lasts):
                 others = self._prepared(numbers)
-                across = _Across(self.kernel.pairwise, others, numbers, len(self.places))
+                across = _KeptValues(self.kernel.pairwise, others, numbers, len(self.places))
                 return owner.lasting.setdefault(self.key, across) if lasts else across
         return None
 
@@ -154,7 +154,7 @@ class SharedPairs:
     lasting_rows: Indices | None = None
     lasting_training: int = 0
     asked_rows: Indices | None = field(default=None, init=False)
-    lasting: dict[Hashable, _Across] = field(default_factory=dict, init=False)
+    lasting: dict[Hashable, _KeptValues] = field(default_factory=dict, init=False)
     _trained: dict[Hashable, _TrainedPairs] = field(default_factory=dict, init=False)
     _bytes: dict[bool, float] = field(default_factory=lambda: {True: 0, False: 0}, init=False)
 

@@ -7,15 +7,13 @@ from typing import Any, Literal
 import numpy as np
 
 from topic_kernels.arrays import Array, Indices
-from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.errors import InputError, unknown
+from topic_kernels.errors import InputError
+from topic_kernels.model.task import Task, refuse_small_classes
 from topic_kernels.seeds import derive_seed
-from topic_kernels.storage import storable
 
 UNUSED, TRAIN, TEST = 0, 1, 2
 
 
-@storable
 @dataclass(frozen=True)
 class Sampling:
     """How a task is split: the protocol's `sampling`, `train`, `test` and `splits`.
@@ -42,40 +40,6 @@ class Split:
     number: int
     train: Indices
     test: Indices
-
-
-@dataclass(frozen=True)
-class Task:
-    """A labelling of a corpus, and what splitting it needs to know.
-
-    Attributes:
-        usable: a mask of the rows that are labelled and not empty.
-        groups: equal for the rows that repeat one document.
-        given_test: a mask of the test rows, where the data set comes with its own split.
-    """
-
-    name: str
-    labels: Array
-    usable: Array
-    groups: Indices
-    given_test: Array | None = None
-
-    @classmethod
-    def of(cls, corpus: Corpus, name: str, task: str | None = None, repeats: bool = True) -> "Task":
-        if task is not None and task not in corpus.tasks:
-            raise unknown(f"task of {name}:", task, corpus.tasks)
-        labels = corpus.labels if task is None else corpus.tasks[task]
-        return cls(
-            name,
-            labels,
-            usable=(labels != UNLABELLED) & ~corpus.empty(),
-            groups=corpus.copies() if repeats else np.arange(len(corpus)),
-            given_test=corpus.tasks["part"] == "test" if "part" in corpus.tasks else None,
-        )
-
-    def class_sizes(self) -> dict[str, int]:
-        names, counts = np.unique(self.labels[self.usable], return_counts=True)
-        return dict(zip(names.tolist(), counts.tolist(), strict=True))
 
 
 def make_splits(task: Task, sampling: Sampling, seed: int) -> Iterator[Split]:
@@ -116,22 +80,6 @@ def check_sizes(task: Task, sampling: Sampling) -> None:
     else:
         needed, remedy = sampling.splits, "lower `splits`"
     refuse_small_classes(task.name, sizes, needed, remedy)
-
-
-def refuse_small_classes(dataset: str, sizes: dict[str, int], needed: int, remedy: str) -> None:
-    if len(sizes) < 2:
-        found = f"only one class, {next(iter(sizes))!r}" if sizes else "no class with any words"
-        raise InputError(
-            f"{dataset} has {found}. Add documents of another class, or check which column holds "
-            "the labels (--label-column) and which the texts (--text-column)."
-        )
-    small = [f"{name!r} has {count}" for name, count in sizes.items() if count < needed]
-    if small:
-        more = f" and {len(small) - 10} more" if len(small) > 10 else ""
-        raise InputError(
-            f"{dataset}: each class needs {needed} usable documents to be split, but "
-            f"{', '.join(small[:10])}{more}. Add documents, merge those classes, or {remedy}."
-        )
 
 
 def _sides(task: Task, sampling: Sampling, size: Any, number: int, seed: int) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.topics.clustering import cluster_scores
 from topic_kernels.topics.quality import coherence, diversity
 
 TOP_WORDS = 30
@@ -49,8 +50,6 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
             "documents": model.node_documents_.tolist(),
         }
     if hasattr(model, "clusters_"):
-        from topic_kernels.topics.clustering import cluster_scores  # late: it imports slowly
-
         labels = corpus.labels if rows is None else corpus.labels[rows]
         labelled = labels != UNLABELLED
         scores = cluster_scores(labels[labelled], model.clusters_[labelled])

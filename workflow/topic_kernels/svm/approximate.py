@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel, Params, Rows
-from topic_kernels.kernels.nystroem import whitening
+from topic_kernels.kernels.landmarks import Landmarks, draw_landmarks
 from topic_kernels.progress import progress
 from topic_kernels.svm.machine import Machine
 
@@ -28,7 +28,6 @@ _CACHED_CELLS = 2**19  # a block that is read twice, for values and gradient, st
 _BYTES_PER_CHUNK_CELL = 32
 _BYTES_PER_LANDMARK_PAIR = 24  # the matrix and LAPACK's workspace; later, the whitening
 _FEWEST_LANDMARKS = 256
-_LARGEST_VALUE = 1e30  # sums of these still fit in single precision
 _CURVED_SHARE = 0.02  # a guess at the share of rows near the margin; it affects only speed
 
 logger = logging.getLogger(__name__)
@@ -62,11 +61,6 @@ def fit_approximate(
 
     Features that do not fit in the budget wait in a temporary file.
     """
-    if not kernel.definite:
-        raise InputError(
-            f"The kernel {kernel.name!r} is indefinite, so it has no features to approximate. "
-            "Choose another kernel, or fit exactly on fewer rows."
-        )
     n, n_classes = len(codes), int(codes.max()) + 1
     count = choose_landmarks(n, rows.shape[1], memory_bytes) if landmarks is None else landmarks
     count = min(count, n)
@@ -75,38 +69,21 @@ def fit_approximate(
             f"Cannot use {count} landmarks: it takes at least 2, and {memory_bytes / 2**30:.3g} GB "
             f"holds {_most_landmarks(memory_bytes)}. Change landmarks, or raise memory_gb."
         )
-    support = _draw_landmarks(codes, count, seed)
-    anchors = rows[support]
-
-    def compare(some: Rows, others: Rows | None) -> Floats:
-        gram = kernel.function(kernel.pairwise(some, others), **params)
-        if not max(gram.max(), -gram.min()) < _LARGEST_VALUE:
-            raise InputError(
-                f"The kernel {kernel.name!r} is too large to approximate at {params}. "
-                "Scale the features, or choose milder parameters."
-            )
-        return gram
-
-    centre, basis = _centred_basis(compare(anchors, None))
-
+    support = draw_landmarks(codes, count, seed)
+    basis = Landmarks(kernel, params, rows[support])
     with ExitStack() as cleanup:
-        features = _Features(n, basis.shape[1], _room_for_features(count, memory_bytes), cleanup)
+        features = _Features(n, basis.width, _room_for_features(count, memory_bytes), cleanup)
         step = max(_chunk_cells(memory_bytes) // count, 1)
         with progress(f"Comparing {n:,} rows with {count:,} landmarks", n) as advance:
             for top in range(0, n, step):
-                gram = compare(rows[top : top + step], anchors)
-                gram -= centre
-                gram -= gram.mean(axis=1, keepdims=True)
-                features.append(gram.astype(np.float32) @ basis)
-                advance(len(gram))
+                features.append(chunk := basis.features(rows[top : top + step]))
+                advance(len(chunk))
         positives = np.arange(n_classes) if n_classes > 2 else np.array([1])
         penalties = C * (np.ones(n_classes) if class_weights is None else class_weights)
         weights, intercepts, converged = _minimise(features, codes, positives, penalties)
 
-    coefficients = np.array([row @ weights for row in basis])  # in double precision, with no copy
-    coefficients -= coefficients.mean(axis=0)
-    intercepts = intercepts - centre @ coefficients
-    return Machine(support, coefficients, intercepts, "ovr", n_classes, converged)
+    coefficients, offsets = basis.function(weights)
+    return Machine(support, coefficients, intercepts + offsets, "ovr", n_classes, converged)
 
 
 def _most_landmarks(memory_bytes: float) -> int:
@@ -119,27 +96,6 @@ def _chunk_cells(memory_bytes: float) -> int:
 
 def _room_for_features(landmarks: int, memory_bytes: float) -> float:
     return memory_bytes - 4 * landmarks**2 - _BYTES_PER_CHUNK_CELL * _chunk_cells(memory_bytes)
-
-
-def _draw_landmarks(codes: Indices, count: int, seed: int | None) -> Indices:
-    """Rows of a small class are likelier, so that it is not left without landmarks."""
-    odds = np.bincount(codes)[codes] ** -0.5
-    drawn = np.random.default_rng(seed).choice(len(codes), count, False, odds / odds.sum())
-    return np.sort(drawn).astype(np.intp)
-
-
-def _centred_basis(gram: Floats) -> tuple[Floats, Array]:
-    """The landmarks' mean kernel values, and the whitening of their centred matrix.
-
-    An SVM's intercept absorbs the centring. It makes a conditionally definite kernel (power)
-    definite, and leaves single precision enough for a nearly constant one.
-    """
-    centre = gram.mean(axis=0)
-    gram -= centre
-    gram -= gram.mean(axis=1, keepdims=True)
-    basis = whitening(gram)
-    rank = np.count_nonzero(basis.any(axis=0))
-    return centre, basis[:, : max(rank, 1)].astype(np.float32, order="C")
 
 
 class _Features:

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.folds import Folds, make_folds, side_by_side
 from topic_kernels.kernels.base import Params
 from topic_kernels.kernels.resolve import (
     KernelLike,
@@ -20,18 +21,17 @@ from topic_kernels.kernels.resolve import (
     rows_to_keep,
     with_kernel_tags,
 )
+from topic_kernels.kernels.training import GIGABYTE, Training, cut
 from topic_kernels.labels import as_labels
+from topic_kernels.measures import SCORINGS
 from topic_kernels.progress import progress
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
-from topic_kernels.study.measures import SCORINGS
 from topic_kernels.svm import grid
 from topic_kernels.svm.diagnostics import measure_fit
-from topic_kernels.svm.folds import Folds, make_folds, side_by_side
 from topic_kernels.svm.large import fit_large
 from topic_kernels.svm.machine import Machine, Multiclass, fit_machine, step_limit
 from topic_kernels.svm.search import Search
-from topic_kernels.svm.training import GIGABYTE, Training, cut
 
 CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows
 BLOCK_BYTES = 2**21  # of a piece of it, which stays in the processor's cache

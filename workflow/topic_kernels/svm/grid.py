@@ -9,9 +9,9 @@ import numpy as np
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Params
+from topic_kernels.kernels.training import Training
 from topic_kernels.progress import progress
 from topic_kernels.svm.search import Search
-from topic_kernels.svm.training import Training
 
 DEFAULT_CS = [2.0**power for power in range(-7, 10, 2)]
 # A kernel with no parameter cannot follow the data's scale, so C has to reach further down.

@@ -2,9 +2,9 @@
 
 from topic_kernels.arrays import Floats
 from topic_kernels.kernels.base import Params
+from topic_kernels.kernels.training import Training
 from topic_kernels.svm.approximate import choose_landmarks, fit_approximate
 from topic_kernels.svm.machine import Machine, Multiclass
-from topic_kernels.svm.training import Training
 from topic_kernels.svm.working_set import fit_on_support
 
 # An exact fit may take this many times the kernel values of an approximate one, which spends most

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.study.measures import SCORINGS, ClassCounts
-from topic_kernels.svm.folds import Folds
+from topic_kernels.folds import Folds
+from topic_kernels.measures import SCORINGS, ClassCounts
 from topic_kernels.svm.machine import Multiclass, elect, fit_machine, pairs, step_limit
 from topic_kernels.svm.smo import Path, Problems, make_cache, solve_paths
 

@@ -16,9 +16,3 @@ MODELS = {
 def model_class(name: str) -> Any:
     module, cls = MODELS[name]
     return getattr(import_module(module), cls)
-
-
-def import_models() -> None:
-    """Import every model, so that a stored one of any kind can be opened."""
-    for name in MODELS:
-        model_class(name)

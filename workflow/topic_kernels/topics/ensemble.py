@@ -1,18 +1,26 @@
 """Several topic models side by side, as one distribution."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Sparse
+from topic_kernels.arrays import Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
+from topic_kernels.parallel import in_parallel
 from topic_kernels.seeds import derive_seed
 from topic_kernels.storage import storable
 from topic_kernels.topics.base import TopicModel
 from topic_kernels.topics.checks import check_topic_count
 from topic_kernels.topics.lda import LDA
+
+FEWEST_TOKENS = 50_000  # with fewer, starting a process takes longer than a chain
+
+
+def fit_chains(fits: Sequence[Callable[[], Any]], counts: Matrix, n_jobs: int | None) -> list[Any]:
+    """The result of each fit to `counts`, on up to `n_jobs` cores."""
+    return in_parallel("Fitting the topics", fits, n_jobs if counts.sum() >= FEWEST_TOKENS else 1)
 
 
 def side_by_side(proportions: Sequence[Floats]) -> Floats:
@@ -67,8 +75,6 @@ class TopicEnsemble(TopicModel):
         self.random_state = random_state
 
     def _fit(self, counts: Sparse) -> None:
-        from topic_kernels.parallel import in_parallel
-
         if np.ndim(self.n_topics) != 1 or len(self.n_topics) == 0:
             raise InputError(
                 f"n_topics is {self.n_topics!r}. Give a number for each chain, as in [20, 50, 100]."
@@ -80,7 +86,7 @@ class TopicEnsemble(TopicModel):
             seed = derive_seed(master, size, sizes[:place].count(size))
             chain = LDA(size, sweeps=self.sweeps, alpha=self.alpha, eta=self.eta, random_state=seed)
             jobs.append(partial(chain.fit, counts))
-        self.members_ = members = in_parallel("Fitting the chains", jobs, self.n_jobs)
+        self.members_ = members = fit_chains(jobs, counts, self.n_jobs)
         self.sample_proportions_ = side_by_side([member.sample_proportions_ for member in members])
         self.trace_ = np.mean([member.trace_ for member in members], axis=0)
 

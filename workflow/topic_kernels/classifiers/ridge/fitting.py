@@ -10,9 +10,10 @@ from topic_kernels.classifiers.ridge import primal
 from topic_kernels.classifiers.ridge.search import Trial, candidates, search
 from topic_kernels.classifiers.ridge.terms import Part, Term, terms_of
 from topic_kernels.errors import InputError
+from topic_kernels.folds import stratified_sample
 from topic_kernels.kernels.base import Params
-from topic_kernels.svm.folds import stratified_sample
-from topic_kernels.svm.training import Training
+from topic_kernels.kernels.landmarks import draw_landmarks
+from topic_kernels.kernels.training import Training
 
 WORKING_MATRICES = 5  # the Gram matrix, its eigenvectors, LAPACK's workspace of two, a temporary
 CALIBRATION_ROWS = 2000  # held out of an approximate fit at first, but never over a fifth
@@ -83,7 +84,8 @@ def _fit_in_primal(
     accuracy = _accuracy(values, logits, codes[held], weights[held])
     solution, intercepts, converged = model.solve(targets, weights, best.penalty, first)
     params = {"alpha": best.alpha, **best.params}
-    return Fit(params, table, model.parts(solution), intercepts, logits, accuracy, converged)
+    parts, offsets = model.parts(solution)
+    return Fit(params, table, parts, intercepts + offsets, logits, accuracy, converged)
 
 
 def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indices:
@@ -95,7 +97,7 @@ def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indi
             f"{count:,} landmarks for {n:,} rows do not fit into memory_gb, which holds {room:,}. "
             "Raise memory_gb, or lower landmarks."
         )
-    return stratified_sample(training.codes, count, training.seed)
+    return draw_landmarks(training.codes, count, training.seed)
 
 
 def _accuracy(values: Floats, logits: Logits, codes: Indices, weights: Floats) -> float:

@@ -11,8 +11,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from topic_kernels.arrays import Floats, Indices, Matrix
 from topic_kernels.classifiers.ridge.terms import Part, Term
-from topic_kernels.errors import InputError
-from topic_kernels.kernels.nystroem import whitening
+from topic_kernels.kernels.landmarks import Landmarks
 from topic_kernels.progress import progress
 
 MOST_LANDMARKS = 2000
@@ -34,7 +33,11 @@ class Primal:
 
     def __init__(self, terms: list[Term], landmarks: Indices) -> None:
         self._terms, self._landmarks = terms, landmarks
-        self._bases = {term.view: _basis(term, landmarks) for term in terms if not term.is_linear}
+        self._bases = {
+            term.view: Landmarks(term.kernel, term.params, term.rows[landmarks])
+            for term in terms
+            if not term.is_linear
+        }
         self._blocks = [self._features(term) for term in terms]
         self._ends = np.cumsum([block.shape[1] for block in self._blocks])
 
@@ -78,40 +81,30 @@ class Primal:
         solution = flat.reshape(shape)
         return solution, shares @ (targets - self.values(solution)), not unfinished
 
-    def parts(self, solution: Floats) -> list[Part]:
-        parts = []
+    def parts(self, solution: Floats) -> tuple[list[Part], Floats]:
+        """The fitted function as a part for each term, and what it adds to the intercepts."""
+        parts, offsets = [], np.zeros(solution.shape[1])
         for term, piece in zip(self._terms, np.split(solution, self._ends[:-1]), strict=True):
+            weights = math.sqrt(term.factor) * piece
             if term.is_linear:
-                parts.append(term.linear_part(math.sqrt(term.factor) * piece))
+                parts.append(term.linear_part(weights))
             else:
-                coefficients = self._bases[term.view] @ piece / math.sqrt(term.factor)
-                parts.append(term.part(self._landmarks, coefficients))
-        return parts
+                coefficients, offset = self._bases[term.view].function(weights)
+                parts.append(term.part(self._landmarks, coefficients / term.factor))
+                offsets += offset
+        return parts, offsets
 
     def _features(self, term: Term) -> Matrix:
         root = np.float32(math.sqrt(term.factor))
         if term.is_linear:
             return term.rows.astype(np.float32) * root
-        n, basis, anchors = term.rows.shape[0], self._bases[term.view], term.rows[self._landmarks]
-        features = np.empty((n, basis.shape[1]), np.float32)
-        with progress(f"Comparing {n:,} rows with {len(basis):,} landmarks", n) as advance:
+        n, basis = term.rows.shape[0], self._bases[term.view]
+        features = np.empty((n, basis.width), np.float32)
+        with progress(
+            f"Comparing {n:,} rows with {len(self._landmarks):,} landmarks", n
+        ) as advance:
             for top in range(0, n, CHUNK_ROWS):
                 chunk = np.arange(top, min(top + CHUNK_ROWS, n))
-                features[chunk] = root * (term.gram(term.rows[chunk], anchors) @ basis)
+                features[chunk] = root * basis.features(term.rows[chunk])
                 advance(len(chunk))
         return features
-
-
-def _basis(term: Term, landmarks: Indices) -> Floats:
-    """B such that k(x, landmarks) @ B are coordinates among the landmarks, up to a constant."""
-    if not term.kernel.definite:
-        raise InputError(
-            f"The kernel {term.kernel.name!r} is indefinite, so it has no features to "
-            "approximate. Choose another kernel, or fit exactly on fewer rows."
-        )
-    gram = term.gram(term.rows[landmarks], None)
-    gram = gram - gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    basis = whitening(gram)
-    basis = basis[:, : max(1, np.count_nonzero(basis.any(axis=0)))]
-    return basis - basis.mean(axis=0)

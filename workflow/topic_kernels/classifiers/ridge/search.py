@@ -13,8 +13,8 @@ from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
 from topic_kernels.classifiers.ridge.terms import shares_of
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Pairwise, Params
+from topic_kernels.kernels.training import Training
 from topic_kernels.progress import progress
-from topic_kernels.svm.training import Training
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from topic_kernels.measures import share_interval
 from topic_kernels.report.assessment.scorecard import Band, Scorecard
 from topic_kernels.report.assessment.wording import cautions, class_sheet, headline, percent
 from topic_kernels.report.page.excerpts import NAME_LENGTH, shortened
 from topic_kernels.report.page.render import write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
-from topic_kernels.study.measures import share_interval
 
 MOST_IN_MATRIX = 40
 KEPT_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)

@@ -9,8 +9,8 @@ import numpy as np
 from topic_kernels.arrays import Array, Floats
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError
+from topic_kernels.measures import ClassCounts, macro_f1_interval, numbered, share_interval
 from topic_kernels.report.page.excerpts import excerpt
-from topic_kernels.study.measures import ClassCounts, macro_f1_interval, numbered, share_interval
 
 STEPS = 1000  # confidence is counted in so many equal steps
 CALIBRATION_BINS = 10

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from topic_kernels.report.convergence import mark
-from topic_kernels.report.figures.canvas import INK, MUTED, Entry, lettered, panels
+from topic_kernels.report.figures.canvas import INK, MUTED, lettered, panels
 from topic_kernels.report.figures.scores import (
     at_largest_size,
     by_panel,
@@ -18,13 +18,14 @@ from topic_kernels.report.figures.scores import (
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.style import kernel_colour, kernel_title
+from topic_kernels.study.schema.figures import BarsFigure
 
 _HATCHES = ("", "/////", ".....", "xxxxx", "-----", "\\\\\\\\\\", "|||||", "ooo")
 
 
-def bars(entry: Entry, results: Results) -> Figure:
+def bars(entry: BarsFigure, results: Results) -> Figure:
     """A group of bars for each kernel, in its colour, with a filling for each of its features."""
-    measure, split_by = entry["measure"], entry["panels"]
+    measure, split_by = entry.measure, entry.panels
     rows = at_largest_size(chosen(entry, results.scores, [measure]))
     found = methods(rows, results, but=[split_by])
     kernels = list(rows["kernel"].unique())

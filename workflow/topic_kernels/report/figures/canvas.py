@@ -2,7 +2,7 @@
 
 from itertools import chain
 from string import ascii_lowercase
-from typing import Any, TypeAlias
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -11,8 +11,6 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from topic_kernels.report.figures.lettering import FONT, extent, families_for, shortened, wrapped
 from topic_kernels.report.results import Results
-
-Entry: TypeAlias = dict[str, Any]
 
 WIDTH = 7.2  # inches: a journal's two columns
 INK, MUTED, FAINT = "#222222", "#666666", "#E4E4E4"

@@ -5,17 +5,18 @@ import pandas as pd
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
-from topic_kernels.report.figures.canvas import INK, WIDTH, Entry, data_title, heading
+from topic_kernels.report.figures.canvas import INK, WIDTH, data_title, heading
 from topic_kernels.report.figures.lettering import POINTS, extent, fitted
 from topic_kernels.report.figures.scores import ranked
 from topic_kernels.report.results import Results
 from topic_kernels.study.records import KEY
+from topic_kernels.study.schema.figures import ScoresFigure
 
 MOST_CLASSES = 100
 MOST_WITH_NUMBERS = 30
 
 
-def confusion(entry: Entry, results: Results) -> Figure:
+def confusion(entry: ScoresFigure, results: Results) -> Figure:
     """The share of each true class that went to each predicted one, over all test rows."""
     best = next(method for method, row in ranked(entry, results) if row["recommended"])
     counts = confusion_counts(results.predictions.merge(best.rows[KEY], on=KEY))

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from topic_kernels.arrays import Floats
 from topic_kernels.report.convergence import mark
-from topic_kernels.report.figures.canvas import WIDTH, Entry, lettered, panels
+from topic_kernels.report.figures.canvas import WIDTH, lettered, panels
 from topic_kernels.report.figures.lettering import extent
 from topic_kernels.report.figures.scores import (
     Method,
@@ -21,6 +21,7 @@ from topic_kernels.report.figures.scores import (
 )
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import CurvesFigure
 
 _ACROSS = {
     "train_size": "Training documents",
@@ -31,16 +32,16 @@ _ACROSS = {
 _PERCENTS = (50, 90, 99, 10, 80, 95, 98, 20, 70, 60, 97, 99.5, 99.8, 5, 2, 30, 40, 85, 96, 98.5, 75)
 
 
-def curves(entry: Entry, results: Results) -> Figure:
+def curves(entry: CurvesFigure, results: Results) -> Figure:
     """A row of panels for each measure, and a line for each method, with its deviations."""
-    x, split_by = entry["x"], entry["panels"]
-    measures = [entry["measure"], *entry["also"]]
+    x, split_by = entry.x, entry.panels
+    measures = [entry.measure, *entry.also]
     rows = chosen(entry, results.scores, [x, *measures])
     lines = methods(rows, results, but=[split_by, "features"] if x == "dimension" else [split_by])
     columns = rows[split_by].nunique()
     # Panels of one data set are there to be compared, so they share a scale.
-    sharey = "row" if rows["dataset"].nunique() == 1 and not entry["logit"] else False
-    titles = [_title(method, entry["labels"]) for method in lines]
+    sharey = "row" if rows["dataset"].nunique() == 1 and not entry.logit else False
+    titles = [_title(method, entry.labels) for method in lines]
     longest = max(extent(title, 7.5)[0] for title in titles)
     in_a_row = max(1, min(5, int(WIDTH / (longest + 0.55))))
     legend = 0.18 * -(-len(lines) // in_a_row)
@@ -58,12 +59,12 @@ def curves(entry: Entry, results: Results) -> Figure:
                 panel.errorbar(list(points), means, deviations, **whiskers, **_style(method))
                 levels.extend(means)
         _mark_places(panel, np.sort(part[x].unique()))
-        if entry["logit"]:
+        if entry.logit:
             _spread_the_top(panel, min(levels), max(levels))
         panel.set_title(lettered(title, number, len(axes)))
         panel.grid(axis="y")
         if column == 0:
-            scale = ", logit scale" if entry["logit"] else ""
+            scale = ", logit scale" if entry.logit else ""
             panel.set_ylabel(MEASURES[measures[row]].heading + scale)
         panel.set_xlabel(_ACROSS[x] if row == len(measures) - 1 else "")
     keys = [Line2D([], [], **_style(method)) for method in lines]

@@ -11,7 +11,6 @@ from topic_kernels.report.figures.canvas import (
     FAINT,
     INK,
     MUTED,
-    Entry,
     heading,
     lettered,
     panels,
@@ -30,6 +29,7 @@ from topic_kernels.report.figures.scores import (
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.style import kernel_colour
+from topic_kernels.study.schema.figures import ScoresFigure, TimeFigure
 
 _ERRORS: dict[str, tuple[str, dict[str, Any]]] = {
     "error": ("Test error", {"marker": "o", "markersize": 5}),
@@ -40,7 +40,7 @@ _LEAST_PERCENT = 0.01  # a logarithmic axis has no zero
 _TIMES = {"fit_seconds": "Training", "test_seconds": "Prediction"}
 
 
-def bounds(entry: Entry, results: Results) -> Figure:
+def bounds(entry: ScoresFigure, results: Results) -> Figure:
     """For each data set and method, the mean test error beside the means of its two bounds."""
     rows = at_largest_size(chosen(entry, results.scores, ["loo_bound"]))
     rows = rows.assign(error=1 - rows["accuracy"])
@@ -70,12 +70,12 @@ def bounds(entry: Entry, results: Results) -> Figure:
     return figure
 
 
-def time(entry: Entry, results: Results) -> Figure:
+def time(entry: TimeFigure, results: Results) -> Figure:
     """A measure against the time to train and to predict, with a point for each variant.
 
     Times are medians, because the first split also pays for loading compiled code.
     """
-    rows = at_largest_size(chosen(entry, results.scores, [entry["measure"], *_TIMES]))
+    rows = at_largest_size(chosen(entry, results.scores, [entry.measure, *_TIMES]))
     found = methods(rows, results, but=["variant"])
     figure, axes = panels(len(_TIMES), len(_TIMES), 2.6, 0.5, sharey=True)
     for number, (panel, column) in enumerate(zip(axes, _TIMES, strict=True)):
@@ -89,7 +89,7 @@ def time(entry: Entry, results: Results) -> Figure:
             panel.set_xlim(np.sqrt(np.prod(panel.get_xlim()) * np.array([0.1, 10])))
         plain_log_ticks(panel.xaxis, _decades(panel))
         panel.grid()
-    axes[0].set_ylabel(MEASURES[entry["measure"]].heading)
+    axes[0].set_ylabel(MEASURES[entry.measure].heading)
     heading(figure, common_title(rows, results, ["dataset", "features"]))
     keys = dict(zip(*reversed(axes[0].get_legend_handles_labels()), strict=True))
     figure.legend(keys.values(), keys, loc="outside lower center", ncols=4)
@@ -97,14 +97,12 @@ def time(entry: Entry, results: Results) -> Figure:
     return figure
 
 
-def _variants(panel: Axes, method: Method, column: str, entry: Entry) -> None:
+def _variants(panel: Axes, method: Method, column: str, entry: TimeFigure) -> None:
     """Approximate fits are hollow and joined. An exact one is solid, with a line at its level."""
     for approximate, rows in method.rows.groupby("approximate", sort=False):
         variants = dict(list(rows.groupby("variant", sort=False)))
         seconds = [max(own[column].median(), 1e-4) for own in variants.values()]
-        means, deviations = np.array(
-            [percent(own, entry["measure"]) for own in variants.values()]
-        ).T
+        means, deviations = np.array([percent(own, entry.measure) for own in variants.values()]).T
         look: dict = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
         label = f"{method.marked_title}, {'approximate' if approximate else 'exact'}"
         style: dict = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
@@ -112,7 +110,7 @@ def _variants(panel: Axes, method: Method, column: str, entry: Entry) -> None:
         for variant, x, mean, deviation in zip(variants, seconds, means, deviations, strict=True):
             side = -1 if approximate else 1
             panel.annotate(
-                entry["labels"].get(variant, variant),
+                entry.labels.get(variant, variant),
                 (x, mean + side * deviation),
                 (0, 3 * side),
                 textcoords="offset points",

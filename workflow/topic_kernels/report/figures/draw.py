@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from topic_kernels.errors import unknown
 from topic_kernels.files import atomic
 from topic_kernels.report.figures import (
     bars,
@@ -25,11 +25,12 @@ from topic_kernels.report.figures import (
     tree,
     words,
 )
-from topic_kernels.report.figures.canvas import STYLE, Entry, settle
+from topic_kernels.report.figures.canvas import STYLE, settle
 from topic_kernels.report.figures.lettering import add_fallback_fonts
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import FigureEntry
 
-KINDS: dict[str, Callable[[Entry, Results], Figure]] = {
+KINDS: dict[str, Callable[[Any, Results], Figure]] = {
     "curves": curves.curves,
     "bars": bars.bars,
     "leaderboard": leaderboard.leaderboard,
@@ -53,22 +54,17 @@ _UNSTAMPED = {
 }
 
 
-def draw_figure(entry: Entry, results: Results, paths: Sequence[str | Path]) -> Figure:
-    """Draw an entry, whose defaults are filled in, and write it to every path or to none."""
-    if entry["kind"] not in KINDS:
-        raise unknown("kind of figure", entry["kind"], KINDS)
-    for path in map(Path, paths):
-        if path.suffix not in _UNSTAMPED:
-            raise unknown(f"ending of {path}:", path.suffix, _UNSTAMPED)
+def draw_figure(entry: FigureEntry, results: Results, paths: Sequence[str | Path]) -> Figure:
+    """Draw an entry, and write it to every path, as PDF or PNG, or to none."""
     with mpl.rc_context(), warnings.catch_warnings(), ExitStack() as files:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         mpl.rcdefaults()  # a user's own matplotlibrc must not change the files
         mpl.rcParams.update(STYLE)
-        mpl.rcParams["pdf.fonttype"] = 42 if entry["truetype"] else 3
-        figure = KINDS[entry["kind"]](entry, results)
+        mpl.rcParams["pdf.fonttype"] = 42 if entry.truetype else 3
+        figure = KINDS[entry.kind](entry, results)
         add_fallback_fonts(figure)
         settle(figure)
         for path in map(Path, paths):
-            metadata = {"Title": entry["title"], **_UNSTAMPED[path.suffix]}
+            metadata = {"Title": entry.title, **_UNSTAMPED[path.suffix]}
             figure.savefig(files.enter_context(atomic(path)), metadata=metadata)
     return figure

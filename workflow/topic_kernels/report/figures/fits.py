@@ -11,7 +11,6 @@ from topic_kernels.errors import unknown
 from topic_kernels.report.figures.canvas import (
     ACCENT,
     INK,
-    Entry,
     data_title,
     features_title,
     heading,
@@ -20,22 +19,23 @@ from topic_kernels.report.figures.canvas import (
 )
 from topic_kernels.report.figures.lettering import shortened
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import ProportionsFigure, TracesFigure
 
 _NAMED_TOPICS, _LEAST_NAMED = 3, 0.08
 _ABOVE: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "fontsize": 7}
 _TRACES = ((ACCENT, "-"), (INK, "--"), ("#7FA9CF", "-."), ("#888888", ":"))
 
 
-def proportions(entry: Entry, results: Results) -> Figure:
+def proportions(entry: ProportionsFigure, results: Results) -> Figure:
     """The first document of each of some classes, with its main topics named by their words."""
-    [key] = entry["topics"]
+    [key] = entry.topics
     summary = results.topics(key)
     examples = {example["label"]: example for example in summary["examples"]}
-    labels = entry["classes"] or list(examples)[: entry.get("most", 2)]
+    labels = entry.classes or list(examples)[: entry.most]
     figure, axes = panels(len(labels), 2, 2.2, 0.25, sharey=True)
     for number, (panel, label) in enumerate(zip(axes, labels, strict=True)):
         if label not in examples:
-            raise unknown(f"class in the figure {entry['title']!r}:", label, examples)
+            raise unknown(f"class in the figure {entry.title!r}:", label, examples)
         shares = np.array(examples[label]["proportions"])
         panel.bar(np.arange(len(shares)) + 1, shares, color=ACCENT)
         main = [k for k in np.argsort(-shares)[:_NAMED_TOPICS] if shares[k] >= _LEAST_NAMED]
@@ -61,11 +61,11 @@ def _first_words(topic: dict[str, Any]) -> str:
     return shortened(", ".join(word for word, w in pairs if w >= topic["weights"][0] / 20), 48)
 
 
-def traces(entry: Entry, results: Results) -> Figure:
+def traces(entry: TracesFigure, results: Results) -> Figure:
     """Each chain's log likelihood per word. The first sweep is far lower, and off the scale."""
-    keys, together = entry["topics"], entry["together"]
+    keys, together = entry.topics, entry.together
     groups = [keys[start : start + together] for start in range(0, len(keys), together)]
-    figure, axes = panels(len(groups), entry.get("columns", 3), 1.9 if together == 1 else 2.7)
+    figure, axes = panels(len(groups), entry.columns, 1.9 if together == 1 else 2.7)
     for number, (panel, group) in enumerate(zip(axes, groups, strict=True)):
         settled = []
         labels = [_model_title(key, results) for key in group]

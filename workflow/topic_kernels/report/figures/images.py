@@ -4,29 +4,30 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.report.figures.canvas import WIDTH, Entry, data_title, heading, sheet
+from topic_kernels.report.figures.canvas import WIDTH, data_title, heading, sheet
 from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import ImagesFigure
 
 _MOST_CLASSES = 12
 _MARGIN, _TOP = 0.06, 0.46  # inches
 
 
-def images(entry: Entry, results: Results) -> Figure:
+def images(entry: ImagesFigure, results: Results) -> Figure:
     """A column for each class, dark on white."""
-    [name] = entry["datasets"]
+    [name] = entry.datasets
     summary = results.dataset(name)
     if "image_shape" not in summary:
-        raise InputError(f"The figure {entry['title']!r} needs images, and {name} has none.")
+        raise InputError(f"The figure {entry.title!r} needs images, and {name} has none.")
     if "samples" in summary:
         what, classes = "the first images of each class", summary["samples"]
     else:
         what = "the mean image of each class"
         classes = {label: [mean] for label, mean in summary["class_means"].items()}
-    labels = entry["classes"] or list(classes)[:_MOST_CLASSES]
+    labels = entry.classes or list(classes)[:_MOST_CLASSES]
     for label in labels:
         if label not in classes:
-            raise unknown(f"class in the figure {entry['title']!r}:", label, classes)
+            raise unknown(f"class in the figure {entry.title!r}:", label, classes)
     tall, wide = summary["image_shape"]
     step = min(1.0, (WIDTH - 2 * _MARGIN) / len(labels))
     rise = step * tall / wide

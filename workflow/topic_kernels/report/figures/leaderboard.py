@@ -6,15 +6,16 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topic_kernels.report.convergence import MARK, NOTE
-from topic_kernels.report.figures.canvas import Entry, heading, panels
+from topic_kernels.report.figures.canvas import heading, panels
 from topic_kernels.report.figures.scores import chosen, common_title, ranked
 from topic_kernels.report.measures import MEASURES, Measure
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import ScoresFigure
 
 
-def leaderboard(entry: Entry, results: Results) -> Figure:
+def leaderboard(entry: ScoresFigure, results: Results) -> Figure:
     """Every method's mean and 95% interval, the best at the top and the recommended in bold."""
-    measure, board = MEASURES[entry["measure"]], ranked(entry, results)
+    measure, board = MEASURES[entry.measure], ranked(entry, results)
     scale = 10**measure.power
     figure, [panel] = panels(1, 1, 0.21 * len(board), 1.0)
     for place, (method, row) in enumerate(board):

@@ -5,18 +5,19 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from topic_kernels.report.convergence import MARK
-from topic_kernels.report.figures.canvas import ACCENT, INK, Entry, lettered
+from topic_kernels.report.figures.canvas import ACCENT, INK, lettered
 from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.leads import ACCURACY, find_leads
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import LeadsFigure
 
 _WIDTH, _ROW = 3.7, 0.19  # inches: one column of a journal, or the side of the report's findings
 _COLOURS = {"ahead": ACCENT, "behind": "#B4400A", "level": "#777777"}
 
 
-def leads(entry: Entry, results: Results) -> Figure:
+def leads(entry: LeadsFigure, results: Results) -> Figure:
     """A panel for each of the entry's `leads`, on one scale. A dot is hollow if it may be zero."""
-    found = [find_leads(one, results) for one in entry["leads"]]
+    found = [find_leads(one, results) for one in entry.leads]
     rows = [len(one) for one in found]
     figure = Figure((_WIDTH, _ROW * sum(rows) + 0.4 * len(rows) + 0.4), layout="constrained")
     axes = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=rows)[:, 0]
@@ -36,7 +37,7 @@ def leads(entry: Entry, results: Results) -> Figure:
         panel.tick_params("y", length=0)
         panel.spines["left"].set_visible(False)
         panel.grid(axis="x")
-        panel.set_title(lettered(entry["leads"][number]["title"], number, len(rows)))
+        panel.set_title(lettered(entry.leads[number].title, number, len(rows)))
     axes[-1].set_xlabel("Lead in accuracy (points)")
     if any(lead.mark for own in found for lead in own):
         figure.supxlabel(f"{MARK} Some of these fits did not converge.", fontsize=7)

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
 
-from topic_kernels.report.figures.canvas import INK, MUTED, WASH, Entry, lettered, sheet
+from topic_kernels.report.figures.canvas import INK, MUTED, WASH, lettered, sheet
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import PlatesFigure
 
 _STEP, _RADIUS, _TOP = 0.66, 0.18, 0.3  # inches
 
@@ -78,9 +79,9 @@ MODELS = {
 }  # fmt: skip
 
 
-def plates(entry: Entry, _results: Results) -> Figure:
+def plates(entry: PlatesFigure, _results: Results) -> Figure:
     """Observed variables are shaded, and hyperparameters have no circle."""
-    models = [MODELS[name] for name in entry["models"]]
+    models = [MODELS[name] for name in entry.models]
     sizes = np.array([_size(model) for model in models])
     figure, page = sheet(_TOP + sizes[:, 1].max(), sizes[:, 0].sum())
     for number, model in enumerate(models):

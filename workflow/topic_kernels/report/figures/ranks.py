@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from scipy import stats
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.figures.canvas import (
     INK,
     MUTED,
     WIDTH,
-    Entry,
     data_title,
     lettered,
     sheet,
@@ -23,6 +23,7 @@ from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.figures.scores import at_largest_size, chosen
 from topic_kernels.report.results import Results
 from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
+from topic_kernels.study.schema.figures import ScoresFigure
 
 LEVEL = 0.05
 _LEFT, _RIGHT = 1.9, WIDTH - 1.9  # the ends of the axis, in inches
@@ -52,8 +53,6 @@ class Ranking:
 
 def rank_kernels(means: pd.DataFrame) -> Ranking:
     """From a full table of data sets by kernels. Equal scores share their ranks."""
-    from scipy import stats  # slow to import, and no other figure needs it
-
     n, k = means.shape
     ranks = means.round(9).rank(axis=1, ascending=False)
     all_tied = (ranks.nunique(axis=1) == 1).all()
@@ -63,14 +62,14 @@ def rank_kernels(means: pd.DataFrame) -> Ranking:
     return Ranking(ranks.mean().sort_values(kind="stable"), float(p_value), float(difference))
 
 
-def critical_difference(entry: Entry, results: Results) -> Figure:
+def critical_difference(entry: ScoresFigure, results: Results) -> Figure:
     """No score is imputed. One diagram has every data set, and a second every kernel."""
     means = _means(entry, results)
     tables = [means.dropna(axis=1), means.dropna()] if means.isna().any(axis=None) else [means]
     tables = [table for table in tables if len(table) >= 2 and len(table.columns) >= 3]
     if not tables:
         raise InputError(
-            f"The figure {entry['title']!r} needs at least three kernels that all ran on the same "
+            f"The figure {entry.title!r} needs at least three kernels that all ran on the same "
             "two or more data sets. Add experiments to it, or widen its `where`."
         )
     diagrams = [(table, rank_kernels(table), _notes(table, means, results)) for table in tables]
@@ -86,14 +85,14 @@ def critical_difference(entry: Entry, results: Results) -> Figure:
     return figure
 
 
-def _means(entry: Entry, results: Results) -> pd.DataFrame:
-    rows = at_largest_size(chosen(entry, results.scores, [entry["measure"]]))
+def _means(entry: ScoresFigure, results: Results) -> pd.DataFrame:
+    rows = at_largest_size(chosen(entry, results.scores, [entry.measure]))
     if rows.duplicated(["dataset", "kernel", "split"]).any():
         raise InputError(
-            f"The figure {entry['title']!r} finds several results for one kernel on one data set. "
+            f"The figure {entry.title!r} finds several results for one kernel on one data set. "
             "Pick one tuning, and one kind of features for each data set, with `where`."
         )
-    return rows.pivot_table(entry["measure"], "dataset", "kernel", sort=False)
+    return rows.pivot_table(entry.measure, "dataset", "kernel", sort=False)
 
 
 def _notes(table: pd.DataFrame, means: pd.DataFrame, results: Results) -> list[str]:

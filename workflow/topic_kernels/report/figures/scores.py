@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from topic_kernels.errors import InputError
 from topic_kernels.model.names import reads_words
 from topic_kernels.report import convergence
-from topic_kernels.report.figures.canvas import MUTED, Entry, data_title, features_title, heading
+from topic_kernels.report.figures.canvas import MUTED, data_title, features_title, heading
 from topic_kernels.report.figures.lettering import shortened
 from topic_kernels.report.ranking import rank_methods
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
 from topic_kernels.study.records import KEY
+from topic_kernels.study.schema.figures import FigureOfScores
 
 # What one score a split is a score of.
 METHOD = ["kernel", "features", "tuning", "variant", "experiment", "dataset"]
@@ -58,17 +59,19 @@ class Method:
         }
 
 
-def chosen(entry: Entry, table: pd.DataFrame, needs: Sequence[str] = ()) -> pd.DataFrame:
+def chosen(entry: FigureOfScores, table: pd.DataFrame, needs: Sequence[str] = ()) -> pd.DataFrame:
     """The entry's rows that have the columns `needs`, in the order of the entry's lists."""
-    rows = select(select(table, {"experiment": entry["experiments"]}), entry["where"])
+    rows = select(select(table, {"experiment": entry.experiments}), entry.where)
     for column in needs:
         if column not in rows or rows[column].isna().all():
             raise InputError(
-                f"The figure {entry['title']!r} needs {column}, which was not recorded in "
-                f"{', '.join(entry['experiments'])}. Change the figure, or that protocol."
+                f"The figure {entry.title!r} needs {column}, which was not recorded in "
+                f"{', '.join(entry.experiments)}. Change the figure, or that protocol."
             )
-    orders = {"experiment": entry["experiments"]} | entry["where"]
-    orders = {column: order for column, order in orders.items() if isinstance(order, list)}
+    given = [("experiment", entry.experiments), *entry.where.items()]
+    orders: dict[str, list[Any]] = {
+        column: order for column, order in given if isinstance(order, list)
+    }
     return rows.dropna(subset=list(needs)).sort_values(
         list(orders), key=lambda column: column.map(orders[str(column.name)].index), kind="stable"
     )
@@ -98,12 +101,12 @@ def methods(
     return found
 
 
-def ranked(entry: Entry, results: Results) -> list[tuple[Method, pd.Series]]:
+def ranked(entry: FigureOfScores, results: Results) -> list[tuple[Method, pd.Series]]:
     """The entry's methods, best first, each with its row of `rank_methods`."""
-    rows = at_largest_size(chosen(entry, results.scores, [entry["measure"]]))
+    rows = at_largest_size(chosen(entry, results.scores, [entry.measure]))
     found = methods(rows, results, name_features=True)
     by_key = {tuple(method.rows[METHOD].iloc[0]): method for method in found}
-    board = rank_methods(rows, entry["measure"])
+    board = rank_methods(rows, entry.measure)
     return [(by_key[tuple(row[METHOD])], row) for _, row in board.iterrows()]
 
 

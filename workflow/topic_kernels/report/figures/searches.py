@@ -11,18 +11,19 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from topic_kernels.report.figures.canvas import FAINT, INK, Entry, data_title, lettered, panels
+from topic_kernels.report.figures.canvas import FAINT, INK, data_title, lettered, panels
 from topic_kernels.report.figures.scores import METHOD, at_largest_size, chosen
 from topic_kernels.report.results import Results
 from topic_kernels.report.style import kernel_title
 from topic_kernels.report.surfaces import Surface, mean_surface, tick
+from topic_kernels.study.schema.figures import SurfacesFigure
 
 _COLOURS = colormaps["viridis"]
 _PEAK = "#E4002B"
 _SCORE = "Cross-validated accuracy (%)"
 
 
-def surfaces(entry: Entry, results: Results) -> Figure:
+def surfaces(entry: SurfacesFigure, results: Results) -> Figure:
     """A panel for each search, all on one scale, each with its peak marked."""
     rows = at_largest_size(chosen(entry, results.surfaces, ["score"]))
     searches = {}
@@ -31,19 +32,17 @@ def surfaces(entry: Entry, results: Results) -> Figure:
         title = f"{kernel_title(where['kernel'])}: "
         title += data_title(results, where["dataset"], where["features"])
         surface = mean_surface(results, where | {"train_size": list(own["train_size"].unique())})
-        notes = [entry["labels"].get(where["experiment"]), where["variant"]]
+        notes = [entry.labels.get(where["experiment"]), where["variant"]]
         notes.append(f"peak {100 * surface.scores[surface.peak]:.1f}%")
         searches[key] = f"{title}\n{', '.join(filter(None, notes))}", surface
     scores = np.concatenate([100 * surface.scores.ravel() for _, surface in searches.values()])
-    scores = np.append(scores, entry.get("accuracy_axis", []))
+    scores = np.append(scores, entry.accuracy_axis)
     low = min(5 * np.floor(np.nanmin(scores) / 5), 95)
     scale = Normalize(low, max(5 * np.ceil(np.nanmax(scores) / 5), low + 5))
 
-    flat = entry.get("view") == "heatmap"
+    flat = entry.view == "heatmap"
     options: dict[str, Any] = {} if flat else {"subplot_kw": {"projection": "3d"}}
-    figure, axes = panels(
-        len(searches), entry.get("columns", 2), 2.0 if flat else 2.9, 0.5, **options
-    )
+    figure, axes = panels(len(searches), entry.columns, 2.0 if flat else 2.9, 0.5, **options)
     for number, (title, surface) in enumerate(searches.values()):
         (_heat_map if flat else _relief)(axes[number], surface, scale)
         axes[number].set_title(lettered(title, number, len(axes)), loc="left")

@@ -10,28 +10,26 @@ from topic_kernels.report.figures.canvas import (
     MUTED,
     WASH,
     WIDTH,
-    Entry,
     data_title,
     heading,
     sheet,
 )
 from topic_kernels.report.figures.lettering import wrapped
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import TreeFigure
 
 _MARGIN, _HEADING, _GAP, _LINE, _SIZE = 0.08, 0.34, 0.35, 0.125, 7
 _CHILDREN = 4  # of an inner node, so that one large branch does not hide the others
 
 
-def tree(entry: Entry, results: Results) -> Figure:
+def tree(entry: TreeFigure, results: Results) -> Figure:
     """The paths that hold the most documents. A branch is as thick as the root of its share."""
-    [key] = entry["topics"]
+    [key] = entry.topics
     summary = results.topics(key)
     if "tree" not in summary:
-        raise InputError(
-            f"The figure {entry['title']!r} needs an hlda model, and {key} is not one."
-        )
+        raise InputError(f"The figure {entry.title!r} needs an hlda model, and {key} is not one.")
     parents, documents = summary["tree"]["parents"], summary["tree"]["documents"]
-    paths = main_paths(parents, documents, entry.get("most", 16))
+    paths = main_paths(parents, documents, entry.most)
     depth = max(map(len, paths))
     # The leaves have one row each, so they get twice the width.
     unit = (WIDTH - 2 * _MARGIN - _GAP * (depth - 1)) / (depth + 1)
@@ -40,9 +38,8 @@ def tree(entry: Entry, results: Results) -> Figure:
         for path in paths
         for level, node in enumerate(path)
     }
-    count = entry.get("words", 6)
     lines = {
-        node: wrapped(summary["topics"][node]["words"][:count], _SIZE, max(0.3, width - 0.5))
+        node: wrapped(summary["topics"][node]["words"][: entry.words], _SIZE, max(0.3, width - 0.5))
         for node, (_, width) in boxes.items()
     }
     heights = {node: _LINE * len(lines[node]) + 0.07 for node in boxes}

@@ -14,36 +14,36 @@ from topic_kernels.report.figures.canvas import (
     MUTED,
     WASH,
     WIDTH,
-    Entry,
     data_title,
     heading,
     sheet,
 )
 from topic_kernels.report.figures.lettering import extent, fitted, shortened
 from topic_kernels.report.results import Results
+from topic_kernels.study.schema.figures import TopWordsFigure
 
 _MARGIN, _HEADING, _TITLE, _LINE = 0.06, 0.3, 0.22, 0.145  # inches
 _LARGEST, _SMALLEST = 30.0, 5.0  # points
 _CLOUD_INKS = ("#12355B", ACCENT, "#4F7A9E")
 
 
-def top_words(entry: Entry, results: Results) -> Figure:
+def top_words(entry: TopWordsFigure, results: Results) -> Figure:
     """The largest topics, or the most coherent, but no empty ones. Topics are numbered from 1."""
-    [key] = entry["topics"]
+    [key] = entry.topics
     topics = results.topics(key)["topics"]
     order = np.argsort(
-        [-np.nan_to_num(topic[entry["order"]], nan=-1) for topic in topics], stable=True
+        [-np.nan_to_num(topic[entry.order], nan=-1) for topic in topics], stable=True
     )
     filled = [number for number in order if topics[number]["words"]]
-    shown = filled[: entry.get("most", 20)]
-    clouds = entry.get("view") == "clouds"
-    count = min(entry.get("words", 30 if clouds else 8), max(len(one["words"]) for one in topics))
-    columns = min(entry.get("columns", 3 if clouds else 5), max(2, len(shown)))
+    shown = filled[: entry.most]
+    clouds = entry.view == "clouds"
+    count = min(entry.words or (30 if clouds else 8), max(len(one["words"]) for one in topics))
+    columns = min(entry.columns or (3 if clouds else 5), max(2, len(shown)))
     width = (WIDTH - _MARGIN) / columns
     height = _TITLE + (0.66 * width if clouds else _LINE * count) + 0.12
     figure, page = sheet(_HEADING + height * -(-len(shown) // columns))
 
-    which = "largest" if entry["order"] == "share" else "most coherent"
+    which = "largest" if entry.order == "share" else "most coherent"
     what = f"{len(topics)} topics"
     if len(shown) < len(topics):
         what = f"the {len(shown)} {which} of {what}"

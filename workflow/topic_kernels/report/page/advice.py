@@ -1,7 +1,6 @@
 """What a leaderboard comes to, in the few sentences that open a report on a user's corpus."""
 
 import math
-from typing import Any
 
 import pandas as pd
 
@@ -9,12 +8,13 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import GUESSING, rank_methods, recommended
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.study.schema.tables import RankingTable
 
 
-def advice(entry: dict[str, Any], results: Results) -> dict[str, str]:
+def advice(entry: RankingTable, results: Results) -> dict[str, str]:
     """The `method` to use, and a `text` on why. `entry` is that of a leaderboard table."""
-    measure, names = MEASURES[entry["measure"]], Names(results)
-    ranked = rank_methods(scores_of(entry, results), entry["measure"])
+    measure, names = MEASURES[entry.measure], Names(results)
+    ranked = rank_methods(scores_of(entry, results), entry.measure)
     chosen = recommended(ranked)
 
     def title(row: pd.Series) -> str:

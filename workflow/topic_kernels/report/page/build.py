@@ -5,12 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.errors import InputError
 from topic_kernels.files import read_json, write_text
 from topic_kernels.report.claims import judge
 from topic_kernels.report.page.advice import advice
 from topic_kernels.report.page.findings import as_markdown, findings, small_print
-from topic_kernels.report.page.links import Output, called, linked, links_to
+from topic_kernels.report.page.links import Exhibit, called, linked, links_to
 from topic_kernels.report.page.origins import origins
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.page.render import embedded_csv, embedded_picture, write_page
@@ -19,57 +18,63 @@ from topic_kernels.report.page.verdicts import verdicts
 from topic_kernels.report.results import Results
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.report.tables.sheet import Sheet
-
-Entries = dict[str, dict[str, Any]]
+from topic_kernels.study.schema.claims import Claim
+from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.report import Section
+from topic_kernels.study.schema.study import Config
+from topic_kernels.study.schema.tables import RankingTable, TableEntry
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What a run has made. `run` holds its tables and figures, and `stored` its scores."""
+    """What a run has made. `run` holds its tables and figures, and `stored` its scores.
+
+    `left_out` are sentences on what a stored run could not give.
+    """
 
     run: str
     stored: str
-    tables: Entries
-    figures: Entries
-    claims: Entries
+    tables: dict[str, TableEntry]
+    figures: dict[str, FigureEntry]
+    claims: dict[str, Claim]
+    left_out: list[str]
 
 
-def write_report(
-    config: dict[str, Any], contents: Contents, results: Results, path: str | Path
-) -> None:
+def write_report(config: Config, contents: Contents, results: Results, path: str | Path) -> None:
     """Write the page to `path`, and its findings, if it has any, to findings.md beside it."""
-    report, prose = config["report"], Prose(config, results)
-    outputs = [Output.of("table", *item) for item in contents.tables.items()]
-    outputs += [Output.of("figure", *item) for item in contents.figures.items()]
+    report, prose = config.report, Prose(config, results)
+    outputs = [Exhibit.of("table", *item) for item in contents.tables.items()]
+    outputs += [Exhibit.of("figure", *item) for item in contents.figures.items()]
     found = findings(prose)
     note = small_print(found, prose)
-    opening = [one for one in called([report["findings_figure"]], outputs) if one.kind == "figure"]
+    opening = [one for one in called([report.findings_figure], outputs) if one.kind == "figure"]
     rest = [one for one in outputs if not (found and one in opening)]
-    sections = _sections(report["sections"], rest, prose)
+    sections = _sections(report.sections, rest, prose)
     used = {*results.scores["dataset"], *results.dataset_files}
+    board = contents.tables.get(report.recommend)
     write_page(
         path,
         "report.html",
-        title=config["title"],
-        notice=config["notice"],
-        left_out=config.get("left_out", []),
-        works=report["works"],
-        introduction=prose.fill(report["introduction"]),
-        advice=_advice(report["recommend"], contents.tables, results),
+        title=config.title,
+        notice=config.notice,
+        left_out=contents.left_out,
+        works=report.works,
+        introduction=prose.fill(report.introduction),
+        advice=advice(board, results) if isinstance(board, RankingTable) else None,
         findings=found,
         findings_note=note,
         opening=opening,
-        verdicts=verdicts(judge(contents.claims, results), report["evidence"], outputs),
+        verdicts=verdicts(judge(contents.claims, results), report.evidence, outputs),
         has_evidence=results.has_evidence,
-        terms=prose.passages(report["terms"]),
+        terms=prose.passages(report.terms),
         sections=[section for section in sections if not section["appendix"]],
         appendix=[section for section in sections if section["appendix"]],
         data_notes=[
-            {"title": results.dataset_title(name), "text": entry["note"]}
-            for name, entry in config["datasets"].items()
-            if entry["note"] and name in used
+            {"title": results.dataset_title(name), "text": entry.note}
+            for name, entry in config.datasets.items()
+            if entry.note and name in used
         ],
-        deviations=prose.passages(report["deviations"]),
+        deviations=prose.passages(report.deviations),
         origins=origins(read_provenance(Path(contents.stored, "provenance.json"))),
         claims_csv=embedded_csv(Path(contents.run, "claims.csv")),
         scores_csv=embedded_csv(Path(contents.stored, "scores.csv")),
@@ -81,13 +86,13 @@ def write_report(
         write_text(Path(path).with_name("findings.md"), as_markdown(found, note))
 
 
-def arrange(sections: list[dict[str, Any]], outputs: list[Output]) -> list[list[Output]]:
+def arrange(sections: list[Section], outputs: list[Exhibit]) -> list[list[Exhibit]]:
     """Each section's outputs, and last of all those that no section claims."""
-    listed = {name for section in sections for name in section.get("show", ())}
+    listed = {name for section in sections for name in section.show}
     left, arranged = list(outputs), []
     for section in sections:
-        own: list[Output] = []
-        for name in section.get("show", ()):
+        own: list[Exhibit] = []
+        for name in section.show:
             own += [one for one in left if one.name == name]
             own += [o for o in left if o.name.startswith(f"{name}-") and o.name not in listed]
             left = [one for one in left if one not in own]
@@ -95,41 +100,28 @@ def arrange(sections: list[dict[str, Any]], outputs: list[Output]) -> list[list[
     return [*arranged, left]
 
 
-def _sections(
-    given: list[dict[str, Any]], outputs: list[Output], prose: Prose
-) -> list[dict[str, Any]]:
-    rest: dict[str, Any] = {"title": "More results"}
+def _sections(given: list[Section], outputs: list[Exhibit], prose: Prose) -> list[dict[str, Any]]:
+    rest = Section(title="More results")
     if not given:
         searched = dict.fromkeys(prose.results.scores["experiment"], "")
-        rest = {"title": "Results", "surfaces": searched}
+        rest = Section(title="Results", surfaces=searched)
     arranged = zip([*given, rest], arrange(given, outputs), strict=True)
     sections = [
         {
             "id": f"section-{number}",
-            "title": section["title"],
-            "appendix": section.get("appendix", False),
-            "text": prose.fill(section.get("text", "")),
-            "remarks": prose.passages(section.get("remarks", [])),
+            "title": section.title,
+            "appendix": section.appendix,
+            "text": prose.fill(section.text),
+            "remarks": prose.passages(section.remarks),
             "outputs": own,
-            "searches": searches(section.get("surfaces", {}), prose.results),
+            "searches": searches(section.surfaces, prose.results),
         }
         for number, (section, own) in enumerate(arranged, start=1)
     ]
     return [one for one in sections if one["outputs"] or one["searches"] or one["remarks"]]
 
 
-def _advice(name: str, tables: Entries, results: Results) -> dict[str, str] | None:
-    if not name:
-        return None
-    if tables.get(name, {}).get("kind") != "leaderboard":
-        raise InputError(
-            f"In the config at report.recommend: this run has no leaderboard called {name!r}. "
-            "Name a table of the kind `leaderboard`."
-        )
-    return advice(tables[name], results)
-
-
-def _files(output: Output, run: str) -> dict[str, Any]:
+def _files(output: Exhibit, run: str) -> dict[str, Any]:
     if output.kind == "figure":
         return {"picture": embedded_picture(Path(run, "figures", f"{output.name}.png"))}
     sheet = Sheet.from_json(read_json(Path(run, "cache", "tables", f"{output.name}.json")))

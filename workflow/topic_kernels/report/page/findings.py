@@ -2,14 +2,14 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import Any
 
 from topic_kernels.report import convergence
 from topic_kernels.report.estimates import BASES
 from topic_kernels.report.leads import ACCURACY, short_answer
-from topic_kernels.report.page.prose import Prose, slots_of
+from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.tables.markup import markdown_text
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet
+from topic_kernels.study.schema.report import SLOT, ConditionalSentence, FindingEntry
 
 _NOT_RUN = "This run does not include the experiments that would tell."
 
@@ -32,12 +32,12 @@ class Finding:
 
 def findings(prose: Prose) -> list[Finding]:
     """One for each entry of the config's `report.findings`."""
-    return [_finding(entry, prose) for entry in prose.config["report"]["findings"]]
+    return [_finding(entry, prose) for entry in prose.config.report.findings]
 
 
 def small_print(found: list[Finding], prose: Prose) -> str:
     """What a reader must know to take the findings rightly, wherever they are quoted."""
-    sentences = [prose.fill(prose.config["report"]["findings_note"])]
+    sentences = [prose.fill(prose.config.report.findings_note)]
     if any(convergence.MARK in finding.text for finding in found):
         sentences.append(convergence.NOTE)
     return " ".join(filter(None, sentences))
@@ -55,29 +55,29 @@ def as_markdown(found: list[Finding], note: str) -> str:
     return "\n".join([*lines, "", textwrap.fill(markdown_text(note), 100)]).strip() + "\n"
 
 
-def _finding(entry: dict[str, Any], prose: Prose) -> Finding:
-    deciding = prose.leads(entry["answer"])
+def _finding(entry: FindingEntry, prose: Prose) -> Finding:
+    deciding = prose.leads(entry.answer)
     if not deciding:
-        return Finding(entry["question"], "", _NOT_RUN, None, [])
-    sentences = [_sentence(one, prose) for one in entry["sentences"]]
+        return Finding(entry.question, "", _NOT_RUN, None, [])
+    sentences = [_sentence(one, prose) for one in entry.sentences]
     sentences = [sentence for sentence in sentences if prose.fill(sentence)]
-    quoted = dict.fromkeys([entry["answer"], *slots_of(" ".join(sentences))])
-    numbers = _numbers([name for name in quoted if name in prose.config["report"]["leads"]], prose)
+    quoted = dict.fromkeys([entry.answer, *SLOT.findall(" ".join(sentences))])
+    numbers = _numbers([name for name in quoted if name in prose.config.report.leads], prose)
     text = prose.fill(" ".join(sentences))
-    return Finding(entry["question"], short_answer(deciding), text, numbers, entry.get("see", []))
+    return Finding(entry.question, short_answer(deciding), text, numbers, entry.see)
 
 
-def _sentence(given: str | dict[str, str], prose: Prose) -> str:
+def _sentence(given: str | ConditionalSentence, prose: Prose) -> str:
     """A sentence that rests on a lead is said only if that lead holds on every data set."""
     if isinstance(given, str):
         return given
-    sides = {lead.side for lead in prose.leads(given["if_ahead"])}
-    return given["text"] if sides == {"ahead"} else ""
+    sides = {lead.side for lead in prose.leads(given.if_ahead)}
+    return given.text if sides == {"ahead"} else ""
 
 
 def _numbers(names: list[str], prose: Prose) -> Sheet:
-    titles = prose.config["report"]["leads"]
-    leads = [(titles[name]["title"], lead) for name in names for lead in prose.leads(name)]
+    titles = prose.config.report.leads
+    leads = [(titles[name].title, lead) for name in names for lead in prose.leads(name)]
     rows: list[list[str | Cell]] = [
         [
             title,

@@ -15,7 +15,7 @@ def origins(record: dict[str, Any]) -> dict[str, Any]:
     versions = [f"{name} {version}" for name, version in record["versions"].items() if version]
     return {
         "facts": {
-            "Commit": record["commit"] or "Not run from a git checkout",
+            "Commit": _commits(record),
             "Machine": f"{machine['processor']}, {machine['cores']} cores, {machine['system']}",
             "Master seed": record["seeds"]["master"],
             "Versions": ", ".join(versions),
@@ -37,6 +37,16 @@ def origins(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _commits(record: dict[str, Any]) -> str:
+    """The run's commit, and that of each experiment that a reference has kept from another."""
+    kept: dict[str, list[str]] = {}
+    for name, made in record.get("experiments", {}).items():
+        if made["commit"] != record["commit"]:
+            kept.setdefault(made["commit"], []).append(name)
+    others = [f"{commit} for {', '.join(names)}" for commit, names in kept.items()]
+    return "; ".join([record["commit"] or "Not run from a git checkout", *others])
+
+
 def _costs(jobs: list[dict[str, Any]]) -> Sheet | None:
     if not jobs:
         return None
@@ -47,7 +57,8 @@ def _costs(jobs: list[dict[str, Any]]) -> Sheet | None:
         for name, part in [*stages, ("All", table)]
     ]
     columns = [Column(name) for name in ("Jobs", "Time", "Longest job", "Peak memory")]
-    note = "Time is the sum of the jobs' wall times. Jobs that ran side by side took less in all."
+    note = "Time is the sum of the jobs' wall times. Jobs that ran side by side took less in all. "
+    note += "The memory is that of the whole run at the time."
     return Sheet.of(["Stage"], columns, rows, note)
 
 

@@ -5,17 +5,11 @@ from collections import Counter
 from typing import Any
 
 from topic_kernels.report import convergence
-from topic_kernels.report.claims import (
-    ALPHA,
-    VERDICTS,
-    Comparison,
-    Judgement,
-    allowed_range,
-    scale_of,
-)
+from topic_kernels.report.claims import ALPHA, VERDICTS, Judgement
+from topic_kernels.report.comparisons import Comparison
 from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.page.links import Output, called, linked, links_to
-from topic_kernels.study.entries import experiments_of
+from topic_kernels.report.page.links import Exhibit, called, linked, links_to
+from topic_kernels.study.schema.claims import Claim, MarginClaim
 
 _TESTS = {
     "greater": "the first method's {measure} is higher than the second's",
@@ -29,7 +23,7 @@ _FAMILIES = {"main": "main claims", "extra": "claims of the extra studies"}
 
 
 def verdicts(
-    judgements: list[Judgement], evidence: dict[str, list[str]], outputs: list[Output]
+    judgements: list[Judgement], evidence: dict[str, list[str]], outputs: list[Exhibit]
 ) -> dict[str, dict[str, Any]]:
     """For each family of claims, its `tally`, its `leanings`, and its claims by `works`.
 
@@ -49,8 +43,8 @@ def verdicts(
         family["tally"][one.verdict] += 1
         if one.verdict == "inconclusive":
             family["leanings"][one.deciding.leaning] += 1
-        work, _, place = one.entry["source"].partition(",")
-        statement = one.entry["statement"]
+        work, _, place = one.entry.source.partition(",")
+        statement = one.entry.statement
         comparisons = [_comparison(comparison, one) for comparison in one.comparisons]
         shown = called(evidence.get(one.claim, []), outputs) or _outputs_about(one.entry, outputs)
         family["works"].setdefault(work, []).append(
@@ -68,21 +62,21 @@ def verdicts(
     return families
 
 
-def _outputs_about(claim: dict[str, Any], outputs: list[Output]) -> list[Output]:
+def _outputs_about(claim: Claim, outputs: list[Exhibit]) -> list[Exhibit]:
     """Those that read only the claim's experiments, or failing that, any of them."""
-    own = set(experiments_of(claim))
-    sharing = [one for one in outputs if own & set(one.entry["experiments"])]
-    return [one for one in sharing if own >= set(one.entry["experiments"])] or sharing
+    own = set(claim.experiments)
+    sharing = [one for one in outputs if own & set(one.entry.experiments)]
+    return [one for one in sharing if own >= set(one.entry.experiments)] or sharing
 
 
-def _amount(value: float, entry: dict[str, Any], *, signed: bool = True) -> str:
-    if entry["ratio"] and scale_of(entry) == "ratio":
+def _amount(value: float, entry: Claim, *, signed: bool = True) -> str:
+    if entry.scale == "ratio":
         return MEASURES["vc_estimate"].number(value)
-    return MEASURES[entry["measure"]].number(value, signed=signed and scale_of(entry) != "minimum")
+    return MEASURES[entry.measure].number(value, signed=signed and entry.scale != "minimum")
 
 
-def _unit(entry: dict[str, Any]) -> str:
-    scale, unit = scale_of(entry), MEASURES[entry["measure"]].unit
+def _unit(entry: Claim) -> str:
+    scale, unit = entry.scale, MEASURES[entry.measure].unit
     if scale == "ratio":
         return "times"
     unit = "points" if unit == "%" and scale != "minimum" else unit
@@ -91,12 +85,13 @@ def _unit(entry: dict[str, Any]) -> str:
 
 def _explanation(one: Judgement) -> str:
     """What the claim needs, which comparison decides it, and how strong the evidence is."""
-    entry, count, title = one.entry, len(one.comparisons), MEASURES[one.entry["measure"]].title
-    margin = math.exp(entry.get("margin", 0)) if entry["ratio"] else entry.get("margin", 0)
-    test = _TESTS[entry["test"]].format(
+    entry, count, title = one.entry, len(one.comparisons), MEASURES[one.entry.measure].title
+    margin = entry.margin if isinstance(entry, MarginClaim) else 0
+    margin = math.exp(margin) if entry.ratio else margin
+    test = _TESTS[entry.test].format(
         measure=title[0].lower() + title[1:] if title[1].islower() else title,
         margin=f"{_amount(margin, entry, signed=False)} {_unit(entry)}".strip(),
-        threshold=f"{entry.get('threshold', 0):g}".replace("-", "−"),
+        threshold=f"{entry.allowed_range[0]:g}".replace("-", "−"),
     )
     sentences = [f"The claim holds if {test}."]
     against = one.deciding.leaning == "against"
@@ -122,7 +117,7 @@ def _explanation(one: Judgement) -> str:
 
 def _how(one: Judgement) -> str:
     sentences = [one.basis]
-    if scale_of(one.entry) == "ratio":
+    if one.entry.scale == "ratio":
         sentences.append("Each effect is the ratio of two geometric means over the splits.")
     if not one.converged:
         sentences.append(convergence.NOTE)
@@ -134,9 +129,9 @@ def _p(value: float) -> str:
 
 
 def _comparison(comparison: Comparison, one: Judgement) -> dict[str, Any]:
-    entry, measure = one.entry, MEASURES[one.entry["measure"]]
+    entry, measure = one.entry, MEASURES[one.entry.measure]
     ends = " to ".join(filter(None, (_amount(end, entry) for end in _ends(comparison))))
-    is_check = scale_of(entry) == "minimum"
+    is_check = entry.scale == "minimum"
     unit = measure.unit if measure.unit in ("%", "") else f" {measure.unit}"
     means = [measure.number(mean) for mean in (comparison.a_mean, comparison.b_mean)]
     mark = "" if comparison.converged else convergence.MARK
@@ -158,8 +153,8 @@ def _ends(comparison: Comparison) -> tuple[float, float]:
 
 def _plot(comparison: Comparison, one: Judgement) -> dict[str, float]:
     """Places in percent of a strip that is centred on no effect, and shared within the claim."""
-    scaled = math.log if one.entry["ratio"] else float
-    least, most = allowed_range(one.entry)
+    scaled = math.log if one.entry.ratio else float
+    least, most = one.entry.allowed_range
     spots = [scaled(value) for each in one.comparisons for value in (each.effect, *_ends(each))]
     reach = 1.1 * max(abs(spot) for spot in (*spots, least, most) if math.isfinite(spot)) or 1.0
     effect = scaled(comparison.effect)

@@ -21,6 +21,13 @@ from topic_kernels.report.selection import (
     scores_of,
 )
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
+from topic_kernels.study.schema.tables import (
+    BestTable,
+    DifferencesTable,
+    SummaryTable,
+    TableOfScores,
+    TableOfSides,
+)
 
 _INTERVALS = (
     "Differences are paired by split, and bold where the interval excludes zero. The intervals "
@@ -28,34 +35,34 @@ _INTERVALS = (
 )
 
 
-def differences(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def differences(entry: DifferencesTable, results: Results, names: Names) -> Table:
     """For each row of the table, the means of `a` and `b` and their paired difference."""
-    measure = MEASURES[entry["measure"]]
-    a, b = paired(scores_of(entry, results), entry["a"], entry["b"], entry["measure"])
+    measure = MEASURES[entry.measure]
+    a, b = paired(scores_of(entry, results), entry.a, entry.b, entry.measure)
     records, rows = [], []
-    for labels, part in grouped(a, entry["rows"], names):
+    for labels, part in grouped(a, entry.rows, names):
         require_one_method(part)
         partners = b.loc[part.index]
-        contrast = _contrast(part, partners, entry["measure"])
+        contrast = _contrast(part, partners, entry.measure)
         records.append(_place(part, CELL, entry, names) | contrast)
         rows.append([*labels, *_contrast_cells(contrast, part, partners, measure)])
-    headings = [names.heading(axis) for axis in entry["rows"]]
+    headings = [names.heading(axis) for axis in entry.rows]
     data = pd.DataFrame(records)
     return Table(data, Sheet.of(headings, _columns(entry), rows, *_notes(data)))
 
 
-def best(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def best(entry: BestTable, results: Results, names: Names) -> Table:
     """No test score takes part in the choice. A tie goes to the candidate that was run first."""
-    measure, scores = MEASURES[entry["measure"]], scores_of(entry, results)
+    measure, scores = MEASURES[entry.measure], scores_of(entry, results)
     candidates = scores[measured(scores, "cv_score").notna()]
-    reference = pick(scores, entry["b"])
+    reference = pick(scores, entry.b)
     records, rows = [], []
     for labels, part in grouped(candidates, ["dataset"], names):
         require_one_method(part, free=set(CELL) - {"train_size"})
         chosen = part.loc[part.groupby("split")["cv_score"].idxmax()]
-        pairs = beside(chosen, reference, ["dataset", "train_size", "split"], entry["measure"])
+        pairs = beside(chosen, reference, ["dataset", "train_size", "split"], entry.measure)
         wins = chosen["method"].value_counts(sort=False)
-        favourite, contrast = wins.idxmax(), _contrast(*pairs, entry["measure"])
+        favourite, contrast = wins.idxmax(), _contrast(*pairs, entry.measure)
         count = part.groupby(CELL).ngroups
         choice = {"candidates": count, "most_chosen": favourite, "times_chosen": wins.max()}
         records.append(_place(part, ["dataset", "train_size"], entry, names) | choice | contrast)
@@ -66,13 +73,13 @@ def best(entry: dict[str, Any], results: Results, names: Names) -> Table:
     return Table(data, Sheet.of([names.heading("dataset")], columns, rows, *_notes(data)))
 
 
-def variance(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def variance(entry: SummaryTable, results: Results, names: Names) -> Table:
     """Each of the features is taken for the same model under another seed."""
-    measure, scores = MEASURES[entry["measure"]], scores_of(entry, results)
+    measure, scores = MEASURES[entry.measure], scores_of(entry, results)
     records, rows = [], []
-    for labels, part in grouped(scores, entry["rows"], names):
+    for labels, part in grouped(scores, entry.rows, names):
         require_one_method(part, free=["features"])
-        part = part.assign(value=measured(part, entry["measure"]))
+        part = part.assign(value=measured(part, entry.measure))
         grid = part.pivot(index="features", columns="split", values="value").to_numpy(float)
         if min(grid.shape) < 2 or np.isnan(grid).any():
             raise InputError("It needs two or more features, each scored on the same splits.")
@@ -86,7 +93,7 @@ def variance(entry: dict[str, Any], results: Results, names: Names) -> Table:
     columns = [Column(name) for name in ("Seeds", "Mean", "Range of the seeds' means")]
     columns += [Column(name, "Deviation due to") for name in ("seed", "split", "their interaction")]
     how = f"{measure.heading}. Deviations are the components of a two-way analysis of variance."
-    headings = [names.heading(axis) for axis in entry["rows"]]
+    headings = [names.heading(axis) for axis in entry.rows]
     return Table(pd.DataFrame(records), Sheet.of(headings, columns, rows, how, note(scores)))
 
 
@@ -105,11 +112,11 @@ def variance_components(grid: np.ndarray) -> dict[str, float]:
 
 
 def _place(
-    rows: pd.DataFrame, columns: list[str], entry: dict[str, Any], names: Names
+    rows: pd.DataFrame, columns: list[str], entry: TableOfScores, names: Names
 ) -> dict[str, Any]:
     first = rows.iloc[0]
     standing = names.standing(first["dataset"])
-    return first[columns].to_dict() | {"data": standing, "measure": entry["measure"]}
+    return first[columns].to_dict() | {"data": standing, "measure": entry.measure}
 
 
 def _contrast(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, Any]:
@@ -122,10 +129,10 @@ def _contrast(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, Any]:
     )
 
 
-def _columns(entry: dict[str, Any]) -> list[Column]:
-    measure = MEASURES[entry["measure"]]
+def _columns(entry: TableOfSides) -> list[Column]:
+    measure = MEASURES[entry.measure]
     unit = "points" if measure.unit == "%" else measure.unit
-    sides = [Column(side, group=measure.heading) for side in entry["sides"]]
+    sides = [Column(side, group=measure.heading) for side in entry.sides]
     return [
         *sides,
         Column(f"Difference ({unit})" if unit else "Difference"),

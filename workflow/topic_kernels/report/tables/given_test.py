@@ -11,6 +11,7 @@ from topic_kernels.report.ranking import COMPETING, rank_methods
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
+from topic_kernels.study.schema.tables import GivenTestTable
 
 _METHOD = [axis for axis in COMPETING if axis != "experiment"]
 _TESTED = ("accuracy", "macro_f1")
@@ -20,20 +21,20 @@ _HOW_TO_READ = (
 )
 
 
-def given_test(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
     """The methods in the order of the first experiment, with their scores in the second."""
     scores = scores_of(entry, results)
-    ranking, testing = (select(scores, {"experiment": name}) for name in entry["experiments"])
-    ranked = rank_methods(ranking, entry["measure"])
+    ranking, testing = (select(scores, {"experiment": name}) for name in entry.experiments)
+    ranked = rank_methods(ranking, entry.measure)
     axes = [a for a in _METHOD if a in ("features", "kernel") or ranked[a].nunique() > 1]
     records, rows = [], []
     for one in ranked.to_dict("records"):
         tested = select(testing, {axis: one[axis] for axis in _METHOD})
         record = {key: one[key] for key in (*_METHOD, "recommended")}
-        record[f"cross_validated_{entry['measure']}"] = one["mean"]
+        record[f"cross_validated_{entry.measure}"] = one["mean"]
         cells = [
             *(names(axis, one[axis]) for axis in axes),
-            MEASURES[entry["measure"]].number(one["mean"]),
+            MEASURES[entry.measure].number(one["mean"]),
         ]
         for name in _TESTED:
             found = estimate(tested, name)
@@ -44,10 +45,10 @@ def given_test(entry: dict[str, Any], results: Results, names: Names) -> Table:
         records.append(record)
         rows.append([Cell(text, strong=one["recommended"]) for text in cells])
     columns = [Column(names.heading(axis), numeric=False) for axis in axes]
-    columns.append(Column(MEASURES[entry["measure"]].heading, "Cross-validated"))
+    columns.append(Column(MEASURES[entry.measure].heading, "Cross-validated"))
     for name in _TESTED:
         columns += [Column(text, "Test set") for text in (MEASURES[name].heading, "95% interval")]
-    read = results.dataset(entry["datasets"][0])["test"]
+    read = results.dataset(entry.datasets[0])["test"]
     notes = [*_about(read, int(testing["test_size"].iloc[0])), _HOW_TO_READ, note(testing)]
     return Table(pd.DataFrame(records), Sheet(columns, rows, 1, list(filter(None, notes))))
 

@@ -1,9 +1,8 @@
 """Which features and kernel suit a corpus, and how the recommended method does on each class."""
 
-from typing import Any
-
 import pandas as pd
 
+from topic_kernels.measures import ClassCounts, numbered
 from topic_kernels.model.names import reads_words
 from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
@@ -11,6 +10,7 @@ from topic_kernels.report.ranking import COMPETING, GUESSING, rank_methods, reco
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
+from topic_kernels.study.schema.tables import RankingTable
 
 _STANDINGS = {"equal": "As good as the best", "unclear": "Possibly worse", "worse": "Worse"}
 _HOW_TO_READ = (
@@ -21,10 +21,10 @@ _HOW_TO_READ = (
 _NOTHING_LEARNED = "No method is clearly better than always answering the largest class."
 
 
-def leaderboard(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
     """Every method's score and its difference from the best, with the recommended one in bold."""
-    measure = MEASURES[entry["measure"]]
-    ranked = rank_methods(scores_of(entry, results), entry["measure"])
+    measure = MEASURES[entry.measure]
+    ranked = rank_methods(scores_of(entry, results), entry.measure)
     axes = [
         axis for axis in COMPETING if axis in ("features", "kernel") or ranked[axis].nunique() > 1
     ]
@@ -58,16 +58,14 @@ def leaderboard(entry: dict[str, Any], results: Results, names: Names) -> Table:
     return Table(ranked.drop(columns="basis"), Sheet.of(["Rank"], columns, rows, *notes))
 
 
-def per_class(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def per_class(entry: RankingTable, results: Results, names: Names) -> Table:
     """The recommended method's precision, recall and F1 on each class."""
-    winner = recommended(rank_methods(scores_of(entry, results), entry["measure"]))
+    winner = recommended(rank_methods(scores_of(entry, results), entry.measure))
     answers = select(results.predictions, winner[["dataset", *COMPETING]].to_dict())
-    tested = answers["label"].value_counts().sort_index()
-    given = answers["predicted"].value_counts().reindex(tested.index, fill_value=0)
-    right = (answers["label"] == answers["predicted"]).groupby(answers["label"]).sum()
-    shares = {"precision": right / given, "recall": right / tested}
-    data = pd.DataFrame({"tested": tested, **shares, "f1": 2 * right / (tested + given)})
-    data = data.rename_axis("label").reset_index()
+    labels, truth, given = numbered(answers["label"].to_numpy(), answers["predicted"].to_numpy())
+    counts = ClassCounts.of(truth, given, len(labels))
+    shares = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
+    data = pd.DataFrame({"label": labels, "tested": counts.labelled, **shares})
     percent = MEASURES["accuracy"].number
     rows = [
         [str(label), f"{count:,}", *map(percent, values)]
@@ -76,7 +74,7 @@ def per_class(entry: dict[str, Any], results: Results, names: Names) -> Table:
     columns = [Column(name) for name in ("Tested", "Precision (%)", "Recall (%)", "F1 (%)")]
     method = names("method", f"{winner['features']}/{winner['kernel']}")
     notes = [f"{method}{'' if winner['converged'] else MARK}, on the test rows of all splits."]
-    if (given == 0).any():
+    if (counts.predicted == 0).any():
         notes.append("A class that was never predicted has no precision.")
     if not winner["converged"]:
         notes.append(NOTE)

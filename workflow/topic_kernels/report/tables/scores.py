@@ -1,6 +1,6 @@
 """Tables of mean scores, each beside the published figure where there is one."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from topic_kernels.report.selection import (
     scores_of,
 )
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
+from topic_kernels.study.schema.tables import HeadlineTable, ScoresTable
 
 _PUBLIC = [*CELL, "data", "measure", "mean", "deviation", "splits"]
 # How the splits' scores become one number, and what a table's note calls it.
@@ -29,15 +30,13 @@ _STATISTICS = {
 }
 
 
-def scores(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
     """A grid of scores, laid out by the entry's `rows` and `columns`."""
-    down, across = entry["rows"], entry["columns"]
-    measures = entry.get("measures", [entry["measure"]])
-    if len(measures) > 1 and "measure" not in down + across:
-        raise InputError("There are several measures, so add `measure` to the rows or columns.")
+    down, across = entry.rows, entry.columns
+    measures = entry.measures or [entry.measure]
     chosen = scores_of(entry, results)
-    means = _means(chosen, measures, results, names, entry["statistic"])
-    means["best"] = _best(means, down + across, entry.get("mark_best"), names)
+    means = _means(chosen, measures, results, names, entry.statistic)
+    means["best"] = _best(means, down + across, entry.mark_best, names)
     headings = [heading for heading, _ in grouped(means, across, names)]
     rows = []
     for labels, row in grouped(means, down, names):
@@ -52,22 +51,22 @@ def scores(entry: dict[str, Any], results: Results, names: Names) -> Table:
     notes = []
     if "dataset" not in down + across:
         notes.append(f"The data set is {names('dataset', means['dataset'].iloc[0])}.")
-    notes.append(_cell_note(means, entry["statistic"]))
+    notes.append(_cell_note(means, entry.statistic))
     if len(across) > 1 and "measure" not in down + across:
         notes.append(f"All cells show {only[0].lower()}{only[1:]}.")
     if means["best"].any():
         notes.append("The best is in bold, whether or not its lead is beyond chance.")
     notes.append(convergence.note(chosen))
-    data = _tidy(means).rename(columns={"mean": entry["statistic"].replace("-", "_")})
+    data = _tidy(means).rename(columns={"mean": entry.statistic.replace("-", "_")})
     return Table(data, Sheet.of([*map(names.heading, down)], columns, rows, *notes))
 
 
-def headline(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def headline(entry: HeadlineTable, results: Results, names: Names) -> Table:
     """For each data set and tuning, `a` beside the best of `b`."""
-    chosen, measure = scores_of(entry, results), MEASURES[entry["measure"]]
+    chosen, measure = scores_of(entry, results), MEASURES[entry.measure]
     ours, rivals = (
-        _means(pick(chosen, entry[side]), [entry["measure"]], results, names).assign(side=side)
-        for side in "ab"
+        _means(pick(chosen, own), [entry.measure], results, names).assign(side=side)
+        for side, own in (("a", entry.a), ("b", entry.b))
     )
     means = pd.concat([ours, rivals], ignore_index=True)
     sign = 1 if measure.higher_is_better else -1
@@ -94,7 +93,7 @@ def headline(entry: dict[str, Any], results: Results, names: Names) -> Table:
             for side, part in both.groupby("side")
         }
         rows.append([*labels, *(cells.get((one, side), "") for one in tunings for side in "ab")])
-    columns = [Column(side, tuning, False) for tuning in tunings for side in entry["sides"]]
+    columns = [Column(side, tuning, False) for tuning in tunings for side in entry.sides]
     notes = [f"{measure.heading} is the mean over the splits. The better of each pair is in bold."]
     if any(isinstance(cell, Cell) and convergence.MARK in cell.text for r in rows for cell in r):
         notes.append(convergence.NOTE)
@@ -102,7 +101,11 @@ def headline(entry: dict[str, Any], results: Results, names: Names) -> Table:
 
 
 def _means(
-    rows: pd.DataFrame, measures: list[str], results: Results, names: Names, statistic: str = "mean"
+    rows: pd.DataFrame,
+    measures: Sequence[str],
+    results: Results,
+    names: Names,
+    statistic: str = "mean",
 ) -> pd.DataFrame:
     """A row for each method and measure."""
     published = Published(results.published_file)
@@ -130,7 +133,7 @@ def _tidy(means: pd.DataFrame) -> pd.DataFrame:
     return means[[*_PUBLIC, *Figure().numbers()]]
 
 
-def _best(means: pd.DataFrame, axes: list[str], along: str | None, names: Names) -> pd.Series:
+def _best(means: pd.DataFrame, axes: Sequence[str], along: str | None, names: Names) -> pd.Series:
     best = pd.Series(False, index=means.index)
     if along:
         for _, rivals in grouped(means, [axis for axis in axes if axis != along], names):

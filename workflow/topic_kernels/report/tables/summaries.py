@@ -1,6 +1,6 @@
 """Tables that describe the data sets, the topic models and the parameter searches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -14,6 +14,13 @@ from topic_kernels.report.selection import Names, measured, require_one_method, 
 from topic_kernels.report.surfaces import parameter_title
 from topic_kernels.report.tables.sheet import Column, Sheet, Table, grouped
 from topic_kernels.study.records import KEY
+from topic_kernels.study.schema.tables import (
+    BaseTable,
+    DatasetsTable,
+    SummaryTable,
+    TopicsTable,
+    TopWordsTable,
+)
 from topic_kernels.topics.convergence import FEWEST_DRAWS, r_hat, settled_clusters
 
 _COUNT, _SCORE, _SHARE = Measure("", "", 0, 0), Measure("", "", 0, 3), MEASURES["accuracy"]
@@ -21,7 +28,7 @@ _COUNT, _SCORE, _SHARE = Measure("", "", 0, 0), Measure("", "", 0, 3), MEASURES[
 Layout = dict[str, tuple[str, Measure | None]]
 
 
-def datasets(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def datasets(entry: DatasetsTable, results: Results, names: Names) -> Table:
     layout: Layout = {
         "documents": ("Documents", _COUNT),
         "classes": ("Classes", _COUNT),
@@ -33,7 +40,7 @@ def datasets(entry: dict[str, Any], results: Results, names: Names) -> Table:
         "unlabelled": ("Documents with no label", _COUNT),
     }
     records = []
-    for name in entry["datasets"]:
+    for name in entry.datasets:
         summary = results.dataset(name)
         sizes = summary["classes"].values()
         counts = summary | {
@@ -44,7 +51,7 @@ def datasets(entry: dict[str, Any], results: Results, names: Names) -> Table:
     return _listing(records, ["dataset"], layout, names)
 
 
-def topic_models(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def topic_models(entry: TopicsTable, results: Results, names: Names) -> Table:
     records = []
     for place, fit in _fits(entry, results, names):
         likelihoods = fit["held_out_likelihoods"]
@@ -74,7 +81,7 @@ def topic_models(entry: dict[str, Any], results: Results, names: Names) -> Table
     return _listing(records, ["dataset", "features"], layout, names, note)
 
 
-def clusters(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def clusters(entry: TopicsTable, results: Results, names: Names) -> Table:
     records = []
     for place, fit in _fits(entry, results, names):
         if "clusters" not in fit:
@@ -120,11 +127,11 @@ def _agreement(chains: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def top_words(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def top_words(entry: TopWordsTable, results: Results, names: Names) -> Table:
     records = [
         place
         | {"topic": number, "share": topic["share"], "coherence": topic["coherence"]}
-        | {"words": ", ".join(topic["words"][: entry["words"]])}
+        | {"words": ", ".join(topic["words"][: entry.words])}
         for place, fit in _fits(entry, results, names)
         for number, topic in sorted(enumerate(fit["topics"], 1), key=lambda one: -one[1]["share"])
     ]
@@ -136,19 +143,19 @@ def top_words(entry: dict[str, Any], results: Results, names: Names) -> Table:
     return _listing(records, [*varied, "topic"], layout, names, note)
 
 
-def search(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def search(entry: SummaryTable, results: Results, names: Names) -> Table:
     scores = scores_of(entry, results)
     if "edges" not in scores:
         raise InputError("No kernel was tuned. Add `tuned` to the experiment's tunings.")
     points = results.surfaces.groupby(KEY)["converged"].agg(points="size", settled="sum")
     scores = scores.join(results.scores[KEY].join(points, on=KEY)[["points", "settled"]])
     records = []
-    for labels, fits in grouped(scores, entry["rows"], names):
+    for labels, fits in grouped(scores, entry.rows, names):
         searches = fits[fits["points"].notna()]
         if len(searches):
             edges = searches["edges"].str.split().explode().value_counts()
             records.append(
-                dict(zip(entry["rows"], labels, strict=True))
+                dict(zip(entry.rows, labels, strict=True))
                 | {"searches": len(searches), "points": searches["points"].median()}
                 | {"on_edge": (searches["edges"] != "").mean()}
                 | {"commonest_edge": parameter_title(edges.idxmax()) if len(edges) else ""}
@@ -168,12 +175,12 @@ def search(entry: dict[str, Any], results: Results, names: Names) -> Table:
         "When a search's best point lies on the edge of its grid, a wider grid might do better. A "
         "fit has not converged if the solver reached its limit on iterations."
     )
-    return _listing(records, entry["rows"], layout, names, note, titled=True)
+    return _listing(records, entry.rows, layout, names, note, titled=True)
 
 
-def chains(entry: dict[str, Any], results: Results, names: Names) -> Table:
+def chains(entry: SummaryTable, results: Results, names: Names) -> Table:
     """A method's mean score on each chain: each fit of its topic model from another seed."""
-    scores, name = scores_of(entry, results), entry["measure"]
+    scores, name = scores_of(entry, results), entry.measure
     notes = ["A chain's score is the mean over the splits that use it."]
     if name == "accuracy" and "held_out_accuracy" in scores:
         scores = scores.assign(accuracy=scores["held_out_accuracy"].fillna(scores["accuracy"]))
@@ -182,11 +189,11 @@ def chains(entry: dict[str, Any], results: Results, names: Names) -> Table:
         scores = scores.assign(chain=0)
         notes.append("This run fitted each topic model only once.")
     measure, records = MEASURES[name], []
-    for labels, fits in grouped(scores, entry["rows"], names):
+    for labels, fits in grouped(scores, entry.rows, names):
         require_one_method(fits)
         means = measured(fits, name).groupby(fits["chain"].fillna(0)).mean()
         records.append(
-            dict(zip(entry["rows"], labels, strict=True))
+            dict(zip(entry.rows, labels, strict=True))
             | {"chains": len(means), "splits": len(fits), "mean": means.mean()}
             | {"deviation": means.std() if len(means) > 1 else None}
             | {"each": ", ".join(map(measure.number, sorted(means))) + convergence.mark(fits)}
@@ -199,7 +206,7 @@ def chains(entry: dict[str, Any], results: Results, names: Names) -> Table:
         "each": ("Each chain, from lowest to highest", None),
     }
     notes.append(convergence.note(scores))
-    return _listing(records, entry["rows"], layout, names, *notes, titled=True)
+    return _listing(records, entry.rows, layout, names, *notes, titled=True)
 
 
 def _about(dataset: str, names: Names) -> dict[str, Any]:
@@ -207,16 +214,16 @@ def _about(dataset: str, names: Names) -> dict[str, Any]:
 
 
 def _fits(
-    entry: dict[str, Any], results: Results, names: Names
+    entry: BaseTable, results: Results, names: Names
 ) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    for key in entry["topics"]:
+    for key in entry.topics:
         dataset, features = key.split("/")
         yield _about(dataset, names) | {"features": features}, results.topics(key)
 
 
 def _listing(
     records: list[dict[str, Any]],
-    axes: list[str],
+    axes: Sequence[str],
     layout: Layout,
     names: Names,
     *notes: str,

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.errors import InputError
 from topic_kernels.files import write_json, write_text
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import Names
@@ -18,8 +17,10 @@ from topic_kernels.report.tables import (
     summaries,
 )
 from topic_kernels.report.tables.sheet import Table
+from topic_kernels.study.schema.base import in_config
+from topic_kernels.study.schema.tables import TableEntry
 
-KINDS: dict[str, Callable[[dict[str, Any], Results, Names], Table]] = {
+KINDS: dict[str, Callable[[Any, Results, Names], Table]] = {
     "scores": scores.scores,
     "headline": scores.headline,
     "differences": contrasts.differences,
@@ -37,19 +38,17 @@ KINDS: dict[str, Callable[[dict[str, Any], Results, Names], Table]] = {
 }
 
 
-def make_table(entry: dict[str, Any], results: Results) -> Table:
-    names = Names(results, entry["labels"], entry["headings"])
-    return KINDS[entry["kind"]](entry, results, names)
+def make_table(entry: TableEntry, results: Results) -> Table:
+    names = Names(results, entry.labels, entry.headings)
+    return KINDS[entry.kind](entry, results, names)
 
 
-def write_table(name: str, entry: dict[str, Any], results: Results, run: str | Path) -> None:
+def write_table(name: str, entry: TableEntry, results: Results, run: str | Path) -> None:
     """Write tables/name.csv, .md and .tex, and the sheet that the report shows."""
-    try:
+    with in_config(f"tables.{name}"):
         data, sheet = make_table(entry, results)
-    except InputError as problem:
-        raise InputError(f"In the config at tables.{name}: {problem}") from None
     write_csv(Path(run, "tables", f"{name}.csv"), data)
     for ending, marked_up in (("md", markup.markdown), ("tex", markup.latex)):
-        text = marked_up(entry["title"], entry["caption"], sheet)
+        text = marked_up(entry.title, entry.caption, sheet)
         write_text(Path(run, "tables", f"{name}.{ending}"), text)
     write_json(Path(run, "cache", "tables", f"{name}.json"), sheet.as_json())

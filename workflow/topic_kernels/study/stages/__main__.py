@@ -1,28 +1,28 @@
-"""Runs jobs of the workflow: python -m topic_kernels.study.stages RUN_FOLDER STAGE/KEY..."""
+"""A worker: runs the jobs that arrive on standard input, until one fails or the input ends."""
 
+import os
+import pickle
 import sys
 from importlib import import_module
-from pathlib import Path
 
-from topic_kernels import startup, storage
-from topic_kernels.study.folder import RunFolder
+from topic_kernels import plugins
 from topic_kernels.study.logs import logged
 
-_NEED_LITTLE_OF_SCIKIT_LEARN = ("corpus", "topics")
 
-
-def main(folder: RunFolder, names: list[str]) -> None:
-    for name in names:
-        stage = name.partition("/")[0]
-        with logged(folder.log(name), progress=stage == "download"):
-            if stage in _NEED_LITTLE_OF_SCIKIT_LEARN:
-                startup.import_scikit_learn()
-            module = import_module(f"topic_kernels.study.stages.{stage}")  # which defines its job
-            if addresses := storage.load(folder.jobs, "plan", part="register"):
+def main() -> None:
+    # What the jobs print goes to their logs, so the answers need a descriptor of their own.
+    with os.fdopen(os.dup(1), "wb", buffering=0) as answers, os.fdopen(0, "rb") as jobs:
+        while jobs.peek():
+            name, arguments, folder, addresses = pickle.load(jobs)
+            stage = name.partition("/")[0]
+            with logged(folder.log(name), progress=stage == "download"):
                 for address in addresses:
-                    import_module("topic_kernels.plugins").register(address)
-            module.run(storage.load(folder.jobs, "plan", part=name), folder)
+                    plugins.register(address)
+                import_module(f"topic_kernels.study.stages.{stage}").run(folder, *arguments)
+            answers.write(b"finished\n")
 
 
-startup.collect_garbage_rarely()
-main(RunFolder(Path(sys.argv[1])), sys.argv[2:])
+try:
+    main()
+except (KeyboardInterrupt, BrokenPipeError):  # the run was stopped between two jobs
+    sys.exit(1)

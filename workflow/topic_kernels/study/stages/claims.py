@@ -3,8 +3,8 @@
 from topic_kernels.report.claims import write_claims
 from topic_kernels.report.results import Results
 from topic_kernels.study.folder import RunFolder
-from topic_kernels.study.jobs import ReportJob
+from topic_kernels.study.schema.claims import Claim
 
 
-def run(job: ReportJob, folder: RunFolder) -> None:
-    write_claims(job.entries["claims"], Results(**job.results), folder.path / "claims.csv")
+def run(folder: RunFolder, claims: dict[str, Claim], results: Results) -> None:
+    write_claims(claims, results, folder.path / "claims.csv")

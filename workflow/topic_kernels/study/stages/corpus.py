@@ -2,16 +2,15 @@
 
 from topic_kernels import storage
 from topic_kernels.data.catalog import describe, load_dataset
+from topic_kernels.data.download import fetch
 from topic_kernels.files import sha256, write_json
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.jobs import CorpusJob
 
 
-def run(job: CorpusJob, folder: RunFolder) -> None:
+def run(folder: RunFolder, job: CorpusJob) -> None:
     files = []
     if job.source:
-        from topic_kernels.data.download import fetch
-
         files = fetch(job.source, job.sources.manifest, job.sources.downloads, job.sources.mirror)
     corpus = load_dataset(job.name, job.loading, files, job.seed)
     hashes = job.files | {path.name: sha256(path) for path in files}

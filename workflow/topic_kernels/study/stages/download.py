@@ -6,7 +6,7 @@ from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.jobs import DownloadJob
 
 
-def run(job: DownloadJob, folder: RunFolder) -> None:
+def run(folder: RunFolder, job: DownloadJob) -> None:
     # The files are not the job's outputs: Snakemake would delete one that was put there by hand.
     files = fetch(job.source, job.sources.manifest, job.sources.downloads, job.sources.mirror)
     write_json(folder.receipt(job.source), {path.name: sha256(path) for path in files})

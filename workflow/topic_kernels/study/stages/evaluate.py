@@ -4,10 +4,10 @@ from topic_kernels import storage
 from topic_kernels.study.evaluation import evaluate
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.outcomes import Records
-from topic_kernels.study.plan import EvaluationJob
+from topic_kernels.study.runs import EvaluationJob
 
 
-def run(job: EvaluationJob, folder: RunFolder) -> None:
+def run(folder: RunFolder, job: EvaluationJob) -> None:
     records = evaluate(
         job,
         storage.load(folder.corpus(job.corpus), "corpus"),

@@ -1,13 +1,10 @@
-"""Draw figures as PDF and PNG."""
+"""Draw a figure as PDF and PNG."""
 
 from topic_kernels.report.figures.draw import draw_figure
 from topic_kernels.report.results import Results
 from topic_kernels.study.folder import RunFolder
-from topic_kernels.study.jobs import ReportJob
+from topic_kernels.study.schema.figures import FigureEntry
 
 
-def run(job: ReportJob, folder: RunFolder) -> None:
-    results = Results(**job.results)
-    for name, entry in job.entries["figures"].items():
-        files = [f"{folder.path}/figures/{name}.{ending}" for ending in ("pdf", "png")]
-        draw_figure(entry, results, files)
+def run(folder: RunFolder, name: str, entry: FigureEntry, results: Results) -> None:
+    draw_figure(entry, results, [f"{folder.path}/figures/{name}.{end}" for end in ("pdf", "png")])

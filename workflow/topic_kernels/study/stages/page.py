@@ -3,10 +3,8 @@
 from topic_kernels.report.page.build import Contents, write_report
 from topic_kernels.report.results import Results
 from topic_kernels.study.folder import RunFolder
-from topic_kernels.study.jobs import ReportJob
+from topic_kernels.study.schema.study import Config
 
 
-def run(job: ReportJob, folder: RunFolder) -> None:
-    [stored] = job.results["folders"]
-    contents = Contents(run=str(folder.path), stored=stored, **job.entries)
-    write_report(job.config, contents, Results(**job.results), folder.path / "report.html")
+def run(folder: RunFolder, config: Config, contents: Contents, results: Results) -> None:
+    write_report(config, contents, results, folder.path / "report.html")

@@ -13,7 +13,7 @@ from topic_kernels.study.splits import check_sizes, make_split, rows_apart_from_
 from topic_kernels.study.topic_summary import summarise
 
 
-def run(job: TopicJob, folder: RunFolder) -> None:
+def run(folder: RunFolder, job: TopicJob) -> None:
     corpus = storage.load(folder.corpus(job.corpus), "corpus")
     for splitting in job.splittings:  # a class that is too small is refused before the fit
         task = replace(splitting, repeats=False).task_of(corpus)  # sizes need no search for repeats

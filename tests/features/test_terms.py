@@ -1,0 +1,66 @@
+"""The word and character views, against scikit-learn's."""
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from topic_kernels import Corpus, InputError, storage
+from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS
+from topic_kernels.digests import digests
+from topic_kernels.features.terms import TermCounter, TermTfidf
+
+TEXTS = ["The cat sat, and the cat won 20 times!", "", "Die Straßenbahn fährt the cats", "cat a"]
+NEW = ["THE cat cat fährt 20", "zzzz", ""]
+
+
+def corpus(texts):
+    return Corpus(list(map(str, range(len(texts)))), np.full(len(texts), ""), texts=texts)
+
+
+@pytest.mark.parametrize(
+    ("counter", "options"),
+    [
+        (TermCounter(WORDS_AND_MARKS), {"token_pattern": r"\w+|[^\w\s]"}),
+        (TermCounter(WORDS_AND_MARKS, 3), {"token_pattern": r"\w+|[^\w\s]", "ngram_range": (1, 3)}),
+        (
+            TermCounter(CHARACTER_RUNS, min_documents=2),
+            {"analyzer": "char_wb", "ngram_range": (3, 5), "min_df": 2},
+        ),
+    ],
+)
+def test_rows_are_those_of_scikit_learn(counter, options, tmp_path):
+    peer = TfidfVectorizer(sublinear_tf=True, **options).fit(TEXTS)
+    storage.save(tmp_path / "view", "model", TermTfidf(counter).fit(corpus(TEXTS)))
+    view = storage.load(tmp_path / "view", "model")
+    theirs = digests(peer.get_feature_names_out())
+    assert view.counter.digests_.tolist() == sorted(theirs)
+    np.testing.assert_allclose(
+        view.transform(corpus(TEXTS + NEW)).toarray(),
+        peer.transform(TEXTS + NEW).toarray()[:, np.argsort(theirs)],
+    )
+
+
+def test_words_in_other_scripts():
+    assert WORDS_AND_MARKS.terms_in("東京") == ["東", "京", "東京"]
+    assert WORDS_AND_MARKS.terms_in("हिन्दी") == ["हिन्दी"]
+
+
+def test_the_commonest_terms_are_kept():
+    counter = TermCounter(WORDS_AND_MARKS, max_terms=2).fit(corpus(TEXTS))
+    assert set(counter.digests_) == set(digests(["the", "cat"]))
+
+
+@pytest.mark.parametrize("splitter", [WORDS_AND_MARKS, CHARACTER_RUNS])
+@pytest.mark.parametrize("seen", [[2, 3], [3, 0], [4, 1, 2]])
+def test_a_fit_to_some_rows_learns_nothing_from_the_others(splitter, seen):
+    whole = corpus(TEXTS + NEW)
+    alone, among = (TermTfidf(TermCounter(splitter, max_terms=4)) for _ in "ab")
+    np.testing.assert_array_equal(
+        among.fit(whole, np.array(seen)).transform(whole).toarray(),
+        alone.fit(whole.take(seen)).transform(whole).toarray(),
+    )
+
+
+def test_empty_texts_alone_are_refused():
+    with pytest.raises(InputError, match="texts are empty"):
+        TermTfidf(TermCounter(WORDS_AND_MARKS)).fit(corpus(["", " "]))

@@ -1,0 +1,100 @@
+"""Counts of the terms in texts, for any way of finding terms.
+
+Most pieces between spaces recur. So the texts are cut into pieces once, and each distinct piece is
+analysed once. scikit-learn's vectorisers would analyse every occurrence, for every view.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, count
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from topic_kernels.arrays import Array, Indices, Sparse
+from topic_kernels.digests import digests
+
+
+class TermFinder(Protocol):
+    def terms_in(self, piece: str) -> Sequence[str]:
+        """The terms of a piece of text without spaces, in order."""
+
+
+@dataclass(frozen=True, eq=False)
+class TermCounts:
+    """The counts of `terms` in texts, as a product that is far smaller than its result."""
+
+    pieces_in_texts: Sparse
+    terms_in_pieces: Sparse
+    terms: list[str]
+
+    @cached_property
+    def digests(self) -> Array:
+        return digests(self.terms)
+
+    def documents(self, rows: Indices | None = None) -> Indices:
+        """How many of these texts hold each term."""
+        texts = self.pieces_in_texts if rows is None else self.pieces_in_texts[rows]
+        return np.bincount((texts @ self.terms_in_pieces).indices, minlength=len(self.terms))
+
+    def of(self, wanted: Array) -> Sparse:
+        """The counts, texts x terms, of the terms that have these digests."""
+        columns = pd.Index(wanted).get_indexer(self.digests)
+        found = np.flatnonzero(columns >= 0)
+        places = (found.astype(np.int32), columns[found].astype(np.int32))
+        moves = sparse.csr_array((np.ones_like(places[0]), places), (len(columns), len(wanted)))
+        counts = self.pieces_in_texts @ (self.terms_in_pieces @ moves)
+        counts.sort_indices()
+        return counts
+
+
+def count_terms(texts: Sequence[str], finder: TermFinder, longest: int = 1) -> TermCounts:
+    """With `longest` above 1, runs of up to so many terms count too, joined by spaces."""
+    pieces_in_texts, pieces, counted = _cut_into_pieces(tuple(texts))
+    if (finder, longest) not in counted:
+        counts = TermCounts(pieces_in_texts, *_numbered(map(finder.terms_in, pieces)))
+        counted[finder, longest] = counts if longest == 1 else _with_runs(counts, longest)
+    return counted[finder, longest]
+
+
+@lru_cache(maxsize=1)  # every view of a corpus, and every fold, reads the same texts
+def _cut_into_pieces(
+    texts: tuple[str, ...],
+) -> tuple[Sparse, list[str], dict[tuple[TermFinder, int], TermCounts]]:
+    return *_numbered(map(str.split, texts)), {}
+
+
+def _numbered(rows: Iterable[Sequence[str]]) -> tuple[Sparse, list[str]]:
+    """A matrix with an entry for each item of each row, in reading order, and its columns."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    columns = [list(map(numbers.__getitem__, row)) for row in rows]
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    flat = np.fromiter(chain.from_iterable(columns), np.int32, starts[-1])
+    shape = (len(columns), len(numbers))
+    return sparse.csr_array((np.ones_like(flat), flat, starts), shape), list(numbers)
+
+
+def _with_runs(single: TermCounts, longest: int) -> TermCounts:
+    """The runs are found among the terms' numbers, so that each is spelt out only once."""
+    by_piece = single.terms_in_pieces[single.pieces_in_texts.indices]
+    sequence, lengths = by_piece.indices, np.diff(by_piece.indptr[single.pieces_in_texts.indptr])
+    text_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    terms, rows, columns = list(single.terms), [text_of], [sequence]
+    starts = np.arange(len(sequence))
+    for size in range(1, longest):
+        ends = np.minimum(starts + size, len(sequence) - 1)
+        goes_on = (ends == starts + size) & (text_of[ends] == text_of[starts])
+        starts, known = starts[goes_on], len(terms)
+        keys = columns[-1][goes_on].astype(np.int64) * known + sequence[starts + size]
+        numbers, runs = pd.factorize(keys)
+        pairs = zip((runs // known).tolist(), (runs % known).tolist(), strict=True)
+        terms += [f"{terms[head]} {terms[last]}" for head, last in pairs]
+        rows.append(text_of[starts])
+        columns.append((known + numbers).astype(np.int32))
+    places = np.concatenate(rows), np.concatenate(columns)
+    counts = sparse.csr_array((np.ones_like(places[0]), places), (len(lengths), len(terms)))
+    return TermCounts(counts, sparse.eye_array(len(terms), dtype=np.int32, format="csr"), terms)

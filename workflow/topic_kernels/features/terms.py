@@ -1,0 +1,117 @@
+"""Counts and TF-IDF of the terms in texts: words, runs of words, and runs of characters.
+
+`words` and `characters` keep what the topics' tokeniser drops. Stop words, digits and punctuation
+blur topics, but they tell a classifier about style, and they need no list for the text's language.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from topic_kernels.arrays import Array, Indices, Matrix, Sparse
+from topic_kernels.corpus import Corpus
+from topic_kernels.data.counting import TermCounts, TermFinder, count_terms
+from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS
+from topic_kernels.errors import InputError
+from topic_kernels.features.base import Features, View
+from topic_kernels.kernels.preparations import TfidfWeighting
+from topic_kernels.registry import look
+from topic_kernels.storage import storable
+
+MOST_TERMS = 100_000
+
+
+@storable("finder", "longest", "min_documents", "max_terms", digests="digests_")
+@dataclass(eq=False)
+class TermCounter:
+    """Counts the terms that it was fitted to. It knows them by their digests alone.
+
+    Attributes:
+        finder: a `Splitter` or a `Tokenizer`.
+        longest: runs of up to so many neighbouring terms count as terms too.
+        min_documents: terms in fewer of the fitted texts are dropped.
+        max_terms: beyond this many, the terms in the most texts are kept.
+    """
+
+    finder: TermFinder
+    longest: int = 1
+    min_documents: int = 1
+    max_terms: int | None = None
+
+    def fit(self, corpus: Corpus, rows: Indices | None = None) -> Self:
+        """Choose the terms from the texts `rows`, or from all, as if there were no others."""
+        counts = self._counts(corpus)
+        documents = counts.documents(rows)
+        enough = max(1, min(self.min_documents, documents.max(initial=0)))
+        commonest = np.lexsort((counts.digests, -documents))[: self.max_terms]
+        self.digests_ = np.unique(counts.digests[commonest[documents[commonest] >= enough]])
+        return self
+
+    def transform(self, corpus: Corpus) -> Sparse:
+        """A sparse matrix, texts x terms."""
+        return self._counts(corpus).of(self.digests_)
+
+    def _counts(self, corpus: Corpus) -> TermCounts:
+        return count_terms(corpus.texts or [], self.finder, self.longest)
+
+
+@storable("counter", weighting="weighting_")
+@dataclass(eq=False)
+class TermTfidf:
+    """The TF-IDF of a counter's terms. A text without a known term is a row of zeros."""
+
+    counter: TermCounter
+
+    def fit(self, corpus: Corpus, rows: Indices | None = None) -> Self:
+        counts = self.counter.fit(corpus, rows).transform(corpus)
+        if not counts.shape[1]:
+            raise InputError(f"All {len(corpus):,} texts are empty. Check the text column.")
+        self.weighting_ = TfidfWeighting().fit(counts if rows is None else counts[rows])
+        return self
+
+    def transform(self, corpus: Corpus) -> Sparse:
+        return self.weighting_.transform(self.counter.transform(corpus))
+
+
+def _learn_tfidf(finder: TermFinder, min_documents: int, view: View) -> TermTfidf:
+    options = {"min_documents": min_documents, "max_terms": MOST_TERMS} | view.spec.options
+    return TermTfidf(TermCounter(finder, **options)).fit(view.corpus, view.seen)
+
+
+def _learn_ngrams(view: View) -> TermCounter | None:
+    if view.corpus.texts is None or view.tokenizer is None:
+        return None
+    return TermCounter(view.tokenizer, view.spec.options.get("longest", 2)).fit(view.corpus)
+
+
+def _ngram_counts(view: View) -> Matrix:
+    """A corpus without texts has only its own counts."""
+    return view.learned.transform(view.corpus) if view.learned else view.corpus.counted()
+
+
+def _without_known_terms(view: View) -> Array:
+    return view.rows.count_nonzero(axis=1) == 0
+
+
+_tfidf_features = partial(
+    Features, reads="texts", options=("min_documents", "max_terms"), blank=_without_known_terms
+)
+WORDS = _tfidf_features(
+    "words", learn=partial(_learn_tfidf, WORDS_AND_MARKS, 1), **look("Words", "#999933", "*")
+)
+CHARACTERS = _tfidf_features(
+    "characters",
+    learn=partial(_learn_tfidf, CHARACTER_RUNS, 2),
+    **look("Character n-grams", "#AA4499", "x"),
+)
+NGRAMS = Features(
+    "ngrams",
+    _ngram_counts,
+    options=("longest",),
+    learn=_learn_ngrams,
+    gives_counts=True,
+    relearns=False,  # whoever reads counts gives no weight to a column unseen in training
+    **look("Word n-grams", "#999933", "*"),
+)

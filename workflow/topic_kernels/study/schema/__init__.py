@@ -1,0 +1,1 @@
+"""The config as typed models, which declare each key once. config/README.md explains them."""

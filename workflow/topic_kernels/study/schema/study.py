@@ -1,0 +1,264 @@
+"""A whole config: its data sets, features, protocol and experiments, and what is made of them."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from itertools import product
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_serializer, model_validator
+
+from topic_kernels.classifiers.base import Settings
+from topic_kernels.errors import unknown
+from topic_kernels.features.base import FeatureSpec
+from topic_kernels.features.registry import FEATURES
+from topic_kernels.study.runs import Run
+from topic_kernels.study.schema.base import (
+    FileName,
+    Model,
+    Names,
+    Output,
+    Several,
+    listed,
+    one_or_more,
+)
+from topic_kernels.study.schema.claims import Claim
+from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.report import Report
+from topic_kernels.study.schema.tables import TableEntry
+from topic_kernels.study.splits import Sampling
+
+Tuning = Literal["default", "tuned"]
+GridValues = Annotated[list[int | float], Field(min_length=1)]
+
+
+class Text(Model):
+    stop_words: str | list[str] | None = "english"
+    min_length: PositiveInt = 2
+    lowercase: bool = True
+    character_ngrams: Literal["auto", True, False] = "auto"
+
+
+class Pruning(Model):
+    min_documents: PositiveInt = 1
+    max_share: float = Field(default=1.0, gt=0, le=1)
+    max_words: int | None = Field(default=None, ge=2)
+
+
+class Dataset(Model):
+    """A built-in `loader`, a `path` of your own, or another labelling (`task`) `of` a data set."""
+
+    loader: str | None = None
+    path: str | None = None
+    unlabelled: str | None = None
+    test: str | None = None
+    of: str | None = None
+    task: str | None = None
+    options: dict[str, Any] = {}
+    title: str = ""
+    standing: Literal["real", "stand-in", "synthetic"] = "real"
+    note: str = ""
+    min_class_size: PositiveInt = 1
+    repeats: bool = True
+    text: Text = Text()
+    pruning: Pruning = Pruning()
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        self.require_one_of("loader", "path", "of with task")
+        return self
+
+    @property
+    def loading(self) -> dict[str, Any]:
+        """The keys that say how its documents are read, for `load_dataset`."""
+        keys = {"loader", "path", "unlabelled", "test", "options", "text", "min_class_size"}
+        return {key: v for key, v in self.plain().items() if key in keys and v is not None}
+
+
+class FeaturesEntry(Model):
+    """A topic `model`, a `kind` of features, what to `take` `of` a model, or `blocks` to join."""
+
+    model: Names | None = None
+    context: bool = False
+    kind: str | None = None
+    of: Names | None = None
+    take: str | None = None
+    blocks: dict[str, PositiveFloat] | None = Field(default=None, min_length=2)
+    options: dict[str, Any] = {}
+    title: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        self.require_one_of("model", "kind", "of with take", "blocks")
+        return self
+
+    @property
+    def spec(self) -> FeatureSpec:
+        blocks = self.blocks or {}
+        kind = self.kind or self.take or ("blocks" if blocks else "topics")
+        parts, models = tuple(blocks or self.of or ()), tuple(self.model or ())
+        return FeatureSpec(kind, self.options, parts, tuple(blocks.values()), models, self.context)
+
+
+class Protocol(Model):
+    """How to split, fit and search."""
+
+    kernels: Several[str] = ["tmk", "rbf", "linear", "poly", "sigmoid"]
+    tunings: Several[Tuning] = ["default", "tuned"]
+    sampling: Literal["per-class", "total", "folds", "given", "pool"] = "folds"
+    train: PositiveInt | Several[PositiveInt] = 100
+    test: PositiveInt = 100
+    splits: int = Field(default=10, ge=2)
+    topics_see_test: bool = False
+    chains: PositiveInt = 1
+    evidence_rows: int = Field(default=10_000, ge=100)
+    optional: bool = False
+    job_per_split: bool = False
+    multiclass: Literal["ovo", "ovr"] = Settings.multiclass
+    class_weight: Literal["balanced"] | None = None
+    scale: bool = Settings.scale
+    default_width: Literal["median", "dimension"] = "median"
+    folds: int = Field(default=Settings.folds, ge=2)
+    scoring: Literal["accuracy", "balanced_accuracy", "f1_macro"] = "accuracy"
+    solver: Literal["smo", "libsvm"] = Settings.solver
+    grid: dict[str, dict[str, GridValues]] = {}
+    search_rows: int | None = Field(default=None, ge=10)
+    memory_gb: PositiveFloat = Settings.memory_gb
+    approximate: Literal["auto", True, False] = Settings.approximate
+    landmarks: PositiveInt | None = None
+    ngrams: int = Field(default=Settings.ngrams, ge=1, le=3)
+    diagnostics: bool = False
+    spectrum: list[str] = []
+    options: dict[str, dict[str, Any]] = {}
+
+    def changed_by(self, *layers: "Protocol") -> "Protocol":
+        """With the keys that the layers give. The last to give a key wins."""
+        given = {key: getattr(one, key) for one in layers for key in one.model_fields_set}
+        return self.model_copy(update={k: given[k] for k in given.keys() & Protocol.model_fields})
+
+    def run(self, experiment: str, dataset: str, features: str, variant: str) -> Run:
+        sampling = Sampling(
+            self.sampling,
+            train=(None,) if self.sampling in ("folds", "given") else tuple(listed(self.train)),
+            test=self.test if self.sampling == "per-class" else None,
+            splits=1 if self.sampling == "given" else self.splits,
+        )
+        settings = Settings(**self.model_dump(include={field.name for field in fields(Settings)}))
+        rest = self.model_dump(include={field.name for field in fields(Run)} - {"sampling"})
+        return Run(experiment, dataset, features, variant, sampling, settings, **rest)
+
+
+class ProtocolChanges(Protocol):
+    """A layer over the protocol. It holds only the keys that were given, and inherits the rest."""
+
+    @model_serializer(mode="wrap")
+    def _given_only(self, serialize: Any) -> Any:
+        return {key: v for key, v in serialize(self).items() if key in self.model_fields_set}
+
+
+class RunEntry(ProtocolChanges):
+    """Each of `dataset` with each of `features`."""
+
+    dataset: Names
+    features: Names
+    variant: FileName = ""
+
+
+class Experiment(ProtocolChanges):
+    extra: bool = False
+    runs: list[RunEntry] = Field(min_length=1)
+
+
+class Config(Model):
+    """A study. config/README.md explains every key."""
+
+    title: str = "Topic kernels"
+    notice: str = ""
+    results: str = Field(default="results/run", min_length=1)
+    seed: int = 0
+    extras: bool = False
+    only: Annotated[list[str], one_or_more(str)] = []
+    without: list[str] = []
+    headline: str | None = None
+    include: Annotated[list[str], one_or_more(str)] = Field([], exclude=True)
+    plugins: list[str] = Field([], alias="register")  # every class already has a `register`
+    redraw_from: str | None = None
+    mirror: str | None = None
+    downloads: str = "downloads"
+    sources: str = "config/sources.csv"
+    published: str | None = None
+    text: Text = Text()
+    pruning: Pruning = Pruning()
+    datasets: dict[FileName, Dataset]
+    features: dict[FileName, FeaturesEntry] = {}
+    protocol: Protocol = Protocol()
+    experiments: dict[FileName, Experiment] = Field(min_length=1)
+    tables: dict[FileName, TableEntry] = {}
+    figures: dict[FileName, FigureEntry] = {}
+    claims: dict[FileName, Claim] = {}
+    report: Report = Report()
+
+    @model_validator(mode="after")
+    def _fill_from_context(self) -> Self:
+        """The defaults that depend on an entry's name, or on another part of the config."""
+        for section in (self.datasets, self.features, self.tables, self.figures):
+            for name, entry in section.items():
+                entry.title = entry.title or name
+        for dataset in self.datasets.values():
+            text, pruning = (
+                one.model_dump(exclude_unset=True) for one in (dataset.text, dataset.pruning)
+            )
+            dataset.text = self.text.model_copy(update=text)
+            dataset.pruning = self.pruning.model_copy(update=pruning)
+        extras = {name for name, experiment in self.experiments.items() if experiment.extra}
+        for claim in self.claims.values():
+            claim.family = claim.family or ("extra" if extras & {*claim.experiments} else "main")
+        return self
+
+    @property
+    def specs(self) -> dict[str, FeatureSpec]:
+        return {name: entry.spec for name, entry in self.features.items()}
+
+    @property
+    def active_experiments(self) -> list[str]:
+        """Those that `extras` and `only` leave in. The extra ones come last."""
+        names = sorted(self.experiments, key=lambda name: self.experiments[name].extra)
+        names = [name for name in names if self.extras or not self.experiments[name].extra]
+        return [name for name in names if not self.only or name in self.only]
+
+    def asks_for(self, name: str, output: Output) -> bool:
+        """Whether `extras` and `only` leave a table or figure in, provided its experiments run."""
+        is_named = any(f"{name}-".startswith(f"{target}-") for target in self.only)
+        is_left_in = not self.only or is_named or bool(output.experiments)
+        return is_left_in and (self.extras or not output.extra)
+
+    @property
+    def runs(self) -> list[Run]:
+        """What is to run, among the active experiments, after `without` and `optional`."""
+        runs = (run for name in self.active_experiments for run in self.runs_of(name))
+        return [run for run in runs if self._is_wanted(run)]
+
+    def runs_of(self, name: str) -> Iterator[Run]:
+        """All the runs that an experiment lists."""
+        experiment = self.experiments[name]
+        for entry in experiment.runs:
+            protocol = self.protocol.changed_by(experiment, entry)
+            for dataset, features in product(entry.dataset, entry.features):
+                yield protocol.run(name, dataset, features, entry.variant)
+
+    def setting(self, path: str) -> Any:
+        """The value at a path such as "protocol.splits" or "experiments.one.runs.0.test"."""
+        node: Any = self.plain()
+        for key in path.split("."):
+            if isinstance(node, list):
+                node = {str(number): item for number, item in enumerate(node)}
+            if not isinstance(node, dict) or key not in node:
+                raise unknown("setting", key, node if isinstance(node, dict) else ())
+            node = node[key]
+        return node
+
+    def _is_wanted(self, run: Run) -> bool:
+        if run.features in self.without:
+            return False
+        entry = self.features.get(run.features)
+        installed = FEATURES[entry.spec.kind if entry else run.features].installed
+        return not run.optional or installed is None or installed()

@@ -1,0 +1,122 @@
+"""The kinds of entry under `tables`."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveInt, model_validator
+
+from topic_kernels.study.schema.base import (
+    Column,
+    Distinct,
+    JustOne,
+    Measure,
+    Output,
+    Selections,
+    Several,
+)
+
+Axis = Literal[Column, "measure"]
+Sides = Annotated[list[str], Field(min_length=2, max_length=2)]
+
+
+class BaseTable(Output):
+    labels: dict[Axis, dict[Any, str]] = {}
+    headings: dict[Axis, str] = {}
+
+
+class TableOfScores(BaseTable):
+    experiments: Several[str]
+    where: Selections = [{}]
+    measure: Measure = "accuracy"
+
+
+class ScoresTable(TableOfScores):
+    """Means and deviations, laid out by `rows` and `columns`."""
+
+    kind: Literal["scores"]
+    rows: Several[Axis] = ["kernel"]
+    columns: Distinct[Axis] = Field([], max_length=2)
+    measures: Distinct[Measure] = []
+    statistic: Literal["mean", "geometric-mean", "least"] = "mean"
+    mark_best: Axis | None = None
+
+    @model_validator(mode="after")
+    def _has_room_for_its_measures(self) -> Self:
+        if len(self.measures) > 1 and "measure" not in self.rows + self.columns:
+            raise ValueError("There are several measures, so add `measure` to the rows or columns")
+        return self
+
+
+class TableOfSides(TableOfScores):
+    b: Selections
+    sides: Sides = ["A", "B"]
+
+
+class BestTable(TableOfSides):
+    """On each split, the candidate with the best cross-validated score, against `b`."""
+
+    kind: Literal["best"]
+
+
+class HeadlineTable(TableOfSides):
+    """`a` beside the best of `b`, for each data set and tuning."""
+
+    kind: Literal["headline"]
+    a: Selections
+
+
+class DifferencesTable(TableOfSides):
+    """`a` minus `b`, split by split, with an interval."""
+
+    kind: Literal["differences"]
+    a: Selections
+    rows: Several[Axis] = ["kernel"]
+
+
+class SummaryTable(TableOfScores):
+    """For each of `rows`, the sources of variance, each chain's mean, or how the searches went."""
+
+    kind: Literal["variance", "chains", "search"]
+    rows: Several[Axis] = ["kernel"]
+
+
+class RankingTable(TableOfScores):
+    """Every method ranked by `measure`, or the recommended one's scores on each class."""
+
+    kind: Literal["leaderboard", "per-class"]
+
+
+class GivenTestTable(TableOfScores):
+    """The first experiment's leaderboard, with the scores of the second on a `test` file."""
+
+    kind: Literal["test-set"]
+    experiments: Distinct[str] = Field(min_length=2, max_length=2)
+    datasets: JustOne
+
+
+class DatasetsTable(BaseTable):
+    """The counts of `datasets`."""
+
+    kind: Literal["datasets"]
+    datasets: Several[str]
+
+
+class TopicsTable(BaseTable):
+    """The quality of the models in `topics`, or their clusters of documents."""
+
+    kind: Literal["topic-models", "clusters"]
+    topics: Several[str]
+
+
+class TopWordsTable(BaseTable):
+    """The likeliest `words` of each topic."""
+
+    kind: Literal["top-words"]
+    topics: Several[str]
+    words: PositiveInt = 10
+
+
+TableEntry = Annotated[
+    ScoresTable | BestTable | HeadlineTable | DifferencesTable | SummaryTable | RankingTable
+    | GivenTestTable | DatasetsTable | TopicsTable | TopWordsTable,
+    Field(discriminator="kind"),
+]  # fmt: skip
