@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from topic_kernels import measures
 from topic_kernels.measures import ClassCounts, macro_f1_interval
-from topic_kernels.study import measures
 
 
 def answers_of(random, rows, shares, accuracy):

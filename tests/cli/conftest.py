@@ -16,6 +16,7 @@ def tmk(monkeypatch, capsys, tmp_path):
         with warnings.catch_warnings(), pytest.raises(SystemExit) as ended:
             main()
         printed = capsys.readouterr()
+        tmk.said = printed.err
         assert bool(ended.value.code) == fails, (ended.value.code, printed.err)
         return f"{printed.err}{ended.value.code}" if fails else printed.out
 

@@ -17,7 +17,7 @@ from topic_kernels.cli.options import as_typed
 from topic_kernels.data import builtin
 from topic_kernels.model.method import load_model
 
-LABELS = {"class1": "NA", "class2": "01", "class3": "=1+1", "class4": "-1"}
+LABELS = {"class1": "None", "class2": "01", "class3": "=1+1", "class4": "-1"}
 STORED = Path(__file__).parent / "stored"
 
 
@@ -86,7 +86,7 @@ def test_labels_stay_as_typed_and_never_run_as_formulas(tmk, posts):
     tmk("train posts.csv --out model --kernel naive-bayes")
     tmk("predict model posts.csv --out out.csv")
     predicted = {row["predicted"] for row in rows_of(Path("out.csv").read_text())}
-    assert predicted == {"NA", "01", "'=1+1", "-1"}
+    assert predicted == {"None", "01", "'=1+1", "-1"}
 
 
 def test_proportions_are_matched_by_column_name(tmk):

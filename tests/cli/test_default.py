@@ -83,3 +83,9 @@ def test_the_default_can_weigh_classes_alike(tmk):
     pd.DataFrame({"label": LABELS[::9], "text": TEXTS[::9]}).to_csv("some.csv", index=False)
     tmk("train some.csv --class-weight balanced --out model.tmk")
     assert load_model("model.tmk").classifier.class_weight == "balanced"
+
+
+def test_a_random_state_object_seeds_the_fit():
+    models = [TopicClassifier(random_state=np.random.RandomState(1)) for _ in range(2)]
+    first, second = (one.fit(TEXTS[FEW], LABELS[FEW]).predict_proba(TEXTS) for one in models)
+    np.testing.assert_array_equal(first, second)

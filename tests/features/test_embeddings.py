@@ -1,57 +1,128 @@
 """Sentence embeddings, with the real all-MiniLM-L6-v2. Its first use downloads 90 MB."""
 
+import json
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from topic_kernels import Corpus, InputError
-from topic_kernels.features import embeddings
+from topic_kernels.features import embeddings, transformer
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
 
 SENTENCES = ["A man is eating some food at noon.", "Shares fell.", "Someone has lunch.", ""]
 TEXTS = Corpus(list("abcd"), np.full(4, ""), texts=SENTENCES)
-needs_extra = pytest.mark.skipif(
-    not embeddings.embeddings_are_installed(), reason="needs topic-kernels[embeddings]"
-)
+ONNX = "onnx/model.onnx"
 
 
-@needs_extra
-def test_a_paraphrase_is_near_although_it_shares_no_word():
-    rows = SentenceEmbeddings().transform(TEXTS)
+@pytest.fixture
+def default(tmp_path, monkeypatch):
+    if not transformer.embeddings_are_installed():
+        pytest.skip("needs topic-kernels[embeddings]")
+    monkeypatch.setattr(embeddings, "user_cache_path", lambda name: tmp_path / name)
+    embeddings._embedded.cache_clear()
+    return SentenceEmbeddings.named()
+
+
+def configured(folder, **files):
+    for name, content in files.items():
+        path = folder / ("1_Pooling/config.json" if name == "pooling" else f"{name}.json")
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps(content))
+    return folder
+
+
+def test_a_paraphrase_is_near_although_it_shares_no_word(default):
+    rows = default.transform(TEXTS)
     assert rows.shape == (4, 384)
     np.testing.assert_allclose(np.linalg.norm(rows, axis=1), 1, atol=1e-5)
     assert rows[0] @ rows[2] > 0.5 > 0.2 > rows[0] @ rows[1]
-    np.testing.assert_allclose(
-        SentenceEmbeddings().transform(TEXTS.take([1])), rows[1:2], atol=1e-5
+    np.testing.assert_allclose(default.transform(TEXTS.take([1])), rows[1:2], atol=1e-5)
+
+
+def test_the_default_reads_as_many_tokens_as_its_config_says(default):
+    texts = ["cat " * 260 + "dog " * 200, "cat " * 260]
+    first, second = default.transform(Corpus(["a", "b"], np.full(2, ""), texts=texts))
+    assert default.length == 256
+    np.testing.assert_allclose(first, second, atol=1e-5)
+
+
+def test_other_weights_are_refused(default):
+    with pytest.raises(InputError, match="not the one that the model was trained with"):
+        replace(default, digest="0" * 64).transform(TEXTS)
+
+
+def test_a_stored_model_does_not_ask_the_hub(default, monkeypatch):
+    import huggingface_hub
+
+    download, asked = huggingface_hub.snapshot_download, []
+    monkeypatch.setattr(
+        huggingface_hub,
+        "snapshot_download",
+        lambda *given, **more: asked.append(more) or download(*given, **more),
     )
+    default.transform(TEXTS)
+    assert [(one["local_files_only"], one["revision"]) for one in asked] == [
+        (True, default.revision)
+    ]
 
 
-@needs_extra
-def test_a_folder_serves_too_and_a_corpus_is_embedded_once(tmp_path, monkeypatch):
-    folder = embeddings._folder(DEFAULT_MODEL, "onnx/model.onnx")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    first = SentenceEmbeddings(str(folder)).fit(TEXTS).transform(TEXTS)
-    SentenceEmbeddings().fit(TEXTS.take([0, 1]))
-    assert len(list(tmp_path.rglob("*.npy"))) == 2
-    monkeypatch.delattr(embeddings, "_encoder")
-    np.testing.assert_array_equal(SentenceEmbeddings().transform(TEXTS), first)
+def test_a_model_of_format_2_still_embeds(default):
+    old = SentenceEmbeddings(DEFAULT_MODEL, ONNX)
+    np.testing.assert_allclose(old.transform(TEXTS), default.transform(TEXTS), atol=1e-5)
 
 
-@needs_extra
-def test_the_transformer_keeps_to_the_threads_that_it_is_given(tmp_path, monkeypatch):
-    model = tmp_path / "model"
-    model.symlink_to(embeddings._folder(DEFAULT_MODEL, "onnx/model.onnx"))
-    monkeypatch.setattr(embeddings, "thread_count", lambda: 1)
-    session = embeddings._encoder(str(model), "onnx/model.onnx").model.model
+def test_the_cache_is_private_bounded_and_keyed_by_the_settings(default, tmp_path, monkeypatch):
+    first = default.fit(TEXTS).transform(TEXTS)
+    [kept] = tmp_path.rglob("*.npy")
+    assert kept.stat().st_mode & 0o077 == kept.parent.stat().st_mode & 0o077 == 0
+    monkeypatch.setattr(embeddings, "CACHE_BYTES", kept.stat().st_size)
+    other = replace(default, pooling="cls").fit(TEXTS)
+    assert not np.allclose(other.transform(TEXTS), first, atol=1e-3)
+    assert len(list(tmp_path.rglob("*.npy"))) == 1
+    monkeypatch.delattr(embeddings, "_embedded")
+    assert other.transform(TEXTS).shape == first.shape
+
+
+def test_a_cache_that_cannot_be_written_is_no_failure(default, tmp_path):
+    (tmp_path / "topic-kernels").touch()
+    assert default.fit(TEXTS).transform(TEXTS).shape == (4, 384)
+
+
+def test_the_transformer_keeps_to_the_threads_that_it_is_given(default, monkeypatch):
+    monkeypatch.setattr(transformer, "thread_count", lambda: 1)
+    session, _ = transformer._loaded(transformer.folder_of(default.model, ONNX), ONNX, 7)
     assert session.get_session_options().intra_op_num_threads == 1
 
 
-@needs_extra
+@pytest.mark.parametrize(
+    ("pooling", "expected"),
+    [({"pooling_mode": "mean"}, "mean"), ({"pooling_mode_cls_token": True}, "cls")],
+)
+def test_settings_follow_the_transformer_s_config(tmp_path, pooling, expected):
+    folder = configured(
+        tmp_path,
+        pooling=pooling,
+        sentence_bert_config={"max_seq_length": 128},
+        config_sentence_transformers={"prompts": {"q": "query: "}, "default_prompt_name": "q"},
+    )
+    assert transformer.settings_of(folder) == {
+        "pooling": expected, "length": 128, "prefix": "query: ", "lowercase": False,
+    }  # fmt: skip
+
+
+def test_an_unknown_pooling_is_refused(tmp_path):
+    with pytest.raises(InputError, match="not supported"):
+        transformer.settings_of(configured(tmp_path, pooling={"pooling_mode": "attention"}))
+
+
+@pytest.mark.usefixtures("default")
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"has no onnx/model\.onnx"):
-        SentenceEmbeddings(str(tmp_path)).transform(TEXTS)
+        SentenceEmbeddings.named(str(tmp_path))
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(embeddings, "find_spec", lambda _: None)
+    monkeypatch.setattr(transformer, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"pip install 'topic-kernels\[embeddings\]'"):
-        SentenceEmbeddings("any/model").transform(TEXTS)
+        SentenceEmbeddings.named("any/model")

@@ -47,9 +47,8 @@ def documents(n, seed):
 
 def fitted(corpus, features, kernel, *, tuned=False, to_store=True):
     recipe = Recipe.of(features, kernel, SPECS, Settings())
-    tokenizer = Tokenizer() if corpus.texts else None
     pruning = {"min_documents": 1, "max_share": 1}
-    views = FeatureSet(corpus, recipe.specs, tokenizer=tokenizer, pruning=pruning)
+    views = FeatureSet(corpus, recipe.specs, pruning=pruning)
     task, rows = Task.of(corpus, "data"), np.arange(len(corpus))
     return Method.fit(recipe, views, task, rows, tuned=tuned, seed=0, to_store=to_store)
 
@@ -106,7 +105,7 @@ def test_topics_forget_the_words_of_held_out_documents():
     texts, labels = documents(60, 0)
     texts[0] += " zebra" * 3
     corpus, pruning = corpus_of(texts, labels), {"min_documents": 1, "max_share": 1}
-    features = FeatureSet(corpus, {"lda": LDA}, tokenizer=Tokenizer(), pruning=pruning)
+    features = FeatureSet(corpus, {"lda": LDA}, pruning=pruning)
     before = features["lda"].learned.model.components_.copy()
     unseen = HeldOutFeatures(features).features(np.array([0]))["lda"]
     kept = unseen.learned.model.components_.sum(axis=0) / before.sum(axis=0)

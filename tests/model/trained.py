@@ -1,4 +1,3 @@
-from topic_kernels.data.text import Tokenizer
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.training import fit_labels, learn_features, trainable
 
@@ -8,7 +7,5 @@ def train(corpus, config):
     run = config.runs[0]
     recipe = Recipe.of(run.features, run.kernels[0], config.specs, run.settings)
     pruning = config.datasets[run.dataset].pruning.plain()
-    features = learn_features(
-        corpus, recipe, Tokenizer(), seed=config.seed, name=run.dataset, pruning=pruning
-    )
+    features = learn_features(corpus, recipe, seed=config.seed, name=run.dataset, pruning=pruning)
     return fit_labels(features, recipe, trainable(corpus, run.dataset))

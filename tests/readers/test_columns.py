@@ -76,20 +76,19 @@ def test_columns_by_name_in_any_case_or_by_position(read):
 
 def test_labels_stay_as_typed_and_unlabelled_rows_stay(read):
     labels = ["NA", "None", "01", "1", "null", "", "1.50", "nan"]
-    corpus = read(as_csv([TABLE[0], *zip(TEXTS, labels, strict=True)]))
+    corpus = read(as_csv([TABLE[0], *zip(TEXTS, labels, strict=True)]), missing_label="")
     assert corpus.labels.tolist() == labels
 
 
 def test_labels_that_differ_in_case(read):
     content = as_csv([TABLE[0], [TEXTS[0], "Food"], *ROWS[1:]])
-    assert warned(read(content), "--label-case")
-    assert read(content).labels[0] == "Food"
-    assert read(content, label_case="keep").origin.warnings == []
-    assert read(content, label_case="merge").labels.tolist() == LABELS
+    assert read(content).labels.tolist() == LABELS
+    assert warned(read(content), "food / Food")
+    assert read(content, label_case="keep").labels[0] == "Food"
 
 
 def test_labels_that_look_alike_are_reported(read):
-    assert warned(read(as_csv([*TABLE, ["one more text", "food."]])), "food / food.")
+    assert warned(read(as_csv([*TABLE, *ROWS, ["one more text", "food."]])), "food. for food")
 
 
 def test_repeated_ids_lose_no_rows(read):

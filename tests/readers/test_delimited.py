@@ -166,10 +166,10 @@ def test_the_header_can_be_stated(read):
     assert len(read(as_csv(ROWS), header=True)) == 7
 
 
-def test_another_encoding_is_reported_until_it_is_named(read):
+def test_another_code_page_is_found_or_named(read):
     content = "text,label\nхороший свежий хлеб,еда\nбыстрый точный удар,спорт\n".encode("cp1251")
-    assert warned(read(content), "--encoding")
-    assert read(content, encoding="cp1251").labels.tolist() == ["еда", "спорт"]
+    for encoding in (None, "cp1251"):
+        assert read(content, encoding=encoding).labels.tolist() == ["еда", "спорт"]
 
 
 def test_windows_1252_is_noticed_late_in_a_file(read):

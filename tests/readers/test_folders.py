@@ -89,7 +89,7 @@ def test_an_archive_of_one_table_is_that_table(read, pack):
 def test_training_and_test_folders_are_not_classes(read):
     corpus = read(as_zip(under("train", DOCUMENTS) | under("test", DOCUMENTS)), "a.zip")
     assert pairs(corpus) == EXPECTED * 2
-    assert warned(corpus, "pooled")
+    assert corpus.given_test().tolist() == [name.startswith("test/") for name in corpus.ids]
 
 
 def test_loose_files_are_unlabelled_or_labelled_by_id(read, save):

@@ -41,11 +41,11 @@ COUNT_FILES = {
 
 @pytest.mark.parametrize("name", COUNT_FILES)
 def test_counts_with_labels_and_vocabulary(read, save, name):
-    labels, words = save("NA\n01\nNA\n", "labels.txt"), save("a\nb\nc\nd\n", "words.txt")
+    labels, words = save("EU\n01\nEU\n", "labels.txt"), save("a\nb\nc\nd\n", "words.txt")
     corpus = read(COUNT_FILES[name], "data.txt", labels=str(labels), vocabulary=str(words))
     assert (corpus.kind, corpus.origin.format) == ("counts", name.split()[0])
     assert corpus.values.toarray().tolist() == COUNTS
-    assert corpus.labels.tolist() == ["NA", "01", "NA"]
+    assert corpus.labels.tolist() == ["EU", "01", "EU"]
     assert corpus.vocabulary == list("abcd")
 
 

@@ -70,7 +70,7 @@ def test_json_values_stay_as_typed(read):
         '{"label": "NA", "text": "half \\ud83d"}',
         '{"text": ["in", "tokens"], "label": 7, "meta": {"source": "x"}}',
     ]
-    corpus = read("\n".join(lines), "a.jsonl")
+    corpus = read("\n".join(lines), "a.jsonl", missing_label="")
     assert corpus.labels.tolist() == ["", "1.10", "NA", "7"]
     assert corpus.texts[1:] == ["", "half \ufffd", "in; tokens"]
     assert corpus.origin.columns == ["text", "label", "meta.source"]
@@ -86,7 +86,7 @@ def test_spreadsheet_labels_are_read_as_shown(read):
         sheet["B2"].number_format = "00"
 
     rows = [TABLE[0], *zip(TEXTS, [1, 2.0, True, "NA", "007"], strict=False)]
-    corpus = read(workbook(pad, data=rows), "a.xlsx")
+    corpus = read(workbook(pad, data=rows), "a.xlsx", missing_label="")
     assert corpus.labels.tolist() == ["01", "2", "TRUE", "NA", "007"]
 
 

@@ -62,13 +62,13 @@ def test_splits_follow_the_seed_and_nest_by_size():
     assert next(make_splits(task, alone, 1)).train.tolist() != small.train.tolist()
 
 
-def test_empty_unlabelled_and_leaking_rows_stay_out_of_a_given_split():
+def test_a_given_split_tests_every_labelled_row_and_trains_on_no_empty_one():
     counts = sparse.csr_array([[1, 0], [0, 0], [0, 1], [2, 2], [1, 0], [3, 0], [0, 3]])
     labels = np.array(["a", "a", "b", "", "a", "a", "b"])
     parts = {"part": np.repeat(["train", "test"], [4, 3])}
     corpus = Corpus(list("1234567"), labels, counts, tasks=parts)
     [split] = make_splits(Task.of(corpus, "toy"), replace(FOLDS, kind="given", splits=1), 0)
-    assert (split.train.tolist(), split.test.tolist()) == ([0, 2], [5, 6])
+    assert (split.train.tolist(), split.test.tolist()) == ([0, 2], [4, 5, 6])
     assert [corpus.summary()[key] for key in ("empty", "unlabelled", "repeated")] == [1, 1, 1]
 
 

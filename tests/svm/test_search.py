@@ -8,8 +8,9 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 
 from topic_kernels.errors import InputError
 from topic_kernels.folds import make_folds, stratified_sample
+from topic_kernels.kernels import training
 from topic_kernels.kernels.registry import get_kernel
-from topic_kernels.svm import grid, search, training
+from topic_kernels.svm import grid, search
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 
 GRID = {"C": [0.5, 4, 32], "sigma2": [0.1, 0.5]}

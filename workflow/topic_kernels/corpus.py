@@ -1,14 +1,16 @@
 """The one type that every reader returns."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
 
 from topic_kernels.arrays import Array, Indices, Matrix, Sparse
+from topic_kernels.digests import digests
 from topic_kernels.errors import InputError
 from topic_kernels.labels import UNLABELLED as UNLABELLED
 from topic_kernels.labels import Labels
@@ -20,7 +22,7 @@ Kind = Literal["counts", "proportions", "vectors"]
 
 @storable(
     *("ids", "labels", "values", "kind", "vocabulary", "texts", "context", "context_vocabulary"),
-    *("tasks", "origin", "repeated_ids", "image_shape"),
+    *("tasks", "origin", "repeated_ids", "image_shape", "tokenizer"),
 )
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -34,10 +36,11 @@ class Corpus:
         vocabulary: a name for each column of `values`.
         texts: the documents themselves, if they are text.
         context: counts of each row's tags, for MC2; an empty row is missing context.
-        tasks: other labellings of the same rows, by name.
+        tasks: other labellings of the same rows, by name. "part" marks a test set's rows "test".
         repeated_ids: the id that a row had in its file, by its name in `ids`, where they differ.
         origin: how the file was read.
         image_shape: the height and width, if the values are pixels.
+        tokenizer: the `Tokenizer` that counted the texts.
     """
 
     ids: list[str]
@@ -52,6 +55,7 @@ class Corpus:
     origin: Origin = field(default_factory=Origin)
     repeated_ids: dict[str, str] = field(default_factory=dict)
     image_shape: list[int] | None = None
+    tokenizer: Any = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", Labels(self.labels))
@@ -93,36 +97,57 @@ class Corpus:
         return self.values
 
     def empty(self) -> Array:
-        """A mask of the rows with nothing in them."""
+        """A mask of the rows with a blank text, or with no number but zero."""
+        if self.texts is None:
+            return self.all_zero()
+        return np.array([not text.strip() for text in self.texts], dtype=bool)
+
+    def all_zero(self) -> Array:
+        """A mask of the rows without a value. A text of stop words or emoji is one."""
         return np.asarray((self.counted() != 0).sum(axis=1)).ravel() == 0
 
+    def hashes(self) -> Array:
+        """64 bits of each text, whatever its case and spacing; or else of each row's numbers."""
+        if self.texts is not None:
+            return digests(" ".join(text.casefold().split()) for text in self.texts)
+        # Single precision, since a row may have been saved in another format.
+        rows = sparse.csr_array(self.counted(), dtype=np.float32, copy=True)
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        columns, values = rows.indices.astype("<i8"), rows.data.astype("<f4")
+        return digests(
+            columns[a:b].tobytes() + values[a:b].tobytes() for a, b in pairwise(rows.indptr)
+        )
+
     def copies(self) -> Indices:
-        """For each row, the first row with the same values: itself, unless it is a repeat."""
-        values = self.counted()
-        keys: list[Hashable]
-        if sparse.issparse(values):
-            rows = values.sorted_indices()
-            spans = zip(rows.indptr[:-1], rows.indptr[1:], strict=True)
-            keys = [(rows.indices[a:b].tobytes(), rows.data[a:b].tobytes()) for a, b in spans]
-        else:
-            keys = [row.tobytes() for row in values]
-        first: dict[Hashable, int] = {}
-        return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], dtype=np.intp)
+        """For each row, the first with the same hash: itself, unless it is a repeat."""
+        _, firsts, places = np.unique(self.hashes(), return_index=True, return_inverse=True)
+        return np.where(self.empty(), np.arange(len(self)), firsts[places])
+
+    def given_test(self) -> Array:
+        """A mask of the rows that the data itself marks as its test set."""
+        return self.tasks.get("part", np.full(len(self), "")) == "test"
 
     def summary(self) -> dict[str, Any]:
         """The counts that a reader of the results needs, as JSON values."""
-        empty, read = self.empty(), asdict(self.origin)
+        copies, read, labelled = self.copies(), asdict(self.origin), self.labels.labelled
+        labellings = set(
+            zip(copies[labelled].tolist(), self.labels[labelled].tolist(), strict=True)
+        )
         # A file's record is given in full, but for the parts that only some options add.
         always = set(read) - {"classes_set_aside", "test", "added"} if self.origin.format else ()
         return {
             "documents": len(self),
-            "unlabelled": int((~self.labels.labelled).sum()),
+            "unlabelled": int((~labelled).sum()),
             "classes": self.labels.sizes(),
             "kind": self.kind,
             "vocabulary": int(self.counted().shape[1]),
             "tokens": int(self.counted().sum()) if self.kind == "counts" else None,
-            "empty": int(empty.sum()),
-            "repeated": int(((self.copies() != np.arange(len(self))) & ~empty).sum()),
+            "empty": int(self.empty().sum()),
+            "repeated": int((copies != np.arange(len(self))).sum()),
+            "conflicting": sum(n > 1 for n in Counter(row for row, _ in labellings).values()),
+            "test_rows": int(self.given_test().sum()),
+            **({"stop_words": self.tokenizer.language} if self.tokenizer else {}),
             **{key: value for key, value in read.items() if value or key in always},
             **({"image_shape": self.image_shape} if self.image_shape else {}),
         }

@@ -1,6 +1,7 @@
 """Numbers that recognise a text, a term or a row without holding it."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,3 +14,12 @@ def digests(contents: Iterable[str | bytes]) -> Array:
     encoded = (one.encode(errors="replace") if isinstance(one, str) else one for one in contents)
     joined = b"".join(hashlib.blake2b(one, digest_size=8).digest() for one in encoded)
     return np.frombuffer(joined, dtype="<u8")
+
+
+def masked(word: str) -> str:
+    """What a model keeps in place of a word that could give a document away."""
+    return f"#{digests([word])[0]:016x}"
+
+
+def is_masked(word: str) -> bool:
+    return re.fullmatch("#[0-9a-f]{16}", word) is not None

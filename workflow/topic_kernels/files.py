@@ -2,11 +2,17 @@
 
 import hashlib
 import json
+import os
+import socket
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
+
+_PARTIAL = f".partial-{hashlib.sha256(socket.gethostname().encode()).hexdigest()[:6]}-"
 
 
 @contextmanager
@@ -14,12 +20,27 @@ def atomic(path: str | Path) -> Iterator[Path]:
     """Yield a scratch path with the same ending, which replaces `path` if the block succeeds."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".partial-{uuid.uuid4().hex[:8]}{target.suffix}")
+    _remove_abandoned(target.parent)
+    scratch = target.with_name(f"{_PARTIAL}{os.getpid()}-{uuid.uuid4().hex[:8]}{target.suffix}")
     try:
         yield scratch
         scratch.replace(target)
+    except OSError as error:
+        # A full disk names no file, and the scratch file's name would mean nothing to a user.
+        if error.errno and error.filename in (None, scratch, str(scratch)):
+            error.filename = str(target)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """The scratch files of this machine's processes that were killed."""
+    for path in folder.glob(f"{_PARTIAL}*"):
+        process = path.name.removeprefix(_PARTIAL).partition("-")[0]
+        if process.isdigit() and not psutil.pid_exists(int(process)):
+            with suppress(OSError):
+                path.unlink()
 
 
 @contextmanager

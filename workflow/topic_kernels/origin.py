@@ -22,6 +22,7 @@ class FurtherFile:
     *("format", "encoding", "delimiter", "sheet", "columns", "text_columns", "label_column"),
     *("id_column", "context_column", "first_index", "blank_rows", "skipped_files", "hidden"),
     *("warnings", "classes_set_aside", "test", "added"),
+    *("partition", "labels_guessed", "test_left_out"),
 )
 @dataclass
 class Origin:
@@ -33,6 +34,9 @@ class Origin:
         hidden: some of the hidden files and folders that were skipped.
         classes_set_aside: the classes that were too small, and whose rows are now unlabelled.
         test, added: the files of test rows and of unlabelled rows, if any were given.
+        partition: the column, keys or folders that may mark rows as a test set.
+        labels_guessed: neither an option nor a telling name chose `label_column`.
+        test_left_out: how many rows were dropped because the partition marks them so.
     """
 
     format: str | None = None
@@ -52,3 +56,6 @@ class Origin:
     classes_set_aside: list[str] = field(default_factory=list)
     test: FurtherFile | None = None
     added: FurtherFile | None = None
+    partition: str | None = None
+    labels_guessed: bool = False
+    test_left_out: int = 0

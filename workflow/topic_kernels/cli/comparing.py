@@ -45,7 +45,11 @@ def compare_methods(
         text = kept_text(config_file, read_yaml(config_file), entry, seed)
     else:
         training = {key: value for key, value in entry.items() if key != "test"}
-        designed = design_study(read_labelled(training), entry, seed or 0)
+        corpus, tested = read_labelled(training), dict(entry)
+        if corpus.origin.test_left_out and "test" not in entry:
+            say("The rows that are marked as test are the test set.")
+            tested["test"] = entry["path"]
+        designed = design_study(corpus, tested, seed or 0)
         text = designed_text(config_file, designed, entry, seed)
 
     with _alone_in(out):

@@ -8,15 +8,15 @@ import click
 import numpy as np
 
 from topic_kernels.cli.inspecting import say
-from topic_kernels.cli.options import as_argument, input_paths, read_options
+from topic_kernels.cli.options import as_argument, input_paths, read_options, registered
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.predicting import naming_rows, new_rows
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.row_hashes import row_hashes
-from topic_kernels.errors import InputError
+from topic_kernels.errors import InputError, listed
 from topic_kernels.files import atomic_files, write_json
 from topic_kernels.model.method import Method, load_model
 from topic_kernels.progress import progress
+from topic_kernels.readers.numbers import is_number
 from topic_kernels.report.assessment.page import write_evaluation_page
 from topic_kernels.report.assessment.scorecard import BatchAnswers, Scorecard
 from topic_kernels.report.assessment.wording import cautions, class_sheet, headline
@@ -42,19 +42,41 @@ def evaluate_model(
         say(f"Wrote {out / PAGE} and {out / SUMMARY}.")
     else:
         say("Add --out DIR for a page with the confusion matrix and the most confident mistakes.")
-    say(f"Next, label new rows:\n  tmk predict {as_argument(model_file)} NEW --out labelled.csv")
+    say("Next, label new rows:")
+    say(f"  tmk predict {as_argument(model_file)} NEW --out labelled.csv{registered()}")
 
 
 def _scorecard(model: Method, data: Path, options: dict[str, Any]) -> Scorecard:
     card = Scorecard(map(str, model.classes_), calibrated=model.has_probabilities)
+    partition, done = None, 0
     with progress("Evaluating"):
-        for batch in new_rows(model, data, options):
-            with naming_rows(data, card.documents + 1):
-                card.add(batch, _answers(model, batch))
+        for batch in new_rows(model, data, options, need_labels=True):
+            with naming_rows(data, done + 1):
+                done += len(batch)
+                if "part" in batch.tasks:
+                    partition = batch.origin.partition
+                    batch = batch.take(np.flatnonzero(batch.given_test()))
+                if len(batch):
+                    card.add(batch, _answers(model, batch))
+    if partition and not card.documents:  # it marks no row as test
+        return _scorecard(model, data, options | {"split": "all"})
+    if card.documents < done:
+        say(
+            f"Only the {card.documents:,} rows marked as test by {partition} are scored. "
+            f"Give --split all to score all {done:,}."
+        )
     if not card.scored:
         raise InputError(
             f"{data} has no labelled rows to score. Name the labels with --label-column or "
             "--labels. To label the rows instead, use tmk predict."
+        )
+    if card.known.isdisjoint(labels := sorted({label for label, _ in card.confusion})):
+        numbered = all(map(is_number, labels)) != all(map(is_number, card.known))
+        cause = "One file numbers the classes that the other names. Write them alike in both."
+        raise InputError(
+            f"{data} has the labels {listed(labels)}, but the model knows "
+            f"{listed(sorted(card.known))}. "
+            + (cause if numbered else "Another column may hold the labels: give --label-column.")
         )
     return card
 
@@ -65,7 +87,7 @@ def _answers(model: Method, batch: Corpus) -> BatchAnswers:
     confidence = margins if probabilities is None else probabilities.max(axis=1)
     trained_on = None
     if model.training_hashes is not None:
-        trained_on = np.isin(row_hashes(features.corpus), model.training_hashes)
+        trained_on = np.isin(features.corpus.hashes(), model.training_hashes)
     return BatchAnswers(labels, confidence, guessed, trained_on)
 
 

@@ -1,6 +1,6 @@
 """tmk topics: describe a corpus without labels, and suggest what to label first."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,14 @@ from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.files import atomic_files, read_json, sha256, write_json
+from topic_kernels.labels import Labels
 from topic_kernels.model.presets import pruning_for, topic_counts_for
 from topic_kernels.progress import progress
 from topic_kernels.report.exploration.geometry import varied_rows
 from topic_kernels.report.exploration.page import write_topics_page
 from topic_kernels.report.exploration.survey import Survey, survey_corpus
-from topic_kernels.report.spreadsheet import write_csv
 from topic_kernels.seeds import derive_seed
+from topic_kernels.spreadsheet import write_csv
 
 SUMMARY, PAGE, PROPORTIONS = "topics.json", "report.html", "proportions.csv"
 SUGGESTIONS = "to-label.csv"
@@ -43,7 +44,8 @@ def explore_topics(
         _refuse_typed_labels(out)
     entry = dataset_entry(data, flags)
     corpus = _read_counts(entry)
-    documents = int((~corpus.empty()).sum())
+    known = Labels.none(len(corpus)) if corpus.origin.labels_guessed else corpus.labels
+    documents = int((~corpus.all_zero()).sum())
     n_topics = n_topics or topic_counts_for(documents)[0]
     say(f"Finding {n_topics} topics in {len(corpus):,} documents.")
     try:
@@ -59,12 +61,15 @@ def explore_topics(
         write_csv(files[PROPORTIONS], _proportions(survey))
         summary = _summary(survey)
         if suggest:
-            write_csv(files[SUGGESTIONS], _to_label(corpus, _suggested(survey, suggest, seed)))
+            write_csv(
+                files[SUGGESTIONS],
+                _to_label(replace(corpus, labels=known), _suggested(survey, known, suggest, seed)),
+            )
             summary["suggestions_sha256"] = sha256(files[SUGGESTIONS])
             _refuse_typed_labels(out)  # they may have been saved while the topics were fitted
         write_json(files[SUMMARY], summary)
     say(f"Wrote {', '.join(str(out / name) for name in names[1:])} and {out / SUMMARY}.")
-    say(_next_step(data, out, corpus, flags, suggested=bool(suggest)))
+    say(_next_step(data, out, known, flags, suggested=bool(suggest)))
 
 
 def _read_counts(entry: dict[str, Any]) -> Corpus:
@@ -110,10 +115,10 @@ def _summary(survey: Survey) -> dict[str, Any]:
     }
 
 
-def _suggested(survey: Survey, count: int, seed: int) -> Indices:
-    """Unlabelled documents, unless there are none."""
+def _suggested(survey: Survey, known: Labels, count: int, seed: int) -> Indices:
+    """Unlabelled documents, unless there are none. A given test set is left alone."""
     corpus, copies = survey.corpus, survey.corpus.copies()
-    candidates = np.setdiff1d(survey.distinct, copies[corpus.labels.labelled])
+    candidates = np.setdiff1d(survey.distinct, copies[known.labelled | corpus.given_test()])
     if not len(candidates):
         say("Note: every document has a label already, so the suggested ones come with theirs.")
         candidates = survey.distinct
@@ -124,14 +129,14 @@ def _suggested(survey: Survey, count: int, seed: int) -> Indices:
 
 def _to_label(corpus: Corpus, rows: Indices) -> pd.DataFrame:
     chosen = corpus.take(rows)
-    table = pd.DataFrame({"id": chosen.typed_ids(), "label": chosen.labels})
+    table = pd.DataFrame({"id": chosen.ids, "label": chosen.labels})
     return table if chosen.texts is None else table.assign(text=chosen.texts)
 
 
 def _next_step(
-    data: Path, out: Path, corpus: Corpus, flags: dict[str, Any], *, suggested: bool
+    data: Path, out: Path, known: Labels, flags: dict[str, Any], *, suggested: bool
 ) -> str:
-    labelled = corpus.labels.labelled
+    labelled = known.labelled
     train = f"tmk train {as_argument(data)} --out model.tmk {as_typed(flags)}".strip()
     if labelled.all() or (labelled.any() and not suggested):
         return f"Next, open the page, or train a classifier:\n  {train}"
@@ -140,11 +145,6 @@ def _next_step(
     to_label = out / SUGGESTIONS
     if labelled.any():
         return f"Next, label the documents of {to_label} in {data}, and run:\n  {train}"
-    if corpus.texts is None:
-        more = as_typed(flags | {"labels": to_label})
-        train = f"tmk train {as_argument(data)} --out model.tmk {more}"
-    else:
-        counting = {key: flags[key] for key in ("stop_words", "character_ngrams")}
-        more = as_typed({"unlabelled": data} | counting)
-        train = f"tmk train {as_argument(to_label)} --out model.tmk {more}"
+    more = as_typed(flags | {"labels": to_label, "label_column": None, "no_labels": None})
+    train = f"tmk train {as_argument(data)} --out model.tmk {more}"
     return f"Next, type a label for each row of {to_label}, and run:\n  {train}"

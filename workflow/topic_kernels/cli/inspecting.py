@@ -7,6 +7,7 @@ import click
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.catalog import load_dataset
+from topic_kernels.data.text import AUTO
 from topic_kernels.origin import Origin
 from topic_kernels.progress import progress
 
@@ -20,6 +21,7 @@ _CHOICES = (
     "context_column",
 )
 _COUNTS = ("documents", "vocabulary", "tokens", "empty", "unlabelled", "repeated", "blank_rows")
+_MORE = ("delimiter", "columns", "partition", "test_rows", "stop_words")
 SHOWN_CLASSES = 50
 
 
@@ -49,6 +51,8 @@ def read_dataset(entry: dict[str, Any], *, need_labels: bool) -> Corpus:
         corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=need_labels)
     say_choices(entry["title"], corpus.origin)
     say_warnings(corpus.origin)
+    if corpus.tokenizer and entry["text"].get("stop_words", AUTO) == AUTO:
+        say(f"The topics ignore {corpus.tokenizer.language.title()} stop words. See --stop-words.")
     return corpus
 
 
@@ -57,6 +61,11 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
     summary, added = corpus.summary(), corpus.origin.added
     more = added.rows if added else 0
     say(f"{len(corpus) - more:,} documents in {len(summary['classes'])} classes.")
+    if left_out := corpus.origin.test_left_out:
+        say(
+            f"{left_out:,} more are marked as test by {corpus.origin.partition}, and are not "
+            "trained on. Give --split all to use them too."
+        )
     if added:
         columns = f" (text columns {_shown(added.text_columns)})" if added.text_columns else ""
         say(f"{added.file}{columns} adds {more:,} documents, without labels.")
@@ -67,7 +76,14 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
         )
     if summary["repeated"]:
         say(f"Note: {summary['repeated']:,} repeats stay with their originals in any split.")
+    _say_conflicts(summary)
     return corpus
+
+
+def _say_conflicts(summary: dict[str, Any]) -> None:
+    if count := summary["conflicting"]:
+        what = "texts" if "stop_words" in summary else "rows"
+        say(f"Note: {count:,} {what} have two labels or more, in different rows. Check them.")
 
 
 def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
@@ -75,10 +91,11 @@ def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
         corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=False)
     say_warnings(corpus.origin)
     summary = corpus.summary()
+    _say_conflicts(summary)
     if as_json:
         click.echo(json.dumps(summary, indent=1))
         return
-    facts = {key: summary[key] for key in (*_CHOICES, "delimiter", "columns") if summary.get(key)}
+    facts = {key: summary[key] for key in (*_CHOICES, *_MORE) if summary.get(key)}
     facts |= {key: summary[key] for key in ("kind", *_COUNTS) if summary.get(key) is not None}
     for key, value in (facts | {"classes": len(summary["classes"])}).items():
         click.echo(f"{_words(key):<16}{_shown(value)}")

@@ -1,5 +1,6 @@
 """The commands and their help. Each imports its work only when run, so that --help is instant."""
 
+import errno
 import sys
 import warnings
 from pathlib import Path
@@ -250,8 +251,10 @@ def main() -> None:
         sys.exit(f"Error: {problem}")
     except OSError as problem:
         place = f"{problem.filename}: " if problem.filename else ""
-        sys.exit(
-            f"Error: {place}{problem.strerror or problem}. Check the path and its permissions."
+        is_full = problem.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        remedy = (
+            "Make room, or write elsewhere." if is_full else "Check the path and its permissions."
         )
+        sys.exit(f"Error: {place}{problem.strerror or problem}. {remedy}")
     except MemoryError:
         sys.exit("Error: out of memory. Use fewer documents or topics, or a larger machine.")

@@ -30,14 +30,21 @@ _READING: dict[str, dict[str, Any]] = {
     "sheet": {"metavar": "SHEET", "help": "The sheet of a workbook."},
     "header": {"flag": "--header/--no-header", "help": "Whether the first row names the columns."},
     "decimal": {"help": "The decimal mark."},
-    "label_case": {"help": "What to do with labels that differ only in case."},
+    "label_case": {"help": "For labels that differ only in case.  [default: merge]"},
     "variable": {"metavar": "NAME", "help": "The matrix in an NPZ or MAT file."},
     "transpose": {"is_flag": True, "help": "The matrix has a column for each document."},
     "first_index": {"type": int, "help": "The first word's number in LDA-C or LibSVM: 0 or 1."},
-    "missing_label": {"metavar": "LABEL", "help": "A label, such as NA, that means no label."},
+    "missing_label": {
+        "multiple": True,
+        "metavar": "LABEL",
+        "help": "A label, such as NA, that means no label.",
+    },
     "several_labels": {"help": "Of several labels in a row: the first, none, or all as one name."},
+    "no_labels": {"is_flag": True, "help": "No column or folder holds labels."},
+    "split": {"help": "Ignore a partition that marks some rows as a test set."},
 }
 _FILES = ("labels", "vocabulary", "stop_words")
+_SWITCHES = ("transpose", "no_labels")
 _MORE_DATA = ("unlabelled", "test")
 
 Command = Callable[..., None]
@@ -68,11 +75,23 @@ cores = click.option(
 )
 
 
+def registered() -> str:
+    """The --register flags of this command, which the next one needs too."""
+    addresses = dict.fromkeys(click.get_current_context().meta.get("register", []))
+    return "".join(f" --register {address}" for address in addresses)
+
+
+def register_code(address: str) -> str:
+    """Import `module:name`, and give the name of the entry that it registers."""
+    from topic_kernels import plugins
+
+    click.get_current_context().meta.setdefault("register", []).append(address)
+    return plugins.register(address).name
+
+
 def _register(_context: click.Context, _option: click.Parameter, addresses: Sequence[str]) -> None:
     for address in addresses:
-        from topic_kernels import plugins
-
-        plugins.register(address)
+        register_code(address)
 
 
 register = click.option(
@@ -98,7 +117,7 @@ def reading(command: Command) -> Command:
 
 def preparing(command: Command) -> Command:
     """Add the flags that say how labelled rows are prepared for training."""
-    stop_words = 'A language, a file of words, or "none".  [default: english]'
+    stop_words = 'A language, a file of words, or "none".  [default: the corpus\'s language]'
     ngrams = "Cut words into character n-grams.  [default: in scripts without spaces]"
     for option in (
         click.option("--character-ngrams/--no-character-ngrams", default=None, help=ngrams),
@@ -159,7 +178,7 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
     return {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in flags.items()
-        if value not in (None, ()) and (name, value) != ("transpose", False)
+        if value not in (None, ()) and (value is not False or name not in _SWITCHES)
     }
 
 

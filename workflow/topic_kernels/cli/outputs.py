@@ -3,6 +3,8 @@
 Commands call it before their work, so that a refusal costs no time.
 """
 
+import os
+import tempfile
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -17,11 +19,13 @@ def check_model_target(out: Path, inputs: Sequence[Path]) -> None:
     if out.exists() and not _is_model(out) and not (out.is_file() and out.stat().st_size == 0):
         raise InputError(f"{out} exists and is not a model. Delete it, or give --out another name.")
     _refuse_inputs([out], inputs)
+    _refuse_unwritable(out.parent, out)
 
 
 def check_csv_target(out: Path, inputs: Sequence[Path]) -> None:
     """A table may replace any file but an input or a model."""
     _refuse_inputs([out], inputs)
+    _refuse_unwritable(out.parent, out)
     _refuse_models([out])
     if out.is_dir() or out.suffix.lower() in OTHER_FORMATS:
         raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
@@ -34,6 +38,7 @@ def check_folder_target(out: Path, inputs: Sequence[Path], writes: Sequence[str]
     """
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Give --out a new or empty folder.")
+    _refuse_unwritable(out, out)
     for folder in inputs:
         if folder.is_dir() and out.resolve().is_relative_to(folder.resolve()):
             raise InputError(
@@ -47,6 +52,18 @@ def check_folder_target(out: Path, inputs: Sequence[Path], writes: Sequence[str]
             f"{out} holds something else already, and {taken[0].name} would be overwritten. "
             "Give --out a new or empty folder."
         )
+
+
+def _refuse_unwritable(folder: Path, out: Path) -> None:
+    """The folder will be made if it is missing, so the nearest that exists must take a file."""
+    nearest = next(one for one in (folder, *folder.absolute().parents) if os.path.lexists(one))
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(
+            f"{out} cannot be written, for {nearest} takes no file ({error.strerror}). "
+            "Give --out another place."
+        ) from None
 
 
 def _refuse_inputs(targets: Iterable[Path], inputs: Sequence[Path]) -> None:

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,7 +20,7 @@ from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_mo
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
-from topic_kernels.report.spreadsheet import escape_formula
+from topic_kernels.spreadsheet import escape_formula
 
 BATCH_ROWS = 2000
 UNKNOWN = "no known words"
@@ -67,12 +68,17 @@ def predict_rows(
         say("Add --probabilities to see how sure each label is, or --explain to see why.")
 
 
-def new_rows(model: Method, data: Path, options: dict[str, Any]) -> Iterator[Corpus]:
+def new_rows(
+    model: Method, data: Path, options: dict[str, Any], *, need_labels: bool = False
+) -> Iterator[Corpus]:
     """The file in batches, read in the form of the model's training file."""
     schema, batch = model.schema, None
     if schema.context_column and "context_column" not in options:
         say(f"Note: the model can use tags too. Add --context-column {schema.context_column!r}.")
-    batches = stream_corpus(data, ReadOptions(**options), batch_size=BATCH_ROWS, form=schema.form)
+    form = replace(schema.form, classes=list(map(str, model.classes_)))
+    batches = stream_corpus(
+        data, ReadOptions(**options), batch_size=BATCH_ROWS, form=form, need_labels=need_labels
+    )
     for number, batch in enumerate(batches):
         if not number:
             say_choices(data.name, batch.origin)

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from topic_kernels import plugins
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
-from topic_kernels.cli.options import as_argument
+from topic_kernels.cli.options import as_argument, as_typed, register_code, registered
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.model.default import choice_of, completed_names, recipe_named, with_class_weight
 from topic_kernels.model.presets import NAME
@@ -56,7 +55,6 @@ def train_model(
         features = learn_features(
             corpus,
             recipe,
-            Tokenizer(**entry["text"]),
             seed=seed or 0,
             name=name,
             pruning=pruning,
@@ -69,8 +67,11 @@ def train_model(
     else:
         searched = f"Its search reached a score of {score:.3f}."
         say(f"Wrote {out}. {choice_of(model) if is_default else searched}")
+    trained, test = as_argument(out), "TEST"
+    if corpus.origin.test_left_out:
+        test = f"{as_argument(Path(entry['path']))} {as_typed(entry['options'])}".strip()
     say("Next, score it on labelled rows that it has not seen, or label new ones:")
-    say(f"  tmk evaluate {as_argument(out)} TEST\n  tmk predict {as_argument(out)} NEW")
+    say(f"  tmk evaluate {trained} {test}{registered()}\n  tmk predict {trained} NEW{registered()}")
 
 
 def _recipe(choice: Choice, corpus: Corpus, config: Config | None) -> Recipe:
@@ -113,4 +114,4 @@ def _laid_over(configured: dict[str, Any], typed: dict[str, Any]) -> dict[str, A
 
 def _registered(name: str | None) -> str | None:
     """The name, with each `module:name` in it imported and replaced by its entry's own name."""
-    return name and plugins.ADDRESS.sub(lambda found: plugins.register(found[0]).name, name)
+    return name and plugins.ADDRESS.sub(lambda found: register_code(found[0]), name)

@@ -9,8 +9,9 @@ import numpy as np
 
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.loaders import LOADERS
-from topic_kernels.data.text import Tokenizer, count_corpus
-from topic_kernels.readers.further import with_test_rows, with_unlabelled
+from topic_kernels.data.text import AUTO, Tokenizer, count_corpus
+from topic_kernels.labels import Labels
+from topic_kernels.readers.further import with_test_rows, with_unlabelled, without_test_rows
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import read_corpus
 from topic_kernels.seeds import derive_seed
@@ -21,11 +22,16 @@ SAMPLE_IMAGES = 4
 def load_dataset(
     name: str, entry: dict[str, Any], files: list[Path], seed: int, *, need_labels: bool = True
 ) -> Corpus:
-    """The counted corpus. `files` are those of its `source`, if it has one."""
+    """The counted corpus. `files` are those of its `source`, if it has one.
+
+    With `need_labels` it is to be trained on, so a user's file loses the rows marked as test.
+    """
     options = dict(entry["options"])
     if "path" in entry:
         path, reading = Path(entry["path"]), ReadOptions(**options)
         corpus = read_corpus(path, reading, need_labels=need_labels)
+        if need_labels:
+            corpus = without_test_rows(corpus, path)
         if entry.get("test"):
             corpus = with_test_rows(corpus, path, Path(entry["test"]), reading)
         if entry.get("unlabelled"):
@@ -36,22 +42,19 @@ def load_dataset(
             options.setdefault("seed", derive_seed(seed, "dataset", name))
         load = loader.imported()
         corpus = load(files, **options) if loader.source else load(**options)
-    counted = count_corpus(corpus, Tokenizer(**entry["text"]))
+    counted = count_corpus(corpus, Tokenizer(**{"stop_words": AUTO} | entry["text"]))
     return _without_small_classes(counted, entry["min_class_size"])
 
 
 def _without_small_classes(corpus: Corpus, least: int) -> Corpus:
-    """Unlabel the classes that have fewer than `least` distinct documents with words in them."""
+    """Unlabel the training rows of classes with fewer than `least` distinct documents."""
     if least == 1:
         return corpus
-    distinct = ~corpus.empty() & (corpus.copies() == np.arange(len(corpus)))
-    if corpus.origin.test:  # its rows must not decide which classes are trained on
-        distinct &= corpus.tasks["part"] == "train"
+    training = ~corpus.given_test()
+    distinct = training & ~corpus.empty() & (corpus.copies() == np.arange(len(corpus)))
     sizes = Counter(corpus.labels[distinct].tolist())
-    small = sorted(
-        name for name in set(corpus.labels.tolist()) - {UNLABELLED} if sizes[name] < least
-    )
-    labels = corpus.labels.renamed(dict.fromkeys(small, UNLABELLED))
+    small = [name for name in corpus.labels.sizes() if sizes[name] < least]
+    labels = Labels(np.where(training & np.isin(corpus.labels, small), UNLABELLED, corpus.labels))
     return replace(corpus, labels=labels, origin=replace(corpus.origin, classes_set_aside=small))
 
 

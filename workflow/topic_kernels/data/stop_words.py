@@ -1,5 +1,7 @@
 """Stop words, by language or from a file."""
 
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import stopwordsiso
@@ -19,6 +21,8 @@ _NAMES_AND_CODES = """
     vietnamese vi  yoruba yo  zulu zu
 """
 LANGUAGES = dict(zip(_NAMES_AND_CODES.split()[::2], _NAMES_AND_CODES.split()[1::2], strict=True))
+
+LEAST_COVERAGE = 0.12  # the right list covered 13% or more of 20 languages, and a wrong one 10%
 
 # What comes before "n't": scikit-learn's list lacks these contractions.
 _NEGATED = "ai are ca could did do does had has have is might must sha should was were wo would"
@@ -44,6 +48,7 @@ def is_language(name: str) -> bool:
     return name.lower() in {"none", *LANGUAGES, *LANGUAGES.values()}
 
 
+@cache
 def language_stop_words(name: str) -> frozenset[str]:
     """A language's published list, with its garbled letters mended."""
     code = language_code(name)
@@ -61,13 +66,27 @@ def published_stop_words(name: str) -> frozenset[str]:
     return frozenset(stopwordsiso.stopwords(code))
 
 
+def likeliest_language(words: Mapping[str, int]) -> str:
+    """The language whose list covers most of these counted words; English if none covers enough."""
+    covered = {
+        name: sum(words[word] for word in language_stop_words(name) & words.keys())
+        for name in LANGUAGES
+    }
+    best = max(covered, key=covered.__getitem__)
+    return (
+        best
+        if covered[best] > max(covered["english"], LEAST_COVERAGE * sum(words.values()))
+        else "english"
+    )
+
+
 def read_stop_words(path: str | Path) -> tuple[str, ...]:
     """The words of a file, set apart by spaces, commas or lines. A `#` starts a comment."""
     file = Path(path).expanduser()
     if not file.is_file():
         if file.suffix or len(file.parts) > 1:
             raise InputError(f"{path}: no such file of stop words. Check --stop-words.")
-        raise unknown("stop-word language or file", str(path), ["none", *LANGUAGES])
+        raise unknown("stop-word language or file", str(path), ["auto", "none", *LANGUAGES])
     source = Source.at(file).decoded(None)
     if source.encoding is None:
         raise InputError(f"{path} is not a text file. Give --stop-words one with a word a line.")

@@ -1,9 +1,12 @@
 """From texts to word counts: tokenising, stop words and pruning."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, compress
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any, Literal
 
 import numpy as np
@@ -16,17 +19,28 @@ from topic_kernels.data.stop_words import (
     is_language,
     language_code,
     language_stop_words,
+    likeliest_language,
     published_stop_words,
     read_stop_words,
 )
-from topic_kernels.data.words import PLAIN_WORDS, UNSPACED_LETTER, Splitter, compiled
+from topic_kernels.data.words import (
+    PLAIN_WORDS,
+    UNSPACED_LETTER,
+    WORDS_AND_MARKS,
+    Splitter,
+    compiled,
+)
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
+
+AUTO = "auto"
+SAMPLE_TEXTS, SAMPLE_CHARACTERS = 500, 1000  # enough to tell the language
 
 # English endings (cat's, we'll), and the elided articles of French and Italian (l'eau, dell'anno).
 _CLITIC = regex.compile(
     r"(?:'(?:s|re|ve|ll|d|m))+$|^(?:[cdjlmnst]|\w*qu|un|(?:a|da|de|ne|su|que)ll)'", regex.IGNORECASE
 )
+_LETTERS = frozenset(ascii_lowercase)
 _LETTER = regex.compile(r"\P{M}\p{M}*")
 
 
@@ -39,7 +53,8 @@ class Tokenizer:
 
     Attributes:
         stop_words: a language's name or code, "none", the words themselves, or the path of a file
-            of them, which is read at once so that a stored model never needs it.
+            of them, which is read at once so that a stored model never needs it. With "auto",
+            `count_corpus` takes the language whose list covers most of the corpus.
         min_length: shorter words are dropped. Character n-grams are exempt.
         lowercase: whether to fold case. Stop words match in any case either way.
         character_ngrams: "auto" cuts runs in scripts without spaces into pairs of characters;
@@ -73,9 +88,14 @@ class Tokenizer:
         if isinstance(given, str) and is_language(given):
             object.__setattr__(self, "stop_list", tuple(sorted(language_stop_words(given))))
             object.__setattr__(self, "turkish", language_code(given) == "tr")
-        elif given is not None:
+        elif given is not None and self.language != AUTO:
             words = read_stop_words(given) if isinstance(given, str | Path) else tuple(given)
             object.__setattr__(self, "stop_words", words)
+
+    @property
+    def language(self) -> str | None:
+        """The name of the stop list, unless its words were given."""
+        return self.stop_words if isinstance(self.stop_words, str) else None
 
     def tokens(self, text: str) -> list[str]:
         return [term for piece in text.split() for term in self.terms_in(piece)]
@@ -104,7 +124,7 @@ class Tokenizer:
 
     @cached_property
     def _stopped(self) -> frozenset[str]:
-        given = self.stop_list or self.stop_words or ()
+        given = self.stop_list or (self.language != AUTO and self.stop_words) or ()
         words = published_stop_words(given) if isinstance(given, str) else given
         return frozenset(self._lower(self.splitter.repaired(word)) for word in words)
 
@@ -128,10 +148,20 @@ def count_corpus(corpus: Corpus, tokenizer: Tokenizer) -> Corpus:
     """The corpus with its texts counted. One without texts is returned as it is."""
     if corpus.texts is None:
         return corpus
+    if tokenizer.language == AUTO:
+        tokenizer = replace(tokenizer, stop_words=_language_of(corpus))
     counts = count_terms(corpus.texts, tokenizer)
     order = sorted(range(len(counts.terms)), key=counts.terms.__getitem__)
     values, vocabulary = counts.of(counts.digests[order]), [counts.terms[one] for one in order]
-    return replace(corpus, values=values, kind="counts", vocabulary=vocabulary)
+    return replace(corpus, values=values, kind="counts", vocabulary=vocabulary, tokenizer=tokenizer)
+
+
+def _language_of(corpus: Corpus) -> str:
+    texts = list(compress(corpus.texts or [], ~corpus.given_test())) or corpus.texts or []
+    sample = (text[:SAMPLE_CHARACTERS] for text in texts[:: 1 + len(texts) // SAMPLE_TEXTS])
+    terms = chain.from_iterable(map(WORDS_AND_MARKS.terms_in, " ".join(sample).split()))
+    # Some lists have every letter of the alphabet, which says nothing of a language.
+    return likeliest_language(Counter(t for t in terms if t[0].isalpha() and t not in _LETTERS))
 
 
 def frequent_columns(

@@ -10,7 +10,6 @@ from scipy import sparse
 
 from topic_kernels.arrays import Array, Indices, Matrix
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError
 from topic_kernels.registry import Entry
 from topic_kernels.storage import storable
@@ -83,7 +82,6 @@ class View:
     Attributes:
         name: as in the config.
         parts: the views of `spec.parts`.
-        tokenizer: what made the corpus's counts; None if it has no texts.
         pruning: the data set's `pruning`, for topic models.
         seen: the rows that may be learned from; None for all.
         seed: for whatever is drawn at random.
@@ -95,7 +93,6 @@ class View:
     spec: FeatureSpec
     corpus: Corpus
     parts: Sequence["View"]
-    tokenizer: Tokenizer | None
     pruning: dict[str, Any]
     seen: Indices | None
     seed: int
@@ -140,4 +137,4 @@ class View:
             return self.kind.blank(self)
         if self.parts:
             return np.all([part.blank() for part in self.parts], axis=0)
-        return self.corpus.empty()
+        return self.corpus.all_zero()

@@ -1,12 +1,12 @@
-"""Sentence embeddings from a pretrained transformer, run by fastembed on the ONNX runtime."""
+"""Sentence embeddings from a pretrained transformer, run on the ONNX runtime."""
 
 import hashlib
 import json
-from collections.abc import Sequence
-from functools import cache
-from importlib.util import find_spec
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -14,133 +14,109 @@ from platformdirs import user_cache_path
 from topic_kernels.arrays import Array
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.features.base import Features, View
+from topic_kernels.features import transformer
+from topic_kernels.features.base import Features
 from topic_kernels.files import atomic, sha256
-from topic_kernels.kernels.blocks import thread_count
-from topic_kernels.progress import progress
 from topic_kernels.registry import look
 from topic_kernels.storage import storable
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers' model, exported to ONNX
-BATCH_TEXTS = 32
+CACHE_BYTES = 2**30
 
 
-def embeddings_are_installed() -> bool:
-    return find_spec("fastembed") is not None
-
-
-@storable("model", "file")
+@storable("model", "file", "revision", "digest", "pooling", "length", "prefix", "lowercase")
+@dataclass(frozen=True)
 class SentenceEmbeddings:
     """A vector of unit length for each text. It needs `pip install topic-kernels[embeddings]`.
 
-    Nothing is learned from the texts. The transformer reads only a text's beginning, up to its
-    own limit of tokens. A stored model holds the transformer's name, and not its weights.
+    Nothing is learned from the texts. A stored model holds these fields, and not the weights. One
+    of format 2 has only the first two.
 
-    Args:
+    Attributes:
         model: a name on the Hugging Face hub, which is downloaded on first use, or a folder.
         file: the ONNX file within it. The tokeniser's files lie at the top.
+        revision, digest: the hub's commit, and a hash of the weights and the tokeniser.
+        pooling, length, prefix, lowercase: from the transformer's own config.
     """
 
-    def __init__(self, model: str = DEFAULT_MODEL, file: str = "onnx/model.onnx") -> None:
-        self.model = str(Path(model).resolve()) if Path(model).is_dir() else model
-        self.file = file
+    model: str
+    file: str
+    revision: str | None = None
+    digest: str | None = None
+    pooling: str | None = None
+    length: int | None = None
+    prefix: str = ""
+    lowercase: bool = False
+
+    @classmethod
+    def named(cls, model: str = DEFAULT_MODEL, file: str = "onnx/model.onnx") -> Self:
+        folder, is_own = transformer.folder_of(model, file), Path(model).is_dir()
+        return cls(
+            str(folder.resolve()) if is_own else model,
+            file,
+            None if is_own else folder.name,
+            _digest(folder, file),
+            **transformer.settings_of(transformer.original_of(folder)),
+        )
 
     def fit(self, corpus: Corpus) -> Self:
         """Cache the corpus's vectors. Only one that is trained on is likely to be seen again."""
-        rows = self.transform(corpus)
-        with atomic(self._cached(corpus)) as scratch, scratch.open("wb") as stream:
-            np.save(stream, rows)
+        rows, path = self.transform(corpus), self._cached(corpus)
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.parent.chmod(0o700)  # texts can be guessed from their vectors
+            with atomic(path) as scratch, scratch.open("wb") as stream:
+                scratch.chmod(0o600)
+                np.save(stream, rows)
+            room = CACHE_BYTES
+            for kept in sorted(path.parent.glob("*.npy"), key=lambda one: -one.stat().st_mtime_ns):
+                if (room := room - kept.stat().st_size) < 0:
+                    kept.unlink()
         return self
 
     def transform(self, corpus: Corpus) -> Array:
         """An array, texts x dimensions."""
-        path = self._cached(corpus)
-        return np.load(path) if path.is_file() else self._embedded(corpus.texts or [])
+        with suppress(OSError, ValueError, EOFError):
+            if len(rows := np.load(self._cached(corpus))) == len(corpus):
+                return rows
+        return _embedded(self, tuple(corpus.texts or ()))
 
     def _cached(self, corpus: Corpus) -> Path:
-        key = json.dumps([_weights_digest(self.model, self.file), corpus.texts])
+        key = json.dumps([asdict(self) | {"model": None, "revision": None}, corpus.texts])
         name = hashlib.sha256(key.encode()).hexdigest()[:32]
         return user_cache_path("topic-kernels") / "embeddings" / f"{name}.npy"
 
-    def _embedded(self, texts: Sequence[str]) -> Array:
-        encoder = _encoder(self.model, self.file)
-        rows = np.empty((len(texts), encoder.embedding_size), np.float32)
-        order = np.argsort([len(text) for text in texts])  # a batch is padded to its longest text
-        vectors = encoder.embed([texts[row] for row in order], batch_size=BATCH_TEXTS)
-        with progress("Embedding the texts", len(texts)) as advance:
-            for row, vector in zip(order, vectors, strict=True):
-                rows[row] = vector
-                advance(1)
-        return rows
 
-
-@cache
-def _weights_digest(model: str, file: str) -> str:
-    return sha256(_folder(model, file) / file)
-
-
-@cache
-def _folder(model: str, file: str) -> Path:
-    if not embeddings_are_installed():
+@lru_cache(maxsize=1)  # where no cache can be written, a corpus is still embedded only once
+def _embedded(own: SentenceEmbeddings, texts: tuple[str, ...]) -> Array:
+    folder = transformer.folder_of(own.model, own.file, own.revision)
+    if own.digest not in (None, _digest(folder, own.file)):
         raise InputError(
-            "Embeddings need an extra. Install it: pip install 'topic-kernels[embeddings]'"
+            f"The transformer in {folder} is not the one that the model was trained with. "
+            "Put those weights back, or train the model again."
         )
-    from huggingface_hub import snapshot_download
+    prepared = [own.prefix + (text.lower() if own.lowercase else text) for text in texts]
+    pooling = own.pooling or transformer.settings_of(folder)["pooling"]
+    return transformer.embed(folder, own.file, prepared, pooling, own.length)
 
-    folder = Path(model)
-    if not folder.is_dir():
-        try:
-            folder = Path(snapshot_download(model, allow_patterns=["*.json", file]))
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"{model!r} is no folder, and could not be fetched from the Hugging Face hub "
-                f"({error}). Check the name and the connection, or give a folder."
-            ) from error
-    for needed in (file, "config.json", "tokenizer.json", "tokenizer_config.json"):
-        if not (folder / needed).is_file():
-            raise InputError(
-                f"{model} has no {needed}. Give a sentence transformer that was exported to "
-                f"ONNX, such as {DEFAULT_MODEL}, and name its ONNX file with the option `file`."
-            )
-    return folder
+
+def _digest(folder: Path, file: str) -> str:
+    paths = (folder / file, folder / "tokenizer.json")
+    return "".join(_file_hash(path, path.stat().st_mtime_ns)[:32] for path in paths)
 
 
 @cache
-def _encoder(model: str, file: str) -> Any:
-    folder = _folder(model, file)
-    from fastembed import TextEmbedding
-    from fastembed.common.model_description import ModelSource, PoolingType
-
-    pooling = folder / "1_Pooling" / "config.json"
-    first_token = pooling.is_file() and json.loads(pooling.read_bytes())["pooling_mode_cls_token"]
-    name = f"topic-kernels/{model}/{file}"
-    TextEmbedding.add_custom_model(
-        name,
-        pooling=PoolingType.CLS if first_token else PoolingType.MEAN,
-        normalization=True,
-        sources=ModelSource(hf=model),
-        dim=json.loads((folder / "config.json").read_bytes())["hidden_size"],
-        model_file=file,
-    )
-    return TextEmbedding(
-        name,
-        cache_dir=str(folder),
-        specific_model_path=str(folder),
-        threads=thread_count(),  # ONNX would take every core, whatever the job was given
-    )
-
-
-def _without_text(view: View) -> Array:
-    return np.array([not text.strip() for text in view.corpus.texts or []], dtype=bool)
+def _file_hash(path: Path, _written: int) -> str:
+    return sha256(path)
 
 
 EMBEDDINGS = Features(
     "embeddings",
     reads="texts",
     options=("model", "file"),
-    learn=lambda view: SentenceEmbeddings(**view.spec.options).fit(view.corpus),
-    blank=_without_text,
+    learn=lambda view: SentenceEmbeddings.named(**view.spec.options).fit(view.corpus),
+    blank=lambda view: view.corpus.empty(),
     relearns=False,
-    installed=embeddings_are_installed,
+    installed=transformer.embeddings_are_installed,
     **look("Sentence embeddings", "#009E73", "P"),
 )

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import Tokenizer
 from topic_kernels.features.base import FeatureSpec, View
 from topic_kernels.features.registry import FEATURES
 from topic_kernels.features.topic_fit import fit_topics, topic_seed
@@ -25,13 +24,12 @@ class FeatureSet:
         learned: what some of them have learned already, such as topic models fitted by other jobs.
             The rest learn from the rows `seen` when they are first asked for.
         name, seed: the corpus's name in the config, and the master seed.
-        tokenizer, pruning, seen: as for a `View`.
+        pruning, seen: as for a `View`.
     """
 
     corpus: Corpus
     specs: Mapping[str, FeatureSpec]
     learned: Mapping[str, Any] = field(default_factory=dict)
-    tokenizer: Tokenizer | None = None
     pruning: dict[str, Any] = field(default_factory=dict)
     seen: Indices | None = None
     name: str = ""
@@ -48,7 +46,6 @@ class FeatureSet:
                 spec,
                 self.corpus,
                 [self[part] for part in spec.parts],
-                self.tokenizer,
                 self.pruning,
                 self.seen,
                 self._seed_of(name),

@@ -81,9 +81,9 @@ def _learn_tfidf(finder: TermFinder, min_documents: int, view: View) -> TermTfid
 
 
 def _learn_ngrams(view: View) -> TermCounter | None:
-    if view.corpus.texts is None or view.tokenizer is None:
+    if view.corpus.texts is None:
         return None
-    return TermCounter(view.tokenizer, view.spec.options.get("longest", 2)).fit(view.corpus)
+    return TermCounter(view.corpus.tokenizer, view.spec.options.get("longest", 2)).fit(view.corpus)
 
 
 def _ngram_counts(view: View) -> Matrix:

@@ -61,7 +61,7 @@ class SumPreparation:
     def __init__(self, terms: Sequence[Kernel], scale: bool) -> None:
         self.terms = terms
         self.names = [term.name for term in terms]
-        self.preparations = [term.preparation(scale) for term in terms]
+        self.preparations: list[Any] = [term.preparation(scale) for term in terms]
 
     def fit(self, rows: Rows) -> Self:
         self.params_: list[Params] = []
@@ -80,8 +80,14 @@ class SumPreparation:
 
     def transform(self, rows: Rows) -> CalibratedViews:
         pairs = zip(self.preparations, self._views(rows), strict=True)
-        prepared = [preparation.transform(view) for preparation, view in pairs]
+        prepared = [
+            one.transform(view) if one else no_columns(view.shape[0]) for one, view in pairs
+        ]
         return CalibratedViews(prepared, self.params_, self.variances_)
+
+    def forget(self, place: int) -> None:
+        """Keep nothing for a term whose share is 0. Its view is then prepared as no columns."""
+        self.preparations[place] = None
 
     def _views(self, rows: Rows) -> list[Rows]:
         views = rows.views if isinstance(rows, Views) else [_indexable(rows)] * len(self.names)
@@ -120,11 +126,32 @@ def weighted_sum(terms: Sequence[Kernel]) -> Kernel:
     )
 
 
+def shares_of(params: Params) -> tuple[float, ...]:
+    """Each term's share of a sum with these weights, or (1,) for another kernel.
+
+    >>> shares_of({"weight": 0.5, "weight2": 0.25})
+    (0.5, 0.125, 0.375)
+    """
+    shares, left, name = [], 1.0, "weight"
+    while name in params:
+        shares.append(left * params[name])
+        left -= shares[-1]
+        name = f"weight{len(shares) + 1}"
+    return (*shares, left)
+
+
+def no_columns(rows: int) -> Floats:
+    return np.empty((rows, 0))
+
+
 def _term_grams(
     terms: Sequence[Kernel], X: CalibratedViews, Y: CalibratedViews | None = None
 ) -> tuple[Floats, ...]:
     grams = []
     for place, term in enumerate(terms):
+        if not X.views[place].shape[1]:  # a forgotten term
+            grams.append(np.zeros((len(X), len(X if Y is None else Y))))
+            continue
         pairwise = term.pairwise(X.views[place], None if Y is None else Y.views[place])
         grams.append(term.function(pairwise, **X.params[place]) / X.variances[place])
     return tuple(grams)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.classifiers.ridge.entries import AUTO
-from topic_kernels.classifiers.ridge.terms import shares_of
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.topics import ENSEMBLE
+from topic_kernels.kernels.sums import shares_of
 from topic_kernels.model.method import Method
 from topic_kernels.model.names import parse, reads_words
 from topic_kernels.model.presets import features_named, pruning_for, settings_for, topic_counts_for

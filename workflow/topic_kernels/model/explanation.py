@@ -7,6 +7,7 @@ is the model's own answer, whatever its features and its classifier.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import filterfalse, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from scipy import sparse
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.words import PLAIN_WORDS, SPACED_WORD, UNSPACED_LETTER, compiled
+from topic_kernels.digests import is_masked
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.labels import Labels
@@ -26,7 +28,7 @@ WORDS, TOPICS, NEAREST = 5, 3, 3  # how many of each an explanation names
 TOPIC_WORDS = 5
 TRIALS = 128  # a document with more distinct words has them tried in groups first
 TRIED_TOPICS = 24
-_BATCH_SIZE = 2**22  # characters or numbers in one batch of trials
+_BATCH_BYTES = 2**26  # the trials of one batch share the work of analysing their words
 
 # Scripts without spaces are cut into pairs of characters.
 _WORD = compiled(f"({SPACED_WORD}|{UNSPACED_LETTER}{{1,2}})")
@@ -74,12 +76,14 @@ class Document:
             self.columns = self.values.nonzero()[1]
             self.words = [corpus.vocabulary[column] for column in self.columns]
             self.counts = sparse.eye_array(self.values.shape[1], format="csr")[self.columns]
-            self.size = self.values.shape[1]
+            self.size = 8 * self.values.shape[1]
         else:
             text = PLAIN_WORDS.repaired(corpus.texts[row])
             self.pieces = _WORD.split(text)  # words are at the odd places
-            self.keys = [piece.lower() for piece in self.pieces[1::2]]
-            self.words = list(dict.fromkeys(self.keys))
+            self.occurrences: dict[str, list[int]] = {}
+            for place in range(1, len(self.pieces), 2):
+                self.occurrences.setdefault(self.pieces[place].lower(), []).append(place)
+            self.words = list(self.occurrences)
             self.counts, self.size = schema.count(self.words), len(text) + 1
 
     def without(self, removals: Sequence[Indices]) -> Corpus:
@@ -103,9 +107,10 @@ class Document:
         return replace(copies, values=as_given, texts=None)
 
     def _text_without(self, places: Indices) -> str:
-        gone, pieces = {self.words[place] for place in places}, list(self.pieces)
-        pairs = zip(pieces[1::2], self.keys, strict=True)
-        pieces[1::2] = [" " if key in gone else word for word, key in pairs]
+        pieces = list(self.pieces)
+        for place in places:
+            for occurrence in self.occurrences[self.words[place]]:
+                pieces[occurrence] = " "
         return "".join(pieces)
 
 
@@ -149,7 +154,7 @@ def _weigh(
     """
 
     def losses(removals: list[Indices]) -> Floats:
-        trials, size = [np.arange(0), *removals], max(1, _BATCH_SIZE // document.size)
+        trials, size = [np.arange(0), *removals], max(1, _BATCH_BYTES // document.size)
         batches = (trials[top : top + size] for top in range(0, len(trials), size))
         leads = np.concatenate([lead(document.without(batch)) for batch in batches])
         return leads[0] - leads[1:]
@@ -177,8 +182,9 @@ def _topics_in(
         places, columns = counts.nonzero()
         sources = (proportions[:, None] * fit.model.components_[:, columns]).argmax(axis=0)
         for topic in np.unique(sources):
-            likeliest = np.argsort(-fit.model.components_[topic], kind="stable")[:TOPIC_WORDS]
-            name = " ".join(document.corpus.vocabulary[word] for word in fit.columns[likeliest])
+            likeliest = fit.columns[np.argsort(-fit.model.components_[topic], kind="stable")]
+            words = (document.corpus.vocabulary[word] for word in likeliest)
+            name = " ".join(islice(filterfalse(is_masked, words), TOPIC_WORDS))
             yield float(proportions[topic]), name, np.unique(places[sources == topic])
 
 

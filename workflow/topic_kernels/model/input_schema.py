@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from topic_kernels.arrays import Array, Sparse
+import numpy as np
+
+from topic_kernels.arrays import Array, Matrix, Sparse
 from topic_kernels.corpus import Corpus, Kind
 from topic_kernels.data.counting import count_terms
 from topic_kernels.data.text import Tokenizer
-from topic_kernels.digests import digests
+from topic_kernels.digests import digests, is_masked, masked
 from topic_kernels.errors import InputError
+from topic_kernels.features.base import View
 from topic_kernels.kernels.checks import finite_rows
 from topic_kernels.labels import Labels
 from topic_kernels.readers.form import Form, is_numbering
@@ -26,7 +29,7 @@ class InputSchema:
     """What the training rows looked like.
 
     Attributes:
-        kind, vocabulary: as for the training `Corpus`.
+        kind, vocabulary: as for the training `Corpus`, but a word of one document is `masked`.
         text_columns: the training file's columns that held its texts.
         first_index: the number of the first column, if the training file was LibSVM's.
         tokenizer: None if the training rows were numbers.
@@ -44,17 +47,30 @@ class InputSchema:
     label_column: str | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, tokenizer: Tokenizer | None, *, with_context: bool) -> Self:
+    def of(cls, corpus: Corpus) -> Self:
+        origin = corpus.origin
         return cls(
             kind=corpus.kind,
-            first_index=corpus.origin.first_index,
-            tokenizer=tokenizer,
-            text_columns=corpus.origin.text_columns,
+            first_index=origin.first_index,
+            tokenizer=None if corpus.texts is None else corpus.tokenizer,
+            text_columns=origin.text_columns,
             vocabulary=corpus.vocabulary,
-            context_column=corpus.origin.context_column if with_context else None,
-            context_vocabulary=corpus.context_vocabulary if with_context else [],
-            label_column=corpus.origin.label_column,
+            context_column=origin.context_column,
+            context_vocabulary=corpus.context_vocabulary,
+            label_column=origin.label_column,
         )
+
+    def for_storing(self, corpus: Corpus, views: Sequence[View]) -> Self:
+        """Without the words or tags that no view reads, and with those of one document masked."""
+        words, originals = self.vocabulary, np.unique(corpus.copies())
+        if self.tokenizer and all(view.kind.reads == "texts" for view in views):
+            words = []
+        elif self.kind == "counts" and not is_numbering(words):
+            words = _with_rare_masked(words, corpus.counted()[originals])
+        if corpus.context is None or not any(view.reads_context for view in views):
+            return replace(self, vocabulary=words, context_column=None, context_vocabulary=[])
+        tags = _with_rare_masked(self.context_vocabulary, corpus.context[originals])
+        return replace(self, vocabulary=words, context_vocabulary=tags)
 
     @property
     def form(self) -> Form:
@@ -71,7 +87,13 @@ class InputSchema:
         """A `Corpus`, texts or rows of numbers, as a corpus over the training rows' columns."""
         batch = self.form.aligned(given if isinstance(given, Corpus) else self._as_corpus(given))
         values = batch.values if batch.texts is None else self.count(batch.texts)
-        return replace(batch, values=values, kind=self.kind, vocabulary=self.vocabulary)
+        return replace(
+            batch,
+            values=values,
+            kind=self.kind,
+            vocabulary=self.vocabulary,
+            tokenizer=self.tokenizer,
+        )
 
     def count(self, texts: Sequence[str]) -> Sparse:
         """The texts' counts of the training vocabulary."""
@@ -80,7 +102,9 @@ class InputSchema:
 
     @cached_property
     def _digests(self) -> Array:
-        return digests(self.vocabulary)
+        found = digests(self.vocabulary).tolist()
+        pairs = zip(self.vocabulary, found, strict=True)
+        return np.array([int(w[1:], 16) if is_masked(w) else own for w, own in pairs], np.uint64)
 
     def _as_corpus(self, given: Any) -> Corpus:
         if self.tokenizer:
@@ -95,6 +119,11 @@ class InputSchema:
             width = values.shape[1]
             names = self.vocabulary if width == len(self.vocabulary) else [*map(str, range(width))]
         return _numbered(values.shape[0], values=values, vocabulary=names)
+
+
+def _with_rare_masked(words: list[str], counts: Matrix) -> list[str]:
+    documents = (counts != 0).sum(axis=0)
+    return [word if n > 1 else masked(word) for word, n in zip(words, documents, strict=True)]
 
 
 def as_texts(given: Any, columns: list[str]) -> list[str]:

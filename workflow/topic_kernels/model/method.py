@@ -12,10 +12,9 @@ from topic_kernels import __version__, storage
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.base import FitReport, Fitted, Problem, scores_of
 from topic_kernels.classifiers.calibration import Calibration, calibrate
-from topic_kernels.data.row_hashes import row_hashes
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.features.feature_set import FeatureSet
+from topic_kernels.features.feature_set import FeatureSet, ingredients
 from topic_kernels.features.registry import FEATURES
 from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
@@ -26,6 +25,7 @@ from topic_kernels.model.input_schema import InputSchema
 from topic_kernels.model.neighbours import Neighbours
 from topic_kernels.model.recipe import Input, Recipe
 from topic_kernels.model.task import Task
+from topic_kernels.model.unused import forget_unused
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 
@@ -66,7 +66,7 @@ class Method:
         release: the version of topic-kernels that fitted it.
         calibration: what turns the classifier's scores into probabilities.
         neighbours: the training documents that an explanation can name.
-        training_hashes: the `row_hashes` of the labelled rows that it was trained on, sorted.
+        training_hashes: the `Corpus.hashes` of the labelled rows that it was trained on, sorted.
     """
 
     features: str
@@ -116,26 +116,30 @@ class Method:
             seed,
         )
         classifier, report = recipe.classifier.fit(problem)
-        calibration = neighbours = hashes = None
+        inputs, calibration, neighbours, hashes = recipe.inputs, None, None, None
         if to_store:
-            hashes = np.unique(row_hashes(features.corpus.take(train)))
-            neighbours = Neighbours.of(features, recipe.inputs[0], train, seed)
-            unseen = partial(_unseen_rows, recipe.inputs, HeldOutFeatures(features), train)
+            hashes = np.unique(features.corpus.hashes()[train])
+            unseen = partial(_unseen_rows, inputs, HeldOutFeatures(features), train)
             calibration = calibrate(recipe.classifier, problem, report.params, unseen)
-        views = [features[name] for name in recipe.specs]
+            inputs = forget_unused(classifier, inputs)
+            neighbours = Neighbours.of(features, next(i for i in inputs if i.used), train, seed)
+        specs = ingredients([one.features for one in inputs if one.used], recipe.specs)
+        views = [features[name] for name in specs]
         learned = {
             view.name: view.kind.keep(view.learned) if view.kind.keep else view.learned
             for view in views
             if view.kind.learn
         }
-        with_context = any(view.reads_context for view in views)
+        schema = InputSchema.of(features.corpus)
+        if to_store:
+            schema = schema.for_storing(features.corpus, views)
         return cls(
             features=recipe.features,
             kernel=recipe.kernel,
-            schema=InputSchema.of(features.corpus, features.tokenizer, with_context=with_context),
-            specs=recipe.specs,
+            schema=schema,
+            specs=specs,
             learned=learned,
-            inputs=recipe.inputs,
+            inputs=inputs,
             classifier=classifier,
             report=report,
             release=__version__,
@@ -193,7 +197,9 @@ class Method:
         """As `predictions`, from what `features_of` gave."""
         if len(features.corpus):
             scores = scores_of(self.classifier, self.rows_of(features))
-            unknown = np.all([features[one.features].blank() for one in self.inputs], axis=0)
+            unknown = np.all(
+                [features[one.features].blank() for one in self.inputs if one.used], axis=0
+            )
         else:
             scores, unknown = Scores.of(np.empty((0, len(self.classes_)))), np.empty(0, dtype=bool)
         probabilities = self.calibration.probabilities(scores) if self.calibration else None
@@ -201,7 +207,7 @@ class Method:
 
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""
-        return FeatureSet(self.schema.corpus(X), self.specs, self.learned, self.schema.tokenizer)
+        return FeatureSet(self.schema.corpus(X), self.specs, self.learned)
 
     def rows_of(self, features: FeatureSet) -> Rows:
         """What the classifier reads of each new row."""

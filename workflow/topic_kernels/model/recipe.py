@@ -11,11 +11,12 @@ from topic_kernels.features.plain import RAW
 from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.features.terms import NGRAMS
 from topic_kernels.kernels.base import Rows
+from topic_kernels.kernels.sums import no_columns
 from topic_kernels.model.names import parse
 from topic_kernels.storage import storable
 
 
-@storable("kernel", "features", "needs")
+@storable("kernel", "features", "needs", "used")
 @dataclass(frozen=True)
 class Input:
     """The features that one kernel reads, or the classifier itself if `kernel` is ""."""
@@ -23,9 +24,12 @@ class Input:
     kernel: str
     features: str
     needs: str
+    used: bool = True  # a stored model keeps nothing for a term of a sum that got no weight
 
     def rows(self, features: FeatureSet) -> Rows:
         """A row for each document."""
+        if not self.used:
+            return no_columns(len(features.corpus))
         if self.needs == "fisher":
             return features.fisher_rows(self.features)
         view = features[self.features]

@@ -8,6 +8,7 @@ import numpy as np
 from topic_kernels.arrays import Array, Indices
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.model.near_repeats import near_repeats
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,8 @@ class Task:
     """A labelling of a corpus, and what training on it and splitting it need to know.
 
     Attributes:
-        usable: a mask of the rows that are labelled and not empty.
-        groups: equal for the rows that repeat one document.
+        usable: a mask of the labelled rows that are not empty, or are in a given test set.
+        groups: equal for the rows that repeat one document, exactly or nearly.
         given_test: a mask of the test rows, where the data set comes with its own split.
     """
 
@@ -31,26 +32,34 @@ class Task:
         if task is not None and task not in corpus.tasks:
             raise unknown(f"task of {name}:", task, corpus.tasks)
         labels = corpus.labels if task is None else corpus.tasks[task]
-        empty, apart = corpus.empty(), np.arange(len(corpus))
-        groups = np.where(empty, apart, corpus.copies()) if repeats else apart
-        if corpus.texts is not None:  # stop words or digits alone are enough for some features
-            empty = np.array([not text.strip() for text in corpus.texts], dtype=bool)
-        return cls(
-            name,
-            labels,
-            usable=(labels != UNLABELLED) & ~empty,
-            groups=groups,
-            given_test=corpus.tasks["part"] == "test" if "part" in corpus.tasks else None,
-        )
+        test = corpus.given_test()
+        usable = (labels != UNLABELLED) & (test | ~corpus.empty())
+        groups = _groups(corpus, labels, usable) if repeats else np.arange(len(corpus))
+        return cls(name, labels, usable, groups, test if test.any() else None)
 
     def class_sizes(self) -> dict[str, int]:
         names, counts = np.unique(self.labels[self.usable], return_counts=True)
         return dict(zip(names.tolist(), counts.tolist(), strict=True))
 
 
+def _groups(corpus: Corpus, labels: Array, usable: Array) -> Indices:
+    """Near repeats that make up most of a class are what it looks like, so they stay apart."""
+    groups = near_repeats(corpus)
+    codes = np.unique(labels[usable], return_inverse=True)[1]
+    (group, code), sizes = np.unique([groups[usable], codes], axis=1, return_counts=True)
+    typical = np.isin(groups, group[(sizes > 2) & (sizes > np.bincount(codes)[code] / 2)])
+    groups = np.where(typical, corpus.copies(), len(corpus) + groups)
+    _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
+    return firsts[places]
+
+
 def refuse_small_classes(dataset: str, sizes: dict[str, int], needed: int, remedy: str) -> None:
     if len(sizes) < 2:
-        found = f"only one class, {next(iter(sizes))!r}" if sizes else "no class with any words"
+        found = (
+            f"only one class, {next(iter(sizes))!r}"
+            if sizes
+            else "no labelled document that is not empty"
+        )
         raise InputError(
             f"{dataset} has {found}. Add documents of another class, or check which column holds "
             "the labels (--label-column) and which the texts (--text-column)."

@@ -29,10 +29,11 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
     labels are few.
 
     Args:
-        stop_words: what the topics ignore: a language, a list of words, or "none".
+        stop_words: what the topics ignore: a language, a list of words, "none", or "auto" for
+            the language of the texts.
         class_weight: None aims at plain accuracy, and "balanced" weighs all classes alike.
         n_jobs: how many chains to fit at once; -1 uses every core. It never changes the result.
-        random_state: the seed, a whole number.
+        random_state: a whole number, or a `RandomState` to draw one from.
 
     Attributes:
         classes_: the labels, sorted.
@@ -48,10 +49,10 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         *,
-        stop_words: Any = "english",
+        stop_words: Any = "auto",
         class_weight: str | None = None,
         n_jobs: int | None = None,
-        random_state: int = 0,
+        random_state: Any = 0,
     ) -> None:
         self.stop_words = stop_words
         self.class_weight = class_weight
@@ -80,8 +81,9 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         corpus = count_corpus(corpus, tokenizer)
         task = trainable(corpus, "The training set")
         recipe = with_class_weight(default_recipe(corpus), self.class_weight)
-        seed = int(self.random_state or 0)
-        features = learn_features(corpus, recipe, tokenizer, seed=seed, n_jobs=self.n_jobs)
+        given = self.random_state or 0
+        seed = int(given.randint(2**31) if isinstance(given, np.random.RandomState) else given)
+        features = learn_features(corpus, recipe, seed=seed, n_jobs=self.n_jobs)
         self.method_ = fit_labels(features, recipe, task)
         self.classes_ = classes[np.isin(names, self.method_.classes_)]
         return self

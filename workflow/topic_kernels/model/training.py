@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import Tokenizer
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.model.method import Method
 from topic_kernels.model.presets import NAME, pruning_for
@@ -21,18 +20,16 @@ from topic_kernels.seeds import derive_seed
 def learn_features(
     corpus: Corpus,
     recipe: Recipe,
-    tokenizer: Tokenizer,
     *,
     seed: int,
     name: str = NAME,
     pruning: dict[str, Any] | None = None,
     n_jobs: int | None = None,
 ) -> FeatureSet:
-    """The recipe's features, learned from every row of a corpus that `tokenizer` has counted."""
+    """The recipe's features, learned from every row of a counted corpus."""
     return FeatureSet(
         corpus,
         recipe.specs,
-        tokenizer=None if corpus.texts is None else tokenizer,
         pruning=pruning or pruning_for(corpus),
         name=name,
         seed=seed,

@@ -31,6 +31,7 @@ class Roles:
     label: int | None = None
     id: int | None = None
     context: int | None = None
+    part: int | None = None
 
 
 class _Column:
@@ -69,11 +70,12 @@ class _Column:
         of_labels = (names.LABELS[0] | names.LABELS[1]).intersection(names.words(name))
         if self.label_rank is None and self.classes and self.last_word in of_labels:
             self.label_rank = len(names.LABELS)
+        self.partitions = names.are_partitions(present)
         self.bookkeeping = (
             self.index
             or self.dates
             or (self.last_word in names.BOOKKEEPING and not of_labels)
-            or names.are_partitions(present)
+            or self.partitions
         )
         self.text_rank = names.rank(name, names.BODIES)
         if self.text_rank is None and self.prose:
@@ -117,15 +119,26 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
         for n, cells in enumerate(zip(*sample, strict=True))
     ]
 
+    if any(column.prose and column.variety > 0.5 for column in columns):
+        for column in columns:  # beside texts that differ, a few long phrases name classes
+            if column.prose and column.words < 16 and 1 < len(column.distinct) <= column.filled / 8:
+                column.prose, column.classes = False, True
+                column.text_rank = names.rank(column.name, names.BODIES)
+    has_labels = options.labels is None and not options.no_labels
+
     def free(*reserved: _Column) -> list[_Column]:
-        taken = {*roles.texts, *roles.features, roles.label, roles.id, roles.context}
+        taken = {*roles.texts, *roles.features, roles.label, roles.id, roles.context, roles.part}
         return [c for c in columns if c.position not in taken and c not in reserved]
 
     may_be_text = options.content in (None, "text")
-    if reading.form and roles.label is None and options.labels is None and len(columns) > 1:
+    if roles.label is None and has_labels:
+        roles.label = table.label
+    if reading.form and roles.label is None and has_labels and len(columns) > 1:
         wanted = names.plain(reading.form.label_column or "")
         roles.label = next((c.position for c in free() if c.plain == wanted != ""), None)
     trained = reading.form.columns if reading.form else ()
+    if may_be_text and not roles.texts and reading.form and table.columns == reading.form.table:
+        roles.texts = [table.columns.index(name) for name in trained]
     if may_be_text and not roles.texts and table.has_header:
         roles.texts = _as_in_training(free(), trained, reading)
     trained_on = [column.position for column in free() if column.name in trained]
@@ -139,8 +152,13 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
         roles.texts = _texts(free(*named), reading)
     if roles.id is None and columns[0] in free(*named):
         roles.id = 0 if _holds_ids(columns[0], roles, table.has_header, len(free(*named))) else None
-    if roles.label is None and options.labels is None:
+    if roles.label is None and has_labels:
         roles.label = _label(table, named, _labels_by_content(free(), roles), reading)
+    partitions = sorted(
+        (c for c in free() if c.partitions), key=lambda c: c.last_word not in names.BOOKKEEPING
+    )
+    if partitions:
+        roles.part = partitions[0].position
     if not (roles.texts or roles.features):
         rivals = [c for c in free() if c in named and (c.classes or not c.numeric)]
         if rivals and reading.need_labels:
@@ -220,11 +238,11 @@ def _label(
     likely = [column for column in likely if len(column.distinct) > 1] or likely
     likely = [column for column in likely if not column.nearly_empty] or likely
     likely = [column for column in likely if not column.numeric] or likely
-    passed_over = [column for column in repeating if column.bookkeeping and not column.index]
+    passed_over = [c for c in repeating if c.bookkeeping and not (c.index or c.partitions)]
     if passed_over and not (named or reading.form):
         reading.warn(
-            f"The labels were not taken from {_named(passed_over)}, which may be a partition, a "
-            "date or an id. If they are there, give --label-column."
+            f"The labels were not taken from {_named(passed_over)}, which may be a date or an "
+            "id. If they are there, give --label-column."
         )
     ranks = {column: column.label_rank or 0 for column in named or likely}
     best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
@@ -238,6 +256,7 @@ def _label(
     if len(best) != 1:
         return None
     [chosen] = best
+    reading.origin.labels_guessed = chosen.label_rank not in (0, 1)
     rivals = [column for column, rank in ranks.items() if ranks[chosen] > 0 or rank <= 1]
     rivals += [column for column in likely if ranks[chosen] > 1 and column not in rivals]
     rivals.remove(chosen)

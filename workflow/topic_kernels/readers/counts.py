@@ -76,7 +76,7 @@ def read_pairs(source: Source, reading: Reading) -> Corpus:
     corpus = matrix_corpus(
         name, values, options.content or ("counts" if ldac else None), first_index
     )
-    corpus = replace(corpus, labels=label_array(name, _one_spelling(labels)))
+    corpus = replace(corpus, labels=label_array(name, labels))
     return replace(corpus, vocabulary=vocabulary) if named else corpus
 
 
@@ -85,13 +85,6 @@ def _not_a_pair(name: str, number: int, field: str) -> InputError:
         f"{name}, line {number}: {excerpt(field)} is not a word and its count, such as 12:3. "
         "Correct it, or check --format."
     )
-
-
-def _one_spelling(labels: list[str]) -> list[str]:
-    """To LibSVM, +1, 1 and 1.0 are one label. The first spelling stands for them all."""
-    first: dict[float, str] = {}
-    numeric = re.compile(r"[-+]?\d{1,15}(\.0*)?").fullmatch
-    return [first.setdefault(float(label), label) if numeric(label) else label for label in labels]
 
 
 def read_matrix_market(source: Source, reading: Reading) -> Corpus:

@@ -52,8 +52,19 @@ def delimited_table(source: Source, reading: Reading) -> Table:
             origin.format = "tsv" if origin.delimiter == "\t" else "csv"
             return find_table(source.name, "line", _rows(source, dialect, reading), reading)
     origin.format = "lines"
+    if not options.format and _start_with_labels(head):
+        split = ((n, [*line.split(None, 1), ""][:2]) for n, line in enumerate(source.lines(), 1))
+        coded = ((n, [cell.strip() for cell in cells]) for n, cells in split if cells[0])
+        return Table(source.name, "line", ["label", "text"], coded)
     rows = ((n, [text] if text else []) for n, text in enumerate(map(str.strip, source.lines()), 1))
     return find_table(source.name, "line", rows, reading, header=named and not options.format)
+
+
+def _start_with_labels(head: list[str]) -> bool:
+    """Whether every line starts with a number or a code such as HUM:ind, and those repeat."""
+    found = [re.fullmatch(r"([-+]?\d{1,3}|[A-Z]+:\w+) +(\S.*)", line) for line in head]
+    labels = {match[1] for match in found if match}
+    return all(found) and len(head) > 3 and len(labels) <= len(head) / 2
 
 
 def _may_have_columns(head: list[str], reading: Reading) -> bool:

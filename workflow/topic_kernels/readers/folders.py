@@ -47,10 +47,9 @@ class _Member(NamedTuple):
         return bool(self.open) and not _NOT_TEXT.fullmatch(suffix_of(self.parts[-1]))
 
 
-def documents(place: Path | Source, reading: Reading) -> Iterator[Row]:
-    """A row of id, label and text for each text file."""
+def documents(place: Path | Source, wrappers: int, depth: int, reading: Reading) -> Iterator[Row]:
+    """A row of id, label, text and top folder for each text file."""
     name, origin = place.name if isinstance(place, Source) else str(place), reading.origin
-    wrappers, depth = _depths(place, reading)
     number = 0
     for member in _members(place):
         path, hidden = "/".join(member.parts), member.hidden_part()
@@ -65,7 +64,7 @@ def documents(place: Path | Source, reading: Reading) -> Iterator[Row]:
             number += 1
             label = member.parts[depth] if len(member.parts) > depth + 1 else UNLABELLED
             first = wrappers if origin.format == "archive" else 0
-            yield number, ["/".join(member.parts[first:]), label, text]
+            yield number, ["/".join(member.parts[first:]), label, text, member.parts[wrappers]]
             continue
         origin.skipped_files += 1
     if not number:
@@ -99,16 +98,13 @@ def visible_files(folder: Path) -> list[Path]:
     return [file for file in _walk(folder) if file.is_file() and not _HIDDEN.fullmatch(file.name)]
 
 
-def _depths(place: Path | Source, reading: Reading) -> tuple[int, int]:
+def depths(place: Path | Source, reading: Reading) -> tuple[int, int]:
     """How many folders wrap everything, and how many lie above the classes."""
     folders = {m.parts[:-1] for m in _members(place) if m.is_content() and m.may_be_text()}
     wrappers = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     inner = [folder[wrappers:] for folder in folders if folder[wrappers:]]
     if any(len(f) > 1 for f in inner) and all(names.are_partitions(f[:1]) for f in inner):
-        reading.warn(
-            "The training and test folders were pooled, and the folders in them taken as the "
-            "classes. To use only one, give its path."
-        )
+        reading.origin.partition = "the top folders"
         return wrappers, wrappers + 1
     if names.are_partitions(list({folder[0] for folder in inner})):
         reading.warn("The folders were taken as classes, although they are named like partitions.")
@@ -128,8 +124,8 @@ def _text(name: str, member: _Member, reading: Reading) -> str | None:
     source = source.decoded(None if b"\0" in data and "utf-16" not in str(encoding) else encoding)
     if source.encoding is None or data.startswith((b"%PDF-", b"{\\rtf")):
         return None
-    note_encoding(source, "/".join(member.parts), reading)
-    text = source.text(longest + 1, "strict" if encoding else "replace")
+    note_encoding(source, reading)
+    text = source.text(longest + 1)
     if len(text) > longest:
         raise limits.too_long(name)
     return text.strip()

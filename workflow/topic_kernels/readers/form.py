@@ -10,6 +10,7 @@ from scipy import sparse
 
 from topic_kernels.arrays import Matrix
 from topic_kernels.corpus import Corpus
+from topic_kernels.digests import is_masked, masked
 from topic_kernels.errors import InputError, listed
 from topic_kernels.readers.names import plain
 
@@ -25,6 +26,8 @@ class Form:
         content: "text", "counts" or "features".
         columns: the columns that held the texts, or else the names of the numbers.
         tags: the context's vocabulary, if it is to be kept.
+        classes: their spellings are the ones that the other file's labels get.
+        table: all of the training table's columns, if they are known.
     """
 
     content: str
@@ -32,6 +35,8 @@ class Form:
     label_column: str | None = None
     first_index: int | None = None
     tags: list[str] = field(default_factory=list)
+    classes: Sequence[str] = ()
+    table: Sequence[str] = ()
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
@@ -42,6 +47,8 @@ class Form:
             label_column=origin.label_column,
             first_index=origin.first_index,
             tags=corpus.context_vocabulary,
+            classes=list(corpus.labels.sizes()),
+            table=origin.columns,
         )
 
     def aligned(self, rows: Corpus) -> Corpus:
@@ -79,7 +86,9 @@ class Form:
                 warnings.warn("One file names no columns: matched by order.", stacklevel=2)
             return wanted[: len(names)]
         known, given = set(wanted), set(names)
-        missing = {plain(name): name for name in wanted if name not in given}
+        missing = {
+            plain(name): name for name in wanted if name not in given and not is_masked(name)
+        }
         if self.content == "features":  # but words that are spelled differently do differ
             names = [name if name in known else missing.pop(plain(name), name) for name in names]
         only_zeros_missing = self.content == "counts" and not known.isdisjoint(names)
@@ -103,6 +112,8 @@ def _in_columns(values: Matrix, names: Sequence[str], wanted: Sequence[str]) -> 
     if names == wanted and values.shape[1] == len(wanted):
         return sparse.csr_array(values)
     place = {name: column for column, name in enumerate(names)}
+    if any(map(is_masked, wanted)):
+        place |= {masked(name): column for column, name in enumerate(names)}
     blank = sparse.csr_array((values.shape[0], 1), dtype=values.dtype)
     padded = sparse.hstack([sparse.csr_array(values), blank], format="csr")
     return padded[:, [place.get(name, values.shape[1]) for name in wanted]]

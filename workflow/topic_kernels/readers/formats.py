@@ -26,6 +26,19 @@ _SUFFIXES = {
     **{".ldac": "ldac", ".lda-c": "ldac", ".uci": "uci", ".arff": "arff"},
     **{".svm": "libsvm", ".libsvm": "libsvm", ".svmlight": "libsvm", ".mtx": "mtx", ".mm": "mtx"},
 }
+# Structured files that would otherwise pass for a document on each line: ending, and start.
+_UNREAD = {
+    "a list of references": (
+        r"ris|nbib|enw|bib", r"TY  - |PMID- \d|%0 \w.*\n%|FN .*\nVR |(%.*\n)*@\w+\{[^\s,]*,\n"
+    ),
+    "YAML": (r"ya?ml", r"%YAML|(---\n)?(version: .*\n)?nlu:\n"),
+    "XML or HTML": (r"xml|x?html?|sgml?|rss", r"(?i)<\?xml|<!doctype|<html"),
+    "a mailbox": (r"mbox|eml", r"From \S+ +\w{3} \w{3} +\d+ \d\d:"),
+    "subtitles": (r"srt|vtt", r"WEBVTT|1\n\d\d:\d\d:\d\d,\d+ -->"),
+    "annotated tokens": (r"conllu?", r"-DOCSTART-|# (sent_id|newdoc)"),
+    "SQL": (r"sql", r"(--.*\n)*(CREATE TABLE|INSERT INTO) \S+ (\(|VALUES)"),
+    "settings or code": (r"toml|ini|ipynb", r"(?!)"),
+}  # fmt: skip
 _PAIR = re.compile(r"\S+:[-+]?[.\d][-+.\deE]*")
 
 
@@ -44,20 +57,14 @@ def identify(source: Source, reading: Reading) -> Source:
             f"{source.name} is neither text nor a format that can be read. Save it as CSV, XLSX, "
             "JSON Lines or Parquet. If it is text, give its --encoding."
         )
-    note_encoding(source, source.name, reading)
+    note_encoding(source, reading)
     origin.format = options.format or _text_format(source)
     return source
 
 
-def note_encoding(source: Source, name: str, reading: Reading) -> None:
+def note_encoding(source: Source, reading: Reading) -> None:
     known = set(filter(None, (reading.origin.encoding or "").split(", ")))
     reading.origin.encoding = ", ".join(sorted(known | {str(source.encoding)}))
-    if not (reading.options.encoding or str(source.encoding).startswith("utf")):
-        reading.warn(
-            "Text that is not Unicode was read as Western European (Windows-1252): {}. If it is in "
-            "another alphabet, its words are garbled: give --encoding, such as cp1251 or gb18030.",
-            name,
-        )
 
 
 def _binary_format(source: Source) -> str | None:
@@ -88,6 +95,14 @@ def _text_format(source: Source) -> str:
     if suffix in _SUFFIXES:
         return _SUFFIXES[suffix]
     top, lines = "\n".join(lines), lines[:200]
+    for kind, (endings, start) in _UNREAD.items():
+        if re.fullmatch(endings, suffix[1:]) or (
+            suffix not in (".csv", ".tsv") and re.match(start, top)
+        ):
+            raise InputError(
+                f"{source.name} is {kind}, which is not read. Export a table with a row for each "
+                "document, as CSV, XLSX or JSON Lines. If each line is one, give --format lines."
+            )
     for name, start in _STARTS.items():
         if re.match(start, top):
             return name

@@ -15,20 +15,33 @@ from topic_kernels.readers.form import Form
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
 
-_OF_ANY_FORMAT = ("vocabulary", "context_column", "label_case", "missing_label", "several_labels")
-_LAYOUT = ("format", "encoding", "delimiter", "quotes", "header", "transpose", "variable")
+# These say what the data means. The others say how one file was saved, and apply to it alone.
+_OF_THE_DATA = (
+    *("vocabulary", "context_column", "label_case"),
+    *("missing_label", "several_labels", "split"),
+)
+# No file shows these, so they pass to one of the same kind.
+_OF_MATRICES = ("transpose", "variable")
+
+
+def without_test_rows(corpus: Corpus, path: Path) -> Corpus:
+    """Without the rows that its own partition marks as a test set."""
+    test = corpus.given_test()
+    if test.all():
+        raise InputError(f"{path} marks every row as test. To use them anyway, give --split all.")
+    kept = corpus.take(np.flatnonzero(~test)) if test.any() else corpus
+    return replace(kept, tasks={}, origin=replace(corpus.origin, test_left_out=int(test.sum())))
 
 
 def with_test_rows(corpus: Corpus, source: Path, path: Path, options: ReadOptions) -> Corpus:
     """`corpus`, read from `source` with `options`, and then the labelled rows at `path`.
 
+    If that file marks some rows as its test set, only those are taken. It may be `source` itself.
     The task "part" says which is which, for `sampling: given`. The texts are not counted yet.
     """
-    if path.suffix == source.suffix:
-        options = replace(options, labels=None, label_column=None)
-    else:
-        options = ReadOptions(**{key: getattr(options, key) for key in _OF_ANY_FORMAT})
-    whole = _read_like(corpus, path, options)
+    whole = _read_like(corpus, source, path, options, need_labels=True)
+    if whole.given_test().any():
+        whole = whole.take(np.flatnonzero(whole.given_test()))
     test = whole.take(np.flatnonzero(whole.labels.labelled))
     if not len(test):
         raise InputError(f"{path} has no labels. Give --test a file that holds its own.")
@@ -55,8 +68,10 @@ def with_unlabelled(corpus: Corpus, source: Path, path: Path, options: ReadOptio
             f"{source} holds {corpus.kind}, and only topics of texts or counts can learn from "
             "unlabelled rows. Leave out --unlabelled."
         )
-    layout = {key: getattr(options, key) for key in _LAYOUT if path.suffix == source.suffix}
-    more = _read_like(corpus, path, ReadOptions(vocabulary=options.vocabulary, **layout))
+    more = _read_like(
+        corpus, source, path, replace(options, context_column=None), need_labels=False
+    )
+    more = without_test_rows(more, path)
     more = replace(more, labels=Labels.none(len(more)))
     added = FurtherFile(path.name, len(more), len(more), text_columns=more.origin.text_columns)
     warnings = [f"{path.name}: {warning}" for warning in more.origin.warnings]
@@ -65,9 +80,16 @@ def with_unlabelled(corpus: Corpus, source: Path, path: Path, options: ReadOptio
     return replace(_joined(corpus, more, ids), origin=origin)
 
 
-def _read_like(corpus: Corpus, path: Path, options: ReadOptions) -> Corpus:
+def _read_like(
+    corpus: Corpus, source: Path, path: Path, options: ReadOptions, *, need_labels: bool
+) -> Corpus:
+    if not path.samefile(source):
+        shared = _OF_THE_DATA + (_OF_MATRICES if path.suffix == source.suffix else ())
+        options = ReadOptions(**{key: getattr(options, key) for key in shared})
     form = Form.of(corpus)
-    [rows] = stream_corpus(path, options, batch_size=sys.maxsize, form=form)
+    [rows] = stream_corpus(
+        path, options, batch_size=sys.maxsize, form=form, need_labels=need_labels
+    )
     try:
         return form.aligned(rows)
     except InputError as problem:

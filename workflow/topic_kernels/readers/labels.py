@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import ListCell
 
 MISSING = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"])
+_LIKELY_MISSING = MISSING - {"none", "-", "inf", "-inf"}
+_MOST_COMPARED = 200
 _LIST = re.compile(r"""\[(['"].*['"]|[\d, ]*)\]""")  # as pandas saves one
 
 
@@ -60,14 +63,17 @@ class Classes:
 
     def __init__(self, name: str, reading: Reading) -> None:
         self.name, self.reading = name, reading
-        self.spellings: dict[str, list[str]] = {}
-        self.looks: dict[str, str] = {}
+        self.known = set(reading.form.classes if reading.form else ())
+        self.spellings = {self._meaning(label): label for label in sorted(self.known)}
 
     def settle(self, labels: Labels) -> Labels:
         counts = Counter(labels.tolist())
         single = self._single(set(counts))
         final = {label: self._spelling(single[label]) for label, _ in counts.most_common()}
-        return labels.renamed(final)
+        settled = labels.renamed(final)
+        if not self.reading.form:
+            self._name_likely_slips(settled.sizes())
+        return settled
 
     def _single(self, labels: set[str]) -> dict[str, str]:
         """Each label's one class, if it has one."""
@@ -94,30 +100,47 @@ class Classes:
                     "give --several-labels first or skip.",
                     label,
                 )
-        return single | {str(options.missing_label or ""): UNLABELLED}
+        missing = {self._meaning(str(label)) for label in options.missing_label}
+        return single | {label: UNLABELLED for label in labels if self._meaning(label) in missing}
+
+    def _meaning(self, label: str) -> str:
+        """What the spellings of one class share. A whole number may be written as 1, +1 or 1.0."""
+        if number := re.fullmatch(r"\+?(-?\d+)(?:[.,]0{1,2}|\.0*)?", label):
+            return number[1]
+        keeps_case = self.reading.options.label_case == "keep"
+        return label if keeps_case else unicodedata.normalize("NFKC", label).casefold()
 
     def _spelling(self, label: str) -> str:
-        """If cases are merged, the spelling that was commonest when they were first met."""
-        warn, case = self.reading.warn, self.reading.options.label_case
-        known = self.spellings.setdefault(label.casefold(), [])
-        if label not in known:
-            known.append(label)
-            look = re.sub(r"\.0*$", "", unicodedata.normalize("NFKC", label).casefold())
-            if len(known) > 1 and case is None:
-                warn(
-                    "Labels that differ only in case were kept apart: {}. "
-                    "Give --label-case merge or --label-case keep.",
-                    f"{known[0]} / {label}",
-                )
-            if len(known) == 1 and self.looks.setdefault(look, label) != label:
-                warn(
-                    "Labels that look alike were kept apart: {}. If they are one class, "
-                    "spell them the same in the file.",
-                    f"{self.looks[look]} / {label}",
-                )
-            if label.lower() in MISSING - {"none", "-"}:
-                warn("{} was read as a class. If it means no label, give --missing-label.", label)
-        return known[0] if case == "merge" else label
+        """The training file's spelling, or else the one that was commonest when first met."""
+        reading = self.reading
+        if label in self.known:
+            return label
+        spelling = self.spellings.setdefault(self._meaning(label), label)
+        if spelling != label and not reading.form:
+            reading.warn("These were read as one class each: {}.", f"{spelling} / {label}")
+        undeclared = spelling not in self.known and "" not in reading.options.missing_label
+        if undeclared and label.lower() in _LIKELY_MISSING:
+            doubt = (
+                f"{label!r} may be a class, or may mean no label. If it means none, give "
+                f"--missing-label '{label}'. If it is a class, give --missing-label ''."
+            )
+            if reading.need_labels:
+                raise InputError(f"{self.name}: {doubt}")
+            reading.warn(doubt)
+        return spelling
+
+    def _name_likely_slips(self, sizes: dict[str, int]) -> None:
+        if {"-1", "0", "1", "2"} <= sizes.keys() and "-2" not in sizes:
+            self.reading.warn("-1 was read as a class. If it means none, give --missing-label -1.")
+        common = sorted(sizes, key=lambda label: -sizes[label])[:_MOST_COMPARED]
+        for label in sorted(sizes, key=sizes.__getitem__)[:_MOST_COMPARED]:
+            larger = [one for one in common if sizes[one] >= 5 * sizes[label]]
+            if sizes[label] <= 3 and not any(map(str.isdigit, label)):
+                for meant in get_close_matches(label, larger, n=1, cutoff=0.8):
+                    sentence = (
+                        "These rare labels look like slips, and are classes until mended: {}."
+                    )
+                    self.reading.warn(sentence, f"{label} for {meant}")
 
 
 def with_ids(corpus: Corpus, ids: Sequence[str]) -> Corpus:

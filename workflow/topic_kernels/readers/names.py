@@ -67,3 +67,7 @@ def are_partitions(values: Sequence[str]) -> bool:
     parts = [value for value in values if _PARTITION.fullmatch(value)]
     trains = any("train" in part.lower() for part in parts)
     return bool(parts) and (len(parts) == len(values) or (trains and len(parts) > len(values) / 2))
+
+
+def marks_test(value: str) -> bool:
+    return bool(re.fullmatch(r"(?i)(.*[-_ ])?(test(ing)?|hold-?out)[-_ ]?(set|\d+)?", value))

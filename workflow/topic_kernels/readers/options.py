@@ -15,6 +15,7 @@ CHOICES = {
     "decimal": (".", ","),
     "quotes": ("standard", "single", "none"),
     "label_case": ("keep", "merge"),
+    "split": ("all",),
     "several_labels": ("first", "skip", "whole"),
 }
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
@@ -35,19 +36,21 @@ class ReadOptions:
         vocabulary: a file that names the columns of counts or features, one a line.
         format: one of `FORMATS`.
         content: whether a table or matrix holds "text", "counts" or "features".
-        encoding: any encoding that Python knows.
+        encoding: any encoding that Python knows. A file in UTF-8 is read as such regardless.
         delimiter: one character, or tab, comma, semicolon, pipe or space.
         quotes: cells are quoted in the "standard" way, or with "single" quotes, or have "none".
         sheet: the sheet of a workbook.
         header: whether the table's first row names its columns.
         decimal: the decimal mark, "." or ",".
-        label_case: "keep" or "merge" labels that differ only in case.
+        label_case: "keep" apart labels that differ only in case, or "merge" them, as by default.
         variable: the matrix to take from an NPZ or MAT file.
         transpose: a matrix file has a column, not a row, for each document.
         first_index: the number, 0 or 1, of the first word in an LDA-C or LibSVM file.
-        missing_label: a label, such as "NA", that stands for no label.
+        missing_label: labels, such as "NA", that stand for no label. With "", there are none.
         several_labels: of a row with several labels, take the "first", "skip" them all, or take
             the "whole" cell as the name of one class.
+        no_labels: no column or folder holds labels.
+        split: "all" ignores a partition that marks some rows as a test set.
     """
 
     text_column: tuple[str | int, ...] = ()
@@ -68,13 +71,18 @@ class ReadOptions:
     variable: str | None = None
     transpose: bool = False
     first_index: int | None = None
-    missing_label: str | None = None
+    missing_label: tuple[str, ...] = ()
     several_labels: str | None = None
+    no_labels: bool = False
+    split: str | None = None
 
     def __post_init__(self) -> None:
-        given = self.text_column
-        columns = (given,) if isinstance(given, str | int) else tuple(given or ())
-        object.__setattr__(self, "text_column", columns)
+        for name in ("text_column", "missing_label"):
+            given = getattr(self, name)
+            values = (given,) if isinstance(given, str | int) else tuple(given or ())
+            object.__setattr__(self, name, values)
+        if self.no_labels and self.label_column is not None and self.labels is None:
+            raise InputError("--no-labels contradicts --label-column. Leave one out.")
         for name, choices in CHOICES.items():
             if getattr(self, name) not in (None, *choices):
                 raise unknown(f"--{name.replace('_', '-')}", getattr(self, name), choices)

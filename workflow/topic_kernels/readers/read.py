@@ -6,8 +6,9 @@ from pathlib import Path
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, listed
+from topic_kernels.labels import Labels
 from topic_kernels.origin import Origin
-from topic_kernels.readers import counts, folders, records, side_files, variables
+from topic_kernels.readers import counts, exports, folders, records, side_files, variables
 from topic_kernels.readers.columns import Roles
 from topic_kernels.readers.delimited import delimited_table
 from topic_kernels.readers.form import Form
@@ -59,7 +60,8 @@ def read_corpus(
     corpus = _whole(Path(path), reading)
     labels = Classes(options.labels or str(path), reading).settle(corpus.labels)
     if need_labels and not labels.labelled.any():
-        raise InputError(f"{path} has no labels. {_how_to_label(reading.origin)}")
+        remedy = "Leave out --no-labels." if options.no_labels else _how_to_label(reading.origin)
+        raise InputError(f"{path} has no labels. {remedy}")
     if corpus.texts is not None and not any(corpus.texts):
         reading.warn("Every text is empty. In a table, check --text-column.")
     if repeated := list(dict.fromkeys(corpus.repeated_ids.values())):
@@ -76,16 +78,18 @@ def stream_corpus(
     *,
     batch_size: int,
     form: Form | None = None,
+    need_labels: bool = False,
 ) -> Iterator[Corpus]:
     """The documents in order, at most `batch_size` at a time, with labels if there are any.
 
     With the `form` of a training file, its columns are taken wherever this file has them. Ids are
     unique only within a batch. Each batch has its own `context_vocabulary`. Its `origin` covers all
-    that has been read so far, so the last batch has every warning.
+    that has been read so far, so the last batch has every warning. With `need_labels`, a doubt
+    about the labels is an error.
     """
     if form and form.content != "text":
         options = replace(options, content=options.content or form.content)
-    reading = Reading(options, form=form)
+    reading = Reading(options, need_labels, form)
     if options.labels is None and options.vocabulary is None:
         parts = _corpora(Path(path), reading, batch_size)
     else:
@@ -139,14 +143,24 @@ def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[C
                 f"{origin.format}. Leave it out, or check --format."
             )
     if source and origin.format in _MATRICES:
-        return iter([_MATRICES[origin.format](source, reading)])
+        corpus = _MATRICES[origin.format](source, reading)
+        return iter(
+            [replace(corpus, labels=Labels.none(len(corpus))) if options.no_labels else corpus]
+        )
     if source and origin.format in _TABLES:
-        return table_corpora(_TABLES[origin.format](source, reading), reading, batch_size)
-    rows = folders.documents(source or path, reading)
+        return table_corpora(_table(source, reading), reading, batch_size)
+    rows = folders.documents(source or path, *folders.depths(source or path, reading), reading)
     if batch_size is None:
         rows = iter(sorted(rows, key=lambda row: row[1][0].split("/")))
-    table = Table(str(path), "file", ["id", "label", "text"], rows)
-    return table_corpora(table, reading, batch_size, Roles(id=0, label=1, texts=[2]))
+    table = Table(str(path), "file", ["id", "label", "text", "folder"], rows)
+    roles = Roles(
+        [2], id=0, label=None if options.no_labels else 1, part=3 if origin.partition else None
+    )
+    return table_corpora(table, reading, batch_size, roles)
+
+
+def _table(source: Source, reading: Reading) -> Table:
+    return exports.as_meant(_TABLES[str(reading.origin.format)](source, reading))
 
 
 def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
@@ -158,13 +172,13 @@ def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
         labels = variables.read_labels(source, own)
     elif own.origin.format in _TABLES:
         table_of = _TABLES[own.origin.format]
-        if len((table := table_of(source, own)).columns) > 1:
-            labels = side_files.by_id(table, corpus.typed_ids(), reading)
+        if len((table := _table(source, own)).columns) > 1:
+            labels = side_files.by_id(table, corpus, reading)
         if labels is None and table_of is not delimited_table:
             rows = table_of(source, Reading(ReadOptions(header=False))).rows
             labels = side_files.in_order([cells[-1] for _, cells in rows], len(corpus), wanted)
     if labels is None:
-        labels = side_files.in_order(side_files.side_lines(path, reading), len(corpus), wanted)
+        labels = side_files.in_order(side_files.side_lines(path), len(corpus), wanted)
     if len(labels) != len(corpus):
         advice = "Give --labels one a line with no header, or a table with columns id and label."
         if corpus.values is not None and corpus.values.shape[1] == len(labels):
@@ -172,7 +186,7 @@ def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
         raise InputError(
             f"{path} has {len(labels):,} labels, but there are {len(corpus):,} documents. {advice}"
         )
-    reading.origin.label_column = None
+    reading.origin.label_column, reading.origin.labels_guessed = None, False
     return replace(corpus, labels=label_array(path, labels))
 
 

@@ -10,7 +10,8 @@ from pyarrow import Table as ArrowTable
 from pyarrow.parquet import ParquetFile
 
 from topic_kernels.errors import InputError
-from topic_kernels.readers import limits
+from topic_kernels.readers import limits, names
+from topic_kernels.readers.exports import record_reader
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, parsing
 from topic_kernels.readers.table import Row, Table, as_cell, known_names
@@ -26,9 +27,14 @@ _ARFF_VALUE = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}]+"""
 
 
 def jsonl_table(source: Source, reading: Reading) -> Table:
+    lines = _filled_lines(source, Reading(reading.options))
+    read = record_reader(_parse(line, source.name, number) for number, line in lines)
+
     def records(reading: Reading) -> Iterator[tuple[int, dict[str, Any]]]:
         for number, line in _filled_lines(source, reading):
-            yield number, _record(_parse(line, source.name, number), source.name, "line", number)
+            with parsing(f"{source.name}, line {number}", (AttributeError, TypeError)):
+                value = read(_parse(line, source.name, number))
+            yield number, _record(value, source.name, "line", number)
 
     # The first pass finds every key, since a label may appear only late in the file.
     columns = _keys(source.name, records(Reading(reading.options)))
@@ -45,15 +51,27 @@ def json_table(source: Source, reading: Reading) -> Table:
             f'{source.name} has no one list of documents. Save it as [{{"text": ..., "label": '
             "...}, ...], or as JSON Lines."
         )
+    with parsing(source.name):
+        value = list(map(record_reader(value), value))
     records = [(n, _record(item, source.name, "record", n)) for n, item in enumerate(value, 1)]
     columns = _keys(source.name, records)
     return Table(source.name, "record", columns, _rows(records, columns))
 
 
 def _as_records(value: dict[str, Any], reading: Reading) -> list[Any] | None:
-    """The records in an object: its one list of them, or any of pandas's orientations."""
+    """An object's records: its one list, a list for each partition, or as pandas lays them out."""
     parts = list(value.values())
     lists = [part for part in parts if part and isinstance(part, list)]
+    if (
+        len(parts) > 1
+        and all(isinstance(p, list) for p in parts)
+        and names.are_partitions([*value])
+    ):
+        return [
+            _record(item, key, "record", n) | {"split": key}
+            for key in value
+            for n, item in enumerate(value[key], 1)
+        ]
     if len(of_records := [part for part in lists if isinstance(part[0], dict)]) == 1:
         return of_records[0]
     if {"columns", "data"} <= value.keys() <= {"columns", "index", "data"}:
@@ -143,15 +161,41 @@ def parquet_table(source: Source, reading: Reading) -> Table:
             file = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             limits.check_size(source.name, sum(g.total_byte_size for g in groups), source.size)
-            yield 0, file.schema_arrow.empty_table().flatten().column_names
+            columns = file.schema_arrow.empty_table().flatten().column_names
+            classes = _class_names(file.schema_arrow.metadata or {})
+            yield 0, columns
             batches = file.iter_batches(1024, use_threads=False)
             tables = (ArrowTable.from_batches([batch]).flatten() for batch in batches)
             rows = (zip(*(column.to_pylist() for column in t.columns), strict=True) for t in tables)
             for number, row in enumerate(chain.from_iterable(rows), 1):
-                yield number, [as_cell(value) for value in row]
+                yield (
+                    number,
+                    [
+                        as_cell(_named(value, classes.get(name)))
+                        for name, value in zip(columns, row, strict=True)
+                    ],
+                )
 
     rows = names_and_rows()
     return Table(source.name, "row", next(rows)[1], rows)
+
+
+def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
+    """Hugging Face stores a class as a number, and the names apart, by column."""
+    about = json.loads(metadata.get(b"huggingface", b"{}")).get("info", {}).get("features", {})
+    of_items = {
+        name: one[0] if isinstance(one, list) else one.get("feature", one)
+        for name, one in about.items()
+    }
+    return {name: one["names"] for name, one in of_items.items() if "names" in one}
+
+
+def _named(value: Any, classes: list[str] | None) -> Any:
+    if classes is None or value is None:
+        return value
+    if isinstance(value, list):
+        return [_named(item, classes) for item in value]
+    return classes[value] if value >= 0 else None
 
 
 def fasttext_table(source: Source, reading: Reading) -> Table:

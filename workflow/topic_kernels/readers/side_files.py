@@ -11,19 +11,16 @@ from topic_kernels.errors import InputError, listed
 from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import names
 from topic_kernels.readers.columns import position_of
+from topic_kernels.readers.exports import is_our_own
 from topic_kernels.readers.form import OPEN_ENDED
-from topic_kernels.readers.formats import note_encoding
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source
 from topic_kernels.readers.table import Table
 
 
-def side_lines(path: str, reading: Reading) -> list[str]:
-    """The stripped lines. --encoding describes the data, and a side file that is not Unicode."""
+def side_lines(path: str) -> list[str]:
     source = Source.at(path).decoded(None)
-    if not str(source.encoding).startswith("utf"):
-        source = replace(source, encoding=reading.options.encoding or source.encoding or "utf-8")
-        note_encoding(source, path, reading)
+    source = replace(source, encoding=source.encoding or "utf-8")
     return [line.strip() for line in source.lines()]
 
 
@@ -43,9 +40,9 @@ def in_order(lines: list[str], documents: int, header: str | int | None) -> list
     return filled if len(filled) == documents else lines
 
 
-def by_id(table: Table, ids: list[str], reading: Reading) -> list[str] | None:
+def by_id(table: Table, corpus: Corpus, reading: Reading) -> list[str] | None:
     """Each id's label. None if the file turns out to be a list of labels with commas in them."""
-    rows = [cells for _, cells in table.rows]
+    rows, ids = [cells for _, cells in table.rows], corpus.typed_ids()
     columns, firsts = list(enumerate(table.columns)), [row[0] for row in rows]
     keys = [n for group in names.IDS for n, name in columns if names.plain(name) in group]
     named = [n for group in names.LABELS for n, name in columns if names.plain(name) in group]
@@ -67,6 +64,10 @@ def by_id(table: Table, ids: list[str], reading: Reading) -> list[str] | None:
                 f"{table.name} gives {row[key]!r} two labels, but a document cannot have several "
                 "labels. Keep one."
             )
+    if is_our_own(table.columns) and (
+        labels.keys() & corpus.repeated_ids.keys() or len(labels) < len(set(ids))
+    ):
+        ids = corpus.ids  # as we write them, with a number after each that repeats
     strangers = sorted(labels.keys() - set(ids))
     if len(strangers) == len(labels) or ("0" in strangers and ids[0] == "1"):
         raise InputError(
@@ -85,7 +86,7 @@ def by_id(table: Table, ids: list[str], reading: Reading) -> list[str] | None:
 def with_vocabulary(corpus: Corpus, path: str, reading: Reading) -> Corpus:
     if (values := corpus.values) is None:
         raise InputError("--vocabulary names columns of counts, but this is text. Leave it out.")
-    words = side_lines(path, reading)
+    words = side_lines(path)
     while words and not words[-1]:
         words.pop()
     rows, columns = values.shape

@@ -1,6 +1,7 @@
 """A file's bytes and lines, whatever it is compressed with and whatever its encoding."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -25,8 +26,16 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-# With other code pages among them, chardet takes short French texts for Russian.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252 latin-1"
+# With no list at all, chardet takes some English tables for exotic code pages.
+_WESTERN = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "latin-1"),
+]
+_OTHERS = [
+    *(f"cp{page}" for page in (1250, 1251, *range(1253, 1258), 874, 932, 949)),
+    *("koi8-r", "gb18030", "big5hkscs"),
+]
+_TELLING_BYTES = 6  # with fewer beyond ASCII, "café" fits a Greek code page just as well
 _BLOCK = 2**20
 
 
@@ -67,22 +76,26 @@ class Source:
             return stream.read(size)
 
     def decoded(self, encoding: str | None) -> "Source":
-        """This file as text, in the given encoding or else in the one that chardet finds."""
+        """This file as text: in UTF-8 if it is that, or else as given, or else as chardet finds."""
+        sample = self._past_ascii()
+        if _is_utf8(sample, damaged=not encoding):
+            return replace(self, encoding="utf-8")
+        telling = len(sample.translate(None, bytes(range(128)))) >= _TELLING_BYTES
         encoding = encoding or chardet.detect(
-            self._past_ascii(),
+            sample,
             max_bytes=_BLOCK,
-            include_encodings=_ENCODINGS.split(),
+            include_encodings=_WESTERN + _OTHERS if telling else _WESTERN,
             prefer_superset=True,
             compat_names=False,
         ).get("encoding")
         return replace(self, encoding=encoding)
 
     def _past_ascii(self) -> bytes:
-        """The bytes from the first that is not ASCII text. Those before it fit any encoding."""
+        """The bytes around the first that is not ASCII text. Earlier ones fit any encoding."""
         with self.open() as stream:
             while block := stream.read(_BLOCK):
                 if not block.isascii() or b"\0" in block:
-                    start = len(block) - len(block.lstrip(bytes(range(1, 128))))
+                    start = max(0, len(block) - len(block.lstrip(bytes(range(1, 128)))) - 1024)
                     return block[start - start % 4 :] + stream.read(_BLOCK)  # whole UTF-32 units
         return b""
 
@@ -138,6 +151,14 @@ class _Limited(io.RawIOBase):
         self.count += size
         limits.check_size(self.source.name, self.count, self.source.size)
         return size
+
+
+def _is_utf8(sample: bytes, *, damaged: bool) -> bool:
+    """With `damaged`, a few bad bytes pass, since a code page would make nonsense of the rest."""
+    text = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(sample)
+    bad = len(re.findall("[\udc80-\udcff]+", text))
+    good = len(text) - len(re.sub("[^\x00-\x7f\udc80-\udcff]", "", text))
+    return b"\0" not in sample and good > 0 and (not bad or (damaged and good >= 3 * bad - 2))
 
 
 def suffix_of(name: str) -> str:

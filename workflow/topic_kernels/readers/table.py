@@ -20,13 +20,17 @@ _LONGEST_NAME = 80
 
 @dataclass
 class Table:
-    """`rows` can be read once, and have a cell for each column. `unit` is "line" or "row"."""
+    """`rows` can be read once, and have a cell for each column. `unit` is "line" or "row".
+
+    `label` is the position of the labels, if the file itself declares it.
+    """
 
     name: str
     unit: str
     columns: list[str]
     rows: Iterator[Row]
     has_header: bool = True
+    label: int | None = None
 
 
 class ListCell(str):

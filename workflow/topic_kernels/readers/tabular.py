@@ -6,18 +6,22 @@ from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+from openpyxl.utils import get_column_letter
 from scipy import sparse
 
 from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt
 from topic_kernels.labels import UNLABELLED
+from topic_kernels.readers import names
 from topic_kernels.readers.columns import Roles, recognise
 from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matrices import classify
 from topic_kernels.readers.numbers import decimal_mark, to_number
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import SAMPLE_ROWS, Row, Table
+
+_ERRORS = {"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 
 
 def table_corpora(
@@ -53,6 +57,11 @@ def table_corpora(
         if roles.context is not None:
             content["context"], content["context_vocabulary"] = _tags(_column(rows, roles.context))
         labels = [UNLABELLED] * len(rows) if roles.label is None else _column(rows, roles.label)
+        if roles.label is not None and reading.need_labels:
+            _refuse_errors(table, rows, roles.label, reading)
+        if roles.part is not None and not reading.options.split:
+            is_test = list(map(names.marks_test, _column(rows, roles.part)))
+            content["tasks"] = {"part": np.where(is_test, "test", "train")}
         counted = [str(done + number) for number in range(1, len(rows) + 1)]
         corpus = Corpus(counted, label_array(table.name, labels), **content)
         if roles.id is not None:
@@ -77,7 +86,21 @@ def _noted_roles(table: Table, rows: list[Row], reading: Reading) -> Roles:
     for role in ("label", "id", "context"):
         if (position := getattr(roles, role)) is not None:
             setattr(reading.origin, f"{role}_column", table.columns[position])
+    if roles.part is not None:
+        reading.origin.partition = repr(table.columns[roles.part])
     return roles
+
+
+def _refuse_errors(table: Table, rows: list[Row], position: int, reading: Reading) -> None:
+    for number, cells in rows:
+        if cells[position] in _ERRORS and cells[position] not in reading.options.missing_label:
+            place = f"{table.unit} {number}"
+            if reading.origin.format == "xlsx":
+                place = f"cell {get_column_letter(position + 1)}{number}"
+            raise InputError(
+                f"{table.name}, {place}: the label is a spreadsheet's error, {cells[position]}. "
+                f"Mend the formula, or give --missing-label '{cells[position]}'."
+            )
 
 
 def _numbers(table: Table, rows: list[Row], roles: Roles, mark: str) -> Floats:

@@ -7,6 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile
+
+import openpyxl
+from openpyxl.utils import range_boundaries
 
 from topic_kernels.errors import InputError, listed, unknown
 from topic_kernels.readers import names
@@ -20,9 +24,11 @@ def workbook_table(source: Source, reading: Reading) -> Table:
 
 
 def _grid(source: Source, reading: Reading) -> Iterator[Row]:
-    with open_zip(source), ExitStack() as stack:
+    with open_zip(source) as archive, ExitStack() as stack:
         sheet = _choose_sheet(_open(source, stack, results=False), reading)
         reading.origin.sheet = sheet.title
+        merged = _merged_downwards(archive, sheet)
+        above: dict[int, tuple[int, str]] = {}
         results: Iterator[tuple[Any, ...]] | None = None
         for number, row in enumerate(sheet.iter_rows(), 1):
             # A formula's saved result takes a second reading, begun only if there is a formula.
@@ -33,12 +39,30 @@ def _grid(source: Source, reading: Reading) -> Iterator[Row]:
                 pairs = zip(row, next(results), strict=True)
                 row = tuple(_result(cell, result, number, reading) for cell, result in pairs)
             cells = [_shown(cell) for cell in row]
+            for column, last in merged.get(number, ()):
+                above[column] = last, cells[column] if column < len(cells) else ""
+            for column, (last, value) in above.items() if any(cells) else ():
+                if number <= last:
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = value
             yield number, cells if any(cells) else []
 
 
-def _open(source: Source, stack: ExitStack, *, results: bool) -> Any:
-    import openpyxl
+def _merged_downwards(archive: ZipFile, sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and the last row of each merged cell. It shows beside them all."""
+    merged: dict[int, list[tuple[int, int]]] = {}
+    with archive.open(sheet._worksheet_path) as stream:  # openpyxl skips them when it streams
+        tail = b""
+        while block := stream.read(2**20):
+            text = tail + block
+            for cells in re.findall(rb'mergeCell ref="(\w+:\w+)"', text):
+                left, top, _, bottom = range_boundaries(cells.decode())
+                merged.setdefault(top, []).append((left - 1, bottom))
+            tail = text[-64:]
+    return merged
 
+
+def _open(source: Source, stack: ExitStack, *, results: bool) -> Any:
     stream = stack.enter_context(source.open(seekable=True))
     with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not used
         book = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)

@@ -16,8 +16,8 @@ from topic_kernels.report.comparisons import (
 from topic_kernels.report.outlook import CLOSE_RACE, Remedy, remedy, ruled_out
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, with_derived
-from topic_kernels.report.spreadsheet import write_csv
 from topic_kernels.report.statistics import holm
+from topic_kernels.spreadsheet import write_csv
 from topic_kernels.study.schema.base import in_config
 from topic_kernels.study.schema.claims import Claim
 

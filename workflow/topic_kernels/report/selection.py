@@ -138,3 +138,15 @@ class Names:
 
     def standing(self, dataset: str) -> str:
         return self.results.names["datasets"][dataset]["standing"]
+
+
+def repeats_note(rows: pd.DataFrame) -> str:
+    """How many rows a given test set has, and how many of them repeat a training row."""
+    if "test_repeats" not in rows:
+        return ""
+    sets = rows.dropna(subset="test_repeats")[["test_size", "test_repeats"]].drop_duplicates()
+    return " ".join(
+        f"Of the {size:,.0f} rows of {'a' if len(sets) > 1 else 'the'} given test set, which is "
+        f"scored whole, {repeats:,.0f} {'repeats' if repeats == 1 else 'repeat'} a training row."
+        for size, repeats in sets.to_numpy()
+    )

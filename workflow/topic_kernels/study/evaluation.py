@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby, product
 from typing import Any
 
@@ -11,7 +11,6 @@ import numpy as np
 
 from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import Tokenizer
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
@@ -78,14 +77,17 @@ class _Trial:
         self.pool = Pool.of(self.task, kind, job.seed, job.run.evidence_rows, test_only)
         self.ids = np.array(self.corpus.ids, dtype=object)
 
+    @cached_property
+    def copies(self) -> Indices:
+        return self.corpus.copies()
+
     def splits(
         self, open_fit: Callable[[str], TopicFit]
     ) -> Iterator[tuple[SplitJob, Split, FeatureSet, Sharing | None]]:
         """Each split with its features. Splits that share a chain come together, and share more."""
         job, run, corpus = self.job, self.job.run, self.corpus
         specs = {name: spec for recipe in job.recipes() for name, spec in recipe.specs.items()}
-        tokenizer = None if corpus.texts is None else Tokenizer(**job.text)
-        features = FeatureSet(corpus, specs, {}, tokenizer, job.pruning, None, job.corpus, job.seed)
+        features = FeatureSet(corpus, specs, {}, job.pruning, None, job.corpus, job.seed)
 
         def sharing(one: SplitJob) -> tuple[Any, ...]:
             if run.topics_see_test or run.sampling.shares_test_rows:
@@ -155,6 +157,12 @@ class _Trial:
         }
         positive = self.job.splitting.task if self.job.splitting.task in method.classes_ else None
         scores = measures_of(truth, predicted, margins, positive)
+        if run.sampling.kind == "given":
+            new = ~np.isin(self.copies[split.test], self.copies[split.train])
+            scores["test_repeats"] = int((~new).sum())
+            scores["accuracy_on_new_rows"] = (
+                (truth == predicted)[new].mean() if new.any() else np.nan
+            )
         return Outcome(
             key,
             scores=scores | evidence_columns | setting | facts,

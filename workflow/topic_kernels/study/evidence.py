@@ -166,7 +166,7 @@ class Pool:
         }
 
     def _is_held_out(self, split: Split) -> Array:
-        if self.test_only:
+        if self.test_only or self.sampling == "given":
             return np.isin(self.rows, split.test)
         return ~np.isin(self.task.groups[self.rows], self.task.groups[split.train])
 

@@ -100,8 +100,8 @@ class Plan:
         # A count kernel does not read the run's features, but must know what kind they are.
         needed = {*specs, *(name for recipe in recipes for name in recipe.named)}
         named = {name: spec for name, spec in features.items() if name in needed}
-        text, pruning, seed = documents.text.plain(), documents.pruning.plain(), self.config.seed
-        job = EvaluationJob(key, run, corpus, splitting, text, pruning, named, seed, splits)
+        pruning, seed = documents.pruning.plain(), self.config.seed
+        job = EvaluationJob(key, run, corpus, splitting, pruning, named, seed, splits)
         if run.job_per_split:
             for number, split in enumerate(splits):
                 part = f"{key}/{number}"

@@ -34,7 +34,7 @@ class EvaluationJob:
     """Every kernel of a run, on some or all of its splits.
 
     Attributes:
-        text, pruning: the data set's keys of those names.
+        pruning: the data set's key of that name.
         specs: the features that its kernels read, and their parts.
     """
 
@@ -42,7 +42,6 @@ class EvaluationJob:
     run: Run
     corpus: str
     splitting: Splitting
-    text: dict[str, Any]
     pruning: dict[str, Any]
     specs: dict[str, FeatureSpec]
     seed: int

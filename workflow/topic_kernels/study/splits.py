@@ -1,4 +1,4 @@
-"""Seeded, stratified splits in which no document, or repeat of it, is on both sides."""
+"""Seeded, stratified splits that keep repeats on one side. A given split is taken as it is."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -56,8 +56,8 @@ def make_split(task: Task, sampling: Sampling, size: int | None, number: int, se
 
 
 def rows_apart_from_test(task: Task, split: Split) -> Indices:
-    """The rows that features may learn from: all but the test rows and their repeats."""
-    return np.flatnonzero(~np.isin(task.groups, task.groups[split.test]))
+    """The rows that features may learn from: the training rows, and all that repeat no test row."""
+    return np.union1d(np.flatnonzero(~np.isin(task.groups, task.groups[split.test])), split.train)
 
 
 def check_sizes(task: Task, sampling: Sampling) -> None:
@@ -86,9 +86,7 @@ def _sides(task: Task, sampling: Sampling, size: Any, number: int, seed: int) ->
     kind = sampling.kind
     if kind == "given":
         assert task.given_test is not None
-        sides = np.where(task.given_test, TEST, TRAIN) * task.usable
-        sides[(sides == TEST) & np.isin(task.groups, task.groups[sides == TRAIN])] = UNUSED
-        return sides
+        return np.where(task.given_test, TEST, TRAIN) * task.usable
     # Folds partition one shuffle; other splits each have their own.
     random = np.random.default_rng(
         derive_seed(seed, "split", task.name, 0 if kind == "folds" else number)

@@ -78,7 +78,7 @@ def used_top_words(topics: Floats, top_words: Indices) -> list[Indices]:
 
 def _examples(fit: TopicFit, corpus: Corpus, most: int = 10) -> list[dict[str, Any]]:
     """The proportions of the first document of each class."""
-    usable = np.flatnonzero((corpus.labels != UNLABELLED) & ~corpus.empty())
+    usable = np.flatnonzero((corpus.labels != UNLABELLED) & ~corpus.all_zero())
     rows = usable[np.unique(corpus.labels[usable], return_index=True)[1][:most]]
     return [
         {

@@ -13,8 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 from topic_kernels.arrays import Array, Floats
 from topic_kernels.classifiers.calibration import Calibration
 from topic_kernels.classifiers.ridge.fitting import fit_ridge
-from topic_kernels.classifiers.ridge.terms import shares_of, terms_of
+from topic_kernels.classifiers.ridge.terms import terms_of
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
+from topic_kernels.kernels.sums import shares_of
 from topic_kernels.progress import progress
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable

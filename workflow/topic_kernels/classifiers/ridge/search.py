@@ -10,9 +10,9 @@ import numpy as np
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.classifiers.calibration import Logits, fit_logits
 from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
-from topic_kernels.classifiers.ridge.terms import shares_of
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Pairwise, Params
+from topic_kernels.kernels.sums import shares_of
 from topic_kernels.kernels.training import Training
 from topic_kernels.progress import progress
 

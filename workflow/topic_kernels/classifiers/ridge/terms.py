@@ -9,6 +9,7 @@ from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.kernels.base import Kernel, Params, Rows
 from topic_kernels.kernels.distances import dot_products
 from topic_kernels.kernels.resolve import rows_to_keep
+from topic_kernels.kernels.sums import shares_of
 from topic_kernels.storage import storable
 
 
@@ -73,17 +74,3 @@ def terms_of(kernel: Kernel, rows: Rows, params: Params) -> list[Term]:
         Term(view, term, rows.views[view], rows.params[view], factors[view])
         for view, term in enumerate(kernel.terms)
     ]
-
-
-def shares_of(params: Params) -> tuple[float, ...]:
-    """Each term's share of a sum with these weights, or (1,) for another kernel.
-
-    >>> shares_of({"weight": 0.5, "weight2": 0.25})
-    (0.5, 0.125, 0.375)
-    """
-    shares, left, name = [], 1.0, "weight"
-    while name in params:
-        shares.append(left * params[name])
-        left -= shares[-1]
-        name = f"weight{len(shares) + 1}"
-    return (*shares, left)

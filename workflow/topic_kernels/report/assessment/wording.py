@@ -52,6 +52,15 @@ def cautions(summary: dict[str, Any]) -> list[str]:
                 else f"They are scored too. Without them the accuracy is {percent(rest)}%."
             )
         )
+    if shunned := [
+        repr(shortened(name, NAME_LENGTH))
+        for name, score in summary["classes"].items()
+        if name not in unknown and score["rows"] >= 5 and score["predicted"] <= score["rows"] / 10
+    ]:
+        found.append(
+            f"The model almost never predicts {', '.join(shunned[:NAMED_CLASSES])}. Label more "
+            "such rows, or train with --class-weight balanced."
+        )
     if summary["no_known_words"]:
         found.append(
             f"Rows with no word that the model knows: {summary['no_known_words']:,}. "

@@ -80,7 +80,7 @@ def survey_corpus(
     n_jobs: int | None = None,
 ) -> Survey:
     """Fit `chains` chains of `n_topics` topics to a counted corpus. No label is read."""
-    originals = np.flatnonzero((corpus.copies() == np.arange(len(corpus))) & ~corpus.empty())
+    originals = np.flatnonzero((corpus.copies() == np.arange(len(corpus))) & ~corpus.all_zero())
     fitted = sample_of(originals, MOST_FITTED, derive_seed(seed, "fitted"))
     columns = frequent_columns(corpus.counted()[fitted], **pruning)
     if len(fitted) < 2 or len(columns) < 2:

@@ -9,7 +9,7 @@ from topic_kernels.report.estimates import estimate
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import COMPETING, rank_methods
 from topic_kernels.report.results import Results, select
-from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.report.selection import Names, repeats_note, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
 from topic_kernels.study.schema.tables import GivenTestTable
 
@@ -27,10 +27,12 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
     ranking, testing = (select(scores, {"experiment": name}) for name in entry.experiments)
     ranked = rank_methods(ranking, entry.measure)
     axes = [a for a in _METHOD if a in ("features", "kernel") or ranked[a].nunique() > 1]
+    without_repeats = ["accuracy_on_new_rows"] if "test_repeats" in testing else []
     records, rows = [], []
     for one in ranked.to_dict("records"):
         tested = select(testing, {axis: one[axis] for axis in _METHOD})
         record = {key: one[key] for key in (*_METHOD, "recommended")}
+        record["test_rows"] = tested["test_size"].iloc[0]
         record[f"cross_validated_{entry.measure}"] = one["mean"]
         cells = [
             *(names(axis, one[axis]) for axis in axes),
@@ -42,14 +44,23 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
             record |= {name: found.mean, f"{name}_low": low, f"{name}_high": high}
             cells.append(MEASURES[name].number(found.mean) + mark(tested))
             cells.append(MEASURES[name].interval(low, high))
+        for name in without_repeats:
+            record[name] = tested[name].mean()
+            cells.append(MEASURES[name].number(record[name]))
         records.append(record)
         rows.append([Cell(text, strong=one["recommended"]) for text in cells])
     columns = [Column(names.heading(axis), numeric=False) for axis in axes]
     columns.append(Column(MEASURES[entry.measure].heading, "Cross-validated"))
     for name in _TESTED:
         columns += [Column(text, "Test set") for text in (MEASURES[name].heading, "95% interval")]
+    columns += [Column(MEASURES[name].heading, "Test set") for name in without_repeats]
     read = results.dataset(entry.datasets[0])["test"]
-    notes = [*_about(read, int(testing["test_size"].iloc[0])), _HOW_TO_READ, note(testing)]
+    notes = [
+        *_about(read, int(testing["test_size"].iloc[0])),
+        repeats_note(testing),
+        _HOW_TO_READ,
+        note(testing),
+    ]
     return Table(pd.DataFrame(records), Sheet(columns, rows, 1, list(filter(None, notes))))
 
 
@@ -58,6 +69,7 @@ def _about(read: dict[str, Any], scored: int) -> list[str]:
     if read["unlabelled"]:
         sentences.append(f"Left out as unlabelled: {read['unlabelled']:,}.")
     if dropped := read["rows"] - read["unlabelled"] - scored:
+        # A run of format 2 did not score these.
         reasons = "empty, a repeat of a training row, or of a class that was set aside"
         sentences.append(f"Left out as {reasons}: {dropped:,}.")
     if unknown := read["of_unknown_classes"]:

@@ -8,7 +8,7 @@ from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import COMPETING, GUESSING, rank_methods, recommended
 from topic_kernels.report.results import Results, select
-from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.report.selection import Names, repeats_note, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
 from topic_kernels.study.schema.tables import RankingTable
 
@@ -52,6 +52,7 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
     splits = ranked["splits"].max()
     setting = f"{names('dataset', ranked['dataset'][0])}, {splits} split{'s' if splits > 1 else ''}"
     notes = [f"{setting}. {ranked['basis'][0]}", _HOW_TO_READ, note(ranked)]
+    notes.append(repeats_note(scores_of(entry, results)))
     guessing = ranked[ranked["kernel"] == GUESSING].dropna(subset="low")
     if guessing["standing"].ne("worse").any():
         notes.insert(0, _NOTHING_LEARNED)

@@ -15,6 +15,7 @@ from topic_kernels.report.selection import (
     Names,
     measured,
     pick,
+    repeats_note,
     require_one_method,
     scores_of,
 )
@@ -56,7 +57,7 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
         notes.append(f"All cells show {only[0].lower()}{only[1:]}.")
     if means["best"].any():
         notes.append("The best is in bold, whether or not its lead is beyond chance.")
-    notes.append(convergence.note(chosen))
+    notes += [repeats_note(chosen), convergence.note(chosen)]
     data = _tidy(means).rename(columns={"mean": entry.statistic.replace("-", "_")})
     return Table(data, Sheet.of([*map(names.heading, down)], columns, rows, *notes))
 

@@ -7,7 +7,6 @@ from typing import Any
 from topic_kernels.files import write_json, write_text
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import Names
-from topic_kernels.report.spreadsheet import write_csv
 from topic_kernels.report.tables import (
     contrasts,
     given_test,
@@ -17,6 +16,7 @@ from topic_kernels.report.tables import (
     summaries,
 )
 from topic_kernels.report.tables.sheet import Table
+from topic_kernels.spreadsheet import write_csv
 from topic_kernels.study.schema.base import in_config
 from topic_kernels.study.schema.tables import TableEntry
 

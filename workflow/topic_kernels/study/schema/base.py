@@ -50,7 +50,8 @@ Score = Literal[
     "accuracy", "held_out_accuracy", "balanced_accuracy", "macro_f1", "f1", "average_precision"
 ]
 Measure = Literal[
-    Score, "error", "cv_score", "grid_average", "grid_deviation", "min_eigenvalue",
+    Score, "accuracy_on_new_rows",
+    "error", "cv_score", "grid_average", "grid_deviation", "min_eigenvalue",
     "kernel_evaluations", "support_vectors", "vc_estimate", "radius_margin_bound", "loo_bound",
     "train_cpu_seconds", "fit_seconds", "test_seconds",
 ]  # fmt: skip

@@ -32,7 +32,7 @@ GridValues = Annotated[list[int | float], Field(min_length=1)]
 
 
 class Text(Model):
-    stop_words: str | list[str] | None = "english"
+    stop_words: str | list[str] | None = "auto"
     min_length: PositiveInt = 2
     lowercase: bool = True
     character_ngrams: Literal["auto", True, False] = "auto"

@@ -1,9 +1,9 @@
 """Read and count a data set."""
 
-from topic_kernels import storage
 from topic_kernels.data.catalog import describe, load_dataset
 from topic_kernels.data.download import fetch
 from topic_kernels.files import sha256, write_json
+from topic_kernels.study.corpora import save_corpus
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.jobs import CorpusJob
 
@@ -16,5 +16,5 @@ def run(folder: RunFolder, job: CorpusJob) -> None:
     hashes = job.files | {path.name: sha256(path) for path in files}
     summary = describe(corpus) | {"files": hashes}
     print(", ".join(f"{summary[key]} {key}" for key in ("documents", "empty", "repeated")))
-    storage.save(folder.corpus(job.name), "corpus", corpus)
+    save_corpus(folder.corpus(job.name), corpus, job)
     write_json(folder.corpus_summary(job.name), summary)

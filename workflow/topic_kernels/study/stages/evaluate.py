@@ -1,6 +1,7 @@
 """Score one run of an experiment."""
 
 from topic_kernels import storage
+from topic_kernels.study.corpora import open_corpus
 from topic_kernels.study.evaluation import evaluate
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.outcomes import Records
@@ -10,7 +11,7 @@ from topic_kernels.study.runs import EvaluationJob
 def run(folder: RunFolder, job: EvaluationJob) -> None:
     records = evaluate(
         job,
-        storage.load(folder.corpus(job.corpus), "corpus"),
+        open_corpus(folder.corpus(job.corpus)),
         open_fit=lambda key: storage.load(folder.fit(key), "topic model"),
         open_records=lambda key: Records.read(folder.evaluation(key)),
     )

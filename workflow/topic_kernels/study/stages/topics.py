@@ -7,6 +7,7 @@ from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
 from topic_kernels.features.topic_fit import TopicFit, fit_topics, topic_seed
 from topic_kernels.files import write_json
+from topic_kernels.study.corpora import open_corpus
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.jobs import TopicJob
 from topic_kernels.study.splits import check_sizes, make_split, rows_apart_from_test
@@ -14,7 +15,7 @@ from topic_kernels.study.topic_summary import summarise
 
 
 def run(folder: RunFolder, job: TopicJob) -> None:
-    corpus = storage.load(folder.corpus(job.corpus), "corpus")
+    corpus = open_corpus(folder.corpus(job.corpus))
     for splitting in job.splittings:  # a class that is too small is refused before the fit
         task = replace(splitting, repeats=False).task_of(corpus)  # sizes need no search for repeats
         check_sizes(task, splitting.sampling)

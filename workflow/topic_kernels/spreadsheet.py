@@ -8,6 +8,9 @@ import pandas as pd
 
 from topic_kernels.files import write_text
 
+_FORMULA = re.compile(
+    r"'*\s*[-=+@]"
+)  # a text's own apostrophe is guarded too, to tell it from ours
 _SIGNED_NUMBER = re.compile(r"[+-]\d*\.?\d+")
 
 
@@ -20,5 +23,10 @@ def write_csv(path: str | Path, table: pd.DataFrame) -> None:
 
 def escape_formula(value: Any) -> Any:
     """A label such as -1 is no formula, and stays as it is."""
-    runs = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    runs = isinstance(value, str) and _FORMULA.match(value)
     return f"'{value}" if runs and not _SIGNED_NUMBER.fullmatch(value) else value
+
+
+def unescape_formula(cell: str) -> str:
+    """The text that `escape_formula` was given."""
+    return cell[1:] if cell[:1] == "'" and escape_formula(cell[1:]) == cell else cell
