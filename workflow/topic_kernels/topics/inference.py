@@ -24,13 +24,14 @@ _LEAST_PROBABILITY = 1e-200
 _VECTORISE = {"reassoc", "contract"}
 
 
-def fold_in(counts: Matrix, topics: Floats, prior: Floats) -> Floats:
+def fold_in(counts: Matrix, topics: Floats, prior: Floats, *, steps: int = MAX_STEPS) -> Floats:
     """Each document's topic proportions. An empty document gets the prior's mean.
 
     They maximise sum_w n_w log(theta . beta_w) + sum_k prior_k log theta_k. That is strictly
-    concave, so the answer depends on no starting point and no seed.
+    concave, so the answer depends on no starting point and no seed. A document stops on
+    convergence or after `steps` updates.
     """
-    gamma = _iterate(counts, topics, prior, False, MAX_STEPS, TOLERANCE)
+    gamma = _iterate(counts, topics, prior, False, steps, TOLERANCE)
     return gamma / gamma.sum(axis=1, keepdims=True)
 
 

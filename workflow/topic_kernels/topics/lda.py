@@ -1,6 +1,8 @@
-"""Latent Dirichlet allocation, by tomotopy's Gibbs sampler or gensim's variational Bayes."""
+"""Latent Dirichlet allocation, by Gibbs sampling or by one of two variational methods."""
 
+import math
 from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.progress import progress
 from topic_kernels.storage import storable
+from topic_kernels.topics import cvb
 from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
 from topic_kernels.topics.checks import (
     check_concentration,
@@ -17,9 +20,12 @@ from topic_kernels.topics.checks import (
     check_whole,
 )
 from topic_kernels.topics.gibbs import Chain, normalised
-from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
+from topic_kernels.topics.inference import MAX_STEPS, fold_in, lower_bound, mean_field
 
 TRACED_DOCUMENTS = 200
+GENSIM_PASSES = 20
+CVB_PASSES = 100
+CVB_FOLD_IN_STEPS = 20  # stored models rely on this number
 
 
 @storable(**TOPIC_FIELDS)
@@ -31,11 +37,16 @@ class LDA(TopicModel):
 
     Args:
         n_topics: the number of topics, K.
-        backend: "tomotopy" (collapsed Gibbs sampling) or "gensim" (online variational Bayes).
+        backend: "tomotopy" (collapsed Gibbs sampling), "cvb" (collapsed variational inference,
+            the fastest) or "gensim" (online variational Bayes).
         sweeps: Gibbs sweeps, for tomotopy.
-        passes: passes over the corpus, for gensim.
+        passes: passes over the corpus, by default 20 for gensim. cvb stops sooner if it has
+            settled, and by default makes at most 100.
         alpha: the prior weight of each topic in a document. It is not re-estimated.
         eta: the prior weight of each word in a topic.
+        fold_in_steps: the most steps that `transform` gives a document; by default 20 for cvb,
+            and otherwise 1,000.
+        memory_gb: the budget for a fit by cvb, beyond the counts and the fitted proportions.
         random_state: the seed.
 
     Examples:
@@ -50,9 +61,11 @@ class LDA(TopicModel):
         *,
         backend: str = "tomotopy",
         sweeps: int = 1000,
-        passes: int = 20,
+        passes: int | None = None,
         alpha: float = 0.1,
         eta: float = 0.01,
+        fold_in_steps: int | None = None,
+        memory_gb: float = 1.0,
         random_state: Any = 0,
     ) -> None:
         self.n_topics = n_topics
@@ -61,12 +74,15 @@ class LDA(TopicModel):
         self.passes = passes
         self.alpha = alpha
         self.eta = eta
+        self.fold_in_steps = fold_in_steps
+        self.memory_gb = memory_gb
         self.random_state = random_state
 
     def _fit(self, counts: Sparse) -> None:
-        backends = {"tomotopy": self._sample, "gensim": self._optimise}
+        backends = {"tomotopy": self._sample, "cvb": self._collapse, "gensim": self._optimise}
         if self.backend not in list(backends):
             raise unknown("LDA back end", self.backend, backends)
+        self._fold_in_steps()  # refused now, and not after a long fit
         backends[self.backend](
             counts,
             check_topic_count("n_topics", self.n_topics, counts),
@@ -75,7 +91,16 @@ class LDA(TopicModel):
         )
 
     def _proportions(self, counts: Sparse) -> Floats:
-        return fold_in(counts, self.components_, self.prior_)
+        infer = cvb.fold_in if self.backend == "cvb" else fold_in
+        return infer(counts, self.components_, self.prior_, steps=self._fold_in_steps())
+
+    def _fold_in_steps(self) -> int:
+        if self.fold_in_steps is None:
+            return CVB_FOLD_IN_STEPS if self.backend == "cvb" else MAX_STEPS
+        return check_whole("fold_in_steps", self.fold_in_steps)
+
+    def _passes(self, default: int) -> int:
+        return default if self.passes is None else check_whole("passes", self.passes)
 
     def _sample(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
         sweeps = check_whole("sweeps", self.sweeps)
@@ -85,16 +110,30 @@ class LDA(TopicModel):
         self.prior_ = np.full(n_topics, alpha)
         self.sample_proportions_ = normalised(chain.topic_counts(n_topics) + alpha)
 
+    def _collapse(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
+        if not isinstance(self.memory_gb, Real) or not 0 < self.memory_gb < math.inf:
+            raise InputError(f"memory_gb is {self.memory_gb!r}. Give a positive number.")
+        self.components_, self.sample_proportions_, self.trace_ = cvb.fit(
+            counts,
+            n_topics,
+            alpha=alpha,
+            eta=eta,
+            passes=self._passes(CVB_PASSES),
+            memory_gb=float(self.memory_gb),
+            seed=self._seed(),
+        )
+        self.prior_ = np.full(n_topics, alpha)
+
     def _optimise(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
         try:
             from gensim.models import LdaModel
         except ModuleNotFoundError as error:
             raise InputError(
                 "LDA's gensim back end needs gensim, which is not installed. It has no build for "
-                "Python 3.14 or later. Use the tomotopy back end, or Python 3.11 to 3.13."
+                "Python 3.14 or later. Use the tomotopy back end, cvb, or Python 3.11 to 3.13."
             ) from error
 
-        passes = check_whole("passes", self.passes)
+        passes = self._passes(GENSIM_PASSES)
         check_has_words(counts)
         filled = counts[np.diff(counts.indptr) > 0]
         entries = list(zip(filled.indices.tolist(), filled.data.tolist(), strict=True))
