@@ -46,7 +46,7 @@ claims:
     statement: TMK is best when tuned on Reuters
     source: Paper, section 4.1.2
     where: {experiment: table1, dataset: reuters, tuning: tuned}
-  linear-best-default-labelme:
+  linear-best-default-labelme: &linear
     statement: The linear kernel is best at default parameters on LabelMe
     source: Paper, section 4.1.3
     where: {experiment: table2, dataset: labelme, tuning: default}
@@ -75,6 +75,11 @@ claims:
     test: greater
     a: {features: mc2-tags}
     b: {features: mc2}
+  linear-best-default-mnist:
+    <<: *linear
+    statement: The linear kernel is best at default parameters on MNIST
+    source: Paper, section 4.3
+    where: {experiment: table3, dataset: mnist, tuning: default}
   comparable-mnist:
     statement: Tuned TMK is within two points of tuned RBF on MNIST's pixels
     source: Paper, abstract and section 4.3
@@ -115,6 +120,24 @@ claims:
     test: greater
     a: {features: raw+mc2-tags}
     b: {features: [raw, mc2-tags]}
+  raw-plus-mc2-without-tags:
+    statement: Raw and MC2 features (without tags) together beat either
+    source: Paper, section 4.5
+    where: *table5
+    test: greater
+    a: {features: raw+mc2}
+    b: {features: [raw, mc2]}
+  mc2-exceeds-hdp: &exceeds
+    statement: MC2's features (without tags) exceed HDP's, if only slightly
+    source: Paper, section 4.5
+    where: *table5
+    test: greater
+    a: {features: mc2}
+    b: {features: hdp}
+  mc2-with-tags-exceeds-hdp:
+    <<: *exceeds
+    statement: MC2's features (with tags) exceed HDP's, if only slightly
+    a: {features: mc2-tags}
   positive-definite:
     statement: TMK is positive definite (no Gram matrix has a negative eigenvalue beyond rounding)
     source: Paper, section 3.3
@@ -150,60 +173,107 @@ claims:
     <<: *slides-cost
     statement: The gamma score trains in less time than the posterior Dirichlet, with 2,000 documents
     measure: train_cpu_seconds
-  slides-lower-vc:
+  slides-lower-vc-earn: &vc
     <<: *slides-cost
-    statement: The gamma score has a lower VC estimate than the posterior Dirichlet, with 2,000 documents
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on earn, with 2,000 documents
+    where: {<<: *slides-cells, train_size: 2000, dataset: reuters-earn}
     measure: vc_estimate
+  slides-lower-vc-grain:
+    <<: *vc
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on grain, with 2,000 documents
+    where: {<<: *slides-cells, train_size: 2000, dataset: reuters-grain}
+  slides-lower-vc-usa:
+    <<: *vc
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on usa, with 2,000 documents
+    where: {<<: *slides-cells, train_size: 2000, dataset: reuters-usa}
+  lda-equals-plsi:
+    statement: The Fisher kernels of LDA and pLSI are within one point of each other, with 2,000 documents
+    source: Slides, "Fisher Kernel for LDA"
+    where: &largest {experiment: fisher, dataset: *tasks, train_size: 2000, tuning: tuned}
+    test: equivalent
+    margin: 0.01
+    a: &fisher {features: lda50, kernel: fisher}
+    b: {features: plsi, kernel: fisher-plsi}
 
-  # The same four for the Fisher kernel of LDA, from the scores in alpha and beta, with both tuned.
+  # Our own. The slides derive the Fisher kernel of LDA but never test it, so we put their claims to it.
   fisher-never-less-accurate:
     <<: *slides
     statement: The Fisher kernel of LDA is never less accurate than the posterior Dirichlet (by over half a point)
+    source: This project
+    family: extra
     where: {<<: *slides-cells, tuning: tuned}
-    a: &fisher {features: lda50, kernel: fisher}
+    a: *fisher
   fisher-fewer-evaluations: &fisher-cost
     <<: *slides-cost
     statement: The Fisher kernel of LDA needs fewer kernel evaluations than the posterior Dirichlet, with 2,000 documents
-    where: &largest {experiment: fisher, dataset: *tasks, train_size: 2000, tuning: tuned}
+    source: This project
+    family: extra
+    where: *largest
     a: *fisher
   fisher-less-time:
     <<: *fisher-cost
     statement: The Fisher kernel of LDA trains in less time than the posterior Dirichlet, with 2,000 documents
     measure: train_cpu_seconds
-  fisher-lower-vc:
+  fisher-lower-vc-earn:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet, with 2,000 documents
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on earn, with 2,000 documents
+    where: {<<: *largest, dataset: reuters-earn}
     measure: vc_estimate
-  lda-equals-plsi:
-    statement: The Fisher kernels of LDA and pLSI are within one point of each other, with 2,000 documents
-    source: Slides, "Fisher Kernel for LDA"
-    where: *largest
+  fisher-lower-vc-grain:
+    <<: *fisher-cost
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on grain, with 2,000 documents
+    where: {<<: *largest, dataset: reuters-grain}
+    measure: vc_estimate
+  fisher-lower-vc-usa:
+    <<: *fisher-cost
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on usa, with 2,000 documents
+    where: {<<: *largest, dataset: reuters-usa}
+    measure: vc_estimate
+
+  like-hellinger-livejournal: &hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on LiveJournal
+    source: This project
+    where: {experiment: equivalence, dataset: livejournal}
     test: equivalent
     margin: 0.01
-    a: *fisher
-    b: {features: plsi, kernel: fisher-plsi}
+    a: {kernel: tmk}
+    b: {kernel: hellinger}
+  like-hellinger-reddit:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on Reddit
+    where: {experiment: equivalence, dataset: reddit}
+  like-hellinger-reuters:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on Reuters
+    where: {experiment: equivalence, dataset: reuters}
+  like-hellinger-labelme:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on LabelMe
+    where: {experiment: equivalence, dataset: labelme}
+  like-hellinger-nuswide:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on NUS-WIDE
+    where: {experiment: equivalence, dataset: nuswide}
+  like-hellinger-mnist:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on MNIST
+    where: {experiment: equivalence, dataset: mnist}
 
-  # Our own, on the extra experiments.
   ensemble-beats-one-chain-reddit: &one-chain
-    statement: TMK is more accurate on an ensemble than on the paper's single topic model, on Reddit
+    statement: TMK is more accurate on an ensemble than on one chain with as many topics in all, on Reddit
     source: This project
-    where: {experiment: ensemble, dataset: reddit}
+    where: {experiment: ensemble, dataset: reddit, kernel: tmk}
     test: greater
-    a: {features: ensemble, kernel: tmk}
-    b: {kernel: tmk, features: lda50}
+    a: {features: ensemble}
+    b: {features: cvb170}
   ensemble-beats-one-chain-reuters:
     <<: *one-chain
-    statement: TMK is more accurate on an ensemble than on the paper's single topic model, on Reuters
-    where: {experiment: ensemble, dataset: reuters}
-    b: {kernel: tmk, features: lda20}
-  ensemble-beats-many-topics: &ensemble
+    statement: TMK is more accurate on an ensemble than on one chain with as many topics in all, on Reuters
+    where: {experiment: ensemble, dataset: reuters, kernel: tmk}
+  ensemble-ridge-beats-svm: &ensemble
     <<: *one-chain
-    where: {experiment: ensemble, dataset: [reddit, reuters]}
-    statement: TMK is more accurate on an ensemble than on one model of 100 topics
-    b: {features: lda100, kernel: tmk}
-  ensemble-ridge-beats-svm:
-    <<: *ensemble
     statement: With TMK on an ensemble, kernel ridge is more accurate than the SVM
+    where: {experiment: ensemble, dataset: [reddit, reuters]}
     a: {features: ensemble, kernel: ridge/tmk}
     b: {features: ensemble, kernel: tmk}
   ensemble-with-words-beats-tfidf:
@@ -214,7 +284,7 @@ claims:
   few-labels-beats-tfidf-reddit: &few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reddit
     source: This project
-    where: &ten-labels {experiment: few-labels, dataset: reddit, train_per_class: 10}
+    where: &reddit {experiment: few-labels, dataset: reddit, train_per_class: 10}
     measure: balanced_accuracy
     test: greater
     a: {features: ensemble, kernel: ridge/tmk}
@@ -222,14 +292,29 @@ claims:
   few-labels-beats-tfidf-reuters:
     <<: *few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reuters
-    where: {<<: *ten-labels, dataset: reuters}
-  few-labels-beats-lsa:
+    where: &reuters {<<: *reddit, dataset: reuters}
+  few-labels-beats-lsa-reddit:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text
-    where: &ten-labels-both {<<: *ten-labels, dataset: [reddit, reuters]}
+    statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text on Reddit
+    where: *reddit
     b: {features: lsa, kernel: ridge/cosine}
+  few-labels-beats-lsa-reuters:
+    <<: *few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text on Reuters
+    where: *reuters
+    b: {features: lsa, kernel: ridge/cosine}
+  few-labels-beats-embeddings-reddit:
+    <<: *few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than sentence embeddings on Reddit
+    where: *reddit
+    b: {features: embeddings, kernel: ridge/cosine}
+  few-labels-beats-embeddings-reuters:
+    <<: *few-labels
+    statement: With ten labels per class, TMK on an ensemble is more accurate than sentence embeddings on Reuters
+    where: *reuters
+    b: {features: embeddings, kernel: ridge/cosine}
   few-labels-beats-naive-bayes:
     <<: *few-labels
     statement: With ten labels per class, TMK on an ensemble is more accurate than naive Bayes
-    where: *ten-labels-both
+    where: {<<: *reddit, dataset: [reddit, reuters]}
     b: {features: raw, kernel: naive-bayes}

@@ -1,10 +1,13 @@
 # Both papers. config/README.md explains every key.
 title: Topic-model kernels, reproduced
 results: results/paper
-seed: 2015
+seed: 2027
 headline: table1
 published: config/published.csv
-include: [config/tables.yaml, config/figures.yaml, config/claims.yaml, config/report.yaml, config/findings.yaml]
+include: [
+  config/readings.yaml, config/claims.yaml, config/tables.yaml, config/figures.yaml,
+  config/report.yaml, config/findings.yaml,
+]
 
 text: {stop_words: english, min_length: 2}
 
@@ -42,6 +45,7 @@ datasets:
       and the tags very probably include the concept's own name.
   mnist:
     loader: mnist
+    options: {full_ink: 255}
     title: MNIST
   reuters-8000:
     loader: reuters-first
@@ -53,32 +57,44 @@ datasets:
   reuters-grain: {of: reuters-8000, task: grain, title: Reuters grain}
   reuters-usa: {of: reuters-8000, task: usa, title: Reuters usa}
 
-# Every number of sweeps was chosen by held-out likelihood: see docs/topic-models.md.
+# The sweeps of LDA and HDP are the paper's. MC2 gets as many as HDP.
 features:
-  lda6: {model: lda, options: {n_topics: 6, sweeps: 200}, title: 6 LDA topics}
-  lda10: {model: lda, options: {n_topics: 10, sweeps: 200}, title: 10 LDA topics}
-  lda20: {model: lda, options: {n_topics: 20, sweeps: 200}, title: 20 LDA topics}
-  lda50: {model: lda, options: {n_topics: 50, sweeps: 200}, title: 50 LDA topics}
-  hdp: {model: direct-hdp, options: {sweeps: 150}, title: HDP}
-  mc2: {model: mc2, options: {sweeps: 150}, title: MC2 without tags}
-  mc2-tags: {model: mc2, context: true, options: {sweeps: 150}, title: MC2 with tags}
+  lda6: {model: lda, options: {n_topics: 6, sweeps: 1000}, title: 6 LDA topics}
+  lda10: {model: lda, options: {n_topics: 10, sweeps: 1000}, title: 10 LDA topics}
+  lda20: {model: lda, options: {n_topics: 20, sweeps: 1000}, title: 20 LDA topics}
+  lda50: {model: lda, options: {n_topics: 50, sweeps: 1000}, title: 50 LDA topics}
+  hdp: {model: hdp, options: {sweeps: 500}, title: HDP}
+  mc2: {model: mc2, options: {sweeps: 500}, title: MC2 without tags}
+  mc2-tags: {model: mc2, context: true, options: {sweeps: 500}, title: MC2 with tags}
   raw+hdp: {blocks: {raw: 1, hdp: 1}, title: Raw + HDP}
   raw+mc2: {blocks: {raw: 1, mc2: 1}, title: Raw + MC2 without tags}
   raw+mc2-tags: {blocks: {raw: 1, mc2-tags: 1}, title: Raw + MC2 with tags}
   dirichlet: {of: lda50, take: dirichlet, title: Posterior Dirichlet}
-  gamma-score: {of: lda50, take: gamma-score, options: {steps: 2}, title: Gamma score}
+  gamma-score: {of: lda50, take: gamma-score, options: {steps: 50}, title: Gamma score}
   hlda: {model: hlda, title: hLDA}
-  lda100: {model: lda, options: {n_topics: 100, sweeps: 200}, title: 100 LDA topics}
-  ensemble: {kind: ensemble, of: [lda20, lda50, lda100], title: the ensemble}
   plsi: {model: plsi, options: {n_topics: 50}, title: 50 pLSI topics}
-  # For the extra studies.
-  lda20-sample: {of: lda20, take: sample, title: "20 LDA topics, one sample"}
-  lda50-sample: {of: lda50, take: sample, title: "50 LDA topics, one sample"}
-  hdp-sample: {of: hdp, take: sample, title: "HDP, one sample"}
-  mc2-tags-sample: {of: mc2-tags, take: sample, title: "MC2 with tags, one sample"}
+  # For the other readings, in readings.yaml.
+  lda100: {model: lda, options: {n_topics: 100, sweeps: 1000}, title: 100 LDA topics}
+  hdp-direct: {model: direct-hdp, options: {sweeps: 500}, title: "HDP, direct assignment"}
+  lda6-sample: {of: lda6, take: sample}
+  lda10-sample: {of: lda10, take: sample}
+  lda20-sample: {of: lda20, take: sample}
+  lda50-sample: {of: lda50, take: sample}
+  hdp-sample: {of: hdp, take: sample}
+  mc2-sample: {of: mc2, take: sample}
+  mc2-tags-sample: {of: mc2-tags, take: sample}
+  gamma-0: {of: lda50, take: gamma-score, options: {steps: 0}}
+  gamma-1: {of: lda50, take: gamma-score, options: {steps: 1}}
+  gamma-2: {of: lda50, take: gamma-score, options: {steps: 2}}
+  gamma-5: {of: lda50, take: gamma-score, options: {steps: 5}}
+  gamma-10: {of: lda50, take: gamma-score, options: {steps: 10}}
+  # For our own studies.
   lda20-gensim: {model: lda, options: {n_topics: 20, backend: gensim}, title: "20 LDA topics, gensim"}
-  hdp-tomotopy: {model: hdp, options: {sweeps: 100}, title: "HDP, tomotopy"}
-  hdp-direct: {model: direct-hdp, options: {sweeps: 150}, title: "HDP, direct assignment"}
+  cvb20: {model: lda, options: {n_topics: 20, backend: cvb}, title: 20 LDA topics by CVB}
+  cvb50: {model: lda, options: {n_topics: 50, backend: cvb}, title: 50 LDA topics by CVB}
+  cvb100: {model: lda, options: {n_topics: 100, backend: cvb}, title: 100 LDA topics by CVB}
+  cvb170: {model: lda, options: {n_topics: 170, backend: cvb}, title: 170 LDA topics by CVB}
+  ensemble: {kind: ensemble, of: [cvb20, cvb50, cvb100], title: the ensemble}
 
 protocol:
   kernels: [tmk, rbf, linear, poly, sigmoid]
@@ -97,9 +113,8 @@ experiments:
   table1:
     chains: 10
     spectrum: [tmk]
-    kernels: [tmk, rbf, linear, poly, sigmoid, fisher]
     runs:
-      - {dataset: livejournal, features: raw, kernels: [tmk, rbf, linear, poly, sigmoid]}
+      - {dataset: livejournal, features: raw}
       - {dataset: reddit, features: lda50}
       - {dataset: reuters, features: lda20, test: 10}
   figure5a:
@@ -118,8 +133,7 @@ experiments:
     test: 50
     runs: [{dataset: nuswide, features: [mc2, mc2-tags]}]
   table3:
-    kernels: [tmk, tmk-unscaled, rbf, linear, poly, sigmoid]
-    spectrum: [tmk, tmk-unscaled]
+    spectrum: [tmk]
     runs: [{dataset: mnist, features: raw}]
   table4:
     # The authors' grid; table2 and table3 search ours. They give no grid for the baselines, which
@@ -150,7 +164,18 @@ experiments:
     test: 50
     runs:
       - dataset: nuswide
-        features: [raw, hdp, mc2, mc2-tags, raw+hdp, raw+mc2, raw+mc2-tags, context]
+        features: [raw, hdp, mc2, mc2-tags, raw+hdp, raw+mc2, raw+mc2-tags]
+  authors-split:
+    sampling: given
+    kernels: [tmk]
+    tunings: [default]
+    runs: [{dataset: livejournal, features: raw}]
+  as-released:
+    rereads:
+      - where: {experiment: [table1, table2, table3, table4, figure8, table5, authors-split]}
+        under: as-released
+      - where: {experiment: [figure5a, figure5b], kernel: tmk, tuning: tuned}
+        under: as-released
 
   # The slides on Fisher kernels
   fisher:
@@ -163,10 +188,10 @@ experiments:
       - dataset: &tasks [reuters-earn, reuters-grain, reuters-usa]
         features: [dirichlet, gamma-score]
         kernels: [linear]
-      - {dataset: *tasks, features: lda50, kernels: [fisher, tmk, fisher+tfidf, tmk+tfidf]}
-      - {dataset: *tasks, features: hlda, kernels: [fisher-hlda]}
-      - {dataset: *tasks, features: plsi, kernels: [fisher-plsi]}
-      - {dataset: *tasks, features: raw, kernels: [tfidf, majority]}
+      - {dataset: *tasks, features: lda50, kernels: [fisher, fisher+tfidf], tunings: [tuned]}
+      - {dataset: *tasks, features: hlda, kernels: [fisher-hlda], tunings: [tuned]}
+      - {dataset: *tasks, features: plsi, kernels: [fisher-plsi], tunings: [tuned]}
+      - {dataset: *tasks, features: raw, kernels: [tfidf, majority], tunings: [tuned]}
 
   # What the papers did not ask. Splits and chains are those above, so every comparison is paired.
   rivals:
@@ -182,6 +207,7 @@ experiments:
       - &labelme-hdp {dataset: labelme, features: hdp, chains: 10}
       - &nuswide {dataset: nuswide, features: mc2-tags, test: 50, chains: 3}
       - {dataset: mnist, features: raw, kernels: *no-counts}
+      - {dataset: nuswide, features: context, test: 50, kernels: [tmk]}
   other-kernels:
     extra: true
     tunings: [tuned]
@@ -190,59 +216,41 @@ experiments:
   fisher-sums:
     extra: true
     tunings: [tuned]
-    kernels: [fisher+tfidf]
+    kernels: [fisher, fisher+tfidf]
     runs: [*reddit, *reuters]
-  released-kernel:
+  equivalence:  # it fits nothing anew
     extra: true
-    tunings: [default]
-    kernels: [tmk-sqrt]
-    runs: *topic-features
-  one-vs-rest:
-    extra: true
-    multiclass: ovr
-    kernels: [tmk, rbf]
-    runs: *topic-features
+    tunings: [tuned]
+    kernels: [tmk, hellinger]
+    runs: [{dataset: [livejournal, mnist], features: raw}, *reddit, *reuters, *labelme-hdp, *nuswide]
   median-width:
     extra: true
     tunings: [default]
     kernels: [tmk]
     default_width: median
     runs: *topic-features
-  unscaled:
-    extra: true
-    tunings: [default]
-    kernels: [rbf, linear, poly, sigmoid]
-    scale: false
-    runs: *topic-features
   unseen-test:
     extra: true
     tunings: [tuned]
     kernels: [tmk]
     topics_see_test: false
-    runs: [*reuters, {dataset: labelme, features: hdp-direct}]
-  single-sample:
-    extra: true
-    tunings: [tuned]
-    kernels: [tmk]
-    runs:
-      - {dataset: reddit, features: lda50-sample, chains: 10}
-      - {dataset: reuters, features: lda20-sample, test: 10, chains: 10}
-      - {dataset: labelme, features: hdp-sample, chains: 10}
-      - {dataset: nuswide, features: mc2-tags-sample, test: 50, chains: 3}
+    runs: [*reuters, *labelme-hdp]
   back-ends:
     extra: true
     tunings: [tuned]
     kernels: [tmk]
     runs:
-      - {dataset: reuters, features: lda20-gensim, test: 10}
-      - {dataset: labelme, features: [hdp-tomotopy, hdp-direct]}
-      - {dataset: nuswide, features: [hdp-tomotopy, hdp-direct], test: 50, chains: 3}
+      - {dataset: reuters, features: [lda20-gensim, cvb20], test: 10}
+      - {dataset: labelme, features: hdp-direct, chains: 10}
+      - {dataset: nuswide, features: hdp-direct, test: 50, chains: 3}
   fisher-metrics:
     extra: true
     tunings: [tuned]
     sampling: total
     train: 2000
-    kernels: [fisher-identity, fisher-information]
+    default_width: median
+    ngrams: 2
+    kernels: [fisher-identity, fisher-information, tmk, tmk+tfidf]
     runs: [{dataset: *tasks, features: lda50}]
   landmarks:
     extra: true
@@ -275,14 +283,12 @@ experiments:
     chains: 4
     kernels: [tmk, ridge/tmk]
     runs:
-      - {dataset: reddit, features: lda50}
-      - {dataset: reddit, features: lda100}
+      - {dataset: reddit, features: [cvb50, cvb170]}
       - dataset: reddit
         features: ensemble
         kernels: &with-words [tmk, ridge/tmk, tmk+cosine@words, ridge/tmk+cosine@words]
       - {dataset: reddit, features: raw, kernels: [tfidf-linear]}
-      - {dataset: reuters, test: 10, features: lda20}
-      - {dataset: reuters, test: 10, features: lda100}
+      - {dataset: reuters, test: 10, features: [cvb20, cvb170]}
       - {dataset: reuters, test: 10, features: ensemble, kernels: *with-words}
       - {dataset: reuters, test: 10, features: raw, kernels: [tfidf-linear]}
   few-labels:
@@ -299,3 +305,21 @@ experiments:
       - {dataset: *texts, features: raw, kernels: [tfidf-linear, naive-bayes]}
       # About 20 CPU minutes, if the extra is installed. `without: [embeddings]` leaves it out.
       - {dataset: *texts, features: embeddings, kernels: [ridge/cosine], optional: true}
+
+  # Every claim of the two works under the other readings. It comes last, to reuse the fits above.
+  specification:
+    extra: true
+    spectrum: []
+    rereads:
+      - where: {experiment: [table1, table2, figure8, authors-split], tuning: default}
+        under: all-changes
+      - where: {experiment: table3}
+        under: all-changes
+      - where: {experiment: fisher, tuning: default}
+        under: all-changes
+      - where: {experiment: [table1, table2, figure8], tuning: tuned}
+        under: one-change
+      - where: {experiment: table4, dataset: labelme}
+        under: one-change
+      - where: {experiment: [figure5a, figure5b, table5], kernel: tmk, tuning: tuned}
+        under: one-change

@@ -134,6 +134,37 @@ figures:
     where: *baselines
     labels: {table4: the authors' C, table2: our grid}
 
+  specification-default: &curve
+    kind: specification
+    title: The claims about default parameters, under every reading
+    caption: >-
+      Each dot is a claim's deciding effect under one reading, with its 95% interval, on all held-out
+      documents. The readings are sorted by that effect, and the dots below mark each one's options.
+      The claim is true above the line.
+    experiments: [specification]
+    claims: [
+      best-default-livejournal, best-default-reddit, best-default-reuters, best-default-nuswide,
+      linear-best-default-labelme, linear-best-default-mnist,
+    ]
+  specification-tuned:
+    <<: *curve
+    title: The claims about tuned kernels, under every reading
+    claims: [
+      best-tuned-livejournal, best-tuned-reddit, best-tuned-reuters, best-tuned-nuswide,
+      best-tuned-labelme, best-tuned-mnist,
+    ]
+  specification-slides:
+    <<: *curve
+    title: The slides' claims, under every reading
+    caption: >-
+      Each dot is a claim's deciding effect under one reading, with its 95% interval. The readings are
+      sorted by that effect, and the dots below mark each one's options. A claim about a cost is true
+      below the line.
+    claims: [
+      slides-never-less-accurate, slides-fewer-evaluations, slides-less-time, slides-lower-vc-earn,
+      slides-lower-vc-grain, slides-lower-vc-usa,
+    ]
+
   fisher-curves:
     kind: curves
     title: Learning curves on the slides' three tasks
@@ -214,7 +245,7 @@ figures:
       standard deviation over the splits. The classifier is a support vector machine, or kernel
       ridge where it says so.
     experiments: [ensemble]
-    where: {kernel: [tmk, ridge/tmk], features: [lda20, lda50, lda100, ensemble]}
+    where: {kernel: [tmk, ridge/tmk], features: [cvb20, cvb50, cvb170, ensemble]}
     measure: held_out_accuracy
   few-labels:
     kind: curves

@@ -1,5 +1,5 @@
 # The report's first screen, which the README quotes. No outcome is written here: each answer, and
-# each {lead} with its direction, comes from the run. workflow/schemas/report.schema.yaml has the keys.
+# each {name} in a sentence, comes from the run's verdicts. config/README.md has the keys.
 report:
   works:
     - name: "The paper:"
@@ -13,101 +13,115 @@ report:
     documents by its Topic Model Kernel (TMK), and the slides by gradients of the topic model.
 
   findings:
-    - question: Does TMK win when every kernel is tuned?
-      answer: tuned
-      sentences: ["Against the best of the paper's four baselines, it {tuned}."]
-      see: [headline, table1, table2, table3, table5]
-    - question: Does it win at the paper's default parameters?
-      answer: untuned
+    - question: Do the paper's numbers reproduce?
       sentences:
-        - It {untuned}.
-        - {text: The paper's default width holds it back., if_ahead: width}
-        - Where we tried the median width in its place, it {width}.
-      see: [headline, median-width]
-    - question: Is the gain special to TMK?
-      answer: rivals
-      sentences:
-        - Against the best of four other kernels for distributions, it {rivals}.
-        - Against plain TF-IDF, which needs no topics, it {tfidf}.
-      see: [rivals, critical-difference]
-    - question: Does the slides' feature, the gamma score, beat their baseline?
-      answer: gamma
-      sentences:
-        - It {gamma}.
         - >-
-          The slides report {slides_earn}, {slides_grain} and {slides_usa}% on their three tasks, where
-          always answering the majority class scores {majority_earn}, {majority_grain} and
-          {majority_usa}%.
-      see: [fisher, fisher-methods]
-    - question: Does an ensemble of topic models add anything?
+          Of the accuracies on real data in its tables of kernels, {as_written} come within {tolerance}
+          points when we follow its text, and {as_released} when we follow the authors' program.
+        - Under at least one of the readings that we tried, {any_reading} do.
+      see: [headline, reproduced]
+    - question: Does TMK win when every kernel is tuned?
+      answer: tuned_across
+      sentences:
+        - As written, that it beats all four baselines {tuned}.
+        - Across the readings, it {tuned_across}.
+      see: [specification-tuned]
+    - question: Does it win at the paper's default parameters?
+      answer: untuned_across
+      sentences:
+        - As written, that {untuned}.
+        - Across the readings, it {untuned_across}.
+        - The paper itself says that the linear kernel wins on two data sets, and we {linear}.
+      see: [specification-default]
+    - question: Does another kernel for distributions do as well?
+      answer: hellinger
+      sentences: ["That TMK is within one point of Hellinger's kernel {hellinger}."]
+      see: [rivals, critical-difference]
+    - question: Is the slides' feature, the gamma score, as accurate as their baseline?
+      answer: gamma_across
+      sentences:
+        - Near convergence, that {gamma}.
+        - Across the readings, it {gamma_across}.
+        - There, {slides_gamma} of its published accuracies reproduce, and {slides_baseline} of the baseline's.
+      see: [fisher, specification-slides]
+    - question: Is our ensemble better than one topic model of the same size?
       answer: ensemble
       sentences:
-        - Against TMK on the best single model, TMK on the ensemble {ensemble}.
-        - With ten labels per class, and against TF-IDF, the ensemble {few_labels}.
+        - That {ensemble}.
+        - With ten labels per class, that it beats LSA of the same unlabelled text {lsa}.
+        - That it beats sentence embeddings {embeddings}.
       see: [ensemble, few-labels]
 
   findings_figure: leads
   findings_note: >-
-    Points are percentage points of accuracy. A method leads or trails only if its 95% interval excludes
-    zero. The verdicts on single claims are stricter, since they allow for the number of claims. Reddit
-    and NUS-WIDE are stand-ins for data that is not available.
+    In brackets is the effect that decides each verdict, in points of accuracy on all held-out
+    documents. Reddit and NUS-WIDE are stand-ins for data that is not available.
 
-  leads:
+  numbers:
+    tolerance: {setting: tolerance.points}
+
+  reproduced:
+    as_written: {where: &tables {experiment: [table1, table2, table3]}, reading: as-written}
+    as_released: {where: *tables, reading: as-released}
+    any_reading: {where: *tables}
+    slides_gamma: {where: {features: gamma-score, measure: accuracy}, reading: as-written}
+    slides_baseline: {where: {features: dirichlet, measure: accuracy}, reading: as-written}
+
+  verdicts:
     tuned: &tuned
-      title: Tuned TMK against the best tuned baseline
-      experiments: &main [table1, table2, table3, figure8]
-      where: {features: &features [raw, lda50, lda20, hdp, mc2-tags]}
-      a: {kernel: tmk, tuning: tuned}
-      b: {kernel: &baselines [rbf, linear, poly, sigmoid], tuning: tuned}
+      claims:
+        best-tuned-livejournal: on LiveJournal
+        best-tuned-reddit: on Reddit
+        best-tuned-reuters: on Reuters
+        best-tuned-labelme: on LabelMe
+        best-tuned-nuswide: on NUS-WIDE
+        best-tuned-mnist: on MNIST
+    tuned_across: {<<: *tuned, across_readings: true}
     untuned: &untuned
-      <<: *tuned
-      title: TMK against the best baseline, all at the paper's default parameters
-      a: {kernel: tmk, tuning: default}
-      b: {kernel: *baselines, tuning: default}
-    width:
-      title: TMK at the median width against TMK at the paper's width
-      experiments: [median-width, table1, table2, figure8]
-      where: {features: *features, kernel: tmk, tuning: default}
-      a: {experiment: median-width}
-      b: {experiment: [table1, table2, figure8]}
-      verbs: {ahead: gains, behind: loses, level: shows no measurable change}
-    rivals: &rivals
-      <<: *tuned
-      title: Tuned TMK against the best other kernel for distributions
-      experiments: [rivals, table1, table2, table3, figure8]
-      b: {kernel: [hellinger, chi2, intersection, symmetric-kl]}
-    tfidf:
-      <<: *rivals
-      title: Tuned TMK against TF-IDF, on text
-      b: {kernel: tfidf, dataset: [reddit, reuters]}
-    gamma:
-      title: The gamma score against the posterior Dirichlet, with 2,000 training documents
-      experiments: [fisher]
-      where: {train_size: 2000, tuning: default}
-      a: {features: gamma-score}
-      b: {features: dirichlet}
+      claims:
+        best-default-livejournal: on LiveJournal
+        best-default-reddit: on Reddit
+        best-default-reuters: on Reuters
+        best-default-nuswide: on NUS-WIDE
+    untuned_across: {<<: *untuned, across_readings: true}
+    linear:
+      claims: {linear-best-default-labelme: on LabelMe, linear-best-default-mnist: on MNIST}
+      verbs: {supported: agree, contradicted: disagree, inconclusive: cannot tell}
+    hellinger:
+      claims:
+        like-hellinger-livejournal: on LiveJournal
+        like-hellinger-reddit: on Reddit
+        like-hellinger-reuters: on Reuters
+        like-hellinger-labelme: on LabelMe
+        like-hellinger-nuswide: on NUS-WIDE
+        like-hellinger-mnist: on MNIST
+    gamma: &gamma {claims: {slides-never-less-accurate: ""}}
+    gamma_across: {<<: *gamma, across_readings: true}
     ensemble:
-      title: Tuned TMK on the ensemble against tuned TMK on the best single topic model
-      experiments: [ensemble]
-      where: {kernel: tmk, tuning: tuned}
-      a: {features: ensemble}
-      b: {features: [lda20, lda50, lda100]}
-    few_labels:
-      title: TMK on the ensemble against TF-IDF, with ten labels per class (balanced accuracy)
-      measure: balanced_accuracy
-      experiments: [few-labels]
-      where: {train_per_class: 10}
-      a: {features: ensemble, kernel: ridge/tmk}
-      b: {features: raw, kernel: tfidf-linear}
+      claims: {ensemble-beats-one-chain-reddit: on Reddit, ensemble-beats-one-chain-reuters: on Reuters}
+    lsa:
+      claims: {few-labels-beats-lsa-reddit: on Reddit, few-labels-beats-lsa-reuters: on Reuters}
+    embeddings:
+      claims:
+        few-labels-beats-embeddings-reddit: on Reddit
+        few-labels-beats-embeddings-reuters: on Reuters
 
 figures:
   leads:
     kind: leads
-    title: TMK's lead over the best of the four baselines
+    title: TMK's lead over the best of the four baselines, as written
     caption: >-
-      Lines are 95% intervals, and a dot is hollow if its interval includes zero. The baselines are
-      the RBF, linear, polynomial and sigmoid kernels.
-    experiments: *main
+      Lines are 95% intervals on all held-out documents, and a dot is hollow if its interval includes
+      zero. The baselines are the RBF, linear, polynomial and sigmoid kernels.
+    experiments: &main [table1, table2, table3, figure8]
     leads:
-      - {<<: *tuned, title: Every kernel tuned}
-      - {<<: *untuned, title: The paper's defaults}
+      - &lead
+        title: Every kernel tuned
+        experiments: *main
+        where: {features: [raw, lda50, lda20, hdp, mc2-tags]}
+        a: {kernel: tmk, tuning: tuned}
+        b: {kernel: &baselines [rbf, linear, poly, sigmoid], tuning: tuned}
+      - <<: *lead
+        title: The paper's defaults
+        a: {kernel: tmk, tuning: default}
+        b: {kernel: *baselines, tuning: default}

@@ -12,6 +12,13 @@ report:
         Findings and verdicts use all the held-out documents that the run scored, so their accuracies
         can differ a little.
       show: [headline, figure1, figure2, eigenvalues]
+    - title: What reproduces, and under which reading
+      text: >-
+        Both works leave choices open, and a reading is one way to make them. As written, we follow the
+        paper's text. As released, we follow the authors' program, which takes the square root of the
+        divergence, trains each class against the rest, reads rows as they come, and has its own grid.
+        Whether a number reproduces is another question than whether a conclusion holds.
+      show: [reproduced, authors-split, specification]
     - title: LDA features
       text: >-
         The paper's section 4.1 classifies blog posts and news. The authors released some of their
@@ -39,7 +46,7 @@ report:
       remarks:
         - title: Compare with the tags alone
           text: >-
-            MC2's features carry some of what the tags say, so we add the tags to Table 5 as a
+            MC2's features carry some of what the tags say, so the tags alone are a natural
             baseline. Tuned TMK scores {tags}% on the tags alone, {mc2_tags}% on MC2's features with
             tags, and {mc2}% on those without. In this stand-in the tags probably include the name of
             the class, which makes them stronger than they may have been for the authors.
@@ -64,8 +71,8 @@ report:
           text: >-
             The gamma score, the slides' equation 8, is the gradient of a document's likelihood bound
             in its parameters γ. Inference chooses γ to make that very gradient vanish, so only
-            rounding error is left of it. To test the slides at all, we stop inference after {steps}
-            steps, and the gamma score then reaches {gamma_earn}%, {gamma_grain}% and {gamma_usa}%.
+            rounding error is left of it. The slides give no rule for stopping. After {steps} steps of
+            inference, the gamma score reaches {gamma_earn}%, {gamma_grain}% and {gamma_usa}%.
             The Fisher kernel of LDA takes the gradients in the model's own parameters instead (their
             equations 6 and 7). Tuned, it scores {fisher_earn}%, {fisher_grain}% and {fisher_usa}%.
       show: [fisher, fisher-costs, fisher-methods]
@@ -81,10 +88,7 @@ report:
       text: >-
         Each of these studies changes one choice of the paper's. It keeps the splits of the main
         tables, so that the two sides meet the same documents.
-      show: [
-        median-width, released-kernel, one-vs-rest, unscaled, our-grid, unseen-test, single-sample,
-        back-ends, topic-seeds,
-      ]
+      show: [median-width, our-grid, unseen-test, back-ends, topic-seeds]
     - title: Other kernels
       appendix: true
       text: The paper compares TMK with four general kernels. Here it meets closer rivals.
@@ -113,19 +117,24 @@ report:
     slides-never-less-accurate: [fisher]
     slides-fewer-evaluations: &costs [fisher-costs]
     slides-less-time: *costs
-    slides-lower-vc: *costs
+    slides-lower-vc-earn: *costs
+    slides-lower-vc-grain: *costs
+    slides-lower-vc-usa: *costs
     fisher-never-less-accurate: [fisher-methods, fisher-curves]
     fisher-fewer-evaluations: *costs
     fisher-less-time: *costs
-    fisher-lower-vc: *costs
+    fisher-lower-vc-earn: *costs
+    fisher-lower-vc-grain: *costs
+    fisher-lower-vc-usa: *costs
     lda-equals-plsi: [fisher-methods]
+    like-hellinger-livejournal: [rivals]
+    like-hellinger-reddit: [rivals]
+    like-hellinger-reuters: [rivals]
+    like-hellinger-labelme: [rivals]
+    like-hellinger-nuswide: [rivals]
+    like-hellinger-mnist: [rivals]
 
   deviations:
-    - title: The kernel
-      text: >-
-        TMK is the paper's equation 2, with one machine for each pair of classes, as in LibSVM. The
-        authors' released program takes the square root of the divergence, and trains one machine for
-        each class against the rest.
     - title: Topic proportions
       text: >-
         Each document's proportions are inferred against the fitted topics, since a single Gibbs
@@ -134,8 +143,8 @@ report:
     - title: Chains
       text: >-
         The paper fits each topic model once. We fit it several times from different seeds, and the
-        splits take turns with these chains, so that no table rests on one lucky fit. Our chains are
-        shorter than the paper's, with a length chosen by the likelihood of held-out words.
+        splits take turns with these chains, so that no table rests on one lucky fit. A chain of
+        LDA has {lda_sweeps} sweeps, and one of HDP has {hdp_sweeps}.
     - title: MC2
       text: >-
         Its features are inferred against the fitted clusters and topics, where the paper counts one
@@ -143,7 +152,7 @@ report:
         topics.
     - title: Grids
       text: >-
-        Tuning searches our own grids, which follow the data's scale and reach narrower kernels than
+        As written, tuning searches our own grids, which follow the data's scale and reach narrower kernels than
         the authors' program does. Table 4 uses the authors' grid, and “Table 4 again, over our grids”
         uses ours. The paper names no grid for the baselines.
     - title: Split sizes
@@ -165,7 +174,7 @@ report:
       text: The values behind the paper's figures are not available, so only ours are drawn.
     - title: The gamma score
       text: >-
-        We take the gradient in γ after {steps} steps of inference, since it is zero at convergence.
+        We take the gradient in γ after {steps} steps of inference, which is near convergence.
         The slides give neither the number of topics nor C. We use {topics} topics, and LibSVM's
         default C and scaling.
     - title: The slides' costs
@@ -182,6 +191,11 @@ report:
       text: >-
         These are the paper's. The penalty C and the baselines' parameters are LibSVM's defaults, and
         TMK's width is the number of features.
+    - title: Reading
+      text: >-
+        A reading is one way to make the choices that a work leaves open. A claim holds, or fails,
+        across the readings if its effect is on that side under all of them and at least half decide
+        it. It depends on a choice if one reading decides it and another puts the effect on the other side.
     - title: Median width
       text: >-
         This is the median divergence between two training documents, used as TMK's width. Like the
@@ -242,10 +256,12 @@ report:
     train: {setting: protocol.train}
     reuters_test: {setting: experiments.table1.runs.2.test}
     topics: {setting: features.lda50.options.n_topics}
+    lda_sweeps: {setting: features.lda50.options.sweeps}
+    hdp_sweeps: {setting: features.hdp.options.sweeps}
     steps: {setting: features.gamma-score.options.steps}
-    tags: {where: &tags {experiment: table5, kernel: tmk, tuning: tuned, features: context}}
-    mc2: {where: {<<: *tags, features: mc2}}
-    mc2_tags: {where: {<<: *tags, features: mc2-tags}}
+    mc2: {where: &mc2 {experiment: table5, kernel: tmk, tuning: tuned, features: mc2}}
+    mc2_tags: {where: {<<: *mc2, features: mc2-tags}}
+    tags: {where: {<<: *mc2, experiment: [table5, rivals], features: context}}
     gamma_earn:
       where: &gamma
         {experiment: fisher, train_size: 2000, tuning: default, features: gamma-score, dataset: reuters-earn}
@@ -257,9 +273,9 @@ report:
     lda_earn: {where: {<<: *gamma, features: dirichlet}}
     lda_grain: {where: {<<: *gamma-grain, features: dirichlet}}
     lda_usa: {where: {<<: *gamma-usa, features: dirichlet}}
-    majority_earn: {where: {<<: *gamma, features: raw, kernel: majority}}
-    majority_grain: {where: {<<: *gamma-grain, features: raw, kernel: majority}}
-    majority_usa: {where: {<<: *gamma-usa, features: raw, kernel: majority}}
+    majority_earn: {where: {<<: *gamma, features: raw, kernel: majority, tuning: tuned}}
+    majority_grain: {where: {<<: *gamma-grain, features: raw, kernel: majority, tuning: tuned}}
+    majority_usa: {where: {<<: *gamma-usa, features: raw, kernel: majority, tuning: tuned}}
     fisher_earn: {where: {<<: *gamma, features: lda50, kernel: fisher, tuning: tuned}}
     fisher_grain: {where: {<<: *gamma-grain, features: lda50, kernel: fisher, tuning: tuned}}
     fisher_usa: {where: {<<: *gamma-usa, features: lda50, kernel: fisher, tuning: tuned}}

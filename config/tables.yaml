@@ -16,6 +16,51 @@ tables:
     a: {kernel: tmk}
     b: {kernel: [rbf, linear, poly, sigmoid]}
     sides: [TMK, best baseline]
+    readings: &named [as-written, as-released]
+    claims: [
+      best-default-livejournal, best-default-reddit, best-default-reuters,
+      linear-best-default-labelme, linear-best-default-mnist, best-default-nuswide,
+      best-tuned-livejournal, best-tuned-reddit, best-tuned-reuters, best-tuned-labelme,
+      best-tuned-mnist, best-tuned-nuswide,
+    ]
+  reproduced: &reproduced
+    kind: reproduced
+    title: How many of the published numbers reproduce
+    caption: >-
+      Only numbers on real data count, so Table 5 is left out. The slides' costs depend on the solver
+      and the machine, and are left out here too. The authors released no program for the slides.
+    view: counts
+    experiments: [table1, table2, table3, table4, fisher]
+    measures: [accuracy, cv_score, grid_average, grid_deviation]
+    readings: [as-written, as-released, closest]
+    headings: {experiment: Source}
+    labels:
+      experiment:
+        table1: "The paper, LDA features"
+        table2: "The paper, HDP features"
+        table3: "The paper, MNIST"
+        table4: "The paper, the grid search"
+        fisher: The slides
+  reproduced-paper:
+    <<: *reproduced
+    title: Each accuracy that the paper gives on real data, beside ours
+    caption: Accuracies are in percent, on each split's test documents.
+    view: numbers
+    experiments: [table1, table2, table3]
+  reproduced-slides:
+    <<: *reproduced
+    title: Each accuracy in the slides, beside ours
+    caption: Accuracies are in percent, on each split's test documents.
+    view: numbers
+    experiments: [fisher]
+    readings: [as-written, closest]
+  authors-split:
+    kind: scores
+    title: TMK on the authors' own split of LiveJournal
+    caption: The authors' program trains on 1,000 posts at default parameters, and tests 1,000 others.
+    experiments: [authors-split]
+    readings: *named
+    columns: [reading]
 
   # The Topic Model Kernel paper
   table1:
@@ -24,11 +69,11 @@ tables:
     caption: >-
       Each document is described by its topic proportions under LDA. Default parameters are the
       paper's: LibSVM's own, and for TMK a width σ² equal to the number of features. Tuned ones are
-      chosen by cross-validation on the training documents. The Fisher kernel of LDA is our
-      addition. It needs word counts, which the LiveJournal data lacks.
+      chosen by cross-validation on the training documents.
     experiments: [table1]
+    readings: *named
     rows: [tuning, kernel]
-    columns: [dataset]
+    columns: [dataset, reading]
     mark_best: kernel
   table2:
     kind: scores
@@ -38,7 +83,8 @@ tables:
       parameters are the paper's: LibSVM's own, and for TMK a width σ² equal to the number of
       features. Tuned ones are chosen by cross-validation on the training documents.
     experiments: [table2]
-    columns: [tuning]
+    readings: *named
+    columns: [tuning, reading]
     mark_best: kernel
   figure8-numbers:
     kind: scores
@@ -54,11 +100,12 @@ tables:
     kind: scores
     title: Table 3. Accuracy on MNIST's raw pixels
     caption: >-
-      TMK divides each image by its sum, which makes it a distribution over the pixels. The unscaled
-      form applies the same formula to the intensities as they are. The published figures are from
+      As written, TMK divides each image by its sum, which makes it a distribution over the pixels.
+      As released, it reads the intensities of 0 to 255 as they come. The published figures are from
       the authors' ICONIP 2013 slides.
     experiments: [table3]
-    columns: [tuning]
+    readings: *named
+    columns: [tuning, reading]
     mark_best: kernel
   table4: &table4
     kind: scores
@@ -91,7 +138,8 @@ tables:
       published figure stands beside every reading of it. In this stand-in, an image's tags probably
       include the name of its class. That gives the rows with tags an advantage.
     experiments: [table5]
-    rows: [tuning, features]
+    readings: *named
+    rows: [tuning, features, reading]
     columns: [kernel]
     mark_best: kernel
     labels:
@@ -150,7 +198,7 @@ tables:
       Each task separates one class of news stories from the rest. Every method is tuned, on 2,000
       training documents. F1 and average precision are those of the named class, and balanced
       accuracy gives both classes equal weight. The posterior Dirichlet and the gamma score go to a
-      linear kernel, and TMK reads LDA's topic proportions. TF-IDF counts words and pairs of words.
+      linear kernel. TF-IDF counts words and pairs of words.
     experiments: [fisher]
     where: {train_size: 2000, tuning: tuned}
     rows: [dataset, method]
@@ -245,31 +293,6 @@ tables:
         fisher: The slides' experiment
 
   # What the papers did not ask
-  released-kernel:
-    kind: differences
-    title: The kernel in the authors' program against the kernel in their paper
-    caption: >-
-      The authors' released program takes the square root of the divergence, and the paper's
-      equation 2 does not.
-    experiments: [released-kernel, rivals, table1, table2, figure8]
-    where: {dataset: [livejournal, reddit, reuters, labelme, nuswide]}
-    a: {experiment: [released-kernel, rivals], kernel: tmk-sqrt}
-    b: {experiment: &papers [table1, table2, figure8], kernel: tmk}
-    sides: [With the square root, As in the paper]
-    labels: {tuning: {default: Default, tuned: Tuned}}
-    rows: [tuning, dataset]
-  one-vs-rest:
-    kind: differences
-    title: One-vs-rest against one-vs-one
-    caption: >-
-      A support vector machine separates two classes. For more, the authors' program trains one
-      machine for each class against the rest. LibSVM and our main tables train one for each pair of
-      classes.
-    experiments: [one-vs-rest, table1, table2, figure8]
-    a: {experiment: one-vs-rest}
-    b: {experiment: *papers}
-    sides: [One-vs-rest, One-vs-one]
-    rows: [dataset, kernel, tuning]
   median-width:
     kind: differences
     title: TMK at the median width against TMK at the paper's width
@@ -278,20 +301,9 @@ tables:
       width is the median divergence between two training documents.
     experiments: [median-width, table1, table2, figure8]
     a: {experiment: median-width}
-    b: {experiment: *papers}
+    b: {experiment: [table1, table2, figure8]}
     sides: [At the median width, At the paper's width]
     rows: [dataset]
-  unscaled:
-    kind: differences
-    title: The baselines without and with scaling
-    caption: >-
-      The paper follows LibSVM's guide, which scales each feature to lie between −1 and 1. Both
-      sides have LibSVM's default parameters.
-    experiments: [unscaled, table1, table2, figure8]
-    a: {experiment: unscaled}
-    b: {experiment: *papers}
-    sides: [Without scaling, With scaling]
-    rows: [dataset, kernel]
   rivals:
     kind: differences
     title: Other kernels for distributions, and TF-IDF, against TMK
@@ -321,24 +333,11 @@ tables:
     title: Topics fitted without and with the test documents
     caption: >-
       The classifier is tuned TMK. Both works fit topics to all documents, without their labels. To
-      leave the test documents out, topics are fitted anew for each split. LabelMe uses the
-      direct-assignment HDP on both sides.
-    experiments: [unseen-test, table1, back-ends]
+      leave the test documents out, topics are fitted anew for each split.
+    experiments: [unseen-test, table1, table2]
     a: {experiment: unseen-test}
-    b: {experiment: [table1, back-ends]}
+    b: {experiment: [table1, table2]}
     sides: [Topics fitted without them, Topics fitted with them]
-    rows: [dataset]
-  single-sample:
-    kind: differences
-    title: Two ways to estimate a document's topic proportions
-    caption: >-
-      The classifier is tuned TMK, and the fitted topics are the same on both sides. The paper
-      counts the topics of a document's words in the last Gibbs sample. Our main tables infer the
-      proportions afresh against the fitted topics.
-    experiments: [single-sample, table1, table2, figure8]
-    a: {experiment: single-sample}
-    b: {experiment: *papers, features: [lda50, lda20, hdp, mc2-tags]}
-    sides: [From the last sample, Inferred afresh]
     rows: [dataset]
   back-ends:
     kind: scores
@@ -346,13 +345,13 @@ tables:
     caption: >-
       The classifier is tuned TMK. These scores play no part in choosing an algorithm. The two HDPs
       differ in their default prior on words as well as in their sampler.
-    experiments: [back-ends, table1]
+    experiments: [back-ends, table1, table2, table5]
     where:
-      - {experiment: table1, dataset: reuters, kernel: tmk, tuning: tuned}
+      - {experiment: [table1, table2, table5], features: [lda20, hdp], kernel: tmk, tuning: tuned}
       - {experiment: back-ends}
     rows: [dataset, features]
     labels:
-      features: {lda20: "20 LDA topics, tomotopy"}
+      features: {lda20: "20 LDA topics, as in the paper", hdp: "HDP, as in the paper"}
   topic-seeds:
     kind: chains
     title: How much the topic model's seed matters
@@ -365,7 +364,7 @@ tables:
     where: {dataset: [reddit, reuters, labelme, nuswide], kernel: tmk, tuning: tuned}
   score-metrics:
     kind: differences
-    title: Variants of the Fisher kernel of LDA
+    title: Variants of the Fisher kernel of LDA, and TMK
     caption: >-
       Every kernel is tuned, on 2,000 training documents. Our Fisher kernel divides each gradient by
       its spread (the diagonal of the information matrix) and normalises the result. The
@@ -374,7 +373,7 @@ tables:
     experiments: [fisher-metrics, fisher]
     a: {experiment: fisher-metrics}
     b: {experiment: fisher, kernel: fisher}
-    sides: [This variant, Fisher kernel of LDA]
+    sides: [This kernel, Fisher kernel of LDA]
     rows: [dataset, kernel]
   landmarks:
     kind: scores
@@ -406,12 +405,12 @@ tables:
       on the training documents, and set that method beside tuned TMK on the main tables' features.
       Do not take the NUS-WIDE row for a gain in method: its candidates include the tags, which in
       this stand-in probably name the class.
-    experiments: [table1, table2, table3, table5, rivals, other-kernels, fisher-sums, fisher]
+    experiments: [table1, table2, table3, table5, rivals, other-kernels, fisher-sums, fisher, fisher-metrics]
     where:
       - {experiment: [table1, table2, table3, table5, rivals, other-kernels, fisher-sums]}
-      - {experiment: fisher, train_size: 2000}
+      - {experiment: [fisher, fisher-metrics], train_size: 2000}
     b:
-      - {experiment: [table1, table2, table3, fisher], kernel: tmk, tuning: tuned}
+      - {experiment: [table1, table2, table3, fisher, fisher-metrics], kernel: tmk, tuning: tuned}
       - {experiment: table5, features: mc2-tags, kernel: tmk, tuning: tuned}
     sides: [The method picked, TMK]
     labels: {features: {context: "the tags, which probably name the class"}}
@@ -421,18 +420,20 @@ tables:
     caption: >-
       Both are tuned, and so is the weight of the sum. The slides' three tasks have 2,000 training
       documents, and there TF-IDF also counts pairs of words.
-    experiments: [rivals, fisher]
-    where: [{experiment: rivals}, {experiment: fisher, train_size: 2000, tuning: tuned}]
+    experiments: [rivals, fisher, fisher-metrics]
+    where: [{experiment: rivals}, {experiment: [fisher, fisher-metrics], train_size: 2000, tuning: tuned}]
     a: {kernel: tmk+tfidf}
-    b: {method: [lda50/tfidf, lda20/tfidf, hdp/tfidf, mc2-tags/tfidf, raw/tfidf]}
+    b:
+      experiment: [rivals, fisher]
+      method: [lda50/tfidf, lda20/tfidf, hdp/tfidf, mc2-tags/tfidf, raw/tfidf]
     sides: [TMK + TF-IDF, TF-IDF]
     rows: [dataset]
   ensemble:
     kind: scores
     title: One topic model against an ensemble
     caption: >-
-      The ensemble joins LDA models of 20, 50 and 100 topics. The paper's size is 50 topics on
-      Reddit and 20 on Reuters. The classifier is a support vector machine (SVM), or kernel ridge
+      The ensemble joins LDA models of 20, 50 and 100 topics, so its control is one model of 170. The
+      paper's size is 50 topics on Reddit and 20 on Reuters. The classifier is a support vector machine (SVM), or kernel ridge
       where it says so, and "words" adds TF-IDF to the kernel. Every method is tuned on 100 training
       documents per class, and scored on the other documents with the classes weighed alike.
     experiments: [ensemble]
@@ -442,10 +443,10 @@ tables:
     mark_best: method
     labels:
       method:
-        lda50/tmk: &one-model TMK on one model of the paper's size
-        lda20/tmk: *one-model
-        lda50/ridge/tmk: &one-model-ridge TMK (ridge) on one model of the paper's size
-        lda20/ridge/tmk: *one-model-ridge
+        cvb50/tmk: &one-model TMK on one model of the paper's size
+        cvb20/tmk: *one-model
+        cvb50/ridge/tmk: &one-model-ridge TMK (ridge) on one model of the paper's size
+        cvb20/ridge/tmk: *one-model-ridge
   few-labels:
     kind: scores
     title: Learning from few labels

@@ -29,6 +29,7 @@ datasets:
 features:
   lda3: {model: lda, options: {n_topics: 3, sweeps: 200}, title: 3 LDA topics}
   lda8: {model: lda, options: {n_topics: 8, sweeps: 200}, title: 8 LDA topics}
+  lda8-sample: {of: lda8, take: sample}
   ensemble: {kind: ensemble, of: [lda3, lda8], title: the ensemble}
   lsa: {kind: lsa, options: {dimensions: 8}, title: LSA}
   hdp: {model: [hdp, direct-hdp], options: {sweeps: 100}, title: HDP}
@@ -48,6 +49,25 @@ protocol:
   splits: 3
   default_width: dimension
   topics_see_test: true
+
+choices:
+  form:
+    title: TMK's form
+    options:
+      equation-2: {title: equation 2}
+      square-root: {title: square root, where: {kernel: tmk}, kernels: {tmk: tmk-sqrt}}
+  multiclass:
+    title: the multiclass scheme
+    options:
+      one-vs-one: {}
+      one-vs-rest: {protocol: {multiclass: ovr}}
+  proportions:
+    title: how proportions are estimated
+    options:
+      fold-in: {}
+      last-sample: {title: last Gibbs sample, where: {features: lda8}, features: {lda8: lda8-sample}}
+readings:
+  as-released: {form: square-root, multiclass: one-vs-rest}
 
 experiments:
   table1:
@@ -80,6 +100,12 @@ experiments:
           rbf: {C: *C, gamma: [0.001953125, 0.0078125, 0.03125, 0.125, 0.5]}
   table5:
     runs: [{dataset: tagged, features: [raw, raw+hdp, context]}]
+  as-released:
+    rereads: [{where: {experiment: table1, kernel: &five [tmk, rbf, linear, poly, sigmoid]}, under: as-released}]
+  specification:
+    rereads:
+      - {where: {experiment: table1, kernel: *five, tuning: default}, under: all-changes}
+      - {where: {experiment: table1, kernel: *five, tuning: tuned}, under: one-change}
   fisher:
     sampling: total
     train: [60, 120]

@@ -6,6 +6,12 @@ claims:
     test: greater
     a: {kernel: tmk}
     b: {kernel: [rbf, linear, poly, sigmoid]}
+  best-default:
+    statement: TMK is best at default parameters on planted topics
+    where: {experiment: table1, tuning: default}
+    test: greater
+    a: {kernel: tmk}
+    b: {kernel: [rbf, linear, poly, sigmoid]}
   rises-with-training:
     statement: Accuracy rises with the training size
     where: {experiment: figure5b, kernel: tmk, tuning: tuned}

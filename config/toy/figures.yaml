@@ -139,3 +139,11 @@ figures:
     experiments: [few-labels]
     x: train_per_class
     measure: balanced_accuracy
+  specification:
+    kind: specification
+    title: Two claims under every reading
+    caption: >-
+      Each dot is a claim's deciding effect under one reading, with its 95% interval. The dots below
+      mark that reading's options.
+    experiments: [specification]
+    claims: [best-default, best-tuned]

@@ -6,7 +6,9 @@ tables:
       Default parameters are the paper's: LibSVM's own, and for TMK a width σ² equal to the number
       of features. Tuned ones are chosen by cross-validation on the training documents.
     experiments: [table1]
-    columns: [tuning]
+    where: {kernel: [tmk, rbf, linear, poly, sigmoid]}
+    readings: [as-written, as-released]
+    columns: [tuning, reading]
     mark_best: kernel
   headline:
     kind: headline

@@ -61,6 +61,7 @@ FORMULAS = {
     "tmk": lambda X, Y: np.exp(-(cdist(X, Y, "jensenshannon") ** 2) / 3),
     "tmk-sqrt": lambda X, Y: np.exp(-cdist(X, Y, "jensenshannon") / 3),
     "tmk-unscaled": lambda X, Y: np.exp(-cdist(X, Y, unscaled_js) / 3),
+    "tmk-sqrt-unscaled": lambda X, Y: np.exp(-np.sqrt(cdist(X, Y, unscaled_js)) / 3),
     "rbf": metrics.rbf_kernel,
     "linear": metrics.linear_kernel,
     "poly": lambda X, Y: metrics.polynomial_kernel(X, Y, coef0=0),
@@ -92,6 +93,18 @@ def test_formula(name, container, rate):
     width = {"sigma2": 3.0} if "sigma2" in get_kernel(name).defaults(np.eye(2), 2) else {}
     ours = gram(name, container(training), container(new), scale=False, **width)
     np.testing.assert_allclose(ours, FORMULAS[name](new, training), rtol=1e-9, atol=1e-13)
+
+
+@pytest.mark.parametrize("name", ["rbf", "tmk-unscaled"])
+@pytest.mark.parametrize("container", [np.array, sparse.csr_matrix])
+def test_columns_can_be_scaled_from_0_to_1(name, container):
+    training, new = counts() + (np.arange(12) % 2), 3 * counts(seed=1)
+    scaler = MinMaxScaler().fit(training)
+    width = {"sigma2": 3.0} if name != "rbf" else {}
+    np.testing.assert_allclose(
+        gram(name, container(training), container(new), scale="0-to-1", **width),
+        FORMULAS[name](np.maximum(scaler.transform(new), 0), scaler.transform(training)),
+    )
 
 
 @pytest.mark.parametrize("name", ["rbf", "linear", "poly", "sigmoid", "laplacian"])

@@ -87,12 +87,12 @@ def _scores(plan):
     rows = []
     for run in plan.config.runs:
         per_class = run.sampling.kind in ("per-class", "pool")
-        for kernel, tuning, size, split in product(
-            run.kernels, run.tunings, run.sampling.train, range(min(run.sampling.splits, 3))
-        ):
+        splits = range(min(run.sampling.splits, 3))
+        for arm, size, split in product(run.arms, run.sampling.train, splits):
             rows.append(
-                {key: getattr(run, key) for key in ("experiment", "dataset", "features", "variant")}
-                | {"kernel": kernel, "tuning": tuning, "split": split, "test_size": 500}
+                {key: getattr(run, key) for key in ("experiment", "dataset", "features")}
+                | {key: getattr(arm, key) for key in ("kernel", "tuning", "variant")}
+                | {"split": split, "test_size": 500}
                 | {"train_size": 10 * size if per_class else size or 900 + split}
                 | {"train_per_class": size if per_class else None, "converged": True, "edges": ""}
                 | {"sampling": run.sampling.kind, "held_out_size": 200, "train_share": 0.2}
@@ -103,7 +103,6 @@ def _scores(plan):
     shares += ["grid_average", "grid_deviation", "loo_bound", "radius_margin_bound"]
     for measure in (*shares, "min_eigenvalue", "kernel_evaluations", "vc_estimate"):
         scores[measure] = random.uniform(0.6, 0.9, len(scores))
-    scores["held_out_accuracy"] = scores["accuracy"]
     searched = (scores["tuning"] == "tuned") & (scores["kernel"] != "majority")
     scores["held_out_accuracy"] = scores["accuracy"].round(2)
     return scores.assign(cv_score=scores["cv_score"].where(searched))

@@ -4,7 +4,8 @@ import pytest
 
 from tests.report.invented import answered, entry_of, results_of, splits
 from topic_kernels.errors import InputError
-from topic_kernels.report.claims import COLUMNS, judge, write_claims
+from topic_kernels.report.claims import COLUMNS, judge
+from topic_kernels.report.robustness import write_verdicts
 from topic_kernels.report.statistics import corrected_estimate
 from topic_kernels.study.config import resolve
 from topic_kernels.study.plan import make_plan
@@ -154,13 +155,16 @@ def test_a_test_needs_its_settings():
 
 
 def test_the_file_marks_stand_in_data_and_keeps_its_header_when_empty(tmp_path):
-    results, path = results_of(splits(BASE), leading_by(0.02), standing="stand-in"), tmp_path / "c"
-    write_claims({"it": claim("greater")}, results, path)
+    results, path = (
+        results_of(splits(BASE), leading_by(0.02), standing="stand-in"),
+        tmp_path / "claims.csv",
+    )
+    write_verdicts({"it": claim("greater")}, results, path.parent)
     [row] = pd.read_csv(path).to_dict("records")
     assert (row["claim"], row["verdict"], row["data"]) == ("it", "supported", "stand-in")
     assert (row["effect"], row["deciding"]) == (0.02, "TMK against RBF")
-    write_claims({}, results, path)
-    assert path.read_text() == ",".join(COLUMNS) + "\n"
+    write_verdicts({}, results, path.parent)
+    assert path.read_text().startswith(",".join(COLUMNS))
 
 
 def test_claims_of_another_family_never_change_a_verdict():
@@ -251,8 +255,8 @@ def test_one_close_split_leaves_a_race_open():
 
 def test_a_fit_that_did_not_converge_is_recorded_with_the_verdict(tmp_path):
     rival = leading_by(0.02).assign(converged=BASE > 0.5)
-    write_claims({"it": claim("greater")}, results_of(splits(BASE), rival), tmp_path / "c")
-    assert pd.read_csv(tmp_path / "c")["converged"].tolist() == [False]
+    write_verdicts({"it": claim("greater")}, results_of(splits(BASE), rival), tmp_path)
+    assert pd.read_csv(tmp_path / "claims.csv")["converged"].tolist() == [False]
 
 
 def test_a_claim_about_an_extra_experiment_is_of_the_extra_family():

@@ -40,6 +40,7 @@ from topic_kernels.study.schema.figures import FigureEntry
 
 PAPERS = read_yaml(PROJECT / "config/figures.yaml")["figures"]
 PAPERS |= read_yaml(PROJECT / "config/findings.yaml")["figures"]
+CURVES = {name: PAPERS.pop(name) for name in list(PAPERS) if name.startswith("specification")}
 AWKWARD = ["$5 to $10", r"$\frac{", "_private", "<b>&amp;", "two\nlines", "long " * 60 + "end"]
 
 
@@ -135,6 +136,16 @@ def test_each_of_the_papers_figures_fits_its_page_and_names_stand_ins(name, resu
     rows = results.scores[results.scores["experiment"].isin(entry.experiments)]
     data = {*rows["dataset"], *(key.split("/")[0] for key in entry.topics)}
     assert ("(stand-in)" in " ".join(texts(figure))) == bool(data & {"reddit", "nuswide"})
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_a_specification_curve_has_each_readings_effect_in_order(name, papers):
+    results = papers.jobs["page"][2]
+    figure = drawn(CURVES[name], results)
+    assert_on_the_page(figure)
+    effects = results.readings.set_index("claim").loc[CURVES[name]["claims"][0], "effect"]
+    dots = max(figure.axes[0].collections, key=lambda one: len(one.get_offsets()))
+    np.testing.assert_allclose(dots.get_offsets()[:, 1], 100 * np.sort(effects))
 
 
 def test_the_schema_the_code_and_the_toy_run_have_the_same_kinds():

@@ -1,5 +1,7 @@
 """The findings take their numbers and their direction from the run."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -13,38 +15,42 @@ from topic_kernels.report.reference import with_current_quotations
 from topic_kernels.study.schema.report import LeadEntry, Verbs
 
 
-def answered(papers, tmk, median_width, without=()):
-    """The papers' findings, if all else scores 70% and TMK that much more."""
-    results = papers.results()
-    scores = results.scores[~results.scores["experiment"].isin(without)]
-    gain = (scores["kernel"] == "tmk") * tmk + (scores["features"] == "gamma-score") * tmk
-    gain += (scores["experiment"] == "median-width") * median_width
-    noise = np.random.default_rng(0).normal(0, 1e-6, len(scores))
-    results.scores = scores.drop(columns="answers").assign(accuracy=0.7 + gain + noise)
+def answered(papers, verdict, across, without=()):
+    """The papers' findings, if every claim had these two answers, and an effect of two points."""
+    results = replace(papers.jobs["page"][2])
+    claims = results.claims[~results.claims.index.str.startswith(without)]
+    results.claims = claims.assign(verdict=verdict, across_readings=across, effect=0.02)
+    results.claims = results.claims.assign(readings=4, depends_on="multiclass")
+    results.scores = results.scores.query("experiment == 'table1'")
     return findings(Prose(papers.plan.config, results))
 
 
-def test_the_findings_turn_round_with_the_results(papers):
-    winning, losing = answered(papers, 0.05, 0.02), answered(papers, -0.05, -0.02)
-    assert [one.answer for one in winning[:4]] == ["Yes."] * 4
-    assert [one.answer for one in losing[:4]] == ["No."] * 4
-    assert winning[0].text.endswith("it leads by 5.0 points on all six data sets.")
-    assert losing[0].text.endswith("it trails by 5.0 points on all six data sets.")
-    assert "gains 2.0 points" in winning[1].text
-    assert "loses 2.0 points" in losing[1].text
-    assert "holds it back" in winning[1].text
-    assert "holds it back" not in losing[1].text
+@pytest.mark.parametrize(
+    ("verdict", "across", "tuned", "hellinger", "words"),
+    [
+        ("supported", "holds", "Yes.", "Yes.", "it holds on LiveJournal"),
+        ("contradicted", "fails", "No.", "No.", "it fails on LiveJournal"),
+        ("inconclusive", "undecided", *["This run cannot tell."] * 2, "it is undecided on"),
+        ("contradicted", "depends", "That depends on the reading.", "No.", "the multiclass scheme"),
+    ],
+)
+def test_a_finding_says_what_its_verdicts_say(papers, verdict, across, tuned, hellinger, words):
+    found = answered(papers, verdict, across)
+    assert (found[1].answer, found[3].answer) == (tuned, hellinger)
+    assert words in found[1].text
+    assert "on Reddit (+2.0)" in found[1].text
 
 
 def test_a_run_without_an_experiment_says_what_it_can(papers):
-    _, untuned, special, *_ = answered(papers, -0.05, 0.02, without=["median-width", "rivals"])
-    assert untuned.text == "It trails by 5.0 points on all six data sets."
-    assert (special.answer, special.numbers) == ("", None)
-    assert "does not include" in special.text
+    found = answered(papers, "supported", "holds", without=("like-", "few-labels-beats-emb"))
+    assert (found[3].answer, found[3].numbers) == ("", None)
+    assert "does not include" in found[3].text
+    assert "LSA" in found[5].text
+    assert "embeddings" not in found[5].text
 
 
 def test_a_readme_quotes_the_pages_own_sentences(papers, tmp_path):
-    found = answered(papers, 0.05, 0.02)
+    found = answered(papers, "supported", "holds")
     (tmp_path / "findings.md").write_text(as_markdown(found, "Small print."), encoding="utf-8")
     quoted = with_current_quotations("<!-- quote findings -->\nstale\n<!-- end -->", tmp_path)
     assert "stale" not in quoted

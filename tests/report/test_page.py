@@ -71,7 +71,7 @@ def test_prose_takes_its_numbers_from_the_run(papers):
     prose = Prose(papers.plan.config, results)
     rows = results.scores.query(
         "kernel == 'majority' and dataset == 'reuters-usa' and train_size == 2000"
-    ).query("tuning == 'default'")
+    )
     expected = f"{100 * rows['accuracy'].mean():.1f}, 61.9, 10"
     assert prose.fill("{majority_usa}, {slides_usa}, {splits}") == expected
     results.scores = results.scores.query("experiment != 'fisher'")
@@ -122,7 +122,10 @@ def test_the_evidence_shows_the_claims_own_number(papers):
     costs = costs.query("measure == 'vc_estimate' and tuning == 'default'")
     means = costs.pivot(index="dataset", columns="features", values="geometric_mean")
     ratios = means["gamma-score"] / means["dirichlet"]
-    assert pytest.approx(claims.loc["slides-lower-vc", "effect"], rel=1e-4) in list(ratios)
+    assert (
+        pytest.approx(claims.loc["slides-lower-vc-usa", "effect"], rel=1e-4)
+        == ratios["reuters-usa"]
+    )
 
 
 def test_a_newer_or_missing_run_is_refused(tmp_path):

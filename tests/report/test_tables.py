@@ -112,9 +112,9 @@ def test_bad_published_figures_are_refused(published, text, message):
 def test_the_headline_finds_our_best_baseline_and_theirs(published):
     results = results_of(TMK, RBF, splits([0.1] * 3, kernel="poly"), published=published)
     sheet = table("headline", results, a=SIDES["a"], b={"kernel": ["poly", "rbf"]}).sheet
-    assert sheet.rows == [
-        [Cell("D"), Cell("82.0", "58.10", True), Cell("72.0 RBF", "55 Polynomial")]
-    ]
+    [row] = sheet.rows
+    assert [cell.text for cell in row[:5]] == ["Tuned", "D", "58.10", "55 Polynomial", "82.0"]
+    assert row[5].text == "72.0 RBF"
 
 
 def test_differences_pair_splits_across_experiments():

@@ -45,7 +45,7 @@ def test_a_mistake_is_refused_by_name(config, message):
 def test_the_papers_and_the_toy_run_have_the_same_main_experiments():
     papers = {job.run.experiment for job in make_plan(resolve({})).evaluations.values()}
     toy = resolve(read_yaml(PROJECT / "config" / "toy.yaml"))
-    assert papers - set(toy.experiments) <= {"table4"}  # its kind of table reads table2 there
+    assert papers - set(toy.experiments) <= {"table4", "authors-split"}
 
 
 def test_extras_add_jobs_and_change_none():

@@ -59,11 +59,12 @@ rule figure:
 
 
 rule claims:
-    """Give each claim its effect, interval and verdict."""
+    """Give each claim its effect, interval and verdict, under each reading."""
     input:
         LAYOUT.result_files(),
     output:
         report(in_run("claims.csv"), caption="../report/claims.rst", category="Verdicts"),
+        in_run("readings.csv"),
     log:
         in_run("logs/claims.log"),
     conda:
@@ -80,10 +81,34 @@ rule claims:
         SESSION.run("claims", conda_env)
 
 
+rule reproduced:
+    """Say of each published number whether it reproduces, under each named reading."""
+    input:
+        LAYOUT.result_files(),
+    output:
+        in_run("reproduced.csv"),
+    log:
+        in_run("logs/reproduced.log"),
+    conda:
+        "../../envs/environment.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        digest=digest("reproduced"),
+    message:
+        "Comparing with the published numbers"
+    run:
+        SESSION.run("reproduced", conda_env)
+
+
 rule page:
     """Put the findings, verdicts, tables, figures and provenance on one self-contained page."""
     input:
         in_run("claims.csv"),
+        in_run("readings.csv"),
+        in_run("reproduced.csv"),
         LAYOUT.in_stored("provenance.json"),
         [in_run(f"cache/tables/{name}.json") for name in PLAN.tables],
         [in_run(f"tables/{name}.csv") for name in PLAN.tables],

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol, runtime_checkable
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
+from topic_kernels.kernels.preparations import Scale
 from topic_kernels.registry import Entry
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
@@ -18,7 +19,7 @@ class Settings:
 
     multiclass: Literal["ovo", "ovr"] = "ovo"
     class_weight: str | None = None
-    scale: bool = True
+    scale: Scale = True
     default_width: str = "median"
     folds: int = 3
     scoring: str = "accuracy"

@@ -1,4 +1,4 @@
-"""MNIST's digits, as grey levels in 0..1."""
+"""MNIST's digits, as grey levels from 0 to `full_ink`."""
 
 import gzip
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ PARTS = {"train": ("train", 60_000), "test": ("t10k", 10_000)}
 SIDE = 28
 
 
-def load(files: Sequence[Path]) -> Corpus:
+def load(files: Sequence[Path], full_ink: float = 1) -> Corpus:
     images, labels, ids = [], [], []
     for part, (prefix, count) in PARTS.items():
         pixels = read_idx(named(files, f"{prefix}-images-idx3-ubyte.gz"), (count, SIDE, SIDE))
@@ -26,7 +26,7 @@ def load(files: Sequence[Path]) -> Corpus:
     return Corpus(
         ids=ids,
         labels=Labels(np.concatenate(labels).astype(str)),
-        values=sparse.vstack(images, format="csr").astype(np.float32) / np.float32(255),
+        values=sparse.vstack(images, format="csr").astype(np.float32) / np.float32(255 / full_ink),
         kind="vectors",
         vocabulary=numbered("pixel", SIDE * SIDE),
         tasks={"part": np.repeat(list(PARTS), [count for _, count in PARTS.values()])},

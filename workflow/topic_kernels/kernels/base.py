@@ -48,6 +48,7 @@ class Kernel(Entry):
         preparation: makes an unfitted preparation. Its argument is the estimator's `scale`.
             By default, distributions are rescaled to sum 1, counts are left as they are, and
             vectors are scaled to [-1, 1] if `scale` is true, as LibSVM recommends.
+            With `scale="0-to-1"`, each column of vectors or counts is scaled to [0, 1].
         pairwise: `pairwise(X, Y)` is an array (len(X), len(Y)), or a tuple of such arrays, from
             two sets of prepared rows. Y is None when it is the same as X.
         function: `function(pairwise, **params)` is the Gram matrix. It never alters `pairwise`.
@@ -69,7 +70,7 @@ class Kernel(Entry):
     """
 
     needs: Literal["distributions", "vectors", "counts", "fisher", "views"] = "vectors"
-    preparation: Callable[[bool], Preparation] = _not_given
+    preparation: Callable[[preparations.Scale], Preparation] = _not_given
     pairwise: Callable[[Rows, Rows | None], Pairwise] = _not_given
     function: Callable[..., Floats] = np.copy
     defaults: Callable[[Pairwise, int], Params] = _no_parameters

@@ -1,7 +1,7 @@
 """How rows are checked and rescaled before a kernel sees them. Only training rows are learned."""
 
 import logging
-from typing import Self
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +13,9 @@ from topic_kernels.storage import storable
 
 MAX_DENSIFIED_COLUMNS = 2048
 MAX_DENSIFIED_CELLS = 2**27
+
+# An estimator's `scale`: each column to [-1, 1], each column to [0, 1], or no scaling.
+Scale: TypeAlias = Literal[True, "0-to-1", False]
 
 logger = logging.getLogger(__name__)
 
@@ -114,6 +117,23 @@ class RangeScaling(_Columns):
         return scaled
 
 
+@storable(n_columns="n_columns_", lows="lows_", factors="factors_")
+class UnitRange(_Columns):
+    """Maps each column's training range to [0, 1], and lower values to 0."""
+
+    def _learn(self, rows: Matrix) -> None:
+        low, high = (checks.dense(end).ravel() for end in (rows.min(axis=0), rows.max(axis=0)))
+        self.lows_ = low
+        self.factors_ = np.divide(1, high - low, out=np.zeros(len(low)), where=high > low)
+
+    def _rescale(self, rows: Matrix) -> Matrix:
+        if sparse.issparse(rows) and self.lows_.min() >= 0:  # zeros stay zeros
+            shifted = sparse.csr_array(rows, copy=True)
+            shifted.data = np.maximum(shifted.data - self.lows_[shifted.indices], 0)
+            return _weigh_columns(shifted, self.factors_)
+        return np.maximum(checks.dense(rows) - self.lows_, 0) * self.factors_
+
+
 @storable(
     n_columns="n_columns_",
     keeps_zeros="keeps_zeros_",
@@ -168,16 +188,18 @@ class TfidfWeighting(_Columns):
         return weighted
 
 
-def for_vectors(scale: bool) -> _Columns:
+def for_vectors(scale: Scale) -> _Columns:
+    if scale == "0-to-1":
+        return UnitRange()
     return RangeScaling() if scale else UnscaledVectors()
 
 
-def for_distributions(_scale: bool) -> _Columns:
+def for_distributions(_scale: Scale) -> _Columns:
     return UnitSum()
 
 
-def for_measures(_scale: bool) -> _Columns:
-    return UnscaledMeasures()
+def for_measures(scale: Scale) -> _Columns:
+    return UnitRange() if scale == "0-to-1" else UnscaledMeasures()
 
 
 # The preparation of a kernel that names none, by what the kernel needs.

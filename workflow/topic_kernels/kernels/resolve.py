@@ -12,7 +12,7 @@ from topic_kernels.arrays import Floats, Indices, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.base import Kernel, Preparation, Rows
-from topic_kernels.kernels.preparations import UnscaledVectors
+from topic_kernels.kernels.preparations import Scale, UnscaledVectors
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.storage import storable
 
@@ -112,7 +112,7 @@ def _columns_of(X: Floats, Y: Floats | None = None) -> Floats:
     return X.take(numbers.astype(np.intp), axis=1)
 
 
-def _unscaled(_scale: bool) -> Preparation:
+def _unscaled(_scale: Scale) -> Preparation:
     return UnscaledVectors()
 
 

@@ -145,6 +145,7 @@ def kernel_of_distance(
 
 _with_width = kernel_of_distance  # its name in the first manual
 _jensen_shannon = partial(additive_distances, additive.JENSEN_SHANNON)
+_root_of_jensen_shannon = _root(_jensen_shannon)
 _manhattan = partial(additive_distances, additive.MANHATTAN)
 
 
@@ -165,7 +166,7 @@ KERNELS = (
     kernel_of_distance(
         "tmk-sqrt",
         "distributions",
-        _root(_jensen_shannon),
+        _root_of_jensen_shannon,
         multiples=METRIC_WIDTHS,
         follows_default_width=True,
         **look("TMK (square root)", "#993404", "h"),
@@ -177,6 +178,15 @@ KERNELS = (
         preparation=preparations.for_measures,
         follows_default_width=True,
         **look("TMK (unscaled rows)", "#EE8866", "p"),
+    ),
+    kernel_of_distance(
+        "tmk-sqrt-unscaled",
+        "distributions",
+        _root_of_jensen_shannon,
+        multiples=METRIC_WIDTHS,
+        preparation=preparations.for_measures,
+        follows_default_width=True,
+        **look("TMK (square root, unscaled rows)", "#662506", "8"),
     ),
     Kernel(
         "rbf",

@@ -11,6 +11,7 @@ from scipy import sparse
 from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
+from topic_kernels.kernels.preparations import Scale
 from topic_kernels.storage import storable
 
 CALIBRATION_ROWS = 2048
@@ -58,7 +59,7 @@ class CalibratedViews(Views):
 class SumPreparation:
     """Prepares each view for its term, and learns that term's defaults and variance."""
 
-    def __init__(self, terms: Sequence[Kernel], scale: bool) -> None:
+    def __init__(self, terms: Sequence[Kernel], scale: Scale) -> None:
         self.terms = terms
         self.names = [term.name for term in terms]
         self.preparations: list[Any] = [term.preparation(scale) for term in terms]

@@ -219,6 +219,8 @@ def _check_options(estimator: Any) -> None:
         raise InputError(
             f'approximate must be "auto", True or False, not {estimator.approximate!r}.'
         )
+    if estimator.scale not in (True, "0-to-1", False):
+        raise InputError(f'scale must be True, "0-to-1" or False, not {estimator.scale!r}.')
     _number("memory_gb", estimator.memory_gb)
     for name in ("max_iter", "landmarks", "search_rows"):
         count = getattr(estimator, name, None)

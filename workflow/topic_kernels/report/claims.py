@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -17,8 +16,7 @@ from topic_kernels.report.outlook import CLOSE_RACE, Remedy, remedy, ruled_out
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, with_derived
 from topic_kernels.report.statistics import holm
-from topic_kernels.spreadsheet import write_csv
-from topic_kernels.study.schema.base import in_config
+from topic_kernels.study.schema.base import in_config, listed
 from topic_kernels.study.schema.claims import Claim
 
 ALPHA = 0.05
@@ -27,6 +25,7 @@ COLUMNS = [
     *("claim", "statement", "source", "test", "measure", "scale", "comparisons", "deciding"),
     *("effect", "low", "high", "p_unadjusted", "p", "verdict", "leaning", "data"),
     *("family", "interval", "converged", "ruled_out", "settled_by", "splits_needed"),
+    *("method", "dataset", "tuning"),
 ]
 
 
@@ -87,7 +86,7 @@ def judge(claims: dict[str, Claim], results: Results) -> list[Judgement]:
     if not claims:
         return []
     scores, names = with_derived(results.scores), Names(results)
-    judged = {claim: _alone(claim, entry, scores, names) for claim, entry in claims.items()}
+    judged = {claim: judged_alone(claim, entry, scores, names) for claim, entry in claims.items()}
     tested = [one for one in judged.values() if not math.isnan(one.p_unadjusted)]
     for family in {one.family for one in tested}:
         members = [one for one in tested if one.family == family]
@@ -95,20 +94,24 @@ def judge(claims: dict[str, Claim], results: Results) -> list[Judgement]:
     return list(judged.values())
 
 
-def write_claims(claims: dict[str, Claim], results: Results, path: str | Path) -> None:
-    """Judge the claims, and write a row of `COLUMNS` for each to the CSV file at `path`."""
+def claims_table(judgements: list[Judgement]) -> pd.DataFrame:
+    """A row of `COLUMNS` for each claim."""
     rows = [
         {**one.entry.plain(), **vars(one), **vars(one.deciding)}
         | {"scale": one.entry.scale, "comparisons": len(one.comparisons)}
         | {"deciding": one.deciding.name, "leaning": one.deciding.leaning}
         | {"interval": one.deciding.estimate.basis if one.deciding.estimate else ""}
+        | {
+            column: " ".join(map(str, listed(one.entry.where.get(column, []))))
+            for column in ("dataset", "tuning")
+        }
         | {"converged": one.converged, "ruled_out": one.ruled_out}
-        for one in judge(claims, results)
+        for one in judgements
     ]
-    write_csv(path, pd.DataFrame(rows, columns=COLUMNS).astype({"splits_needed": "Int64"}))
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"splits_needed": "Int64"})
 
 
-def _alone(claim: str, entry: Claim, scores: pd.DataFrame, names: Names) -> Judgement:
+def judged_alone(claim: str, entry: Claim, scores: pd.DataFrame, names: Names) -> Judgement:
     """With the verdict that the claim leans to, before anything is asked of its p-value."""
     with in_config(f"claims.{claim}"):
         comparisons = list(comparisons_of(entry, scores, names))

@@ -13,7 +13,7 @@ from topic_kernels.files import read_json, write_json, write_text
 from topic_kernels.study.folder import JOINED_RECORDS
 from topic_kernels.study.records import read_records, write_records
 
-DRAWN = ("claims.csv", "findings.md", "tables/*", "figures/*.png")
+DRAWN = ("claims.csv", "readings.csv", "reproduced.csv", "findings.md", "tables/*", "figures/*.png")
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 

@@ -1,11 +1,12 @@
 """The stored results that a table, a figure or a verdict is made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from topic_kernels.errors import InputError, unknown
@@ -13,6 +14,7 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.files import read_json
 from topic_kernels.study.evidence import Answers
 from topic_kernels.study.matching import Where
+from topic_kernels.study.readings import Specification
 from topic_kernels.study.records import KEY, read_records
 from topic_kernels.study.schema.base import listed
 
@@ -31,6 +33,8 @@ class Results:
         topic_files: the summary of each chain of each topic model, by "data set/features".
         names: the `title` and `standing` of "datasets", and the `title` of "features".
         published_file: the papers' own figures, if this run has any to compare with.
+        specification: the config's choices and readings.
+        verdicts_folder: where claims.csv and readings.csv are, for what is drawn from them.
     """
 
     folders: list[str]
@@ -38,6 +42,8 @@ class Results:
     topic_files: dict[str, list[str]]
     names: dict[str, dict[str, dict[str, str]]]
     published_file: str | None = None
+    specification: Specification = field(default_factory=Specification)
+    verdicts_folder: str | None = None
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -56,6 +62,21 @@ class Results:
     @cached_property
     def predictions(self) -> pd.DataFrame:
         return read_records(self.folders, "predictions")
+
+    @cached_property
+    def claims(self) -> pd.DataFrame:
+        """claims.csv, by claim."""
+        return self._verdicts("claims.csv").set_index("claim")
+
+    @cached_property
+    def readings(self) -> pd.DataFrame:
+        return self._verdicts("readings.csv")
+
+    def _verdicts(self, name: str) -> pd.DataFrame:
+        assert self.verdicts_folder is not None
+        path = Path(self.verdicts_folder, name)
+        table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
+        return table.assign(**{one: pd.to_numeric(table[one]) for one in ("effect", "low", "high")})
 
     def dataset(self, name: str) -> dict[str, Any]:
         return read_json(self.dataset_files[name])
@@ -85,7 +106,7 @@ def read_scores(folders: Sequence[str | Path]) -> pd.DataFrame:
     if "held_out_size" not in scores:
         return scores
     evidence = read_records(folders, "evidence")
-    stored = evidence[[field.name for field in fields(Answers)]]
+    stored = evidence[[one.name for one in fields(Answers)]]
     answers = evidence[KEY].assign(answers=[Answers(*row) for row in stored.to_numpy()])
     scores = scores.merge(answers, on=KEY, how="left", validate="one_to_one")
     if scores["answers"].isna().any():
@@ -98,11 +119,11 @@ def read_scores(folders: Sequence[str | Path]) -> pd.DataFrame:
 
 def select(table: pd.DataFrame, where: Where) -> pd.DataFrame:
     """The rows whose columns have the given value, or one of a given list. There must be some."""
-    rows = table
+    matches = np.ones(len(table), bool)
     for column, wanted in where.items():
         if column not in table:
             raise unknown("column of the results:", column, table.columns)
-        rows = rows[rows[column].isin(listed(wanted))]
-    if rows.empty:
+        matches &= table[column].isin(listed(wanted)).to_numpy()
+    if not matches.any():
         raise NoResultsError(f"No results match {where}. Check it against the experiment's runs.")
-    return rows
+    return table[matches]

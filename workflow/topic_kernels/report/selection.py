@@ -9,10 +9,12 @@ import pandas as pd
 from topic_kernels.errors import InputError
 from topic_kernels.model.names import reads_words
 from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.reread import Reread
 from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.style import kernel_title
 from topic_kernels.study.matching import Where
 from topic_kernels.study.records import KEY
+from topic_kernels.study.schema.readings import AS_WRITTEN
 from topic_kernels.study.schema.report import LeadEntry
 from topic_kernels.study.schema.tables import TableOfScores
 
@@ -28,7 +30,7 @@ _HEADINGS = {
 
 
 def with_derived(scores: pd.DataFrame) -> pd.DataFrame:
-    """The scores with `method` and `error`, which a config may name though they are not stored.
+    """The scores with `method`, `reading` and `error`, which a config may name but are not stored.
 
     Folds differ in size by a row or two and still make one mean, so they get one `train_size`.
     """
@@ -36,6 +38,7 @@ def with_derived(scores: pd.DataFrame) -> pd.DataFrame:
     one_size = runs["split"].transform("nunique") == runs["split"].transform("size")
     return scores.assign(
         method=scores["features"] + "/" + scores["kernel"],
+        reading=AS_WRITTEN,
         error=1 - scores["accuracy"],
         train_size=scores["train_size"].mask(one_size, runs["train_size"].transform("max")),
     )
@@ -51,6 +54,23 @@ def scores_of(entry: TableOfScores | LeadEntry, results: Results) -> pd.DataFram
     """The scores that a table or a lead asks for."""
     scores = select(results.scores, {"experiment": entry.experiments})
     return pick(with_derived(scores), entry.where)
+
+
+def under_readings(entry: TableOfScores, results: Results) -> pd.DataFrame:
+    """A table's scores under each of its `readings` that the run has."""
+    written = scores_of(entry, results)
+    if not entry.readings:
+        return written
+    scores = with_derived(results.scores)
+    parts = []
+    for name in entry.readings:
+        for _, rows in written.groupby(["experiment", "dataset"], sort=False):
+            reread = Reread(rows, scores, results.specification)
+            if (found := reread.under(reread.named(name))) is not None:
+                parts.append(found.assign(reading=name))
+    if not parts:
+        raise NoResultsError("The run has none of its `readings`. Add an experiment that rereads.")
+    return pd.concat(parts, ignore_index=True)
 
 
 def measured(scores: pd.DataFrame, measure: str) -> pd.Series:
@@ -129,6 +149,8 @@ class Names:
                 return MEASURES[value].heading
             case "tuning":
                 return value.capitalize()
+            case "reading":
+                return value.replace("-", " ").capitalize()
             case "train_size" | "train_per_class":
                 return "" if pd.isna(value) else f"{int(value):,}"
         return str(value)

@@ -8,7 +8,7 @@ from typing import Any
 from topic_kernels.errors import InputError
 from topic_kernels.files import read_json
 from topic_kernels.report.provenance import RUN_FORMAT_VERSION
-from topic_kernels.study.matching import Method, matching, unmatched
+from topic_kernels.study.matching import Method, method_of, unmatched
 from topic_kernels.study.plan import Plan
 
 # Kinds of table and figure that read predictions, which a stored run does not keep.
@@ -73,13 +73,13 @@ def _missing_results(plan: Plan, methods: list[Method]) -> Iterator[str]:
     wanted = dict.fromkeys(run.experiment for run in plan.config.runs)
     if absent := [name for name in wanted if name not in stored]:
         yield f"The stored run does not have these experiments: {', '.join(absent)}."
+    held = {tuple(method[column] for column in _METHOD) for method in methods}
     lacking: dict[str, dict[str, None]] = {}
     for run in plan.config.runs:
-        place = {key: getattr(run, key) for key in ("experiment", "dataset", "features", "variant")}
-        kernels = {method["kernel"] for method in matching(methods, place)}
-        for kernel in run.kernels:
-            if run.experiment in stored and kernel not in kernels:
-                name = f"{kernel} on {run.features} of {run.dataset}"
+        for arm in run.arms:
+            method = method_of(run, arm)
+            if run.experiment in stored and tuple(map(method.get, _METHOD)) not in held:
+                name = f"{arm.kernel} on {run.features} of {run.dataset}"
                 lacking.setdefault(run.experiment, {})[name] = None
     for experiment, names in lacking.items():
         yield f"The stored run's {experiment} does not have {', '.join(names)}."

@@ -28,7 +28,7 @@ HOMES = {
     "kernels.fisher": ["FisherRows", "FisherMetric"],
     "kernels.preparations": [
         *("UnscaledVectors", "UnscaledMeasures", "UnitSum", "UnitLength"),
-        *("RangeScaling", "SplineScaling", "TfidfWeighting"),
+        *("RangeScaling", "UnitRange", "SplineScaling", "TfidfWeighting"),
     ],
     "kernels.sums": ["Views", "CalibratedViews", "SumPreparation"],
     "features.lsa": ["Lsa"],

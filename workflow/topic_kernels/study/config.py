@@ -93,8 +93,12 @@ def _with_included(given: Any, folder: str, within: tuple[Path, ...] = ()) -> di
 
 def _with_plugins_registered(config: Config, folder: str) -> Config:
     """Register each `module:name`, list it under `register`, and use its entry's name instead."""
-    runs = [run for name in config.experiments for run in config.runs_of(name)]
+    runs = [
+        run for name, one in config.experiments.items() if one.runs for run in config.runs_of(name)
+    ]
     named = [[run.features, *run.kernels] for run in runs]
+    options = [option for choice in config.choices.values() for option in choice.options.values()]
+    named += [[*option.kernels.values(), *option.features.values()] for option in options]
     named += [[spec.kind] for spec in config.specs.values()]
     addresses = [*config.plugins, *plugins.ADDRESS.findall(json.dumps(named))]
     names = {address: plugins.register(address, folder).name for address in addresses}

@@ -44,22 +44,22 @@ def evaluate(
     """
     run, trial, lenders = job.run, _Trial(job, corpus), cache(open_records)
     outcomes: dict[tuple[Any, ...], Outcome] = {}
+    recipes = job.recipes()
     for planned, split, features, share in trial.splits(open_fit):
-        for recipe, tuning in product(job.recipes(), run.tunings):
+        for place, (arm, recipe) in enumerate(zip(run.arms, recipes, strict=True)):
             key = {"experiment": run.experiment, "dataset": run.dataset, "features": run.features}
-            key |= {"kernel": recipe.kernel, "tuning": tuning}
+            key |= {"kernel": arm.kernel, "tuning": arm.tuning}
             numbers = {"train_size": len(split.train), "split": split.number}
-            named = key | numbers | {"variant": run.variant}
-            if lender := planned.borrowed.get((recipe.kernel, tuning)):
-                spectrum = recipe.kernel in run.settings.spectrum
-                outcome = lenders(lender).outcome(named, with_spectrum=spectrum)
+            named = key | numbers | {"variant": arm.variant}
+            if loan := planned.borrowed.get(place):
+                outcome = lenders(loan.job).outcome(named, loan, with_spectrum=arm.has_spectrum)
             else:
                 chain = planned.chain if recipe.topic_models else None
                 outcome = trial.outcome(named, recipe, split, chain, features, share)
                 print(*named.values(), f"{outcome.costs['fit_seconds']:.2f} s", flush=True)
-            outcomes[split.size, split.number, recipe.kernel, tuning] = outcome
-    order = product(job.splits, run.kernels, run.tunings)
-    return Records.of([outcomes[one.size, one.number, *method] for one, *method in order])
+            outcomes[split.size, split.number, place] = outcome
+    order = product(job.splits, range(len(run.arms)))
+    return Records.of([outcomes[one.size, one.number, place] for one, place in order])
 
 
 @dataclass
@@ -111,7 +111,7 @@ class _Trial:
             for one, split in zip(planned, splits, strict=True):
                 pairs.begin_split(self._asked(split))
                 room = BYTES_PER_TRAINING_PAIR * len(split.train) ** 2 <= pairs.memory_bytes
-                exact = run.settings.approximate is not True
+                exact = all(arm.settings.approximate is not True for arm in run.arms)
                 yield one, split, features, pairs.shared if room and exact else None
             pairs.end_split()
 
@@ -152,7 +152,7 @@ class _Trial:
             "test_size": len(split.test),
             "train_per_class": split.size if run.sampling.kind in ("per-class", "pool") else None,
             "dimension": dimension,
-            "multiclass": run.settings.multiclass,
+            "multiclass": recipe.settings.multiclass,
             "chain": chain,
         }
         positive = self.job.splitting.task if self.job.splitting.task in method.classes_ else None

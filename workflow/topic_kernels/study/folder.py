@@ -12,6 +12,7 @@ RECORD_FILES = {
 }
 # Predictions are bulky and name documents, so they stay with their jobs.
 JOINED_RECORDS = [name for name in RECORD_FILES if name != "predictions"]
+VERDICT_FILES = ("claims.csv", "readings.csv")
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,15 @@ class TopicJob:
 
 
 @dataclass(frozen=True)
+class Loan:
+    """The earlier job that makes a fit, and the names under which it records it."""
+
+    job: str
+    kernel: str
+    variant: str
+
+
+@dataclass(frozen=True)
 class SplitJob:
     """One split of an evaluation.
 
@@ -55,14 +64,14 @@ class SplitJob:
         size, number: as for a `Split`.
         chain: the number of its topic chain, if splits share chains.
         fits: the key of each topic model's job, by the name of its features.
-        borrowed: for each (kernel, tuning) that an earlier job fits alike, that job's key.
+        borrowed: the fits that earlier jobs make alike, by their place among the run's arms.
     """
 
     size: int | None
     number: int
     chain: int | None
     fits: dict[str, str]
-    borrowed: dict[tuple[str, str], str]
+    borrowed: dict[int, Loan]
 
 
 @dataclass(frozen=True)

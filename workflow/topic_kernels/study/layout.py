@@ -1,6 +1,7 @@
 """Which files each job of a plan reads, and what it is told. The rules ask this module."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from topic_kernels.report.page.build import Contents
 from topic_kernels.report.results import Results
 from topic_kernels.source import PACKAGE, code_digest, files_digest
 from topic_kernels.study.config import locate
-from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES
+from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES, VERDICT_FILES
 from topic_kernels.study.jobs import CorpusJob, DownloadJob, Sources, digest
 from topic_kernels.study.plan import Plan
 from topic_kernels.study.runs import EvaluationJob
@@ -20,7 +21,7 @@ from topic_kernels.study.schema.base import Output
 from topic_kernels.topics.catalog import MODELS
 
 _RULES = {"download", "corpus", "topics", "evaluate", "scores", "provenance"}
-_RULES |= {"table", "figure", "claims", "page", "all", "default"}
+_RULES |= {"table", "figure", "claims", "reproduced", "page", "all", "default"}
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,10 @@ class Layout:
         for stage, entries in (("table", plan.tables), ("figure", plan.figures)):
             jobs |= {f"{stage}/{n}": (n, one, self.results(one)) for n, one in entries.items()}
         jobs["claims"] = plan.claims, whole
+        jobs["reproduced"] = (whole,)
         made = plan.tables, plan.figures, plan.claims, plan.left_out
-        jobs["page"] = config, Contents(self.run, self.stored, *made), whole
+        judged = replace(whole, verdicts_folder=self.run)
+        jobs["page"] = config, Contents(self.run, self.stored, *made), judged
         return jobs
 
     def digest(self, name: str) -> str:
@@ -94,17 +97,22 @@ class Layout:
             *(self.in_run(f"evaluations/{lender}/scores.csv") for lender in job.lenders()),
         ]
 
-    def folders(self, experiments: list[str] | None = None) -> list[str]:
-        """The folders with the records of some experiments, or of all."""
+    def folders(
+        self, experiments: list[str] | None = None, readings: Sequence[str] = ()
+    ) -> list[str]:
+        """The folders with the records of some experiments under some readings, or of all."""
         if experiments is None or (experiments and self.plan.config.redraw_from):
             return [self.stored]
-        return [self.in_run(f"evaluations/{key}") for key in self.plan.evaluations_of(experiments)]
+        keys = self.plan.evaluations_of(experiments) + self.plan.rereadings_of(
+            experiments, readings
+        )
+        return [self.in_run(f"evaluations/{key}") for key in dict.fromkeys(keys)]
 
     def results(self, entry: Output | None = None) -> Results:
         """What one table or figure is made from, or the whole run's report."""
         fits, published = self._summarised_fits, self.plan.config.published
         return Results(
-            self.folders(entry.experiments if entry else None),
+            self.folders(entry.experiments, entry.readings) if entry else self.folders(),
             {
                 name: self.in_stored(f"datasets/{name}.json")
                 for name in (entry.datasets if entry else self.plan.corpora)
@@ -115,6 +123,8 @@ class Layout:
             },
             self._names,
             published and str(locate(published)),
+            self.plan.config.specification,
+            self.run if entry and entry.claims else None,
         )
 
     def result_files(self, entry: Output | None = None) -> list[str]:
@@ -128,6 +138,7 @@ class Layout:
             *results.dataset_files.values(),
             *(file for chains in results.topic_files.values() for file in chains),
             *filter(None, [results.published_file]),
+            *(self.in_run(file) for file in VERDICT_FILES if results.verdicts_folder),
         ]
 
     def targets(self) -> list[str]:

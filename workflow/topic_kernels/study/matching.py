@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from topic_kernels.study.runs import Run
+from topic_kernels.study.runs import Arm, Run
 from topic_kernels.study.schema.base import Output, listed
 from topic_kernels.study.schema.claims import BaseClaim
 from topic_kernels.study.schema.report import LeadEntry, Number
@@ -15,19 +15,22 @@ Where = Mapping[Any, Any]
 Method = dict[str, Any]
 
 
+def method_of(run: Run, arm: Arm) -> Method:
+    return (
+        {"experiment": run.experiment, "dataset": run.dataset, "features": run.features}
+        | {"kernel": arm.kernel, "method": f"{run.features}/{arm.kernel}", "tuning": arm.tuning}
+        | {"variant": arm.variant, "multiclass": arm.settings.multiclass}
+    )
+
+
 def methods_of(runs: Iterable[Run]) -> list[Method]:
     """What the runs will score."""
-    methods = []
-    for run in runs:
-        place = {key: getattr(run, key) for key in ("experiment", "dataset", "features", "variant")}
-        for kernel, tuning, size in product(run.kernels, run.tunings, run.sampling.train):
-            per_class = size if run.sampling.kind in ("per-class", "pool") else None
-            methods.append(
-                place
-                | {"kernel": kernel, "method": f"{run.features}/{kernel}", "tuning": tuning}
-                | {"multiclass": run.settings.multiclass, "train_per_class": per_class}
-            )
-    return methods
+    return [
+        method_of(run, arm)
+        | {"train_per_class": size if run.sampling.kind in ("per-class", "pool") else None}
+        for run in runs
+        for arm, size in product(run.arms, run.sampling.train)
+    ]
 
 
 def selections_of(entry: Entry) -> dict[str, list[Where]]:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from topic_kernels.classifiers.base import FitReport, Surface
 from topic_kernels.study.folder import RECORD_FILES
+from topic_kernels.study.jobs import Loan
 from topic_kernels.study.records import KEY, read_records, write_records
 
 Columns = dict[str, Any]
@@ -49,12 +50,13 @@ class Records:
     def write(self, folder: Path) -> None:
         write_records(folder, **{name: [table] for name, table in self.tables.items()})
 
-    def outcome(self, key: Columns, *, with_spectrum: bool) -> Outcome:
+    def outcome(self, key: Columns, loan: Loan, *, with_spectrum: bool) -> Outcome:
         """The same fit's outcome, under the key that another experiment gives it."""
         parts: dict[str, Columns] = {}
+        wanted = key | {"kernel": loan.kernel, "variant": loan.variant}
         for name, table in self.tables.items():
-            for column in ("split", "train_size", "kernel", "tuning"):
-                table = table[table[column] == key[column]]
+            for column in ("split", "train_size", "variant", "kernel", "tuning"):
+                table = table[table[column] == wanted[column]]
             table = table.drop(columns=KEY)
             if name in _ONE_ROW:
                 [parts[name]] = table.to_dict("records")

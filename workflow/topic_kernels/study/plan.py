@@ -8,12 +8,12 @@ from itertools import product
 from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.model.recipe import Recipe
-from topic_kernels.study.jobs import SplitJob, Splitting, TopicJob, digest
+from topic_kernels.study.jobs import Loan, SplitJob, Splitting, TopicJob, digest
 from topic_kernels.study.matching import methods_of, unmatched
-from topic_kernels.study.runs import EvaluationJob, Run
+from topic_kernels.study.runs import Arm, EvaluationJob, Run
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.readings import CLOSEST
 from topic_kernels.study.schema.study import Config, Dataset
 from topic_kernels.study.schema.tables import TableEntry
 
@@ -40,10 +40,20 @@ class Plan:
     claims: dict[str, Claim] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     _splittings: dict[str, list[Splitting]] = field(default_factory=dict)
-    _fitted_by: dict[tuple[Any, ...], str] = field(default_factory=dict)
+    _fitted_by: dict[tuple[Any, ...], Loan] = field(default_factory=dict)
 
     def evaluations_of(self, experiments: Collection[str]) -> list[str]:
         return [key for key, job in self.evaluations.items() if job.run.experiment in experiments]
+
+    def rereadings_of(self, experiments: Collection[str], readings: Collection[str]) -> list[str]:
+        """The evaluations that give some experiments under named readings. `closest` needs all."""
+        entries = self.config.experiments
+        return [
+            key
+            for key, job in self.evaluations.items()
+            if job.run.rereads in experiments
+            and {CLOSEST, *entries[job.run.experiment].readings} & {*readings}
+        ]
 
     def summarised_fits(self) -> dict[str, list[str]]:
         """For each "data set/features", its chains on all documents, or else one split's fit."""
@@ -72,16 +82,16 @@ class Plan:
         return key
 
     def _add_run(self, key: str, run: Run) -> None:
-        dataset, features = self.config.datasets[run.dataset], self.config.specs
+        dataset, features = self.config.datasets[run.dataset], self.config.specs | run.derived
         corpus = dataset.of or run.dataset
         documents = self.config.datasets[corpus]
         splitting = Splitting(run.dataset, dataset.task, documents.repeats, run.sampling)
         if splitting not in (splittings := self._add_corpus(corpus)):
             splittings.append(splitting)
-        recipes = [Recipe.of(run.features, k, features, run.settings) for k in run.kernels]
+        recipes = [arm.recipe(features) for arm in run.arms]
         specs = {name: spec for recipe in recipes for name, spec in recipe.specs.items()}
         models = [name for name, spec in specs.items() if spec.models]
-        alike = {recipe.kernel: _what_decides(run, recipe.kernel) for recipe in recipes}
+        alike = [_what_decides(run, arm) for arm in run.arms]
         splits = []
         for size, number in product(run.sampling.train, range(run.sampling.splits)):
             chain = number % run.chains
@@ -91,11 +101,10 @@ class Plan:
             shared = None if held_out and not run.sampling.shares_test_rows else chain
             fits = {name: self._add_topics(corpus, name, chain, held_out) for name in models}
             borrowed = {}
-            for recipe, tuning in product(recipes, [] if run.job_per_split else run.tunings):
-                used = tuple(fits[name] for name in recipe.topic_models)
-                cell = (alike[recipe.kernel], tuning, size, number, used)
-                if lender := self._lender(cell, key, recipe.kernel in run.settings.spectrum):
-                    borrowed[recipe.kernel, tuning] = lender
+            for place, arm in enumerate([] if run.job_per_split else run.arms):
+                used = tuple(fits[name] for name in recipes[place].topic_models)
+                if loan := self._loan((alike[place], size, number, used), key, arm):
+                    borrowed[place] = loan
             splits.append(SplitJob(size, number, shared, fits, borrowed))
         # A count kernel does not read the run's features, but must know what kind they are.
         needed = {*specs, *(name for recipe in recipes for name in recipe.named)}
@@ -109,11 +118,12 @@ class Plan:
         else:
             self.evaluations[key] = job
 
-    def _lender(self, cell: tuple[Any, ...], key: str, spectrum: bool) -> str | None:
+    def _loan(self, cell: tuple[Any, ...], key: str, arm: Arm) -> Loan | None:
         """The earlier job that makes this very fit. If there is none, the job `key` makes it."""
-        lender = self._fitted_by.setdefault((*cell, spectrum), key)
-        self._fitted_by.setdefault((*cell, False), key)
-        return None if lender == key else lender
+        own = Loan(key, arm.kernel, arm.variant)
+        loan = self._fitted_by.setdefault((*cell, arm.has_spectrum), own)
+        self._fitted_by.setdefault((*cell, False), own)
+        return None if loan.job == key else loan
 
 
 def make_plan(config: Config) -> Plan:
@@ -155,17 +165,18 @@ def _split_name(splitting: Splitting, size: int | None, number: int) -> str:
     return f"{hashlib.sha256(json.dumps(split, sort_keys=True).encode()).hexdigest()[:6]}-{number}"
 
 
-def _what_decides(run: Run, kernel: str) -> str:
-    """A hash of all that a fit depends on, but for its tuning, its split and its topic models."""
-    grid = {kernel: run.settings.grid.get(kernel, {})}
+def _what_decides(run: Run, arm: Arm) -> str:
+    """A hash of all that a fit depends on, but for its split and its topic models."""
+    grid = {arm.fitted_kernel: arm.settings.grid.get(arm.fitted_kernel, {})}
     sampling = run.sampling
     folds = sampling.splits if sampling.kind == "folds" else 0
     return digest(
         [
-            *(run.dataset, run.features, kernel, run.topics_see_test, run.evidence_rows),
+            *(run.dataset, run.topics_see_test, run.evidence_rows),
+            *(arm.fitted_features, arm.fitted_kernel, arm.tuning),
             replace(
                 sampling, train=sampling.train if sampling.shares_test_rows else (), splits=folds
             ),
-            replace(run.settings, grid=grid, spectrum=[]),
+            replace(arm.settings, grid=grid, spectrum=[]),
         ]
     )

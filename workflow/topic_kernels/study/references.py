@@ -11,15 +11,22 @@ from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.model.names import parse
-from topic_kernels.model.recipe import Recipe
 from topic_kernels.readers.options import ReadOptions
-from topic_kernels.study.matching import Entry, Method, methods_of, selections_of, unmatched
+from topic_kernels.study.matching import Entry, Method, Where, methods_of, selections_of, unmatched
 from topic_kernels.study.runs import Run
 from topic_kernels.study.schema.base import Measure, Output, in_config, listed
 from topic_kernels.study.schema.figures import LeadsFigure
-from topic_kernels.study.schema.report import SLOT, ConditionalSentence
-from topic_kernels.study.schema.study import Config, Tuning
-from topic_kernels.study.schema.tables import BaseTable
+from topic_kernels.study.schema.protocol import Tuning
+from topic_kernels.study.schema.readings import (
+    ALL_CHANGES,
+    AS_WRITTEN,
+    CLOSEST,
+    ONE_CHANGE,
+    READING_COLUMNS,
+)
+from topic_kernels.study.schema.report import ANY, SLOT, ConditionalSentence
+from topic_kernels.study.schema.study import Config, setting
+from topic_kernels.study.schema.tables import BaseTable, ReproducedTable
 from topic_kernels.topics.catalog import MODELS, model_class
 
 # What the `labels` of each kind of figure are labels of.
@@ -29,6 +36,7 @@ _LABELLED = {"curves": "method", "time": "variant", "surfaces": "experiment"}
 def check(config: Config) -> None:
     _check_datasets(config)
     _check_features(config)
+    _check_readings(config)
     runs = [run for name in config.experiments for run in config.runs_of(name)]
     for run in runs:
         _check_run(f"experiments.{run.experiment}", run, config)
@@ -36,6 +44,7 @@ def check(config: Config) -> None:
     _require("only", "target", config.only, {*config.experiments, *_stems(config)})
     _require("headline", "table", filter(None, [config.headline]), config.tables)
     methods = methods_of(runs)
+    _check_selections_of_readings(config, methods)
     for place, entry in _entries(config):
         _check_entry(place, entry, config, methods)
     _check_report(config)
@@ -85,6 +94,50 @@ def _check_features(config: Config) -> None:
             models.append(name)
 
 
+def _check_readings(config: Config) -> None:
+    for name, choice in config.choices.items():
+        if name in READING_COLUMNS:
+            raise InputError(
+                f"In the config at choices.{name}: that name is taken. Choose another."
+            )
+        for key, option in choice.options.items():
+            place = f"choices.{name}.options.{key}"
+            swapped = [*option.features, *option.features.values()]
+            _require(f"{place}.features", "features", swapped, _features(config))
+            for kernel in (*option.kernels, *option.kernels.values()):
+                _check_kernel(f"{place}.kernels", kernel, config)
+    for name, options in config.readings.items():
+        place = f"readings.{name}"
+        if name in (AS_WRITTEN, CLOSEST, ONE_CHANGE, ALL_CHANGES):
+            raise InputError(f"In the config at {place}: that name is taken. Choose another.")
+        _require(place, "choice", options, config.choices)
+        for key, chosen in options.items():
+            _require(f"{place}.{key}", "option", [chosen], config.choices[key].options)
+    own_runs = [name for name, experiment in config.experiments.items() if experiment.runs]
+    for name, experiment in config.experiments.items():
+        place = f"experiments.{name}.rereads"
+        _require(place, "reading", experiment.readings, [*config.readings, ONE_CHANGE, ALL_CHANGES])
+        for entry in experiment.rereads:
+            _require(place, "experiment with runs", entry.experiments, own_runs)
+
+
+def _check_selections_of_readings(config: Config, methods: list[Method]) -> None:
+    selections = {
+        f"choices.{name}.options.{key}.where": option.where
+        for name, choice in config.choices.items()
+        for key, option in choice.options.items()
+    }
+    for name, experiment in config.experiments.items():
+        selections[f"experiments.{name}.rereads"] = [one.where for one in experiment.rereads]
+        if experiment.rereads and not any(method["experiment"] == name for method in methods):
+            raise InputError(
+                f"In the config at experiments.{name}: no option of `choices` changes any method "
+                "that it rereads. Check each `where`."
+            )
+    for place, some in selections.items():
+        _check_values(place, some, config, methods)
+
+
 def _check_run(place: str, run: Run, config: Config) -> None:
     settings = run.settings
     _require(place, "data set", [run.dataset], config.datasets)
@@ -101,7 +154,9 @@ def _check_run(place: str, run: Run, config: Config) -> None:
         _require(f"{place}.options.{name}", "key", options, CLASSIFIERS[name].options)
     for kernel in run.kernels:
         _check_kernel(place, kernel, config)
-        used = Recipe.of(run.features, kernel, config.specs, settings).specs.values()
+    specs = config.specs | run.derived
+    for arm in run.arms:
+        used = arm.recipe(specs).specs.values()
         if not run.topics_see_test and any(FEATURES[one.kind].fitted_rows_only for one in used):
             raise InputError(
                 f"In the config at {place}: only fitted documents have a Gibbs sample. "
@@ -140,21 +195,28 @@ def _check_entry(place: str, entry: Entry, config: Config, methods: list[Method]
         fits = [f"{corpus}/{model}" for corpus in corpora for model in models]
         _require(place, "data set", entry.datasets, corpora)
         _require(place, "topic model", entry.topics, fits)
+        _require(place, "claim", entry.claims, config.claims)
+        readable = config.specification.names + [CLOSEST] * isinstance(entry, ReproducedTable)
+        _require(place, "reading", entry.readings, readable)
     if labels := getattr(entry, "labels", None):
         labels = (
             labels if isinstance(entry, BaseTable) else {_LABELLED[vars(entry)["kind"]]: labels}
         )
         selections["labels"] = [{column: list(named) for column, named in labels.items()}]
     for key, some in selections.items():
-        for column, values in (pair for where in some for pair in where.items()):
-            for value in listed(values):
-                _check_value(f"{place}.{key}", column, value, config, methods)
+        _check_values(f"{place}.{key}", some, config, methods)
     is_active = {*entry.experiments} <= {*config.active_experiments}
     if is_active and (lacking := unmatched(entry, methods)):
         raise InputError(
             f"In the config at {place}: no run of {', '.join(entry.experiments)} gives {lacking}. "
             "Add such a run, or select other scores."
         )
+
+
+def _check_values(place: str, some: Iterable[Where], config: Config, methods: list[Method]) -> None:
+    for column, values in (pair for where in some for pair in where.items()):
+        for value in listed(values):
+            _check_value(place, column, value, config, methods)
 
 
 def _check_value(
@@ -203,15 +265,27 @@ def _check_report(config: Config) -> None:
     for number, finding in enumerate(report.findings):
         place = f"report.findings.{number}"
         conditions = [s.if_ahead for s in finding.sentences if isinstance(s, ConditionalSentence)]
-        _require(place, "lead", [finding.answer, *conditions], report.leads)
+        _require(
+            place,
+            "lead or verdict",
+            filter(None, [finding.answer]),
+            [*report.leads, *report.verdicts],
+        )
+        _require(place, "lead", conditions, report.leads)
         _require(f"{place}.see", "table or figure", finding.see, outputs)
         prose[place] = [one if isinstance(one, str) else one.text for one in finding.sentences]
+    slots = [*report.numbers, *report.leads, *report.verdicts, *report.reproduced]
     for place, texts in prose.items():
-        _require(place, "number", SLOT.findall(" ".join(texts)), [*report.numbers, *report.leads])
+        _require(place, "number", SLOT.findall(" ".join(texts)), slots)
+    for name, group in report.verdicts.items():
+        _require(f"report.verdicts.{name}", "claim", group.claims, config.claims)
+    for name, count in report.reproduced.items():
+        place = f"report.reproduced.{name}"
+        _require(place, "reading", [count.reading], [*config.specification.names, CLOSEST, ANY])
     for name, entry in report.numbers.items():
         if entry.setting:
             with in_config(f"report.numbers.{name}"):
-                config.setting(entry.setting)
+                setting(config.plain(), entry.setting)
 
 
 def _stems(config: Config) -> set[str]:

@@ -1,6 +1,7 @@
 """A run of an experiment, and the job that evaluates it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from topic_kernels.classifiers.base import Settings
@@ -11,8 +12,33 @@ from topic_kernels.study.splits import Sampling
 
 
 @dataclass(frozen=True)
+class Arm:
+    """One method of a run: its names in scores.csv, and what is fitted under those names."""
+
+    kernel: str
+    tuning: str
+    variant: str
+    fitted_features: str
+    fitted_kernel: str
+    settings: Settings
+
+    def recipe(self, specs: Mapping[str, FeatureSpec]) -> Recipe:
+        return Recipe.of(self.fitted_features, self.fitted_kernel, specs, self.settings)
+
+    @property
+    def has_spectrum(self) -> bool:
+        return self.fitted_kernel in self.settings.spectrum
+
+
+@dataclass(frozen=True)
 class Run:
-    """One data set and its features in an experiment, with every inherited setting filled in."""
+    """One data set and its features in an experiment, with every inherited setting filled in.
+
+    Attributes:
+        arms: each of `kernels` with each of `tunings`, or else those under other readings.
+        rereads: in that case, the experiment whose methods they are.
+        derived: the features that those readings make of the config's.
+    """
 
     experiment: str
     dataset: str
@@ -27,6 +53,9 @@ class Run:
     evidence_rows: int
     job_per_split: bool
     optional: bool
+    arms: list[Arm]
+    rereads: str = ""
+    derived: dict[str, FeatureSpec] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -48,15 +77,13 @@ class EvaluationJob:
     splits: list[SplitJob]
 
     def recipes(self) -> list[Recipe]:
-        run = self.run
-        return [Recipe.of(run.features, kernel, self.specs, run.settings) for kernel in run.kernels]
+        return [arm.recipe(self.specs) for arm in self.run.arms]
 
     def fits(self) -> list[str]:
         return sorted({key for split in self.splits for key in split.fits.values()})
 
     def lenders(self) -> list[str]:
-        return sorted({key for split in self.splits for key in split.borrowed.values()})
+        return sorted({loan.job for split in self.splits for loan in split.borrowed.values()})
 
     def count_fits(self) -> int:
-        methods = len(self.run.kernels) * len(self.run.tunings)
-        return sum(methods - len(split.borrowed) for split in self.splits)
+        return sum(len(self.run.arms) - len(split.borrowed) for split in self.splits)

@@ -15,6 +15,7 @@ import numpy as np
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.kernels import preparations
 from topic_kernels.kernels.base import Kernel, Pairwise, Rows
+from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.sums import weighted_sum
 
 _BLOCK_CELLS = 2**22
@@ -82,7 +83,7 @@ class _TrainedPairs:
     kernel: Kernel
     view: Rows
     training: Indices
-    scale: bool
+    scale: Scale
 
     def __post_init__(self) -> None:
         rows = self.view[self.training]
@@ -184,12 +185,12 @@ class SharedPairs:
         return fits
 
     def _shared(self, kernel: Kernel, view: Rows) -> Kernel:
-        def preparation(scale: bool) -> _Lookup:
+        def preparation(scale: Scale) -> _Lookup:
             return _Lookup(lambda training: self._pairs(kernel, view, training, scale))
 
         return replace(kernel, needs="views", preparation=preparation, pairwise=_between)
 
-    def _pairs(self, kernel: Kernel, view: Rows, training: Indices, scale: bool) -> _TrainedPairs:
+    def _pairs(self, kernel: Kernel, view: Rows, training: Indices, scale: Scale) -> _TrainedPairs:
         key = (id(view), kernel.preparation, kernel.pairwise, scale)
         trained = (key, training.tobytes())
         if trained in self._trained:

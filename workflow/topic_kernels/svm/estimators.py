@@ -14,6 +14,7 @@ from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.folds import Folds, make_folds, side_by_side
 from topic_kernels.kernels.base import Params
+from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import (
     KernelLike,
     as_kernel,
@@ -79,7 +80,7 @@ class KernelSVC(_KernelClassifier):
         kernel_params: the kernel's other parameters, by name.
         multiclass: "ovo" (one-vs-one) or "ovr" (one-vs-rest).
         class_weight: "balanced", or what each label multiplies C by.
-        scale: whether kernels on plain vectors scale each feature to [-1, 1].
+        scale: whether kernels on plain vectors scale each feature to [-1, 1]; or "0-to-1".
         max_iter: steps for each binary problem; None is 100 a row, and at least 100,000.
         approximate: True, False, or "auto" for only when the Gram matrix would exceed `memory_gb`
             and too many rows are support vectors to fit exactly without it.
@@ -111,7 +112,7 @@ class KernelSVC(_KernelClassifier):
         kernel_params: Params | None = None,
         multiclass: Multiclass = "ovo",
         class_weight: str | dict[Any, float] | None = None,
-        scale: bool = True,
+        scale: Scale = True,
         max_iter: int | None = None,
         approximate: bool | Literal["auto"] = "auto",
         landmarks: int | None = None,
@@ -278,7 +279,7 @@ class KernelSVCCV(_KernelClassifier):
         kernel_params: Params | None = None,
         multiclass: Multiclass = "ovo",
         class_weight: str | dict[Any, float] | None = None,
-        scale: bool = True,
+        scale: Scale = True,
         max_iter: int | None = None,
         approximate: bool | Literal["auto"] = "auto",
         landmarks: int | None = None,

@@ -61,9 +61,7 @@ class Search:
         As in LibSVM, only the solver rounds to single precision. A saturated kernel's values may
         differ by less than that can hold, and still tell the held-out rows apart.
         """
-        # On one-vs-rest's large problems, rounding can lead the two to different local optima.
-        agree = self.convex or self.multiclass == "ovo"
-        predict = self._predict_smo if self.solver == "smo" and agree else self._predict_libsvm
+        predict = self._predict_smo if self.solver == "smo" else self._predict_libsvm
         n = len(self.class_weights)
         for fold in self._folds:
             predicted, converged = predict(gram, fold)

@@ -14,6 +14,7 @@ from topic_kernels.arrays import Array, Floats
 from topic_kernels.classifiers.calibration import Calibration
 from topic_kernels.classifiers.ridge.fitting import fit_ridge
 from topic_kernels.classifiers.ridge.terms import terms_of
+from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.progress import progress
@@ -54,7 +55,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
             "defaults" keeps the kernel's default parameters.
         class_weight: None, "balanced", or the weight of each label's rows. The probabilities
             follow the weighted classes.
-        scale: whether kernels on plain vectors scale each feature to [-1, 1].
+        scale: whether kernels on plain vectors scale each feature to [-1, 1]; or "0-to-1".
         search_rows: parameters are chosen on a stratified sample of at most this many rows.
         approximate: True, False, or "auto" for only when an exact fit would exceed `memory_gb`.
             Linear kernels are then solved in the primal, and others rest on landmarks.
@@ -84,7 +85,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         alphas: Sequence[float] = ALPHAS,
         param_grid: dict[str, Any] | list[dict[str, Any]] | str | None = None,
         class_weight: str | dict[Any, float] | None = None,
-        scale: bool = True,
+        scale: Scale = True,
         search_rows: int = 2000,
         approximate: bool | Literal["auto"] = "auto",
         landmarks: int | None = None,

@@ -16,6 +16,7 @@ WIDTH = 7.2  # inches: a journal's two columns
 INK, MUTED, FAINT = "#222222", "#666666", "#E4E4E4"
 # Whatever belongs to no kernel, such as a topic.
 ACCENT, WASH = "#2B5C8A", "#D5E3F0"
+VERDICT_COLOURS = {"supported": ACCENT, "contradicted": "#B4400A", "inconclusive": "#777777"}
 _TITLE_SIZE = 8
 _BOLD = 1.16  # how much wider bold type is
 

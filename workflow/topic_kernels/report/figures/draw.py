@@ -22,6 +22,7 @@ from topic_kernels.report.figures import (
     plates,
     ranks,
     searches,
+    specification,
     tree,
     words,
 )
@@ -35,6 +36,7 @@ KINDS: dict[str, Callable[[Any, Results], Figure]] = {
     "bars": bars.bars,
     "leaderboard": leaderboard.leaderboard,
     "leads": leads.leads,
+    "specification": specification.specification,
     "confusion": confusion.confusion,
     "bounds": diagnostics.bounds,
     "time": diagnostics.time,

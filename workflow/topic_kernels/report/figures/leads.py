@@ -5,14 +5,14 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from topic_kernels.report.convergence import MARK
-from topic_kernels.report.figures.canvas import ACCENT, INK, lettered
+from topic_kernels.report.figures.canvas import INK, VERDICT_COLOURS, lettered
 from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.leads import ACCURACY, find_leads
 from topic_kernels.report.results import Results
 from topic_kernels.study.schema.figures import LeadsFigure
 
 _WIDTH, _ROW = 3.7, 0.19  # inches: one column of a journal, or the side of the report's findings
-_COLOURS = {"ahead": ACCENT, "behind": "#B4400A", "level": "#777777"}
+_COLOURS = dict(zip(("ahead", "behind", "level"), VERDICT_COLOURS.values(), strict=True))
 
 
 def leads(entry: LeadsFigure, results: Results) -> Figure:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from topic_kernels.report import convergence
 from topic_kernels.report.estimates import BASES
 from topic_kernels.report.leads import ACCURACY, short_answer
+from topic_kernels.report.page.outcomes import answer
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.tables.markup import markdown_text
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet
@@ -19,7 +20,7 @@ class Finding:
     """A question with its answer in a word or two, and in sentences.
 
     Attributes:
-        numbers: the leads that the sentences quote, unless the run could not answer.
+        numbers: the leads that the sentences quote, if any.
         see: the names of the tables and figures that say more.
     """
 
@@ -56,15 +57,21 @@ def as_markdown(found: list[Finding], note: str) -> str:
 
 
 def _finding(entry: FindingEntry, prose: Prose) -> Finding:
-    deciding = prose.leads(entry.answer)
-    if not deciding:
-        return Finding(entry.question, "", _NOT_RUN, None, [])
+    report, short = prose.config.report, ""
+    if entry.answer in report.verdicts:
+        short = answer(report.verdicts[entry.answer], prose.results)
+    elif entry.answer and (deciding := prose.leads(entry.answer)):
+        short = short_answer(deciding)
     sentences = [_sentence(one, prose) for one in entry.sentences]
     sentences = [sentence for sentence in sentences if prose.fill(sentence)]
+    if not sentences or (entry.answer and not short):
+        return Finding(entry.question, "", _NOT_RUN, None, [])
     quoted = dict.fromkeys([entry.answer, *SLOT.findall(" ".join(sentences))])
-    numbers = _numbers([name for name in quoted if name in prose.config.report.leads], prose)
+    leads = [name for name in quoted if name in report.leads]
     text = prose.fill(" ".join(sentences))
-    return Finding(entry.question, short_answer(deciding), text, numbers, entry.see)
+    return Finding(
+        entry.question, short, text, _numbers(leads, prose) if leads else None, entry.see
+    )
 
 
 def _sentence(given: str | ConditionalSentence, prose: Prose) -> str:

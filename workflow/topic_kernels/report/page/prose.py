@@ -3,21 +3,31 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
+import pandas as pd
+
+from topic_kernels.errors import InputError
 from topic_kernels.report import convergence
 from topic_kernels.report.leads import Lead, find_leads, in_words
 from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.page.outcomes import predicate
 from topic_kernels.report.published import Published
+from topic_kernels.report.reproduction import reproduction
 from topic_kernels.report.results import NoResultsError, Results, select
 from topic_kernels.report.selection import measured, require_one_method, with_derived
+from topic_kernels.report.stored import read_provenance
 from topic_kernels.study.schema.base import in_config
-from topic_kernels.study.schema.report import SLOT, Number, Passage
-from topic_kernels.study.schema.study import Config
+from topic_kernels.study.schema.readings import AS_WRITTEN
+from topic_kernels.study.schema.report import ANY, SLOT, Number, Passage, ReproducedCount
+from topic_kernels.study.schema.study import Config, setting
 
 
 @dataclass(frozen=True)
 class Prose:
-    """Fills each {name} from the `numbers` or the `leads` of the config's `report`."""
+    """Fills each {name} from the `numbers`, `leads`, `verdicts` or `reproduced` of `report`."""
 
     config: Config
     results: Results
@@ -62,14 +72,40 @@ class Prose:
         if name in report.leads:
             found = self.leads(name)
             return in_words(found, report.leads[name].verbs) if found else ""
+        if name in report.verdicts:
+            return predicate(report.verdicts[name], self.results)
+        if name in report.reproduced:
+            with self._reading(f"report.reproduced.{name}"), suppress(NoResultsError):
+                return self._count(report.reproduced[name])
+            return ""
         entry = report.numbers[name]
         if entry.setting:
-            value = self.config.setting(entry.setting)
-            return f"{value:,}" if isinstance(value, int) else str(value)
+            with suppress(InputError):  # a stored run's config may lack it
+                value = setting(self._settings, entry.setting)
+                return f"{value:,.10g}" if isinstance(value, int | float) else str(value)
+            return ""
         if self._ran(entry.experiments):
             with self._reading(f"report.numbers.{name}"):
                 return self._score(entry)
         return ""
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        """The config that made the scores."""
+        if stored := self.config.redraw_from:
+            return read_provenance(Path(stored, "provenance.json"))["config"]
+        return self.config.plain()
+
+    @cached_property
+    def _reproduction(self) -> pd.DataFrame:
+        return reproduction(self.results)
+
+    def _count(self, entry: ReproducedCount) -> str:
+        is_any = entry.reading == ANY
+        rows = select(
+            self._reproduction, entry.where | {"reading": AS_WRITTEN if is_any else entry.reading}
+        )
+        return f"{(rows['matching' if is_any else 'reproduced'] > 0).sum()} of {len(rows)}"
 
     def _score(self, entry: Number) -> str:
         scores, name = select(self.results.scores, {"experiment": entry.experiments}), entry.measure

@@ -9,6 +9,8 @@ from topic_kernels.report.claims import ALPHA, VERDICTS, Judgement
 from topic_kernels.report.comparisons import Comparison
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.page.links import Exhibit, called, linked, links_to
+from topic_kernels.report.results import Results
+from topic_kernels.report.robustness import in_words
 from topic_kernels.study.schema.claims import Claim, MarginClaim
 
 _TESTS = {
@@ -23,7 +25,10 @@ _FAMILIES = {"main": "main claims", "extra": "claims of the extra studies"}
 
 
 def verdicts(
-    judgements: list[Judgement], evidence: dict[str, list[str]], outputs: list[Exhibit]
+    judgements: list[Judgement],
+    evidence: dict[str, list[str]],
+    outputs: list[Exhibit],
+    results: Results,
 ) -> dict[str, dict[str, Any]]:
     """For each family of claims, its `tally`, its `leanings`, and its claims by `works`.
 
@@ -57,9 +62,17 @@ def verdicts(
             | {"explanation": _explanation(one), "outlook": one.outlook, "how": _how(one)}
             | {"comparisons": comparisons, "leaning": one.deciding.leaning}
             | {"deciding": next(shown for shown in comparisons if shown["decides"])}
-            | {"evidence": links_to(shown)}
+            | {"evidence": links_to(shown), "across": _across(one.claim, results)}
         )
     return families
+
+
+def _across(claim: str, results: Results) -> str:
+    """A sentence on the claim's other readings, if any were run."""
+    row = results.claims.loc[claim]
+    if int(row["readings"]) < 2:
+        return ""
+    return f"Across {row['readings']} readings, it {in_words(row, results.specification)}."
 
 
 def _outputs_about(claim: Claim, outputs: list[Exhibit]) -> list[Exhibit]:

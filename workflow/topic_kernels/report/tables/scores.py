@@ -14,15 +14,14 @@ from topic_kernels.report.selection import (
     CELL,
     Names,
     measured,
-    pick,
     repeats_note,
     require_one_method,
-    scores_of,
+    under_readings,
 )
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
-from topic_kernels.study.schema.tables import HeadlineTable, ScoresTable
+from topic_kernels.study.schema.tables import ScoresTable
 
-_PUBLIC = [*CELL, "data", "measure", "mean", "deviation", "splits"]
+_PUBLIC = [*CELL, "reading", "data", "measure", "mean", "deviation", "splits"]
 # How the splits' scores become one number, and what a table's note calls it.
 _STATISTICS = {
     "mean": (lambda values: values.mean(), "the mean ± the standard deviation"),
@@ -35,8 +34,8 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
     """A grid of scores, laid out by the entry's `rows` and `columns`."""
     down, across = entry.rows, entry.columns
     measures = entry.measures or [entry.measure]
-    chosen = scores_of(entry, results)
-    means = _means(chosen, measures, results, names, entry.statistic)
+    chosen = under_readings(entry, results)
+    means = means_of(chosen, measures, results, names, entry.statistic)
     means["best"] = _best(means, down + across, entry.mark_best, names)
     headings = [heading for heading, _ in grouped(means, across, names)]
     rows = []
@@ -58,50 +57,11 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
     if means["best"].any():
         notes.append("The best is in bold, whether or not its lead is beyond chance.")
     notes += [repeats_note(chosen), convergence.note(chosen)]
-    data = _tidy(means).rename(columns={"mean": entry.statistic.replace("-", "_")})
+    data = tidy(means).rename(columns={"mean": entry.statistic.replace("-", "_")})
     return Table(data, Sheet.of([*map(names.heading, down)], columns, rows, *notes))
 
 
-def headline(entry: HeadlineTable, results: Results, names: Names) -> Table:
-    """For each data set and tuning, `a` beside the best of `b`."""
-    chosen, measure = scores_of(entry, results), MEASURES[entry.measure]
-    ours, rivals = (
-        _means(pick(chosen, own), [entry.measure], results, names).assign(side=side)
-        for side, own in (("a", entry.a), ("b", entry.b))
-    )
-    means = pd.concat([ours, rivals], ignore_index=True)
-    sign = 1 if measure.higher_is_better else -1
-
-    def best_of(part: pd.DataFrame, lead: float) -> Cell:
-        require_one_method(part, free=["kernel"])
-        winner = part.loc[(sign * part["mean"]).idxmax()]
-        named = " {}" if len(part) > 1 else ""
-        text = measure.number(winner["mean"]) + winner["mark"]
-        text += named.format(names("kernel", winner["kernel"]))
-        printed = ""
-        if part["published"].notna().any():
-            theirs = part.loc[(sign * part["published"]).idxmax()]
-            printed = measure.as_published(theirs["figure"].value)
-            printed += named.format(names("kernel", theirs["kernel"]))
-        return Cell(text, printed, strong=bool(sign * winner["mean"] == lead))
-
-    tunings = [tuning for (tuning,), _ in grouped(means, ["tuning"], names)]
-    rows = []
-    for labels, dataset in grouped(means, ["dataset"], names):
-        cells = {
-            (tuning, side): best_of(part, (sign * both["mean"]).max())
-            for (tuning,), both in grouped(dataset, ["tuning"], names)
-            for side, part in both.groupby("side")
-        }
-        rows.append([*labels, *(cells.get((one, side), "") for one in tunings for side in "ab")])
-    columns = [Column(side, tuning, False) for tuning in tunings for side in entry.sides]
-    notes = [f"{measure.heading} is the mean over the splits. The better of each pair is in bold."]
-    if any(isinstance(cell, Cell) and convergence.MARK in cell.text for r in rows for cell in r):
-        notes.append(convergence.NOTE)
-    return Table(_tidy(means), Sheet.of([names.heading("dataset")], columns, rows, *notes))
-
-
-def _means(
+def means_of(
     rows: pd.DataFrame,
     measures: Sequence[str],
     results: Results,
@@ -115,7 +75,7 @@ def _means(
             raise InputError(f"{measure} is not always positive, so choose another `statistic`.")
     summarise, is_mean = _STATISTICS[statistic][0], statistic == "mean"
     records = []
-    for _, splits in rows.groupby(CELL, sort=False):
+    for _, splits in rows.groupby([*CELL, "reading"], sort=False):
         first = splits.iloc[0].to_dict()
         for measure in measures:
             values = splits[measure]
@@ -130,7 +90,7 @@ def _means(
     return pd.DataFrame(records)
 
 
-def _tidy(means: pd.DataFrame) -> pd.DataFrame:
+def tidy(means: pd.DataFrame) -> pd.DataFrame:
     return means[[*_PUBLIC, *Figure().numbers()]]
 
 

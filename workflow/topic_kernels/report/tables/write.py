@@ -10,8 +10,10 @@ from topic_kernels.report.selection import Names
 from topic_kernels.report.tables import (
     contrasts,
     given_test,
+    headline,
     leaderboard,
     markup,
+    reproduced,
     scores,
     summaries,
 )
@@ -22,7 +24,8 @@ from topic_kernels.study.schema.tables import TableEntry
 
 KINDS: dict[str, Callable[[Any, Results, Names], Table]] = {
     "scores": scores.scores,
-    "headline": scores.headline,
+    "headline": headline.headline,
+    "reproduced": reproduced.reproduced,
     "differences": contrasts.differences,
     "best": contrasts.best,
     "variance": contrasts.variance,

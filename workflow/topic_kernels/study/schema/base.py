@@ -101,3 +101,5 @@ class Output(Model):
     experiments: Distinct[str] = []
     datasets: Distinct[str] = []
     topics: Distinct[str] = []
+    readings: Distinct[str] = []
+    claims: Distinct[str] = []

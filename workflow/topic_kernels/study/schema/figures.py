@@ -73,6 +73,15 @@ class LeadsFigure(BaseFigure):
     leads: list[LeadEntry] = Field(min_length=1)
 
 
+class SpecificationFigure(BaseFigure):
+    """For each of `claims`, its effect under each reading, above the options that made it."""
+
+    kind: Literal["specification"]
+    experiments: Several[str]
+    claims: Several[str]
+    columns: PanelsInRow = 2
+
+
 class TopWordsFigure(BaseFigure):
     """The largest or the most coherent topics. `words` and `columns` suit the view unless given."""
 
@@ -129,6 +138,7 @@ class PlatesFigure(BaseFigure):
 
 FigureEntry = Annotated[
     ScoresFigure | BarsFigure | CurvesFigure | TimeFigure | SurfacesFigure | LeadsFigure
-    | TopWordsFigure | ProportionsFigure | TreeFigure | TracesFigure | ImagesFigure | PlatesFigure,
+    | SpecificationFigure | TopWordsFigure | ProportionsFigure | TreeFigure | TracesFigure
+    | ImagesFigure | PlatesFigure,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from topic_kernels.study.schema.base import Measure, Model, Selection, Selections, Several, listed
 
-SLOT = re.compile(r"\{([a-z][a-z0-9_]*)\}")  # in prose, one of `numbers` or `leads`
+SLOT = re.compile(r"\{([a-z][a-z0-9_]*)\}")  # in prose, a number, a lead or a verdict
+ANY = "any"  # in place of a reading: under at least one
 SlotName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
@@ -56,6 +57,27 @@ class Number(Model):
         return listed(self.where["experiment"]) if self.where else []
 
 
+class VerdictWords(Model):
+    supported: str = "is supported"
+    contradicted: str = "is contradicted"
+    inconclusive: str = "is undecided"
+
+
+class VerdictGroup(Model):
+    """Claims, each with the words that tell it from the others, such as "on Reuters"."""
+
+    claims: dict[str, str] = Field(min_length=1)
+    across_readings: bool = False
+    verbs: VerdictWords = VerdictWords()
+
+
+class ReproducedCount(Model):
+    """How many of the published numbers `where` are reproduced under a reading."""
+
+    where: dict[str, str | Several[str]] = {}
+    reading: str = ANY
+
+
 class Work(Model):
     name: str
     title: str
@@ -75,10 +97,10 @@ class ConditionalSentence(Model):
 
 
 class FindingEntry(Model):
-    """A question to which the lead `answer` gives the yes or the no."""
+    """A question to which the lead or the verdict `answer` gives the yes or the no."""
 
     question: str
-    answer: str
+    answer: str = ""
     sentences: list[str | ConditionalSentence]
     see: list[str] = []
 
@@ -105,3 +127,5 @@ class Report(Model):
     terms: list[Passage] = []
     numbers: dict[SlotName, Number] = {}
     leads: dict[SlotName, LeadEntry] = {}
+    verdicts: dict[SlotName, VerdictGroup] = {}
+    reproduced: dict[SlotName, ReproducedCount] = {}

@@ -1,34 +1,30 @@
 """A whole config: its data sets, features, protocol and experiments, and what is made of them."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from itertools import product
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_serializer, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from topic_kernels.classifiers.base import Settings
 from topic_kernels.errors import unknown
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.registry import FEATURES
+from topic_kernels.study.readings import Specification
+from topic_kernels.study.rereading import reread
 from topic_kernels.study.runs import Run
 from topic_kernels.study.schema.base import (
     FileName,
     Model,
     Names,
     Output,
-    Several,
-    listed,
     one_or_more,
 )
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.protocol import Protocol, ProtocolChanges
+from topic_kernels.study.schema.readings import Choice, Rereading, Tolerance
 from topic_kernels.study.schema.report import Report
 from topic_kernels.study.schema.tables import TableEntry
-from topic_kernels.study.splits import Sampling
-
-Tuning = Literal["default", "tuned"]
-GridValues = Annotated[list[int | float], Field(min_length=1)]
 
 
 class Text(Model):
@@ -99,62 +95,6 @@ class FeaturesEntry(Model):
         return FeatureSpec(kind, self.options, parts, tuple(blocks.values()), models, self.context)
 
 
-class Protocol(Model):
-    """How to split, fit and search."""
-
-    kernels: Several[str] = ["tmk", "rbf", "linear", "poly", "sigmoid"]
-    tunings: Several[Tuning] = ["default", "tuned"]
-    sampling: Literal["per-class", "total", "folds", "given", "pool"] = "folds"
-    train: PositiveInt | Several[PositiveInt] = 100
-    test: PositiveInt = 100
-    splits: int = Field(default=10, ge=2)
-    topics_see_test: bool = False
-    chains: PositiveInt = 1
-    evidence_rows: int = Field(default=10_000, ge=100)
-    optional: bool = False
-    job_per_split: bool = False
-    multiclass: Literal["ovo", "ovr"] = Settings.multiclass
-    class_weight: Literal["balanced"] | None = None
-    scale: bool = Settings.scale
-    default_width: Literal["median", "dimension"] = "median"
-    folds: int = Field(default=Settings.folds, ge=2)
-    scoring: Literal["accuracy", "balanced_accuracy", "f1_macro"] = "accuracy"
-    solver: Literal["smo", "libsvm"] = Settings.solver
-    grid: dict[str, dict[str, GridValues]] = {}
-    search_rows: int | None = Field(default=None, ge=10)
-    memory_gb: PositiveFloat = Settings.memory_gb
-    approximate: Literal["auto", True, False] = Settings.approximate
-    landmarks: PositiveInt | None = None
-    ngrams: int = Field(default=Settings.ngrams, ge=1, le=3)
-    diagnostics: bool = False
-    spectrum: list[str] = []
-    options: dict[str, dict[str, Any]] = {}
-
-    def changed_by(self, *layers: "Protocol") -> "Protocol":
-        """With the keys that the layers give. The last to give a key wins."""
-        given = {key: getattr(one, key) for one in layers for key in one.model_fields_set}
-        return self.model_copy(update={k: given[k] for k in given.keys() & Protocol.model_fields})
-
-    def run(self, experiment: str, dataset: str, features: str, variant: str) -> Run:
-        sampling = Sampling(
-            self.sampling,
-            train=(None,) if self.sampling in ("folds", "given") else tuple(listed(self.train)),
-            test=self.test if self.sampling == "per-class" else None,
-            splits=1 if self.sampling == "given" else self.splits,
-        )
-        settings = Settings(**self.model_dump(include={field.name for field in fields(Settings)}))
-        rest = self.model_dump(include={field.name for field in fields(Run)} - {"sampling"})
-        return Run(experiment, dataset, features, variant, sampling, settings, **rest)
-
-
-class ProtocolChanges(Protocol):
-    """A layer over the protocol. It holds only the keys that were given, and inherits the rest."""
-
-    @model_serializer(mode="wrap")
-    def _given_only(self, serialize: Any) -> Any:
-        return {key: v for key, v in serialize(self).items() if key in self.model_fields_set}
-
-
 class RunEntry(ProtocolChanges):
     """Each of `dataset` with each of `features`."""
 
@@ -164,8 +104,22 @@ class RunEntry(ProtocolChanges):
 
 
 class Experiment(ProtocolChanges):
+    """It has `runs` of its own, or it `rereads` those of other experiments."""
+
     extra: bool = False
-    runs: list[RunEntry] = Field(min_length=1)
+    runs: list[RunEntry] = []
+    rereads: list[Rereading] = []
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        self.require_one_of("runs", "rereads")
+        if self.rereads:
+            self.refuse_other_splits()
+        return self
+
+    @property
+    def readings(self) -> set[str]:
+        return {name for one in self.rereads for name in one.under}
 
 
 class Config(Model):
@@ -191,6 +145,9 @@ class Config(Model):
     datasets: dict[FileName, Dataset]
     features: dict[FileName, FeaturesEntry] = {}
     protocol: Protocol = Protocol()
+    choices: dict[FileName, Choice] = {}
+    readings: dict[FileName, dict[str, str]] = {}
+    tolerance: Tolerance = Tolerance()
     experiments: dict[FileName, Experiment] = Field(min_length=1)
     tables: dict[FileName, TableEntry] = {}
     figures: dict[FileName, FigureEntry] = {}
@@ -200,7 +157,7 @@ class Config(Model):
     @model_validator(mode="after")
     def _fill_from_context(self) -> Self:
         """The defaults that depend on an entry's name, or on another part of the config."""
-        for section in (self.datasets, self.features, self.tables, self.figures):
+        for section in (self.datasets, self.features, self.choices, self.tables, self.figures):
             for name, entry in section.items():
                 entry.title = entry.title or name
         for dataset in self.datasets.values():
@@ -217,6 +174,10 @@ class Config(Model):
     @property
     def specs(self) -> dict[str, FeatureSpec]:
         return {name: entry.spec for name, entry in self.features.items()}
+
+    @property
+    def specification(self) -> Specification:
+        return Specification(self.choices, self.readings, self.tolerance)
 
     @property
     def active_experiments(self) -> list[str]:
@@ -244,17 +205,12 @@ class Config(Model):
             protocol = self.protocol.changed_by(experiment, entry)
             for dataset, features in product(entry.dataset, entry.features):
                 yield protocol.run(name, dataset, features, entry.variant)
-
-    def setting(self, path: str) -> Any:
-        """The value at a path such as "protocol.splits" or "experiments.one.runs.0.test"."""
-        node: Any = self.plain()
-        for key in path.split("."):
-            if isinstance(node, list):
-                node = {str(number): item for number, item in enumerate(node)}
-            if not isinstance(node, dict) or key not in node:
-                raise unknown("setting", key, node if isinstance(node, dict) else ())
-            node = node[key]
-        return node
+        for source in dict.fromkeys(
+            one for entry in experiment.rereads for one in entry.experiments
+        ):
+            for run in self.runs_of(source):
+                asked = experiment.rereads, self.specification, experiment.fitting()
+                yield from reread(name, run, *asked, self.specs)
 
     def _is_wanted(self, run: Run) -> bool:
         if run.features in self.without:
@@ -262,3 +218,15 @@ class Config(Model):
         entry = self.features.get(run.features)
         installed = FEATURES[entry.spec.kind if entry else run.features].installed
         return not run.optional or installed is None or installed()
+
+
+def setting(config: dict[str, Any], path: str) -> Any:
+    """The value at a path such as "protocol.splits" or "experiments.one.runs.0.test"."""
+    node: Any = config
+    for key in path.split("."):
+        if isinstance(node, list):
+            node = {str(number): item for number, item in enumerate(node)}
+        if not isinstance(node, dict) or key not in node:
+            raise unknown("setting", key, node if isinstance(node, dict) else ())
+        node = node[key]
+    return node

@@ -14,7 +14,7 @@ from topic_kernels.study.schema.base import (
     Several,
 )
 
-Axis = Literal[Column, "measure"]
+Axis = Literal[Column, "measure", "reading"]
 Sides = Annotated[list[str], Field(min_length=2, max_length=2)]
 
 
@@ -43,6 +43,8 @@ class ScoresTable(TableOfScores):
     def _has_room_for_its_measures(self) -> Self:
         if len(self.measures) > 1 and "measure" not in self.rows + self.columns:
             raise ValueError("There are several measures, so add `measure` to the rows or columns")
+        if len(self.readings) > 1 and "reading" not in self.rows + self.columns:
+            raise ValueError("There are several readings, so add `reading` to the rows or columns")
         return self
 
 
@@ -93,6 +95,16 @@ class GivenTestTable(TableOfScores):
     datasets: JustOne
 
 
+class ReproducedTable(BaseTable):
+    """Which published numbers reproduce: each one, or the `counts` for each experiment."""
+
+    kind: Literal["reproduced"]
+    experiments: Several[str]
+    measures: Distinct[Measure] = []
+    view: Literal["numbers", "counts"] = "numbers"
+    readings: Distinct[str] = ["as-written", "closest"]
+
+
 class DatasetsTable(BaseTable):
     """The counts of `datasets`."""
 
@@ -117,6 +129,6 @@ class TopWordsTable(BaseTable):
 
 TableEntry = Annotated[
     ScoresTable | BestTable | HeadlineTable | DifferencesTable | SummaryTable | RankingTable
-    | GivenTestTable | DatasetsTable | TopicsTable | TopWordsTable,
+    | GivenTestTable | ReproducedTable | DatasetsTable | TopicsTable | TopWordsTable,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -1,10 +1,10 @@
-"""Give each claim its verdict."""
+"""Give each claim its verdict, as written and across the readings."""
 
-from topic_kernels.report.claims import write_claims
 from topic_kernels.report.results import Results
+from topic_kernels.report.robustness import write_verdicts
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.schema.claims import Claim
 
 
 def run(folder: RunFolder, claims: dict[str, Claim], results: Results) -> None:
-    write_claims(claims, results, folder.path / "claims.csv")
+    write_verdicts(claims, results, folder.path)

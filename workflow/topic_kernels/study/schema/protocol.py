@@ -1,0 +1,89 @@
+"""The config's `protocol`, and the layers that experiments and their runs put over it."""
+
+from dataclasses import fields
+from itertools import product
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_serializer
+
+from topic_kernels.classifiers.base import Settings
+from topic_kernels.kernels.preparations import Scale
+from topic_kernels.study.runs import Arm, Run
+from topic_kernels.study.schema.base import Model, Several, listed
+from topic_kernels.study.splits import Sampling
+
+Tuning = Literal["default", "tuned"]
+GridValues = Annotated[list[int | float], Field(min_length=1)]
+_FITTING = {field.name for field in fields(Settings)}
+
+
+class Protocol(Model):
+    """How to split, fit and search."""
+
+    kernels: Several[str] = ["tmk", "rbf", "linear", "poly", "sigmoid"]
+    tunings: Several[Tuning] = ["default", "tuned"]
+    sampling: Literal["per-class", "total", "folds", "given", "pool"] = "folds"
+    train: PositiveInt | Several[PositiveInt] = 100
+    test: PositiveInt = 100
+    splits: int = Field(default=10, ge=2)
+    topics_see_test: bool = False
+    chains: PositiveInt = 1
+    evidence_rows: int = Field(default=10_000, ge=100)
+    optional: bool = False
+    job_per_split: bool = False
+    multiclass: Literal["ovo", "ovr"] = Settings.multiclass
+    class_weight: Literal["balanced"] | None = None
+    scale: Scale = Settings.scale
+    default_width: Literal["median", "dimension"] = "median"
+    folds: int = Field(default=Settings.folds, ge=2)
+    scoring: Literal["accuracy", "balanced_accuracy", "f1_macro"] = "accuracy"
+    solver: Literal["smo", "libsvm"] = Settings.solver
+    grid: dict[str, dict[str, GridValues]] = {}
+    search_rows: int | None = Field(default=None, ge=10)
+    memory_gb: PositiveFloat = Settings.memory_gb
+    approximate: Literal["auto", True, False] = Settings.approximate
+    landmarks: PositiveInt | None = None
+    ngrams: int = Field(default=Settings.ngrams, ge=1, le=3)
+    diagnostics: bool = False
+    spectrum: list[str] = []
+    options: dict[str, dict[str, Any]] = {}
+
+    def changed_by(self, *layers: "Protocol") -> "Protocol":
+        """With the keys that the layers give. The last to give a key wins."""
+        given = {key: getattr(one, key) for one in layers for key in one.model_fields_set}
+        return self.model_copy(update={k: given[k] for k in given.keys() & Protocol.model_fields})
+
+    def run(self, experiment: str, dataset: str, features: str, variant: str) -> Run:
+        sampling = Sampling(
+            self.sampling,
+            train=(None,) if self.sampling in ("folds", "given") else tuple(listed(self.train)),
+            test=self.test if self.sampling == "per-class" else None,
+            splits=1 if self.sampling == "given" else self.splits,
+        )
+        settings = Settings(**self.model_dump(include=_FITTING))
+        rest = self.model_dump(include={field.name for field in fields(Run)} - {"sampling"})
+        arms = [
+            Arm(kernel, tuning, variant, features, kernel, settings)
+            for kernel, tuning in product(self.kernels, self.tunings)
+        ]
+        return Run(experiment, dataset, features, variant, sampling, settings, arms=arms, **rest)
+
+
+class ProtocolChanges(Protocol):
+    """A layer over the protocol. It holds only the keys that were given, and inherits the rest."""
+
+    @model_serializer(mode="wrap")
+    def _given_only(self, serialize: Any) -> Any:
+        return {key: v for key, v in serialize(self).items() if key in self.model_fields_set}
+
+    def fitting(self) -> dict[str, Any]:
+        """The keys that it gives of those that say how to fit."""
+        return self.model_dump(include=_FITTING)
+
+    def refuse_other_splits(self) -> None:
+        """A reading is compared with what it rereads, split by split."""
+        if others := self.model_fields_set & Protocol.model_fields.keys() - _FITTING:
+            raise ValueError(
+                f"A reading keeps the splits and the methods that it rereads, so remove "
+                f"`{min(others)}`. It may change {', '.join(sorted(_FITTING))}"
+            )
