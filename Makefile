@@ -49,7 +49,7 @@ check: lint  ## lint, types and the quick tests
 test: lint  ## lint, types, tests and the toy run; real data too if TMK_MIRROR is set
 	$(PYTEST)
 
-bench: .venv/installed-dev  ## speed beside the peers, as a table; ONLY="toy predict" names others
+bench: .venv/installed-dev  ## speed beside the peers, as a table; ONLY="lda script" names others
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks $(ONLY)
 
 pins:  ## choose the pinned versions again (needs uv)

@@ -14,7 +14,7 @@ import yaml
 
 import topic_kernels
 from topic_kernels.report.reference import quoting_pages, with_current_quotations
-from topic_kernels.study.config import PROJECT, read_yaml, resolve
+from topic_kernels.study.config import PROJECT, merged, read_yaml, resolve
 from topic_kernels.study.plan import make_plan
 
 REFERENCE = PROJECT / "results" / "reference"
@@ -94,8 +94,11 @@ def test_the_api_example_runs():
 
 def test_the_example_config_is_valid():
     example, *changes = re.findall(r"```yaml\n(.*?)```", PAGES[-1].read_text(), re.DOTALL)
-    assert all(resolve(yaml.safe_load(change)) for change in changes)
-    assert len(make_plan(resolve(yaml.safe_load(example))).evaluations) == 2
+    config = yaml.safe_load(example)
+    assert len(make_plan(resolve(config)).evaluations) == 2
+    readings, findings = map(yaml.safe_load, changes)
+    assert len(make_plan(resolve(merged(config, readings))).evaluations) == 4
+    assert resolve(findings).report.findings
 
 
 def test_no_module_imports_itself_by_way_of_others():

@@ -1,6 +1,6 @@
 """Every benchmark, or those named, as one Markdown table. Fails if a ratio misses its target.
 
-Those that take minutes each run only when named: evaluate, toy, compare, predict and mnist.
+Those that take minutes each run only when named: lda, script, upgrade and mnist.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Time and memory of the tmk commands on the Reddit posts, and on ten times as many.
+"""Time and memory of train and predict on the Reddit posts, and on ten times as many.
 
 Run as `TMK_MIRROR=DIR python -m tests.benchmarks.commands [TIMES ...]`. Copies after the first
 resample each post's words. They are synthetic and leak across folds: only their cost is of use.
@@ -13,7 +13,6 @@ from tests.benchmarks.posts import all_posts
 from tests.benchmarks.release import TMK, cost, fresh_copies
 
 COMMANDS = {
-    "compare": ["compare", "posts.csv", "--out", "study"],
     "train": ["train", "posts.csv", "--out", "model.tmk"],
     "predict": ["predict", "model.tmk", "posts.csv"],
 }

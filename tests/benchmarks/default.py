@@ -2,22 +2,21 @@
 
 TMK_MIRROR=DIR python -m tests.benchmarks.default
 
-With every document labelled, it fails if the default is behind on average, or once by 1.5 points.
+With every document labelled, it fails if the default leads by under a point on average, or is
+once half a point behind.
 """
 
 import sys
 import time
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
+from tests.benchmarks.script import usual_script
 from tests.benchmarks.tasks import FEW_LABELS, LABELLED
 from topic_kernels import TopicClassifier
-from topic_kernels.classifiers.ridge.terms import shares_of
+from topic_kernels.kernels.sums import shares_of
 
-FURTHEST_BEHIND = 1.5
+FURTHEST_BEHIND = 0.5
 
 
 def leads(heading, tasks):
@@ -25,7 +24,7 @@ def leads(heading, tasks):
     print("|---" + "|--:" * 6 + "|")
     for name, make in tasks.items():
         task = make()
-        script = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC(random_state=0))
+        script = usual_script()
         script.fit(task.texts, task.labels)
         began = time.process_time()
         default = TopicClassifier().fit(task.texts, task.labels, unlabelled=task.unlabelled)
@@ -43,4 +42,4 @@ def leads(heading, tasks):
 if __name__ == "__main__":
     labelled = list(leads("Every document labelled", LABELLED))
     list(leads("Ten labels per class among 5,000 documents", FEW_LABELS))
-    sys.exit(int(np.mean(labelled) < 0 or min(labelled) < -FURTHEST_BEHIND))
+    sys.exit(int(np.mean(labelled) < 1 or min(labelled) < -FURTHEST_BEHIND))

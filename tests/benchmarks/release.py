@@ -1,4 +1,4 @@
-"""Fresh copies of the first release and of this checkout, and what a command costs in each."""
+"""Fresh copies of the last release and of this checkout, and what a command costs in each."""
 
 import os
 import shutil
@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-RELEASE = "0e52edf"
+RELEASE = "a8f788b"
 CHECKOUT = Path(__file__).resolve().parents[2]
 TMK = ("-m", "topic_kernels")
-SNAKEMAKE = ("-m", "snakemake", "--cores", "2")
 
 
 class Cost(NamedTuple):

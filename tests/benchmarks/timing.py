@@ -26,6 +26,12 @@ def best_of(work, repeats=3):
     return min(times)
 
 
+def cpu_seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
 def in_turn(*works, rounds):
     """The shortest time of each. They take turns, so that a slow minute does not fall on one."""
     times = [[best_of(work, 1) for work in works] for _ in range(rounds)]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.metrics import log_loss
 
 from topic_kernels import InputError, TopicClassifier, load_model
 from topic_kernels.data.builtin import planted
@@ -24,7 +25,7 @@ def test_the_command_fits_what_the_estimator_fits(tmk, fitted):
     pd.DataFrame({"text": TEXTS[MORE]}).to_csv("more.csv", index=False)
     tmk("train few.csv --unlabelled more.csv --out model.tmk")
     model = load_model("model.tmk")
-    assert [one.features for one in model.inputs] == ["ensemble", "words", "characters"]
+    assert [one.features for one in model.inputs] == ["ensemble", "words", "pairs", "characters"]
     np.testing.assert_allclose(
         model.predictions(TEXTS[NEW]).margins, fitted.method_.predictions(TEXTS[NEW]).margins
     )
@@ -32,7 +33,9 @@ def test_the_command_fits_what_the_estimator_fits(tmk, fitted):
 
 def test_unlabelled_texts_help_two_labels_per_class(fitted):
     alone = clone(fitted).fit(TEXTS[FEW], LABELS[FEW])
-    assert fitted.score(TEXTS[NEW], LABELS[NEW]) > alone.score(TEXTS[NEW], LABELS[NEW])
+    helped, unaided = (log_loss(LABELS[NEW], m.predict_proba(TEXTS[NEW])) for m in (fitted, alone))
+    assert helped < unaided
+    assert fitted.summary_.endswith("There are too few labels to estimate its accuracy.")
     assert fitted.summary_.startswith("It weighs topics at")
 
 

@@ -4,9 +4,12 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+from click.testing import CliRunner
 
-from topic_kernels import Corpus, InputError
+from topic_kernels import Corpus, InputError, TopicClassifier, load_model
+from topic_kernels.cli.main import tmk
 from topic_kernels.features import embeddings, transformer
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
 
@@ -126,3 +129,17 @@ def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setattr(transformer, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"pip install 'topic-kernels\[embeddings\]'"):
         SentenceEmbeddings.named("any/model")
+
+
+def test_embeddings_join_the_default_s_views(default, tmp_path):
+    texts = ["my dog barks", "a kitten purrs", "the horse neighs", "a parrot squawks"]
+    texts += ["shares fell today", "the bank raised rates", "profits are up", "bonds were sold"]
+    labels, new = ["pets"] * 4 + ["money"] * 4, ["hamster", "inflation", "puppy", "dividend"]
+    TopicClassifier(embeddings=True).fit(texts, labels).save(tmp_path / "python.tmk")
+    pd.DataFrame({"text": texts, "label": labels}).to_csv(tmp_path / "posts.csv", index=False)
+    command = ["train", str(tmp_path / "posts.csv"), "--out", str(tmp_path / "typed.tmk")]
+    assert "and embeddings at" in CliRunner().invoke(tmk, [*command, "--embeddings"]).stderr
+    for name in "python.tmk", "typed.tmk":
+        assert load_model(tmp_path / name).predict(new).tolist() == ["pets", "money"] * 2
+    refused = CliRunner().invoke(tmk, [*command, "--embeddings", "--kernel", "rbf"])
+    assert "--embeddings adds a view to the default" in str(refused.exception)

@@ -64,3 +64,23 @@ def test_a_fit_to_some_rows_learns_nothing_from_the_others(splitter, seen):
 def test_empty_texts_alone_are_refused():
     with pytest.raises(InputError, match="texts are empty"):
         TermTfidf(TermCounter(WORDS_AND_MARKS)).fit(corpus(["", " "]))
+
+
+def test_pairs_are_scikit_learn_s_with_a_mark_before_each_text():
+    peer = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+|[^\w\s]", ngram_range=(2, 2))
+    marked = [f"§ {text}" for text in TEXTS + NEW + ["sat the cat sat the cat"]]
+    theirs = peer.fit(marked[: len(TEXTS)]).transform(marked)
+    view = TermTfidf(TermCounter(WORDS_AND_MARKS, pairs=True)).fit(corpus(TEXTS))
+    ours = view.transform(corpus([text[2:] for text in marked]))
+    assert ours.shape == theirs.shape
+    np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray())
+
+
+def test_a_budget_of_entries_thins_the_terms_and_never_drops_them_all_at_once():
+    texts = corpus(TEXTS * 3)
+    whole = TermCounter(CHARACTER_RUNS).fit(texts)
+    entries = whole.transform(texts).nnz
+    for budget in entries, entries - 1, entries // 2:
+        counter = TermCounter(CHARACTER_RUNS, max_entries=budget).fit(texts)
+        assert budget - len(texts) < counter.transform(texts).nnz <= budget
+        assert set(counter.digests_) <= set(whole.digests_)

@@ -39,7 +39,7 @@ def test_an_older_model_answers_alike_and_again_once_saved_anew(path, tmp_path):
             assert ["; ".join(why.nearest) for why in reasons] == expected["nearest"].fillna(
                 ""
             ).tolist()
-            firsts = expected["words"].fillna("").astype(str).str.partition(" (")[0]
+            firsts = expected["words"].astype("string").fillna("").str.partition(" (")[0]
             assert [why.words[0].name if why.words else "" for why in reasons] == firsts.tolist()
 
 

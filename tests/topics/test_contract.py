@@ -26,6 +26,7 @@ pytestmark = pytest.mark.filterwarnings(
 
 MODELS = {
     "lda": LDA(3, sweeps=40),
+    "lda-cvb": LDA(3, backend="cvb", passes=8),
     "lda-gensim": LDA(3, backend="gensim", passes=8),
     "hdp": HDP(sweeps=40),
     "direct-hdp": DirectHDP(sweeps=40),
@@ -128,8 +129,12 @@ def test_a_corpus_without_words_is_refused(model):
 
 @pytest.mark.parametrize("bad", [-1, float("nan"), float("inf"), "many"])
 def test_bad_parameters_are_refused_by_name(model, counts, bad):
-    idle = {"tomotopy": "passes", "gensim": "sweeps"}.get(getattr(model, "backend", None))
-    for name in model.get_params().keys() - {"random_state", "backend", idle}:
+    unread = {
+        "tomotopy": {"passes", "memory_gb"},
+        "cvb": {"sweeps"},
+        "gensim": {"sweeps", "memory_gb"},
+    }.get(getattr(model, "backend", None), set())
+    for name in model.get_params().keys() - {"random_state", "backend"} - unread:
         with pytest.raises(InputError, match=name):
             clone(model).set_params(**{name: bad}).fit(counts)
 

@@ -11,7 +11,7 @@ COUNTS = planted_topics()[0]
 
 @pytest.fixture(scope="module")
 def ensemble():
-    return TopicEnsemble([2, 3, 3], sweeps=10).fit(COUNTS)
+    return TopicEnsemble([2, 3, 3]).fit(COUNTS)
 
 
 def test_the_divergence_is_the_mean_of_the_chains(ensemble):
@@ -24,15 +24,17 @@ def test_the_divergence_is_the_mean_of_the_chains(ensemble):
 
 def test_chains_differ_and_do_not_depend_on_their_neighbours(ensemble):
     _, first, second = ensemble.members_
-    [alone] = TopicEnsemble([3], sweeps=10).fit(COUNTS).members_
+    [alone] = TopicEnsemble([3]).fit(COUNTS).members_
     assert not np.array_equal(first.components_, second.components_)
     np.testing.assert_array_equal(alone.components_, first.components_)
 
 
-def test_two_cores_give_the_result_and_the_warnings_of_one(ensemble):
+def test_two_cores_give_the_result_and_the_warnings_of_one():
+    options = {"n_topics": [2, 3, 3], "backend": "tomotopy", "sweeps": 10}
     with pytest.warns(UserWarning, match="whole counts"):
-        parallel = TopicEnsemble([2, 3, 3], sweeps=10, n_jobs=2).fit(COUNTS * 1.0001)
-    np.testing.assert_array_equal(parallel.transform(COUNTS), ensemble.transform(COUNTS))
+        parallel = TopicEnsemble(**options, n_jobs=2).fit(COUNTS * 1.0001)
+    alone = TopicEnsemble(**options).fit(COUNTS)
+    np.testing.assert_array_equal(parallel.transform(COUNTS), alone.transform(COUNTS))
 
 
 def test_it_is_stored_whole(ensemble, tmp_path):

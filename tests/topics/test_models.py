@@ -18,7 +18,11 @@ from topic_kernels.topics.lda import LDA
 from topic_kernels.topics.plsi import PLSI
 
 
-@pytest.mark.parametrize("model", [LDA(3, sweeps=100), LDA(3, backend="gensim"), PLSI(3)], ids=repr)
+@pytest.mark.parametrize(
+    "model",
+    [LDA(3, sweeps=100), LDA(3, backend="cvb"), LDA(3, backend="gensim"), PLSI(3)],
+    ids=repr,
+)
 def test_planted_topics_are_recovered(model):
     if getattr(model, "backend", None) == "gensim":
         pytest.importorskip("gensim")

@@ -133,6 +133,13 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
     type=click.Choice(["balanced"]),
     help="Make the default weigh all classes alike, as other methods do.",
 )
+@click.option(
+    "--embeddings",
+    metavar="[MODEL]",
+    is_flag=False,
+    flag_value="",
+    help="Add a sentence transformer to the default's views: all-MiniLM-L6-v2, or this one.",
+)
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
 @click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
 @click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")
@@ -151,8 +158,9 @@ def train(
 ) -> None:
     """Train a classifier on DATA.
 
-    By default it is kernel ridge on an ensemble of topic models, on words and on character n-grams,
-    which it weighs on the training rows. --features and --kernel choose another method.
+    By default it is kernel ridge on an ensemble of topic models, words, pairs of words and
+    character n-grams, which it weighs on the training rows. --features and --kernel choose another
+    method.
     """
     outputs.check_model_target(out, options.input_paths(data, config, flags=flags))
     from topic_kernels.cli.training import Choice, train_model

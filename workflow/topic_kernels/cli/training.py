@@ -9,7 +9,14 @@ from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument, as_typed, register_code, registered
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.model.default import choice_of, completed_names, recipe_named, with_class_weight
+from topic_kernels.features.embeddings import DEFAULT_MODEL
+from topic_kernels.model.default import (
+    choice_of,
+    completed_names,
+    recipe_named,
+    with_class_weight,
+    with_embeddings,
+)
 from topic_kernels.model.presets import NAME
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.training import fit_labels, learn_features, trainable
@@ -27,6 +34,7 @@ class Choice(NamedTuple):
     variant: str | None
     tuning: str | None
     class_weight: str | None
+    embeddings: str | None
 
 
 def train_model(
@@ -89,6 +97,8 @@ def _recipe(choice: Choice, corpus: Corpus, config: Config | None) -> Recipe:
     own = (run for run in runs if run.features == features and kernel in run.kernels)
     settings = next(own, runs[0]).settings if runs else None
     recipe = recipe_named(features, kernel, corpus, config.specs if config else None, settings)
+    if choice.embeddings is not None:
+        recipe = with_embeddings(recipe, choice.embeddings or DEFAULT_MODEL)
     return with_class_weight(recipe, choice.class_weight) if choice.class_weight else recipe
 
 

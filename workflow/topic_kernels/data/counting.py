@@ -7,7 +7,7 @@ analysed once. scikit-learn's vectorisers would analyse every occurrence, for ev
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain, count
 from typing import Protocol
 
@@ -17,6 +17,9 @@ from scipy import sparse
 
 from topic_kernels.arrays import Array, Indices, Sparse
 from topic_kernels.digests import digests
+
+_BLOCK_ROWS = 10_000
+_ODD_NUMBER = np.uint64(0x9E3779B97F4A7C15)  # stored models rely on it
 
 
 class TermFinder(Protocol):
@@ -30,16 +33,17 @@ class TermCounts:
 
     pieces_in_texts: Sparse
     terms_in_pieces: Sparse
-    terms: list[str]
-
-    @cached_property
-    def digests(self) -> Array:
-        return digests(self.terms)
+    digests: Array
+    terms: list[str]  # empty for pairs, which are too many to spell out
 
     def documents(self, rows: Indices | None = None) -> Indices:
         """How many of these texts hold each term."""
         texts = self.pieces_in_texts if rows is None else self.pieces_in_texts[rows]
-        return np.bincount((texts @ self.terms_in_pieces).indices, minlength=len(self.terms))
+        found = np.zeros(len(self.digests), np.intp)
+        for top in range(0, texts.shape[0], _BLOCK_ROWS):
+            block = texts[top : top + _BLOCK_ROWS] @ self.terms_in_pieces
+            found += np.bincount(block.indices, minlength=len(found))
+        return found
 
     def of(self, wanted: Array) -> Sparse:
         """The counts, texts x terms, of the terms that have these digests."""
@@ -56,9 +60,23 @@ def count_terms(texts: Sequence[str], finder: TermFinder, longest: int = 1) -> T
     """With `longest` above 1, runs of up to so many terms count too, joined by spaces."""
     pieces_in_texts, pieces, counted = _cut_into_pieces(tuple(texts))
     if (finder, longest) not in counted:
-        counts = TermCounts(pieces_in_texts, *_numbered(map(finder.terms_in, pieces)))
+        terms_in_pieces, terms = _numbered(map(finder.terms_in, pieces))
+        counts = TermCounts(pieces_in_texts, terms_in_pieces, digests(terms), terms)
         counted[finder, longest] = counts if longest == 1 else _with_runs(counts, longest)
     return counted[finder, longest]
+
+
+def count_pairs(texts: Sequence[str], finder: TermFinder) -> TermCounts:
+    """Each term together with the one before it, or with the start of its text."""
+    single = count_terms(texts, finder)
+    sequence, starts = _in_reading_order(single)
+    terms = single.digests[sequence]
+    before = np.roll(terms, 1)
+    before[starts[starts < len(terms)]] = 0
+    columns, pairs = pd.factorize(before * _ODD_NUMBER + terms)
+    entries = np.ones_like(sequence), columns.astype(np.int32), starts
+    counts = sparse.csr_array(entries, (len(texts), len(pairs)))
+    return TermCounts(counts, _identity(len(pairs)), pairs, [])
 
 
 @lru_cache(maxsize=1)  # every view of a corpus, and every fold, reads the same texts
@@ -80,8 +98,8 @@ def _numbered(rows: Iterable[Sequence[str]]) -> tuple[Sparse, list[str]]:
 
 def _with_runs(single: TermCounts, longest: int) -> TermCounts:
     """The runs are found among the terms' numbers, so that each is spelt out only once."""
-    by_piece = single.terms_in_pieces[single.pieces_in_texts.indices]
-    sequence, lengths = by_piece.indices, np.diff(by_piece.indptr[single.pieces_in_texts.indptr])
+    sequence, text_starts = _in_reading_order(single)
+    lengths = np.diff(text_starts)
     text_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     terms, rows, columns = list(single.terms), [text_of], [sequence]
     starts = np.arange(len(sequence))
@@ -97,4 +115,14 @@ def _with_runs(single: TermCounts, longest: int) -> TermCounts:
         columns.append((known + numbers).astype(np.int32))
     places = np.concatenate(rows), np.concatenate(columns)
     counts = sparse.csr_array((np.ones_like(places[0]), places), (len(lengths), len(terms)))
-    return TermCounts(counts, sparse.eye_array(len(terms), dtype=np.int32, format="csr"), terms)
+    return TermCounts(counts, _identity(len(terms)), digests(terms), terms)
+
+
+def _in_reading_order(single: TermCounts) -> tuple[Array, Array]:
+    """The column of every term of every text, and where among them each text starts."""
+    by_piece = single.terms_in_pieces[single.pieces_in_texts.indices]
+    return by_piece.indices, by_piece.indptr[single.pieces_in_texts.indptr]
+
+
+def _identity(size: int) -> Sparse:
+    return sparse.eye_array(size, dtype=np.int32, format="csr")

@@ -10,6 +10,7 @@ FEATURES = Registry[Features](
     plain.CONTEXT,
     terms.NGRAMS,
     terms.WORDS,
+    terms.PAIRS,
     terms.CHARACTERS,
     lsa.LSA,
     embeddings.EMBEDDINGS,

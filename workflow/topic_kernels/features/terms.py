@@ -1,18 +1,18 @@
-"""Counts and TF-IDF of the terms in texts: words, runs of words, and runs of characters.
+"""Counts and TF-IDF of the terms in texts: words, pairs and runs of words, and runs of characters.
 
-`words` and `characters` keep what the topics' tokeniser drops. Stop words, digits and punctuation
-blur topics, but they tell a classifier about style, and they need no list for the text's language.
+`words`, `pairs` and `characters` keep what the topics' tokeniser drops. Stop words, digits and
+punctuation blur topics, but they tell a classifier about style, and need no list for the language.
 """
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from topic_kernels.arrays import Array, Indices, Matrix, Sparse
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.counting import TermCounts, TermFinder, count_terms
+from topic_kernels.data.counting import TermCounts, TermFinder, count_pairs, count_terms
 from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import Features, View
@@ -21,9 +21,12 @@ from topic_kernels.registry import look
 from topic_kernels.storage import storable
 
 MOST_TERMS = 100_000
+MOST_ENTRIES = 25_000_000  # of one view; about the character n-grams of 20 million characters
 
 
-@storable("finder", "longest", "min_documents", "max_terms", digests="digests_")
+@storable(
+    "finder", "longest", "min_documents", "max_terms", "pairs", "max_entries", digests="digests_"
+)
 @dataclass(eq=False)
 class TermCounter:
     """Counts the terms that it was fitted to. It knows them by their digests alone.
@@ -33,20 +36,28 @@ class TermCounter:
         longest: runs of up to so many neighbouring terms count as terms too.
         min_documents: terms in fewer of the fitted texts are dropped.
         max_terms: beyond this many, the terms in the most texts are kept.
+        pairs: whether only pairs of neighbouring terms count.
+        max_entries: if the counts would have more entries, a sample of the terms is kept.
     """
 
     finder: TermFinder
     longest: int = 1
     min_documents: int = 1
     max_terms: int | None = None
+    pairs: bool = False
+    max_entries: int | None = None
 
     def fit(self, corpus: Corpus, rows: Indices | None = None) -> Self:
         """Choose the terms from the texts `rows`, or from all, as if there were no others."""
         counts = self._counts(corpus)
         documents = counts.documents(rows)
         enough = max(1, min(self.min_documents, documents.max(initial=0)))
-        commonest = np.lexsort((counts.digests, -documents))[: self.max_terms]
-        self.digests_ = np.unique(counts.digests[commonest[documents[commonest] >= enough]])
+        kept = np.flatnonzero(documents >= enough)
+        kept = kept[np.argsort(counts.digests[kept])]  # which is as good as shuffled
+        kept = kept[np.sort(np.argsort(-documents[kept], kind="stable")[: self.max_terms])]
+        if self.max_entries:
+            kept = kept[np.cumsum(documents[kept]) <= self.max_entries]
+        self.digests_ = np.unique(counts.digests[kept])
         return self
 
     def transform(self, corpus: Corpus) -> Sparse:
@@ -54,6 +65,8 @@ class TermCounter:
         return self._counts(corpus).of(self.digests_)
 
     def _counts(self, corpus: Corpus) -> TermCounts:
+        if self.pairs:
+            return count_pairs(corpus.texts or [], self.finder)
         return count_terms(corpus.texts or [], self.finder, self.longest)
 
 
@@ -75,8 +88,8 @@ class TermTfidf:
         return self.weighting_.transform(self.counter.transform(corpus))
 
 
-def _learn_tfidf(finder: TermFinder, min_documents: int, view: View) -> TermTfidf:
-    options = {"min_documents": min_documents, "max_terms": MOST_TERMS} | view.spec.options
+def _learn_tfidf(finder: TermFinder, view: View, **own: Any) -> TermTfidf:
+    options: dict[str, Any] = {"max_terms": MOST_TERMS} | own | view.spec.options
     return TermTfidf(TermCounter(finder, **options)).fit(view.corpus, view.seen)
 
 
@@ -99,11 +112,16 @@ _tfidf_features = partial(
     Features, reads="texts", options=("min_documents", "max_terms"), blank=_without_known_terms
 )
 WORDS = _tfidf_features(
-    "words", learn=partial(_learn_tfidf, WORDS_AND_MARKS, 1), **look("Words", "#999933", "*")
+    "words", learn=partial(_learn_tfidf, WORDS_AND_MARKS), **look("Words", "#999933", "*")
+)
+PAIRS = _tfidf_features(
+    "pairs",
+    learn=partial(_learn_tfidf, WORDS_AND_MARKS, min_documents=2, pairs=True),
+    **look("Pairs of words", "#44AA99", "1"),
 )
 CHARACTERS = _tfidf_features(
     "characters",
-    learn=partial(_learn_tfidf, CHARACTER_RUNS, 2),
+    learn=partial(_learn_tfidf, CHARACTER_RUNS, min_documents=2, max_entries=MOST_ENTRIES),
     **look("Character n-grams", "#AA4499", "x"),
 )
 NGRAMS = Features(

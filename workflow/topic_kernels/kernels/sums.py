@@ -141,6 +141,18 @@ def shares_of(params: Params) -> tuple[float, ...]:
     return (*shares, left)
 
 
+def weights_of(proportions: Sequence[float]) -> Params:
+    """The weights that give a sum's terms shares in these proportions. The last must not be 0.
+
+    >>> weights_of([4, 1, 3])
+    {'weight': 0.5, 'weight2': 0.25}
+    """
+    return {
+        _weight_name(place): round(proportions[place] / sum(proportions[place:]), 6)
+        for place in range(len(proportions) - 1)
+    }
+
+
 def no_columns(rows: int) -> Floats:
     return np.empty((rows, 0))
 

@@ -2,28 +2,51 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
+from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
+from topic_kernels.features.embeddings import EMBEDDINGS
 from topic_kernels.features.topics import ENSEMBLE
 from topic_kernels.kernels.sums import shares_of
+from topic_kernels.measures import share_interval
 from topic_kernels.model.method import Method
 from topic_kernels.model.names import parse, reads_words
 from topic_kernels.model.presets import features_named, pruning_for, settings_for, topic_counts_for
 from topic_kernels.model.recipe import Recipe
 
-MOST_CHARACTERS = 20_000_000  # in all texts; past this, character n-grams cost more than they give
+_FEWEST_LEFT_OUT = 8  # an interval on fewer rows covers most accuracies
 _OWN_FEATURES = {"fisher-hlda": "hlda", "fisher-plsi": "plsi50"}
-_OWN_KERNELS = dict.fromkeys(("words", "characters", "lsa", "embeddings"), "ridge/cosine")
-_VIEWS = {"ensemble": "topics", "raw": "words", "characters": "character n-grams"}
+_OWN_KERNELS = dict.fromkeys(("words", "pairs", "characters", "lsa", "embeddings"), "ridge/cosine")
+_VIEWS = {
+    "ensemble": "topics",
+    "raw": "words",
+    "pairs": "pairs of words",
+    "characters": "character n-grams",
+}
 
 
-def default_recipe(corpus: Corpus) -> Recipe:
-    """Kernel ridge on the views that apply to a counted corpus."""
-    return recipe_named(*_default_names(corpus), corpus)
+def default_recipe(corpus: Corpus, embeddings: str | None = None) -> Recipe:
+    """Kernel ridge on the views that apply to a counted corpus, and on a transformer's if named."""
+    recipe = recipe_named(*_default_names(corpus), corpus)
+    return with_embeddings(recipe, embeddings) if embeddings else recipe
+
+
+def with_embeddings(recipe: Recipe, model: str) -> Recipe:
+    """The default, with the sentence embeddings of this model as one more view."""
+    if recipe.classifier is not AUTO:
+        raise InputError(
+            "--embeddings adds a view to the default classifier. Leave out --kernel and "
+            "--features, or add +cosine@embeddings to the kernel."
+        )
+    kernel = recipe.kernel.partition("/")[2] or AUTO.kernel
+    specs = recipe.specs | {EMBEDDINGS.name: FeatureSpec(EMBEDDINGS.name, {"model": model})}
+    name = f"{AUTO.name}/{kernel}+cosine@{EMBEDDINGS.name}"
+    return Recipe.of(recipe.features, name, specs, recipe.settings)
 
 
 def completed_names(features: str | None, kernel: str | None, corpus: Corpus) -> tuple[str, str]:
@@ -76,14 +99,13 @@ def _default_names(corpus: Corpus) -> tuple[str, str]:
         return "words", f"{AUTO.name}/cosine+cosine@characters"
     if corpus.texts is None:
         return ENSEMBLE.name, f"{AUTO.name}/tmk+tfidf"
-    if sum(map(len, corpus.texts)) > MOST_CHARACTERS:
-        return ENSEMBLE.name, f"{AUTO.name}/tmk+cosine@words"
     return ENSEMBLE.name, AUTO.name
 
 
 def choice_of(method: Method) -> str:
-    """What a fitted default chose, in a sentence."""
+    """What a fitted default chose, and how accurate it seems, in two sentences."""
     report = method.report
+    ridge: Any = method.classifier
     if len(method.inputs) == 1:
         chosen = f"It uses the kernel {method.inputs[0].kernel}"
     else:
@@ -91,7 +113,18 @@ def choice_of(method: Method) -> str:
         shares = zip(names, shares_of(report.params), strict=True)
         *others, last = [f"{name} at {share:.3g}" for name, share in shares]
         chosen = f"It weighs {', '.join(others)} and {last}"
+    loss = {"squared": "least squares", "hinge": "the squared hinge"}[ridge.loss_]
+    chosen += f", by {loss} with a penalty of {report.params['alpha']:g}."
+    return f"{chosen} {_estimate(ridge.best_score_, ridge.n_left_out_)}"
+
+
+def _estimate(accuracy: float, rows: int | None) -> str:
+    if rows is None:
+        return f"It was right on {accuracy:.1%} of the training rows that it left out."
+    if rows < _FEWEST_LEFT_OUT:
+        return "There are too few labels to estimate its accuracy."
+    low, high = share_interval(accuracy, rows)
     return (
-        f"{chosen}, with a ridge penalty of {report.params['alpha']:g}, and was right on "
-        f"{report.cv_score:.1%} of the training rows that it left out."
+        f"It was right on {accuracy:.1%} of the training rows that it left out "
+        f"(95% interval {low:.0%} to {high:.0%})."
     )

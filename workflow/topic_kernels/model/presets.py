@@ -20,13 +20,15 @@ CHAINS = [
     (200, [20, 10, 50], [5, 15, 35]),
     (0, [10, 5, 20], []),
 ]
-SWEEPS = 200  # these give about nine tenths of the held-out likelihood that 1,000 gain
 
 
-def chain_sizes(corpus: Corpus) -> list[int]:
-    """The number of topics of each chain of the default's ensemble."""
+def chain_names(corpus: Corpus) -> list[str]:
+    """The chains of the default's ensemble. With few labels it has more sizes, and two of each."""
     usual, more = next((usual, more) for least, usual, more in CHAINS if len(corpus) >= least)
-    return usual + more if (corpus.labels == UNLABELLED).mean() > 0.5 else usual
+    if (corpus.labels == UNLABELLED).mean() <= 0.5:
+        return [f"lda{size}" for size in usual]
+    twins = ["", "-2"] if len(corpus) < LARGE else [""]
+    return [f"lda{size}{twin}" for twin in twins for size in usual + more]
 
 
 def topic_counts_for(documents: int) -> list[int]:
@@ -55,11 +57,11 @@ def settings_for(corpus: Corpus) -> Settings:
 def features_named(name: str, corpus: Corpus) -> dict[str, FeatureSpec]:
     """What a name such as lda50, plsi20, hdp, mc2 or ensemble stands for, and its parts."""
     if name == ENSEMBLE.name:
-        chains = [features_named(f"lda{size}", corpus) for size in chain_sizes(corpus)]
+        chains = [features_named(chain, corpus) for chain in chain_names(corpus)]
         parts = {part: spec for chain in chains for part, spec in chain.items()}
         return parts | {name: FeatureSpec(ENSEMBLE.name, parts=tuple(parts))}
-    if sized := re.fullmatch(r"(lda|plsi)([1-9]\d*)", name):
-        options = {"n_topics": int(sized[2])} | ({"sweeps": SWEEPS} if sized[1] == "lda" else {})
+    if sized := re.fullmatch(r"(lda|plsi)([1-9]\d*)(-\d+)?", name):
+        options = {"n_topics": int(sized[2])} | ({"backend": "cvb"} if sized[1] == "lda" else {})
         return {name: FeatureSpec(TOPICS.name, options, models=(sized[1],))}
     if name in ("hdp", "hlda", "mc2"):
         context = name == "mc2" and corpus.context is not None

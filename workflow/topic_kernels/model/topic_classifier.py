@@ -12,6 +12,7 @@ from topic_kernels.arrays import Array, Floats
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
+from topic_kernels.features.embeddings import DEFAULT_MODEL
 from topic_kernels.labels import Labels, encode_labels
 from topic_kernels.model.default import choice_of, default_recipe, with_class_weight
 from topic_kernels.model.input_schema import as_texts
@@ -23,22 +24,24 @@ from topic_kernels.storage import storable
 class TopicClassifier(ClassifierMixin, BaseEstimator):
     """Classifies texts as `tmk train` does by default.
 
-    It is kernel ridge on three views: the Topic Model Kernel on an ensemble of topic models, and
-    TF-IDF of words and of character n-grams. The views' weights and the penalty are chosen by
-    leaving out training rows. The topics also learn from unlabelled texts, which helps most when
-    labels are few.
+    It is kernel ridge on four views: the Topic Model Kernel on an ensemble of topic models, and
+    TF-IDF of words, of pairs of words and of character n-grams. The views' weights, the loss and
+    the penalty are chosen by leaving out training rows. The topics also learn from unlabelled
+    texts, which helps most when labels are few.
 
     Args:
         stop_words: what the topics ignore: a language, a list of words, "none", or "auto" for
             the language of the texts.
         class_weight: None aims at plain accuracy, and "balanced" weighs all classes alike.
+        embeddings: True adds a sentence transformer as a view. A name on the Hugging Face hub, or
+            a folder, adds that one.
         n_jobs: how many chains to fit at once; -1 uses every core. It never changes the result.
         random_state: a whole number, or a `RandomState` to draw one from.
 
     Attributes:
         classes_: the labels, sorted.
         method_: the fitted `Method`, whose labels are those of `classes_` as text.
-        summary_: what it chose, in a sentence.
+        summary_: what it chose, and how accurate it seems.
 
     >>> texts = ["the cat purrs", "a cat naps", "shares fell today", "shares rose"]
     >>> model = TopicClassifier().fit(texts, ["pets", "pets", "money", "money"])
@@ -51,11 +54,13 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         *,
         stop_words: Any = "auto",
         class_weight: str | None = None,
+        embeddings: bool | str = False,
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
         self.stop_words = stop_words
         self.class_weight = class_weight
+        self.embeddings = embeddings
         self.n_jobs = n_jobs
         self.random_state = random_state
 
@@ -80,7 +85,8 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         )
         corpus = count_corpus(corpus, tokenizer)
         task = trainable(corpus, "The training set")
-        recipe = with_class_weight(default_recipe(corpus), self.class_weight)
+        transformer = DEFAULT_MODEL if self.embeddings is True else str(self.embeddings or "")
+        recipe = with_class_weight(default_recipe(corpus, transformer), self.class_weight)
         given = self.random_state or 0
         seed = int(given.randint(2**31) if isinstance(given, np.random.RandomState) else given)
         features = learn_features(corpus, recipe, seed=seed, n_jobs=self.n_jobs)

@@ -76,14 +76,27 @@ def _method(method: Node) -> Node:
     return method
 
 
+def _ensemble(node: Node) -> Node:
+    """It had one back end, which is no longer the default."""
+    return node | {"settings": node["settings"] | {"backend": "tomotopy"}}
+
+
+def _ridge(node: Node) -> Node:
+    """It had one loss, and did not note how many rows it left out."""
+    added = {"loss": "squared", "n_left_out": None} if node["fields"] else {}
+    return node | {"fields": node["fields"] | added}
+
+
 # By the class's name in format 2. Each gets a node whose own fields are migrated already.
 _CHANGES: dict[str, Callable[[Node], Node]] = {
     "Corpus": _corpus,
     "Intake": _intake,
+    "KernelRidgeClassifierCV": _ridge,
     "Method": _method,
     "WordTfidf": partial(_tfidf, [rf"[\w--{_UNSPACED}]+|\X", f"(?=({_UNSPACED}{{2}}))"], []),
     "CharacterTfidf": partial(_tfidf, [".+"], [3, 4, 5]),
     "Ngrams": _ngrams,
+    "TopicEnsemble": _ensemble,
 }
 
 

@@ -22,10 +22,7 @@ from scipy import sparse
 from topic_kernels.arrays import Array, Floats, Indices, Sparse
 from topic_kernels.compiled import jit
 from topic_kernels.errors import InputError
-from topic_kernels.progress import progress
-from topic_kernels.topics.checks import check_has_words
-from topic_kernels.topics.gibbs import normalised
-from topic_kernels.topics.lanes import (
+from topic_kernels.lanes import (
     LANES,
     at_least,
     load,
@@ -36,6 +33,9 @@ from topic_kernels.topics.lanes import (
     table,
     total,
 )
+from topic_kernels.progress import progress
+from topic_kernels.topics.checks import check_has_words
+from topic_kernels.topics.gibbs import normalised
 
 TOLERANCE = 2e-3  # nats per token and pass; chosen by the likelihood of held-out documents
 MAX_TOKENS = 1e12  # keeps every product within single precision
@@ -43,6 +43,7 @@ MAX_TOKENS = 1e12  # keeps every product within single precision
 _GIGABYTE = 2**30
 _BYTES_BESIDE_SHARES = 64  # for each entry: its word, count and likelihood, and their copies
 _WORD_TABLES = 4  # n_wk in double precision, which counts twice, a working copy and a recount
+_STEPS_OF_ETA = 4  # the fitted counts are rounded to a quarter of eta
 _AHEAD = 2  # entries between asking for a word's counts and using them
 
 
@@ -77,6 +78,8 @@ def fit(
             by_word += block.word_counts()
             by_document[documents] = block.by_document[:, :n_topics]
             del block  # or two blocks would be held at once
+    # Most counts are then exactly the prior, so that a stored model compresses well.
+    np.round(by_word * (_STEPS_OF_ETA / eta), out=by_word)
     by_word /= by_word.sum(axis=0)
     np.maximum(by_document, alpha, out=by_document)
     by_document /= by_document.sum(axis=1, keepdims=True)

@@ -16,6 +16,7 @@ from topic_kernels.topics.checks import check_topic_count
 from topic_kernels.topics.lda import LDA
 
 FEWEST_TOKENS = 50_000  # with fewer, starting a process takes longer than a chain
+_CHAIN_OPTIONS = ("backend", "sweeps", "passes", "alpha", "eta")
 
 
 def fit_chains(fits: Sequence[Callable[[], Any]], counts: Matrix, n_jobs: int | None) -> list[Any]:
@@ -33,7 +34,7 @@ def side_by_side(proportions: Sequence[Floats]) -> Floats:
 
 @storable(members="members_", sample_proportions="sample_proportions_", trace="trace_")
 class TopicEnsemble(TopicModel):
-    """Independent Gibbs chains of LDA, whose proportions form one distribution.
+    """Independent fits of LDA, called chains, whose proportions form one distribution.
 
     One chain lands in one mode, and merges subjects that another keeps apart. With R chains, a
     document's row is (theta_1, ..., theta_R) / R. The Topic Model Kernel on such rows is the
@@ -41,7 +42,7 @@ class TopicEnsemble(TopicModel):
 
     Args:
         n_topics: the number of topics of each chain. Repeat a number for several chains of it.
-        sweeps, alpha, eta: as in `LDA`, for every chain.
+        backend, sweeps, passes, alpha, eta: as in `LDA`, for every chain.
         n_jobs: how many chains to fit at once; -1 uses every core. It never changes the result.
         random_state: the seed. A chain's own depends only on this, on its number of topics, and
             on how many earlier chains have that number.
@@ -52,7 +53,7 @@ class TopicEnsemble(TopicModel):
 
     Examples:
         >>> counts = [[9, 8, 0, 0], [0, 0, 7, 9], [8, 9, 0, 0], [0, 0, 9, 9]]
-        >>> rows = TopicEnsemble([2, 3], sweeps=20).fit_transform(counts)
+        >>> rows = TopicEnsemble([2, 3]).fit_transform(counts)
         >>> rows.shape, rows[:, :2].sum(axis=1).round(6)
         ((4, 5), array([0.5, 0.5, 0.5, 0.5]))
     """
@@ -61,14 +62,18 @@ class TopicEnsemble(TopicModel):
         self,
         n_topics: Sequence[int] = (20, 50, 100),
         *,
+        backend: str = "cvb",
         sweeps: int = 200,
+        passes: int | None = None,
         alpha: float = 0.1,
         eta: float = 0.01,
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
         self.n_topics = n_topics
+        self.backend = backend
         self.sweeps = sweeps
+        self.passes = passes
         self.alpha = alpha
         self.eta = eta
         self.n_jobs = n_jobs
@@ -81,14 +86,16 @@ class TopicEnsemble(TopicModel):
             )
         sizes = [check_topic_count("n_topics", size, counts) for size in self.n_topics]
         master = self._seed()
+        options = {name: getattr(self, name) for name in _CHAIN_OPTIONS}
         jobs = []
         for place, size in enumerate(sizes):
             seed = derive_seed(master, size, sizes[:place].count(size))
-            chain = LDA(size, sweeps=self.sweeps, alpha=self.alpha, eta=self.eta, random_state=seed)
-            jobs.append(partial(chain.fit, counts))
+            jobs.append(partial(LDA(size, **options, random_state=seed).fit, counts))
         self.members_ = members = fit_chains(jobs, counts, self.n_jobs)
         self.sample_proportions_ = side_by_side([member.sample_proportions_ for member in members])
-        self.trace_ = np.mean([member.trace_ for member in members], axis=0)
+        steps = max((member.trace_[:, 0] for member in members), key=len)
+        likelihoods = [np.interp(steps, *member.trace_.T) for member in members]
+        self.trace_ = np.column_stack([steps, np.mean(likelihoods, axis=0)])
 
     @property
     def components_(self) -> Floats:  # type: ignore[override]

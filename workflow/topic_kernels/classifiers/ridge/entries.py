@@ -1,26 +1,30 @@
 """Kernel ridge, and the default classifier, which is kernel ridge on several views."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
 from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
-from topic_kernels.kernels.base import Kernel
+from topic_kernels.kernels.base import Grid, Kernel
 from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.kernels.sums import weights_of
 from topic_kernels.registry import look
 
-TEXT_KERNEL = "tmk+cosine@words+cosine@characters"
+TEXT_KERNEL = "tmk+cosine@words+cosine@pairs+cosine@characters"
 _SHARED = ("class_weight", "scale", "approximate", "landmarks", "memory_gb")
 
 # The first term's shares. Topics earn a large one when labels are few, and else a small one.
-_SHARES = [0.0, 0.1, 0.25, 0.5, 0.75]
-_DEFAULT_GRIDS: dict[int, Any] = {
-    2: {"weight": _SHARES},
-    3: [{"weight": _SHARES, "weight2": [0.5]}, {"weight": [0.1], "weight2": [0.0, 1.0]}],
-}
-_DEFAULT_ALPHAS = (0.1, 0.3, 1.0, 3.0)  # smaller ones never suited text, and slow the primal
-_EXACT_ROWS = 3000  # past this, a sum is quicker in the primal
-_LANDMARKS = 1000
+_SHARES, _SHARES_OF_MANY_ROWS = (0.0, 0.1, 0.25, 0.5, 0.75), (0.03, 0.1, 0.3)
+_ALPHAS, _ALPHAS_OF_MANY_ROWS = (
+    (0.1, 0.3, 1.0, 3.0),
+    (0.1, 0.3, 1.0),
+)  # smaller ones never suited text
+_EXACT_ROWS = 1500  # past this, the hinge is quicker than least squares, and as accurate
+_MANY_CLASSES = 16  # with fewer, the hinge is not worth trying beside an exact fit
+_LANDMARKS = 500
 
 
 def _kernel(problem: Problem) -> Kernel:
@@ -51,20 +55,35 @@ def _fit_default(problem: Problem) -> tuple[Fitted, FitReport]:
     terms = len(_kernel(problem).terms)
     if not terms:
         return _fit(problem)
-    preset = {"alphas": _DEFAULT_ALPHAS, "param_grid": _DEFAULT_GRIDS.get(terms)}
     if len(problem.labels) > _EXACT_ROWS:
-        preset |= {"approximate": True, "landmarks": _LANDMARKS}
-    return _fit(problem, **preset)
+        grid = _grid(terms, _SHARES_OF_MANY_ROWS, favoured=[terms - 1])
+        preset = {"approximate": True, "loss": "hinge", "alphas": _ALPHAS_OF_MANY_ROWS}
+    else:
+        grid = _grid(terms, _SHARES, favoured=range(1, terms))
+        loss = "auto" if len(set(problem.labels)) >= _MANY_CLASSES else "squared"
+        preset = {"loss": loss, "alphas": _ALPHAS}
+    return _fit(problem, **preset, param_grid=grid, landmarks=_LANDMARKS)
+
+
+def _grid(terms: int, shares: Sequence[float], favoured: Iterable[int]) -> list[Grid]:
+    """The first term at each share, beside even others; then some of those at thrice the rest."""
+    even = np.ones(terms - 1)
+    tried = [(share, even) for share in shares]
+    tried += [(0.1, np.where(np.arange(1, terms) == place, 3, even)) for place in favoured]
+    settings = [
+        weights_of([share, *((1 - share) * rest / rest.sum()).tolist()]) for share, rest in tried
+    ]
+    return [{name: [weight] for name, weight in setting.items()} for setting in settings]
 
 
 RIDGE = Classifier(
-    "ridge", _fit, "kernel", ("alphas",), calibrated=True, **look("ridge", "#882255", "D")
+    "ridge", _fit, "kernel", ("alphas", "loss"), calibrated=True, **look("ridge", "#882255", "D")
 )
 AUTO = Classifier(
     "auto",
     _fit_default,
     "kernel",
-    ("alphas", "class_weight"),
+    ("alphas", "class_weight", "loss"),
     TEXT_KERNEL,
     calibrated=True,
     **look("The default", "#EE3377", "H"),

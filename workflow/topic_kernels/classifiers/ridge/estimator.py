@@ -1,4 +1,4 @@
-"""A kernel ridge classifier that tunes and calibrates itself without folds."""
+"""A kernel ridge classifier that tunes and calibrates itself."""
 
 import warnings
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from topic_kernels.arrays import Array, Floats
 from topic_kernels.classifiers.calibration import Calibration
-from topic_kernels.classifiers.ridge.fitting import fit_ridge
+from topic_kernels.classifiers.ridge.fitting import Fitting
 from topic_kernels.classifiers.ridge.terms import terms_of
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
@@ -28,9 +28,11 @@ CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
 @storable(
     classes="classes_",
     preparation="preparation_",
+    loss="loss_",
     params="params_",
     cv_results="cv_results_",
     best_score="best_score_",
+    n_left_out="n_left_out_",
     parts="parts_",
     intercepts="intercepts_",
     sharpness="sharpness_",
@@ -40,14 +42,18 @@ CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
 class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
     """Kernel ridge regression on one-hot labels, with probabilities.
 
-    It minimises `sum_i w_i |y_i - f(x_i) - b|^2 + alpha |f|^2`. The values that each row would
-    get if it were left out are known exactly (Rifkin and Lippert 2007). A softmax is fitted to
-    them, and the penalty and the kernel's parameters are those with its least log loss. Rows that
-    the kernel cannot tell apart are left out together, so repeats do not vouch for each other.
+    It minimises `sum_i w_i |y_i - f(x_i) - b|^2 + alpha |f|^2`. The values that rows would get if
+    they were left out, one of each class at a time, are known exactly (Rifkin and Lippert 2007). A
+    softmax is fitted to them, and the penalty and the kernel's parameters are those with its least
+    log loss. Rows that the kernel cannot tell apart are left out together, so repeats do not vouch
+    for each other.
 
     Args:
         kernel: a registered name, a sum such as "tmk+tfidf" (X is then `Views`), a `Kernel`, a
             function of X and Y, or "precomputed".
+        loss: "squared"; "hinge", the squared hinge, which suits many classes and is fitted on
+            landmarks and tuned on folds; or "auto" for the better of the two on the same folds,
+            and for the hinge where the fit is approximate.
         alphas: the penalties to try, as multiples of the rows' variance in feature space.
         param_grid: values by name, each replacing that axis of the kernel's own grid. For
             example, `{"sigma2": ["median"]}` fixes the width, and `{"weight": [0.25, 0.5]}` tries
@@ -65,10 +71,12 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
 
     Attributes:
         classes_: the labels, sorted.
+        loss_: "squared" or "hinge", as chosen.
         params_: `alpha` and the kernel's parameters, as chosen.
         shares_: each term's share of a sum, in the terms' order.
         best_score_: the accuracy on left-out rows, weighted by `class_weight`. The choice was
             made on the same rows, so it errs slightly high.
+        n_left_out_: how many rows that rests on, apart from those alone in their class.
         cv_results_: "params" and "loss" of every setting that was tried.
         approximate_, converged_: whether the fit was approximate, and whether it converged.
 
@@ -82,6 +90,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         self,
         kernel: KernelLike = "tmk",
         *,
+        loss: Literal["squared", "hinge", "auto"] = "squared",
         alphas: Sequence[float] = ALPHAS,
         param_grid: dict[str, Any] | list[dict[str, Any]] | str | None = None,
         class_weight: str | dict[Any, float] | None = None,
@@ -93,6 +102,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         random_state: int | None = 0,
     ) -> None:
         self.kernel = kernel
+        self.loss = loss
         self.alphas = alphas
         self.param_grid = param_grid
         self.class_weight = class_weight
@@ -111,11 +121,15 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
             y: n labels.
             groups: n names, or None. Rows that share one are left out together.
         """
-        training, fit = fit_ridge(self, X, y, groups)
+        fitting = Fitting.of(self, X, y, groups)
+        fit, training = fitting.fit(), fitting.training
+        codes, logits = training.codes, fit.left_out.logits
         self.classes_, self.preparation_ = training.classes, training.preparation
-        self.params_, self.cv_results_, self.best_score_ = fit.params, fit.table, fit.accuracy
-        self.parts_, self.intercepts_ = fit.parts, fit.intercepts + fit.logits.offsets
-        self.sharpness_ = fit.logits.sharpness
+        self.loss_, self.params_, self.cv_results_ = fit.loss, fit.params, fit.table
+        self.best_score_ = fit.left_out.accuracy(codes, fitting.weights)
+        self.n_left_out_ = int(np.sum(np.bincount(codes)[codes[fit.left_out.rows]] > 1))
+        self.parts_, self.intercepts_ = fit.parts, fit.intercepts + logits.offsets
+        self.sharpness_ = logits.sharpness
         self.approximate_, self.converged_ = not training.exact, fit.converged
         if not self.converged_:
             message = f"The solver stopped early at {self.params_}. Give larger alphas."

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
-from topic_kernels.arrays import Floats, Indices
+from topic_kernels.arrays import Floats, Indices, Sparse
 
 SAME_POINT = 1e-10  # a squared distance in feature space, as a share of the rows' variance
 
@@ -64,7 +64,7 @@ class RidgePath:
         residuals = coefficients / np.einsum("ij,ij,j->i", vectors, vectors, inverses)[:, None]
         for rows in self._repeats:
             block = (vectors[rows] * inverses) @ vectors[rows].T
-            residuals[rows] = np.linalg.lstsq(block, coefficients[rows])[0]
+            residuals[rows] = np.linalg.solve(block, coefficients[rows])
         return self._targets - residuals / self._roots
 
     def _inverses(self, alpha: float) -> Floats:
@@ -82,11 +82,21 @@ def variance(gram: Floats) -> float:
 
 def with_repeats(gram: Floats, groups: Indices) -> Indices:
     """`groups`, merged wherever the kernel cannot tell two rows apart."""
-    n, own = len(gram), gram.diagonal()
+    own = gram.diagonal()
     distances = gram * -2.0
     distances += own
     distances += own[:, None]
     same = sparse.csr_array(np.abs(distances, out=distances) <= SAME_POINT * variance(gram))
+    return connected_components(same + _links(groups), directed=False)[1]
+
+
+def merged(groups: Indices, others: Indices) -> Indices:
+    """Groups in which two rows are together if they are in either of the given ones."""
+    return connected_components(_links(groups) + _links(others), directed=False)[1]
+
+
+def _links(groups: Indices) -> Sparse:
+    """A graph that joins each row to the first of its group."""
+    n = len(groups)
     _, firsts, places = np.unique(groups, return_index=True, return_inverse=True)
-    given = sparse.csr_array((np.ones(n, bool), (np.arange(n), firsts[places])), shape=(n, n))
-    return connected_components(same + given, directed=False)[1]
+    return sparse.csr_array((np.ones(n, bool), (np.arange(n), firsts[places])), shape=(n, n))

@@ -1,91 +1,130 @@
 """One fit of `KernelRidgeClassifierCV`: the search, then an exact or an approximate solution."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from topic_kernels.arrays import Floats, Indices
-from topic_kernels.classifiers.calibration import Logits, fit_logits
 from topic_kernels.classifiers.ridge import primal
+from topic_kernels.classifiers.ridge.hinge_search import HingeSearch
+from topic_kernels.classifiers.ridge.result import Fit, LeftOut
 from topic_kernels.classifiers.ridge.search import Trial, candidates, search
-from topic_kernels.classifiers.ridge.terms import Part, Term, terms_of
-from topic_kernels.errors import InputError
+from topic_kernels.classifiers.ridge.terms import Term, terms_of
+from topic_kernels.errors import InputError, unknown
 from topic_kernels.folds import stratified_sample
 from topic_kernels.kernels.base import Params
 from topic_kernels.kernels.landmarks import draw_landmarks
 from topic_kernels.kernels.training import Training
 
+LOSSES = ("squared", "hinge", "auto")
 WORKING_MATRICES = 5  # the Gram matrix, its eigenvectors, LAPACK's workspace of two, a temporary
 CALIBRATION_ROWS = 2000  # held out of an approximate fit at first, but never over a fifth
 
 
-class Fit(NamedTuple):
-    """`accuracy` and `logits` are from rows that were left out. `table` is the search's."""
+@dataclass(frozen=True)
+class Fitting:
+    """The checked input and options of a `KernelRidgeClassifierCV`, and the ways to fit them."""
 
-    params: Params
-    table: dict[str, Any]
-    parts: list[Part]
-    intercepts: Floats
-    logits: Logits
-    accuracy: float
-    converged: bool
+    estimator: Any
+    training: Training
+    alphas: list[float]
+    weights: Floats
+    groups: Indices
 
+    @classmethod
+    def of(cls, estimator: Any, X: Any, y: Any, groups: Any) -> Self:
+        if estimator.loss not in LOSSES:
+            raise unknown("loss", estimator.loss, LOSSES)
+        training = Training.prepared(estimator, X, y, WORKING_MATRICES)
+        codes = training.codes
+        training.exact = training.may_be_exact(estimator.approximate, len(training.classes))
+        training.warn_of_approximation(stacklevel=3)
+        weights = training.class_weights(estimator.class_weight, codes)[codes]
+        alphas, groups = _checked_alphas(estimator.alphas), _checked_groups(groups, len(codes))
+        return cls(estimator, training, alphas, weights, groups)
 
-def fit_ridge(estimator: Any, X: Any, y: Any, groups: Any) -> tuple[Training, Fit]:
-    """Fit with the options of `estimator`, which is a `KernelRidgeClassifierCV`."""
-    training = Training.prepared(estimator, X, y, WORKING_MATRICES)
-    codes, n = training.codes, len(training.codes)
-    training.exact = training.may_be_exact(estimator.approximate, len(training.classes))
-    training.warn_of_approximation(stacklevel=3)
-    alphas, groups = _checked_alphas(estimator.alphas), _checked_groups(groups, n)
-    weights = training.class_weights(estimator.class_weight, codes)[codes]
-    size = max(2, min(estimator.search_rows or n, training.rows_in_budget))
-    sample = stratified_sample(codes, size, training.seed)
-    pairwise = training.pairwise_among(sample)
-    if not training.exact:
-        training.pairwise = pairwise  # or its defaults would come from a second sample
-    settings = candidates(training, estimator.param_grid)
-    best, table = search(training, sample, pairwise, settings, alphas, weights, groups)
-    del pairwise
-    terms = [term for term in terms_of(training.kernel, training.rows, best.params) if term.factor]
-    if training.exact:
-        everything = np.arange(n)
-        if len(sample) < n:
-            pairwise, settings = training.pairwise, [best.params]
-            best, _ = search(training, everything, pairwise, settings, alphas, weights, groups)
+    def fit(self) -> Fit:
+        loss, training = self.estimator.loss, self.training
+        if loss == "squared":
+            return self._squared()
+        if loss == "auto" and training.exact:
+            return self._better_of_both()
+        if training.kernel.terms:
+            settings = candidates(training, self.estimator.param_grid)
+        else:  # other parameters change the features, so least squares chooses them
+            settings = [self._searched()[0].params]
+        return self._hinge_search(settings[0]).fit(settings, self.alphas)
+
+    def _better_of_both(self) -> Fit:
+        """The losses are judged on the same rows, by fits to the same folds."""
+        squared = self._squared()
+        params = {name: value for name, value in squared.params.items() if name != "alpha"}
+        hinge_search = self._hinge_search(params)
+        hinge = hinge_search.fit([params], self.alphas)
+        held, values = (
+            hinge.left_out.rows,
+            self._on_all_rows(params, hinge_search.folds).left_out.values,
+        )
+        rival = LeftOut.of(held, values[held], self.training.codes, self.weights)
+        return hinge if hinge.left_out.logits.loss < rival.logits.loss else squared
+
+    def _hinge_search(self, params: Params) -> HingeSearch:
+        """A sum's features are made with even shares, so that any others can be tried."""
+        training = self.training
+        made_at = training.kernel.defaults(None, 0) if training.kernel.terms else params
+        model = self._primal(terms_of(training.kernel, training.rows, made_at))
+        return HingeSearch(training, model, made_at, self.weights, self.groups)
+
+    def _squared(self) -> Fit:
+        training, n = self.training, len(self.groups)
+        best, table = self._searched()
+        terms = [one for one in terms_of(training.kernel, training.rows, best.params) if one.factor]
+        if not training.exact:
+            return self._in_primal(self._primal(terms), best, table)
+        if len(best.left_out.rows) < n:
+            best = self._on_all_rows(best.params, self.groups)
         coefficients, intercepts = best.solution
-        parts = [term.part(everything, coefficients) for term in terms]
-        accuracy = _accuracy(best.left_out, best.logits, codes, weights)
+        parts = [term.part(np.arange(n), coefficients) for term in terms]
         params = {"alpha": best.alpha, **best.params}
-        return training, Fit(params, table, parts, intercepts, best.logits, accuracy, True)
-    model = primal.Primal(terms, _landmarks(training, terms, estimator.landmarks))
-    return training, _fit_in_primal(training, model, best, table, weights, groups)
+        return Fit("squared", params, table, best.left_out, parts, intercepts, True)
 
+    def _searched(self) -> tuple[Trial, dict[str, Any]]:
+        training = self.training
+        size = max(2, min(self.estimator.search_rows or len(self.groups), training.rows_in_budget))
+        sample = stratified_sample(training.codes, size, training.seed)
+        pairwise = training.pairwise_among(sample)
+        if not training.exact:
+            training.pairwise = pairwise  # or its defaults would come from a second sample
+        settings = candidates(training, self.estimator.param_grid)
+        return search(training, sample, pairwise, settings, self.alphas, self.weights, self.groups)
 
-def _fit_in_primal(
-    training: Training,
-    model: primal.Primal,
-    best: Trial,
-    table: dict[str, Any],
-    weights: Floats,
-    groups: Indices,
-) -> Fit:
-    """Calibrate on rows that a first solution did not see, then go on from it with all rows."""
-    codes = training.codes
-    targets = np.eye(len(training.classes))[codes]
-    size = max(1, min(CALIBRATION_ROWS, len(codes) // 5))
-    held = np.random.default_rng(training.seed).permutation(len(codes))[:size]
-    prints = model.fingerprints()
-    unseen = np.isin(groups, groups[held]) | np.isin(prints, prints[held])
-    # A weight that is tiny rather than zero leaves a solution even if every row is held out.
-    first, intercepts, _ = model.solve(targets, weights * np.where(unseen, 1e-9, 1), best.penalty)
-    values = model.values(first)[held] + intercepts
-    logits = fit_logits(values, codes[held], weights[held])
-    accuracy = _accuracy(values, logits, codes[held], weights[held])
-    solution, intercepts, converged = model.solve(targets, weights, best.penalty, first)
-    params = {"alpha": best.alpha, **best.params}
-    parts, offsets = model.parts(solution)
-    return Fit(params, table, parts, intercepts + offsets, logits, accuracy, converged)
+    def _on_all_rows(self, params: Params, groups: Indices) -> Trial:
+        training, rows = self.training, np.arange(len(groups))
+        return search(
+            training, rows, training.pairwise, [params], self.alphas, self.weights, groups
+        )[0]
+
+    def _primal(self, terms: list[Term]) -> primal.Primal:
+        return primal.Primal(terms, _landmarks(self.training, terms, self.estimator.landmarks))
+
+    def _in_primal(self, model: primal.Primal, best: Trial, table: dict[str, Any]) -> Fit:
+        """Calibrate on rows that a first solution did not see, then go on from it with all rows."""
+        codes, weights, groups = self.training.codes, self.weights, self.groups
+        targets = np.eye(len(self.training.classes))[codes]
+        size = max(1, min(CALIBRATION_ROWS, len(codes) // 5))
+        held = np.random.default_rng(self.training.seed).permutation(len(codes))[:size]
+        prints = model.fingerprints()
+        unseen = np.isin(groups, groups[held]) | np.isin(prints, prints[held])
+        # A weight that is tiny rather than zero leaves a solution even if every row is held out.
+        first, intercepts, _ = model.solve(
+            targets, weights * np.where(unseen, 1e-9, 1), best.penalty
+        )
+        left_out = LeftOut.of(held, model.values(first, held) + intercepts, codes, weights)
+        solution, intercepts, converged = model.solve(targets, weights, best.penalty, first)
+        params = {"alpha": best.alpha, **best.params}
+        parts, offsets = model.parts(solution)
+        return Fit("squared", params, table, left_out, parts, intercepts + offsets, converged)
 
 
 def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indices:
@@ -98,11 +137,6 @@ def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indi
             "Raise memory_gb, or lower landmarks."
         )
     return draw_landmarks(training.codes, count, training.seed)
-
-
-def _accuracy(values: Floats, logits: Logits, codes: Indices, weights: Floats) -> float:
-    predicted = (values + logits.offsets).argmax(axis=1)
-    return float(np.average(predicted == codes, weights=weights))
 
 
 def _checked_alphas(alphas: Any) -> list[float]:

@@ -38,13 +38,14 @@ class Primal:
             for term in terms
             if not term.is_linear
         }
-        self._blocks = [self._features(term) for term in terms]
-        self._ends = np.cumsum([block.shape[1] for block in self._blocks])
+        self.blocks = [self._features(term) for term in terms]
+        self._ends = np.cumsum([block.shape[1] for block in self.blocks])
 
-    def values(self, solution: Floats) -> Floats:
-        """The rows' values, n x outputs, without intercepts."""
+    def values(self, solution: Floats, rows: Indices | None = None) -> Floats:
+        """The values of some rows or of all, rows x outputs, without intercepts."""
+        blocks = self.blocks if rows is None else [block[rows] for block in self.blocks]
         pieces = np.split(solution.astype(np.float32), self._ends[:-1])
-        products = [block @ piece for block, piece in zip(self._blocks, pieces, strict=True)]
+        products = [block @ piece for block, piece in zip(blocks, pieces, strict=True)]
         return np.sum(products, axis=0, dtype=float)
 
     def fingerprints(self) -> Indices:
@@ -63,7 +64,7 @@ class Primal:
         def pulled_back(values: Floats) -> Floats:
             # Centring the values takes the intercept out of the equations.
             centred = (weights[:, None] * (values - shares @ values)).astype(np.float32)
-            return np.vstack([block.T @ centred for block in self._blocks], dtype=float).ravel()
+            return np.vstack([block.T @ centred for block in self.blocks], dtype=float).ravel()
 
         def normal(flat: Floats) -> Floats:
             return pulled_back(self.values(flat.reshape(shape))) + penalty * flat

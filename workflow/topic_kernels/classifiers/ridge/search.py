@@ -1,4 +1,8 @@
-"""The choice of a kernel's parameters and of the penalty, by leave-one-out values."""
+"""The choice of a kernel's parameters and of the penalty, by the values of left-out rows.
+
+Leaving out one row would shrink its own class and no other, which misleads when labels are few. So
+one row of every class is left out at once.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +12,16 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.arrays import Floats, Indices
-from topic_kernels.classifiers.calibration import Logits, fit_logits
 from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
+from topic_kernels.classifiers.ridge.result import LeftOut
 from topic_kernels.errors import InputError
+from topic_kernels.folds import deal_evenly
 from topic_kernels.kernels.base import Grid, Pairwise, Params
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.kernels.training import Training
 from topic_kernels.progress import progress
+
+MOST_FOLDS = 100  # a class with more rows has several in each fold
 
 
 @dataclass(frozen=True)
@@ -23,15 +30,13 @@ class Trial:
 
     Attributes:
         penalty: `alpha` times the rows' variance in feature space.
-        left_out: the rows' leave-one-out values, rows x classes.
         solution: the coefficients and the intercepts.
     """
 
     params: Params
     alpha: float
     penalty: float
-    left_out: Floats
-    logits: Logits
+    left_out: LeftOut
     solution: tuple[Floats, Floats]
 
 
@@ -39,7 +44,8 @@ def candidates(training: Training, param_grid: Any) -> list[Params]:
     """The kernel's grid, in which `param_grid` replaces whole axes; or several such grids."""
     if isinstance(param_grid, str) and param_grid == "defaults":
         return [training.defaults]
-    own = training.kernel.grid(training.pairwise, training.dimension)
+    kernel = training.kernel  # a sum's grid needs no pairwise part
+    own = kernel.grid(None if kernel.terms else training.pairwise, training.dimension)
     settings = []
     for given in param_grid if isinstance(param_grid, list) and param_grid else [param_grid]:
         axes = own | _checked_axes(training, given or {})
@@ -71,20 +77,23 @@ def search(
     groups: Indices,
 ) -> tuple[Trial, dict[str, Any]]:
     """The best trial on `rows`, whose pairwise part is given, and a table of all trials."""
-    codes, weights = training.codes[rows], weights[rows]
+    codes = training.codes[rows]
     targets = np.eye(len(training.classes))[codes]
-    best, losses, tried = None, [], []
+    best, tried = None, []
+    losses: list[float] = []
     with progress("Choosing the kernel's parameters", len(settings)) as advance:
         for params in settings:
             gram = training.gram(pairwise, params)
-            path = RidgePath(gram, targets, weights, with_repeats(gram, groups[rows]))
+            repeats = with_repeats(gram, groups[rows])
+            folds = deal_evenly(codes, repeats, MOST_FOLDS, training.seed)
+            path = RidgePath(gram, targets, weights[rows], folds)
             for alpha in sorted(alphas, reverse=True):
-                left_out = path.left_out(alpha)
-                fit = fit_logits(left_out, codes, weights)
-                if best is None or fit.loss < best.logits.loss:
-                    penalty = alpha * path.variance
-                    best = Trial(params, alpha, penalty, left_out, fit, path.solution(alpha))
-                losses.append(fit.loss)
+                left_out = LeftOut.of(rows, path.left_out(alpha), training.codes, weights)
+                if not losses or left_out.logits.loss < min(losses):
+                    best = Trial(
+                        params, alpha, alpha * path.variance, left_out, path.solution(alpha)
+                    )
+                losses.append(left_out.logits.loss)
                 tried.append({"alpha": alpha, **params})
             del gram, path  # before the next ones are made
             advance(1)

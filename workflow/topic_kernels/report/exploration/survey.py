@@ -19,7 +19,6 @@ from topic_kernels.topics.ensemble import TopicEnsemble
 from topic_kernels.topics.quality import coherence
 
 MOST_FITTED = 20_000  # documents; the others are only folded in
-SWEEPS = 200
 WORDS = 10
 TYPICAL_DOCUMENTS = 3
 SAME_TOPIC = 0.4  # the least overlap at which two chains' topics count as one
@@ -90,7 +89,7 @@ def survey_corpus(
         )
     counts = corpus.counted()[:, columns]
     ensemble = TopicEnsemble(
-        [n_topics] * chains, sweeps=SWEEPS, n_jobs=n_jobs, random_state=derive_seed(seed, "topics")
+        [n_topics] * chains, n_jobs=n_jobs, random_state=derive_seed(seed, "topics")
     ).fit(counts[fitted])
     with progress("Placing the documents"):
         positions = ensemble.transform(counts)

@@ -1,0 +1,130 @@
+"""The squared hinge loss, by coordinate descent in the dual (Hsieh et al. 2008).
+
+Least squares punishes a value for lying beyond its target. With many classes nearly every target
+is 0, and holding the values there crowds out telling the classes apart. Each output here minimises
+
+    sum_i w_i max(0, s_i (y_i - f(x_i) - b))^2 + alpha (v |f|^2 + 10 (b - 1/2)^2),
+
+where s_i is 1 if the target y_i is 1 and -1 if it is 0, and v is the rows' variance in feature
+space. Outputs are solved sixteen at a time.
+"""
+
+from itertools import filterfalse
+
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.arrays import Array, Floats, Indices, Matrix
+from topic_kernels.compiled import jit
+from topic_kernels.lanes import LANES, at_least, load, spread, store, table, total
+
+_BIAS = 0.1  # the kernel of b, as a share of v; a larger one slows the descent
+_TOGETHER = 2 * LANES  # one feature's weights then fill a line of the processor's cache
+TOLERANCE = 0.04  # of the rows' violations of optimality, as a share of their residuals
+MAX_PASSES = 300
+
+
+class Hinge:
+    """Solves for some blocks of features in single precision, starting from the last solution."""
+
+    def __init__(self, blocks: list[Matrix], targets: Floats) -> None:
+        self._lengths = np.array([(block * block).sum(axis=1) for block in blocks])
+        centres = [np.square(block.mean(axis=0)).sum() for block in blocks]
+        self._variances = self._lengths.mean(axis=1) - centres
+        blocks = [*blocks, sparse.csr_array(np.ones((len(targets), 1), np.float32))]  # for b
+        self._widths = [block.shape[1] for block in blocks]
+        is_dense = np.repeat([not sparse.issparse(block) for block in blocks], self._widths)
+        self._places = np.argsort(is_dense, kind="stable")
+        self._sparse = sparse.hstack(list(filter(sparse.issparse, blocks)), "csr")
+        dense = filterfalse(sparse.issparse, blocks)
+        self._dense = np.hstack([np.empty((len(targets), 0), np.float32), *dense])
+        self._targets, self._duals = targets, np.zeros(targets.shape, np.float32)
+
+    def solve(self, weights: Floats, alpha: float, factors: Floats) -> tuple[Floats, Floats, bool]:
+        """The solution (features x outputs), the intercepts, and whether it converged.
+
+        Each block's kernel is multiplied by its factor. Rows whose weight is 0 are left out.
+        """
+        variance = max(float(factors @ self._variances), 1e-6)
+        scales = np.repeat([*factors, _BIAS * variance], self._widths)[self._places].astype(
+            np.float32
+        )
+        ridge = (alpha * variance / np.where(weights > 0, weights, 1)).astype(np.float32)
+        curvature = (ridge + _BIAS * variance + factors @ self._lengths).astype(np.float32)
+        self._duals[weights == 0] = 0
+        solution = np.empty((len(scales), self._duals.shape[1]), np.float32)
+        converged = True
+        for first in range(0, solution.shape[1], _TOGETHER):
+            outputs = slice(first, first + _TOGETHER)
+            solution[self._places, outputs], settled = self._solve_some(
+                outputs, np.flatnonzero(weights), scales, ridge, curvature
+            )
+            converged &= settled
+        return solution[:-1], solution[-1].astype(float) + 0.5, converged
+
+    def _solve_some(
+        self, outputs: slice, rows: Indices, scales: Array, ridge: Array, curvature: Array
+    ) -> tuple[Array, bool]:
+        count = self._duals[:, outputs].shape[1]
+        targets, duals = table(len(ridge), count), table(len(ridge), count)
+        targets[:, :count], duals[:, :count] = self._targets[:, outputs], self._duals[:, outputs]
+        model = table(len(scales), count)
+        model[:] = scales[:, None] * np.vstack([self._sparse.T @ duals, self._dense.T @ duals])
+        # Unsigned, which spares each look-up the test for a negative index.
+        starts, columns = self._sparse.indptr.astype(np.uint64), self._sparse.indices
+        columns = columns.astype(np.int32, copy=False).view(np.uint32)
+        features = starts, columns, self._sparse.data, self._dense, scales
+        generator = np.random.default_rng(0)
+        for _ in range(MAX_PASSES):
+            order = generator.permutation(rows)
+            violations = _pass(*features, order, targets, ridge, curvature, duals, model)
+            if settled := violations <= TOLERANCE**2 * np.square(ridge[:, None] * duals).sum():
+                break
+        self._duals[:, outputs] = duals[:, :count]
+        return model[:, :count], bool(settled)
+
+
+@jit(_nrt=False, fastmath={"contract"})
+def _pass(
+    starts: Array,
+    columns: Array,
+    values: Array,
+    dense: Array,
+    scales: Array,
+    order: Array,
+    targets: Array,
+    ridge: Array,
+    curvature: Array,
+    duals: Array,
+    model: Array,
+) -> float:
+    """Give each row in turn its best duals. Returns the sum of the squared violations."""
+    zero, violations, shift = spread(0), 0.0, len(model) - dense.shape[1]
+    for row in order:
+        for k in range(0, model.shape[1], LANES):
+            fitted = zero
+            for entry in range(starts[row], starts[row + 1]):
+                fitted = fitted + spread(values[entry]) * load(model, columns[entry], k)
+            for column in range(dense.shape[1]):
+                fitted = fitted + spread(dense[row, column]) * load(model, shift + column, k)
+            target, old = load(targets, row, k), load(duals, row, k)
+            sign = target + target - spread(1)
+            free = old + (target - spread(0.5) - fitted - spread(ridge[row]) * old) / spread(
+                curvature[row]
+            )
+            new = sign * at_least(sign * free, zero)
+            change = new - old
+            size = total(change * change)
+            if size == 0:
+                continue
+            violations += size * curvature[row] ** 2
+            store(duals, row, k, new)
+            for entry in range(starts[row], starts[row + 1]):
+                place = columns[entry]
+                step = spread(scales[place] * values[entry])
+                store(model, place, k, load(model, place, k) + step * change)
+            for column in range(dense.shape[1]):
+                place = shift + column
+                step = spread(scales[place] * dense[row, column])
+                store(model, place, k, load(model, place, k) + step * change)
+    return violations
