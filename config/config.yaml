@@ -56,6 +56,16 @@ datasets:
   reuters-earn: {of: reuters-8000, task: earn, title: Reuters earn}
   reuters-grain: {of: reuters-8000, task: grain, title: Reuters grain}
   reuters-usa: {of: reuters-8000, task: usa, title: Reuters usa}
+  reuters-modapte:
+    loader: reuters-modapte
+    pruning: *words
+    title: Reuters, ModApte
+    note: The split of Apté, Damerau and Weiss (1994), with the 90 topics that occur on both sides.
+  goemotions:
+    loader: goemotions
+    pruning: *words
+    title: GoEmotions
+    note: Reddit comments, which raters labelled with 28 emotions (Demszky et al. 2020).
 
 # The sweeps of LDA and HDP are the paper's. MC2 gets as many as HDP.
 features:
@@ -95,6 +105,7 @@ features:
   cvb100: {model: lda, options: {n_topics: 100, backend: cvb}, title: 100 LDA topics by CVB}
   cvb170: {model: lda, options: {n_topics: 170, backend: cvb}, title: 170 LDA topics by CVB}
   ensemble: {kind: ensemble, of: [cvb20, cvb50, cvb100], title: the ensemble}
+  all-words: {kind: ngrams, options: {longest: 1, keep_stop_words: true}, title: All words}
 
 protocol:
   kernels: [tmk, rbf, linear, poly, sigmoid]
@@ -291,6 +302,17 @@ experiments:
       - {dataset: reuters, test: 10, features: [cvb20, cvb170]}
       - {dataset: reuters, test: 10, features: ensemble, kernels: *with-words}
       - {dataset: reuters, test: 10, features: raw, kernels: [tfidf-linear]}
+  multi-label:
+    extra: true
+    tunings: [tuned]
+    sampling: given
+    topics_see_test: false
+    multiclass: ovr
+    chains: 1
+    runs:
+      - {dataset: &sets [reuters-modapte, goemotions], features: ensemble, kernels: [auto]}
+      - {dataset: *sets, features: cvb100, kernels: [tmk], approximate: true, landmarks: 1000}
+      - {dataset: *sets, features: all-words, kernels: [tfidf-linear]}
   few-labels:
     extra: true
     tunings: [tuned]

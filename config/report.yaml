@@ -83,6 +83,9 @@ report:
         One fit of a topic model merges classes that another keeps apart. An ensemble sets the topic
         proportions of several fits side by side, as one longer distribution for TMK to compare.
       show: [ensemble, few-labels]
+    - title: Several labels
+      appendix: true
+      show: [multi-label]
     - title: Changing one thing
       appendix: true
       text: >-

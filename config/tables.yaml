@@ -447,6 +447,23 @@ tables:
         cvb20/tmk: *one-model
         cvb50/ridge/tmk: &one-model-ridge TMK (ridge) on one model of the paper's size
         cvb20/ridge/tmk: *one-model-ridge
+  multi-label:
+    kind: scores
+    title: Several labels for a document
+    caption: >-
+      The splits are the data sets' own, and every choice is made on the training documents. The script
+      is a linear support vector machine for each label, on TF-IDF. Adhikari et al. (2019) publish a
+      micro F1 of 88.9 on ModApte, for a model distilled from BERT.
+    experiments: [multi-label]
+    rows: [dataset, method]
+    columns: [measure]
+    measures: [micro_f1, macro_f1]
+    mark_best: method
+    labels:
+      method:
+        ensemble/auto: The default of tmk train
+        cvb100/tmk: TMK on 100 topics
+        all-words/tfidf-linear: The TF-IDF script
   few-labels:
     kind: scores
     title: Learning from few labels
@@ -454,7 +471,7 @@ tables:
       A third of each class is set aside for testing, and nothing is fitted to it. The topics and
       LSA learn from all other documents, without their labels. TF-IDF goes to a linear support
       vector machine. The ensemble, latent semantic analysis (LSA) and any embeddings go to kernel
-      ridge. The default of tmk train adds words and characters to the ensemble.
+      ridge. The default of tmk train adds words, pairs of words and characters to the ensemble.
     experiments: [few-labels]
     rows: [dataset, method]
     columns: [train_per_class]

@@ -20,6 +20,7 @@ datasets:
     options: {classes: 4, per_class: 80, topics: 8, words: 60, length: 10, separation: 1.5, tags: 3}
     title: Planted texts with tags
     standing: synthetic
+  planted-sets: {loader: planted-sets, title: Planted texts with several labels, standing: synthetic}
   digits:
     loader: digits
     title: 8 × 8 digits
@@ -144,3 +145,11 @@ experiments:
       - {dataset: planted, features: ensemble, kernels: [ridge/tmk, auto]}
       - {dataset: planted, features: lsa, kernels: [ridge/cosine]}
       - {dataset: planted, features: raw, kernels: [tfidf-linear, naive-bayes]}
+  multi-label:
+    tunings: [tuned]
+    sampling: folds
+    multiclass: ovr
+    chains: 1
+    runs:
+      - {dataset: planted-sets, features: lda8, kernels: [tmk, ridge/tmk]}
+      - {dataset: planted-sets, features: raw, kernels: [tfidf-linear]}

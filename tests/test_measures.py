@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 from topic_kernels import measures
-from topic_kernels.measures import ClassCounts, macro_f1_interval
+from topic_kernels.measures import ClassCounts, f1_interval
 
 
 def answers_of(random, rows, shares, accuracy):
@@ -40,11 +40,17 @@ def test_the_interval_of_macro_f1_covers_the_truth(monkeypatch, size, shares, ac
     truth = accuracy + (1 - accuracy) * np.mean(shares)
     random = np.random.default_rng(0)
     samples = (answers_of(random, size, shares, accuracy) for _ in range(100))
-    ends = np.array([macro_f1_interval(*one, len(shares), np.ones(size)) for one in samples])
+    ends = np.array(
+        [
+            f1_interval(*np.eye(len(shares))[np.array(one)], np.ones(size), micro=False)
+            for one in samples
+        ]
+    )
     assert np.mean((ends[:, 0] <= truth) & (truth <= ends[:, 1])) >= 0.92
     assert np.ptp(ends, axis=1).mean() < 0.25
 
 
 def test_a_perfect_score_on_few_rows_is_not_certain():
-    both = np.arange(2)
-    assert macro_f1_interval(both, both, 2, np.array([15, 15])) == pytest.approx((0.884, 1), 1e-3)
+    assert f1_interval(np.eye(2), np.eye(2), np.array([15, 15]), micro=False) == pytest.approx(
+        (0.884, 1), 1e-3
+    )

@@ -18,6 +18,9 @@ report:
     - title: Ensembles and few labels
       appendix: true
       show: [ensemble, few-labels]
+    - title: Several labels
+      appendix: true
+      show: [multi-label]
     - title: Other kernels
       appendix: true
       show: [leaderboard, rivals, critical-difference, best]

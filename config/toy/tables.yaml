@@ -93,6 +93,11 @@ tables:
     columns: [dataset]
     measure: held_out_accuracy
     mark_best: method
+  multi-label:
+    kind: leaderboard
+    title: Several labels for a document
+    experiments: [multi-label]
+    measure: micro_f1
   few-labels:
     kind: scores
     title: Learning from few labels

@@ -5,8 +5,9 @@ It prints the table in docs/claims.md, and fails if any coverage is below 0.93, 
 
 import sys
 from dataclasses import replace
+from itertools import chain
 
-from tests.report.simulated import Scenario, simulate
+from tests.report.simulated import NOISE, Scenario, simulate, simulate_several_labels
 
 LEAST_COVERAGE = 0.93
 UNEQUAL = (80, 120, 400, 1000)
@@ -57,12 +58,24 @@ def row(seed, corpora):
     return new["coverage"], f"| {' | '.join([name, *cells])} |"
 
 
+def rows_of_several_labels(corpora):
+    for documents, rival_noise in (400, 0.6), (400, NOISE), (60, 0.6):
+        found = simulate_several_labels(rival_noise, documents, corpora)
+        cells = [f"Folds of {documents} documents with several labels, micro F1"]
+        cells += [f"{100 * found['truth']:.1f}", f"{found['coverage']:.3f}"]
+        cells += [
+            f"{100 * found['half_width']:.1f}",
+            f"{found['power']:.2f}" if found["truth"] else "",
+        ]
+        yield found["coverage"], f"| {' | '.join(cells)} |"
+
+
 def main(corpora=500):
     print("| Corpus and sampling | True value | Coverage | Half-width | Power |")
     print("|---|--:|--:|--:|--:|")
     least = 1.0
-    for seed in range(len(SCENARIOS)):
-        coverage, line = row(seed, corpora)
+    single = (row(seed, corpora) for seed in range(len(SCENARIOS)))
+    for coverage, line in chain(single, rows_of_several_labels(corpora)):
         print(line, flush=True)
         least = min(least, coverage)
     return 0 if round(least, 2) >= LEAST_COVERAGE else 1

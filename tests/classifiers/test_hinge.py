@@ -33,6 +33,7 @@ def test_the_solution_is_that_of_liblinear(classes, monkeypatch):
 
     rows = np.hstack([dense, blocks[1].toarray()]).astype(float)
     scaled = rows * np.repeat(np.sqrt(factors), 7)
+    scaled[:, :7] -= scaled[:, :7].mean(axis=0)
     variance = scaled.var(axis=0).sum()
     scaled = np.column_stack([scaled, np.full(90, np.sqrt(variance / 10))])
     for output in range(classes):

@@ -138,7 +138,8 @@ def test_an_input_in_the_folder_is_not_overwritten(tmk):
 
 @pytest.mark.parametrize("call", ["run_in(Path(), 1)", "run_here([], None)"])
 def test_ctrl_c_waits_for_the_workflow_and_says_how_to_go_on(call):
-    workflow = "trap 'sleep .4; touch tidied; exit 1' INT; echo > began; while :; do sleep .1; done"
+    workflow = "trap 'sleep .4; touch tidied; exit 1' INT; sleep .5; echo > began; "
+    workflow += "while :; do sleep .1; done"
     program = (
         "from topic_kernels.cli.workflow import *; "
         "signal.signal(signal.SIGINT, signal.default_int_handler); "

@@ -65,7 +65,7 @@ def pack(path, files):
 
 
 def test_reuters_stories_of_every_shape():
-    assert reuters.parse(SGML) == [
+    assert [story[:4] for story in reuters.parse(SGML)] == [
         (2, ["tea"], ["kenya", "uk"], "TEA <UP>\nLeaves grew."),
         (3, [], [], "ONLY A TITLE"),
         (4, [], [], "no parts at all"),

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from topic_kernels.labels import Labels
 from topic_kernels.model.task import Task
 from topic_kernels.report.estimates import difference, estimate
 from topic_kernels.study.evidence import Answers, Pool
@@ -134,3 +135,50 @@ def _truth(scenario, random, draws):
             scores.append(_score(scenario.measure, labels[~trained], predicted[~trained], spread))
         values.append(scores[0] if scenario.alone else scores[0] - scores[1])
     return float(np.mean(values))
+
+
+def simulate_several_labels(rival_noise, documents, corpora, seed=0):
+    """The same for the difference in micro F1 over five folds, where rows have sets of labels."""
+    random, names = np.random.default_rng(seed), np.array(list("abcdef"))
+    shares = np.array([0.5, 0.3, 0.15, 0.08, 0.04, 0.02])
+
+    def draw(n):
+        truth = random.random((n, len(shares))) < shares
+        points = 2.5 * truth + random.normal(size=truth.shape)
+        return truth, [
+            points + one * random.normal(size=truth.shape) for one in (NOISE, rival_noise)
+        ]
+
+    def answers(points, truth, train):
+        """A label is given beyond the midpoint of its two means, shifted by its rarity."""
+        sizes = truth[train].sum(axis=0)
+        means = (points * truth)[train].sum(axis=0) / np.maximum(sizes, 1)
+        return points > means / 2 + np.log(len(train) / (sizes + 1)) / 2.5
+
+    gaps, train = [], np.arange(documents * 4 // 5)
+    for _ in range(corpora * (rival_noise != NOISE)):
+        truth, views = draw(len(train) + 2000)
+        ours, theirs = (
+            2 * (given & truth)[len(train) :].sum() / (given + 1 * truth)[len(train) :].sum()
+            for given in (answers(points, truth, train) for points in views)
+        )
+        gaps.append(ours - theirs)
+    gap, intervals, everyone = np.mean(gaps or 0.0), [], np.arange(documents)
+    for number in range(corpora):
+        truth, views = draw(documents)
+        task = Task("simulated", Labels.chosen(names, truth), everyone >= 0, everyone)
+        pool, sides = Pool.of(task, "folds", number), [[], []]
+        for split in make_splits(task, Sampling("folds", (None,), None, 5), number):
+            for rows, points in zip(sides, views, strict=True):
+                given = answers(points, truth, split.train)[pool.held_out(split)]
+                rows.append(
+                    {"answers": Answers(**pool.record(split, Labels.chosen(names, given))[0])}
+                )
+        intervals.append(difference(*map(pd.DataFrame, sides), "micro_f1").interval())
+    low, high = np.transpose(intervals)
+    return {
+        "truth": gap,
+        "coverage": np.mean((low <= gap) & (gap <= high)),
+        "half_width": np.mean(high - low) / 2,
+        "power": np.mean((low > 0) | (high < 0)),
+    }

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from tests.report.invented import answered
-from tests.report.simulated import Scenario, simulate
+from tests.report.simulated import Scenario, simulate, simulate_several_labels
 from topic_kernels.report.estimates import contrast, difference, estimate
 
 RANDOM = np.random.default_rng(0)
@@ -74,3 +74,9 @@ def test_the_interval_holds_the_truth(scenario):
 def test_it_finds_a_lead_far_more_often_than_the_old_test():
     found = simulate(replace(Scenario((400,) * 4), rival_noise=0.45), corpora=30)
     assert found["new"]["power"] > 0.6 > 0.2 > found["old"]["power"]
+
+
+def test_the_interval_of_a_difference_in_micro_f1_covers_and_is_of_use():
+    found = simulate_several_labels(rival_noise=1.0, documents=200, corpora=60)
+    assert found["coverage"] >= 0.9
+    assert found["power"] > 0.5

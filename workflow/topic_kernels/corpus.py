@@ -18,6 +18,7 @@ from topic_kernels.origin import Origin
 from topic_kernels.storage import storable
 
 Kind = Literal["counts", "proportions", "vectors"]
+_OPTIONAL = {"classes_set_aside", "test", "added", "label_columns", "several_labels"}
 
 
 @storable(
@@ -135,7 +136,7 @@ class Corpus:
             zip(copies[labelled].tolist(), self.labels[labelled].tolist(), strict=True)
         )
         # A file's record is given in full, but for the parts that only some options add.
-        always = set(read) - {"classes_set_aside", "test", "added"} if self.origin.format else ()
+        always = set(read) - _OPTIONAL if self.origin.format else ()
         return {
             "documents": len(self),
             "unlabelled": int((~labelled).sum()),
@@ -150,4 +151,14 @@ class Corpus:
             **({"stop_words": self.tokenizer.language} if self.tokenizer else {}),
             **{key: value for key, value in read.items() if value or key in always},
             **({"image_shape": self.image_shape} if self.image_shape else {}),
+            **(self._labels_per_row() if self.labels.several else {}),
         }
+
+    def _labels_per_row(self) -> dict[str, Any]:
+        sizes = np.array(list(map(len, self.labels.sets())))[self.labels.labelled]
+        counts = {
+            "mean": float(sizes.mean()),
+            "most": int(sizes.max()),
+            "none": int(sum(sizes == 0)),
+        }
+        return {"several_labels": "all", "labels_per_row": counts}

@@ -1,28 +1,36 @@
 """Class labels: those of a corpus, and whatever a list, NumPy or pandas gives an estimator."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.utils import column_or_1d
 
-from topic_kernels.arrays import Array, Indices
+from topic_kernels.arrays import Array, Indices, Sparse
 from topic_kernels.errors import InputError
 
 UNLABELLED = ""
+JOINER = "|"  # between the labels of one row, wherever they are written out
+_MEMBER = "\x1f"  # starts each label of a set. It is white space, which no label starts with.
 
 
 class Labels(np.ndarray[tuple[int], np.dtype[Any]]):
     """The labels of a corpus's rows: strings, as typed, and `UNLABELLED` where there is none.
 
     It is an array, so scikit-learn and pandas take it as it is. The library asks through the
-    methods below, whose meaning does not depend on how many labels a row has.
+    methods below, whose meaning does not depend on how many labels a row has. Where rows can have
+    `several`, each string stands for a set. The empty set is a labelling too, unlike `UNLABELLED`.
 
     >>> labels = Labels(["sport", "", "arts", "sport"])
     >>> labels.labelled.tolist(), labels.sizes()
     ([True, False, True, True], {'arts': 1, 'sport': 2})
+    >>> labels = Labels.of_sets([["sport", "arts"], None, [], ["sport"]])
+    >>> labels.labelled.tolist(), labels.shown().tolist()
+    ([True, False, True, True], ['arts|sport', '', '', 'sport'])
     """
 
     def __new__(cls, names: Any) -> Self:
@@ -36,6 +44,28 @@ class Labels(np.ndarray[tuple[int], np.dtype[Any]]):
     def none(cls, rows: int) -> Self:
         return cls(np.full(rows, UNLABELLED))
 
+    @classmethod
+    def of_sets(cls, sets: Iterable[Iterable[str] | None]) -> Self:
+        """From the labels of each row, or None where they are not known."""
+        rows = [
+            UNLABELLED if one is None else _MEMBER + _MEMBER.join(sorted(set(one))) for one in sets
+        ]
+        return cls(np.array(rows, dtype=str))
+
+    @classmethod
+    def chosen(cls, classes: Array, winners: Array) -> Array:
+        """The `classes` at one place for each row, or the sets that a mask's rows pick."""
+        if winners.ndim == 1:
+            return classes[winners]
+        return cls.of_sets(classes[row].tolist() for row in winners)
+
+    @property
+    def several(self) -> bool:
+        """Whether the rows hold sets of labels."""
+        return self.dtype.kind in "UO" and any(
+            str(label).startswith(_MEMBER) for label in self[self.labelled][:1]
+        )
+
     @property
     def labelled(self) -> Array:
         """A mask of the rows whose labels are known."""
@@ -43,11 +73,41 @@ class Labels(np.ndarray[tuple[int], np.dtype[Any]]):
 
     def sizes(self) -> dict[str, int]:
         """How many rows each class has, in order of name."""
-        return dict(sorted(Counter(self[self.labelled].tolist()).items()))
+        return dict(sorted(Counter(chain(*self.sets())).items()))
+
+    def sets(self) -> list[list[str]]:
+        """The labels of each row. A row that is unlabelled has none."""
+        if self.several:
+            return [list(filter(None, row.split(_MEMBER))) for row in self.tolist()]
+        return [[] if label == UNLABELLED else [label] for label in self.tolist()]
+
+    def shown(self) -> Array:
+        """Each row's labels as one text, for people and for files."""
+        if not self.several:
+            return np.asarray(self)
+        return np.array([JOINER.join(row) for row in self.sets()], dtype=str)
+
+    def indicator(self, classes: Iterable[str]) -> Sparse:
+        """A matrix, rows x `classes`, of 1 where a row has the class. They must include all."""
+        places, sets = {name: place for place, name in enumerate(classes)}, self.sets()
+        columns = np.array([places[name] for name in chain(*sets)], np.int32)
+        starts = np.cumsum([0, *map(len, sets)])
+        return sparse.csr_array((np.ones_like(columns), columns, starts), (len(sets), len(places)))
+
+    def strata(self) -> Array:
+        """What splits spread evenly: each row's label, or else the rarest of its labels."""
+        if not self.several:
+            return np.asarray(self)
+        sizes = self.sizes()
+        rarest = [min(row, key=sizes.__getitem__, default=_MEMBER) for row in self.sets()]
+        return np.where(self.labelled, rarest, UNLABELLED)
 
     def renamed(self, names: Mapping[str, str]) -> "Labels":
         """With some classes under other names. Renaming one to `UNLABELLED` sets it aside."""
-        return Labels(np.array([names.get(name, name) for name in self.tolist()], dtype=str))
+        if not self.several:
+            return Labels(np.array([names.get(name, name) for name in self.tolist()], dtype=str))
+        sets = (filter(None, (names.get(name, name) for name in row)) for row in self.sets())
+        return Labels(np.where(self.labelled, Labels.of_sets(sets), UNLABELLED))
 
 
 def as_labels(y: Any) -> Array:

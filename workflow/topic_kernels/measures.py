@@ -4,13 +4,15 @@ Searches and bootstraps score thousands of predictions, and scikit-learn's metri
 each call on checking labels. So the measures that follow from counts are computed here.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import betaincinv
 from sklearn.metrics import average_precision_score
 
-from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.arrays import Array, Floats, Indices, Sparse
+from topic_kernels.labels import Labels
 
 MARGIN_DECIMALS = 9  # equal documents must tie, whichever block their margins were computed in
 RESAMPLES = 1000
@@ -40,6 +42,12 @@ class ClassCounts(NamedTuple):
             np.bincount(truth, right if times is None else right * times, n_classes),
         )
 
+    @classmethod
+    def of_sets(cls, truth: Sparse, given: Sparse, times: Array | None = None) -> Self:
+        """From the rows' true and predicted indicator matrices, which may be dense too."""
+        times = np.ones(truth.shape[0], int) if times is None else times
+        return cls(times @ truth, times @ given, times @ (truth * given))
+
     def precision(self) -> Floats:
         return _shares(self.hits, self.predicted)
 
@@ -58,6 +66,10 @@ class ClassCounts(NamedTuple):
     def macro_f1(self) -> float:
         return _mean(self.f1())
 
+    def micro_f1(self) -> float:
+        """The F1 of all classes' counts together. With one label a row, it is the accuracy."""
+        return float(2 * self.hits.sum() / max(self.labelled.sum() + self.predicted.sum(), 1))
+
 
 # What a search can maximise, by scikit-learn's names.
 SCORINGS = {
@@ -67,23 +79,26 @@ SCORINGS = {
 }
 
 
-def numbered(truth: Array, predicted: Array) -> tuple[Array, Indices, Indices]:
-    """The classes that either names, sorted, and both as places among them."""
-    classes, codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
-    return classes, codes[: len(truth)], codes[len(truth) :]
+def indicators(truth: Array, predicted: Array) -> tuple[Array, Sparse, Sparse]:
+    """The classes that either names, sorted, and both as indicator matrices over them."""
+    true, given = Labels(truth), Labels(predicted)
+    classes = sorted(true.sizes() | given.sizes())
+    return np.array(classes, dtype=object), true.indicator(classes), given.indicator(classes)
 
 
 def measures_of(
     truth: Array, predicted: Array, margins: Floats, positive: str | None = None
 ) -> dict[str, float]:
-    """Accuracy, macro F1 and balanced accuracy; for a `positive` class, its F1 and precision."""
-    classes, true, given = numbered(truth, predicted)
-    counts = ClassCounts.of(true, given, len(classes))
-    measures = {
-        "accuracy": counts.accuracy(),
-        "macro_f1": counts.macro_f1(),
-        "balanced_accuracy": counts.balanced_accuracy(),
-    }
+    """Accuracy and macro F1, and micro F1 for sets of labels or else balanced accuracy.
+
+    A set is right only if all of it is. A `positive` class adds its F1 and average precision.
+    """
+    classes, true, given = indicators(truth, predicted)
+    counts = ClassCounts.of_sets(true, given)
+    measures = {"accuracy": float(np.mean(truth == predicted)), "macro_f1": counts.macro_f1()}
+    if Labels(truth).several:
+        return measures | {"micro_f1": counts.micro_f1()}
+    measures["balanced_accuracy"] = counts.balanced_accuracy()
     if positive is not None:
         confidence = np.where(predicted == positive, margins, -margins).round(MARGIN_DECIMALS)
         measures["f1"] = float(counts.f1()[classes == positive].sum())
@@ -105,21 +120,20 @@ def share_interval(share: float, size: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def macro_f1_interval(
-    truth: Indices, given: Indices, n_classes: int, times: Array
-) -> tuple[float, float]:
-    """The 95% interval of macro F1. The arguments are those of `ClassCounts.of`.
+def f1_interval(truth: Sparse, given: Sparse, times: Array, *, micro: bool) -> tuple[float, float]:
+    """The 95% interval of micro or macro F1. The arguments are those of `ClassCounts.of_sets`.
 
     It is the interval of a share whose variance is the bootstrap's (Korn and Graubard, 1998), so
-    it has a width even when every resample agrees. It never claims more than the classes' sizes
-    would allow for a mean of their recalls, which is what keeps it honest for tiny classes.
+    it has a width even when every resample agrees. For macro F1 it never claims more than the
+    classes' sizes would allow for a mean of their recalls, which keeps it honest for tiny classes.
     """
-    counts, total = ClassCounts.of(truth, given, n_classes, times), int(times.sum())
+    score: Callable[[ClassCounts], float] = ClassCounts.micro_f1 if micro else ClassCounts.macro_f1
+    counts, total = ClassCounts.of_sets(truth, given, times), int(times.sum())
     random = np.random.default_rng(0)
     draws = (random.multinomial(total, times / total) for _ in range(RESAMPLES))
-    variance = np.var([ClassCounts.of(truth, given, n_classes, one).macro_f1() for one in draws])
-    found, sizes = counts.macro_f1(), counts.labelled[counts.labelled > 0]
-    size = len(sizes) ** 2 / (1 / sizes).sum()
+    variance = np.var([score(ClassCounts.of_sets(truth, given, one)) for one in draws])
+    found, sizes = score(counts), counts.labelled[counts.labelled > 0]
+    size = max(sizes.sum(), 1) if micro or not len(sizes) else len(sizes) ** 2 / (1 / sizes).sum()
     if variance > 0 and 0 < found < 1:
         size = min(size, found * (1 - found) / variance)
     return share_interval(found, size)
@@ -130,4 +144,5 @@ def _shares(parts: Array, wholes: Array) -> Floats:
 
 
 def _mean(shares: Floats) -> float:
-    return float(shares[~np.isnan(shares)].mean())
+    known = shares[~np.isnan(shares)]
+    return float(known.mean()) if len(known) else 0.0

@@ -22,7 +22,7 @@ class FurtherFile:
     *("format", "encoding", "delimiter", "sheet", "columns", "text_columns", "label_column"),
     *("id_column", "context_column", "first_index", "blank_rows", "skipped_files", "hidden"),
     *("warnings", "classes_set_aside", "test", "added"),
-    *("partition", "labels_guessed", "test_left_out"),
+    *("partition", "labels_guessed", "test_left_out", "label_columns", "several_labels"),
 )
 @dataclass
 class Origin:
@@ -37,6 +37,8 @@ class Origin:
         partition: the column, keys or folders that may mark rows as a test set.
         labels_guessed: neither an option nor a telling name chose `label_column`.
         test_left_out: how many rows were dropped because the partition marks them so.
+        label_columns: in place of `label_column`, a column of 0 and 1 for each label.
+        several_labels: the option of that name, if it was given.
     """
 
     format: str | None = None
@@ -59,3 +61,5 @@ class Origin:
     partition: str | None = None
     labels_guessed: bool = False
     test_left_out: int = 0
+    label_columns: list[str] = field(default_factory=list)
+    several_labels: str | None = None

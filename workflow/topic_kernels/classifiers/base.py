@@ -8,6 +8,7 @@ from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
 from topic_kernels.kernels.preparations import Scale
+from topic_kernels.labels import Labels
 from topic_kernels.registry import Entry
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
@@ -41,7 +42,7 @@ class Problem:
 
     Attributes:
         rows: of shape (n, columns); for a sum of kernels, a view for each term.
-        labels: of shape (n,).
+        labels: of shape (n,). They hold sets only for a classifier that takes `several_labels`.
         groups: of shape (n,), equal for the rows that repeat one document.
         kernel: a name or a `Kernel`, if the classifier takes one.
         tuned: whether to search for parameters, or else use the defaults.
@@ -51,7 +52,7 @@ class Problem:
     """
 
     rows: Rows
-    labels: Array
+    labels: Labels
     groups: Indices
     kernel: str | Kernel
     tuned: bool
@@ -132,6 +133,8 @@ class Classifier(Entry):
         kernel: for one that takes a kernel, the kernel to use when its name gives none.
         calibrated: whether the softmax of its scores gives probabilities already. Otherwise a
             stored model learns them by refitting the classifier on folds.
+        several_labels: whether it takes a set of labels for each row, as `problem.labels.sets()`,
+            and then answers with `Scores.of_several`.
     """
 
     fit: Callable[[Problem], tuple[Fitted, FitReport]]
@@ -139,3 +142,4 @@ class Classifier(Entry):
     options: tuple[str, ...] = ()
     kernel: str = "tmk"
     calibrated: bool = False
+    several_labels: bool = False

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, logsumexp
+from scipy.special import expit, log_softmax, logsumexp
 
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.base import Classifier, Problem, scores_of
+from topic_kernels.classifiers.thresholds import label_logits
 from topic_kernels.folds import deal_evenly
 from topic_kernels.kernels.base import Params, Rows
-from topic_kernels.labels import encode_labels
+from topic_kernels.label_sets import LabelSets
+from topic_kernels.labels import Labels, encode_labels
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
 
@@ -35,15 +37,19 @@ class Calibration:
 
     `margin_only` marks one that a stored model learned from margins alone. Every other class is
     then taken to lie as far behind as the second.
+
+    With several labels a row, each has its own two numbers, and log odds `slope * score - step`.
     """
 
-    step: float = 0.0
-    slope: float = 1.0
+    step: float | Floats = 0.0
+    slope: float | Floats = 1.0
     knee: float | None = None
     margin_only: bool = False
 
     def probabilities(self, scores: Scores) -> Floats:
-        """Of shape (n, classes). The winner is always the likeliest."""
+        """Of shape (n, classes). A single winner is always the likeliest."""
+        if scores.winners.ndim == 2:
+            return expit(self.slope * scores.values - self.step)
         return np.exp(self._log_probabilities(_gaps(scores, margin_only=self.margin_only)))
 
     @classmethod
@@ -111,17 +117,16 @@ def calibrate(
 
     `unseen(places)` gives some of the problem's rows as they would be if they were new.
     """
-    if classifier.calibrated:
-        return Calibration()
-    _, codes = encode_labels(problem.labels)
+    _, codes = encode_labels(problem.labels.strata())
+    sets = LabelSets.of(problem.labels)
     settings = replace(problem.settings, diagnostics=False, spectrum=[])
-    scores, truth = [], []
+    scores, tested = [], []
     for held in _held_out(codes, problem.groups, problem.seed):
         train, test = np.flatnonzero(~held), np.flatnonzero(held)
         part = replace(
             problem,
             rows=problem.rows[train],
-            labels=problem.labels[train],
+            labels=Labels(problem.labels[train]),
             groups=problem.groups[train],
             settings=settings,
             params=params,
@@ -129,13 +134,25 @@ def calibrate(
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the fit to all rows has said it already
             fitted, _ = classifier.fit(part)
-        scores.append(scores_of(fitted, unseen(test)))
-        truth.append(codes[test])
-        if sum(map(len, truth)) >= ENOUGH_ROWS:
+        found = scores_of(fitted, unseen(test))
+        scores.append(_over_all(sets.classes, fitted.classes_, found) if sets else found)
+        tested.append(test)
+        if sum(map(len, tested)) >= ENOUGH_ROWS:
             break
     if not scores:
         return Calibration(0.0, 1e-3, 1.0)  # with no evidence, the classes are about equally likely
-    return Calibration.fit(Scores.joined(scores), np.concatenate(truth))
+    joined, rows = Scores.joined(scores), np.concatenate(tested)
+    if sets:
+        slopes, offsets = label_logits(joined.values, sets.mask[rows])
+        return Calibration(-offsets, slopes)
+    return Calibration.fit(joined, codes[rows])
+
+
+def _over_all(classes: Array, known: Array, scores: Scores) -> Scores:
+    """A fold's training rows may lack a rare label, which then gets the lowest score."""
+    values = np.full((len(scores.values), len(classes)), scores.values.min())
+    values[:, np.searchsorted(classes, known)] = scores.values
+    return Scores.of_several(values)
 
 
 def _held_out(codes: Indices, groups: Indices, seed: int) -> Iterator[Array]:

@@ -6,11 +6,13 @@ import numpy as np
 from scipy.linalg import eigvalsh
 
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem, Surface
+from topic_kernels.classifiers.ridge.entries import fit_ridge
 from topic_kernels.kernels.base import Kernel, Params
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.registry import look
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
 
+_ALPHAS_OF_SEVERAL = (0.03, 0.1, 0.3, 1.0, 3.0)
 _SHARED = (
     *("multiclass", "class_weight", "scale"),
     *("approximate", "landmarks", "memory_gb", "diagnostics"),
@@ -18,6 +20,8 @@ _SHARED = (
 
 
 def _fit(problem: Problem) -> tuple[Fitted, FitReport]:
+    if problem.labels.several:
+        return fit_ridge(problem, loss="hinge", alphas=_ALPHAS_OF_SEVERAL)
     settings, given = problem.settings, problem.kernel
     kernel = given if isinstance(given, Kernel) else get_kernel(given)
     shared: dict[str, Any] = {key: getattr(settings, key) for key in _SHARED}
@@ -58,4 +62,4 @@ def _least_eigenvalue(kernel: Kernel, params: Params, problem: Problem) -> float
     return float(spectrum[0] / np.abs(spectrum).max())
 
 
-SVM = Classifier("svm", _fit, takes="kernel", **look("SVM", "#D55E00", "o"))
+SVM = Classifier("svm", _fit, takes="kernel", several_labels=True, **look("SVM", "#D55E00", "o"))

@@ -14,6 +14,7 @@ from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Proble
 from topic_kernels.folds import make_folds
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.preparations import TfidfWeighting
+from topic_kernels.label_sets import LabelSets
 from topic_kernels.registry import look
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
@@ -22,16 +23,20 @@ SMOOTHINGS = [3, 1, 0.3, 0.1, 0.03, 0.01, 0.003]
 PENALTIES = [1 / 16, 1 / 4, 1, 4]
 
 
-@storable("shares", classes="classes_")
+@storable("shares", "several", classes="classes_")
 @dataclass(eq=False)
 class Majority:
     """Always the commonest training class."""
 
     classes_: Array
     shares: Floats
+    several: bool = False
 
     def scores(self, rows: Matrix) -> Scores:
-        return Scores.of(np.tile(self.shares, (rows.shape[0], 1)))
+        values = np.tile(self.shares, (rows.shape[0], 1))
+        return (
+            Scores.of_several(values, 1, at_least_one=True) if self.several else Scores.of(values)
+        )
 
 
 @storable("columns", "weights", "intercepts", classes="classes_")
@@ -48,7 +53,7 @@ class NaiveBayes:
         return Scores.of(rows[:, self.columns] @ self.weights + self.intercepts)
 
 
-@storable("weighting", "weights", "intercepts", classes="classes_")
+@storable("weighting", "weights", "intercepts", "several", classes="classes_")
 @dataclass(eq=False)
 class LinearTfidf:
     """LIBLINEAR on the `tfidf` kernel's rows. With no Gram matrix, it is exact at any size."""
@@ -57,14 +62,17 @@ class LinearTfidf:
     weighting: TfidfWeighting
     weights: Floats
     intercepts: Floats
+    several: bool = False
 
     def scores(self, rows: Matrix) -> Scores:
-        return Scores.of(self.weighting.transform(rows) @ self.weights + self.intercepts)
+        values = self.weighting.transform(rows) @ self.weights + self.intercepts
+        return Scores.of_several(values) if self.several else Scores.of(values)
 
 
 def _fit_majority(problem: Problem) -> tuple[Fitted, FitReport]:
-    classes, sizes = np.unique(problem.labels, return_counts=True)
-    return Majority(classes, sizes / sizes.sum()), FitReport()
+    labels = problem.labels
+    classes, sizes = map(np.array, zip(*labels.sizes().items(), strict=True))
+    return Majority(classes, sizes / len(labels), labels.several), FitReport()
 
 
 def _fit_naive_bayes(problem: Problem) -> tuple[Fitted, FitReport]:
@@ -81,11 +89,24 @@ def _fit_linear_tfidf(problem: Problem) -> tuple[Fitted, FitReport]:
     rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows, np.int32)
     weights = problem.settings.class_weight
     model = LinearSVC(class_weight=weights, dual=True, tol=1e-2, random_state=problem.seed)
+    if sets := LabelSets.of(problem.labels):
+        return _one_against_rest(model, weighting, rows, sets), FitReport({"C": model.C})
     classes, model, score = _tuned(model, rows, problem, C=PENALTIES)
     # Two classes have one hyperplane, which is shared out between them.
     sides = np.array([[-0.5, 0.5]]) if len(classes) == 2 else np.eye(len(classes))
     fitted = LinearTfidf(classes, weighting, model.coef_.T @ sides, model.intercept_ @ sides)
     return fitted, FitReport({"C": model.C}, bool(model.n_iter_ < model.max_iter), cv_score=score)
+
+
+def _one_against_rest(
+    model: LinearSVC, weighting: TfidfWeighting, rows: Matrix, sets: LabelSets
+) -> LinearTfidf:
+    """The usual script for several labels: C is not tuned, and every threshold is 0."""
+    weights, intercepts = np.zeros((rows.shape[1], len(sets.classes))), np.ones(len(sets.classes))
+    for label in np.flatnonzero(~sets.mask.all(axis=0)):
+        model.fit(rows, sets.mask[:, label])
+        [weights[:, label]], [intercepts[label]] = model.coef_, model.intercept_
+    return LinearTfidf(sets.classes, weighting, weights, intercepts, several=True)
 
 
 def _tuned(
@@ -101,10 +122,20 @@ def _tuned(
     return classes, search.best_estimator_, float(search.best_score_)
 
 
-MAJORITY = Classifier("majority", _fit_majority, "counts", **look("Majority class", "#888888", "."))
+MAJORITY = Classifier(
+    "majority",
+    _fit_majority,
+    "counts",
+    several_labels=True,
+    **look("Majority class", "#888888", "."),
+)
 NAIVE_BAYES = Classifier(
     "naive-bayes", _fit_naive_bayes, "counts", **look("Naive Bayes", "#444444", "8")
 )
 LINEAR_TFIDF = Classifier(
-    "tfidf-linear", _fit_linear_tfidf, "counts", **look("TF-IDF (linear SVM)", "#6B6B1F", "*")
+    "tfidf-linear",
+    _fit_linear_tfidf,
+    "counts",
+    several_labels=True,
+    **look("TF-IDF (linear SVM)", "#6B6B1F", "*"),
 )

@@ -18,7 +18,7 @@ from topic_kernels.locks import RUN_LOCK, hold
 from topic_kernels.report.ranking import rank_methods, recommended
 from topic_kernels.report.results import read_scores
 from topic_kernels.study.compare.config_file import designed_text, is_edited, kept_text
-from topic_kernels.study.compare.design import MEASURE, design_study
+from topic_kernels.study.compare.design import design_study
 from topic_kernels.study.compare.outputs import TEST_TABLE
 from topic_kernels.study.config import read_yaml, resolve
 from topic_kernels.study.given_test import ENDING
@@ -86,7 +86,8 @@ def _alone_in(out: Path) -> Iterator[None]:
 
 def _recommended(out: Path) -> pd.Series:
     scores = read_scores([out])
-    return recommended(rank_methods(scores[~scores["dataset"].str.endswith(ENDING)], MEASURE))
+    measure = "micro_f1" if "micro_f1" in scores else "macro_f1"
+    return recommended(rank_methods(scores[~scores["dataset"].str.endswith(ENDING)], measure))
 
 
 def _training_command(data: Path, out: Path, settings: dict[str, Any]) -> str:

@@ -41,13 +41,15 @@ def evaluate_model(
     if out:
         say(f"Wrote {out / PAGE} and {out / SUMMARY}.")
     else:
-        say("Add --out DIR for a page with the confusion matrix and the most confident mistakes.")
+        say("Add --out DIR for a page with charts and the most confident mistakes.")
     say("Next, label new rows:")
     say(f"  tmk predict {as_argument(model_file)} NEW --out labelled.csv{registered()}")
 
 
 def _scorecard(model: Method, data: Path, options: dict[str, Any]) -> Scorecard:
-    card = Scorecard(map(str, model.classes_), calibrated=model.has_probabilities)
+    card = Scorecard(
+        map(str, model.classes_), calibrated=model.has_probabilities, several=model.schema.several
+    )
     partition, done = None, 0
     with progress("Evaluating"):
         for batch in new_rows(model, data, options, need_labels=True):
@@ -70,7 +72,8 @@ def _scorecard(model: Method, data: Path, options: dict[str, Any]) -> Scorecard:
             f"{data} has no labelled rows to score. Name the labels with --label-column or "
             "--labels. To label the rows instead, use tmk predict."
         )
-    if card.known.isdisjoint(labels := sorted({label for label, _ in card.confusion})):
+    if card.found.isdisjoint(card.known):
+        labels = sorted(card.found)
         numbered = all(map(is_number, labels)) != all(map(is_number, card.known))
         cause = "One file numbers the classes that the other names. Write them alike in both."
         raise InputError(
@@ -84,7 +87,9 @@ def _scorecard(model: Method, data: Path, options: dict[str, Any]) -> Scorecard:
 def _answers(model: Method, batch: Corpus) -> BatchAnswers:
     features = model.features_of(batch)
     labels, margins, guessed, probabilities = model.predictions_of(features)
-    confidence = margins if probabilities is None else probabilities.max(axis=1)
+    confidence = margins
+    if probabilities is not None:
+        confidence = probabilities if model.schema.several else probabilities.max(axis=1)
     trained_on = None
     if model.training_hashes is not None:
         trained_on = np.isin(features.corpus.hashes(), model.training_hashes)

@@ -44,6 +44,7 @@ def explore_topics(
         _refuse_typed_labels(out)
     entry = dataset_entry(data, flags)
     corpus = _read_counts(entry)
+    corpus = replace(corpus, labels=Labels(corpus.labels.shown()))
     known = Labels.none(len(corpus)) if corpus.origin.labels_guessed else corpus.labels
     documents = int((~corpus.all_zero()).sum())
     n_topics = n_topics or topic_counts_for(documents)[0]

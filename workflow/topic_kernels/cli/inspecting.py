@@ -17,6 +17,7 @@ _CHOICES = (
     "sheet",
     "text_columns",
     "label_column",
+    "label_columns",
     "id_column",
     "context_column",
 )
@@ -61,6 +62,7 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
     summary, added = corpus.summary(), corpus.origin.added
     more = added.rows if added else 0
     say(f"{len(corpus) - more:,} documents in {len(summary['classes'])} classes.")
+    _say_several(summary)
     if left_out := corpus.origin.test_left_out:
         say(
             f"{left_out:,} more are marked as test by {corpus.origin.partition}, and are not "
@@ -80,6 +82,15 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
     return corpus
 
 
+def _say_several(summary: dict[str, Any]) -> None:
+    if counts := summary.get("labels_per_row"):
+        say(f"A row can have several labels: {_per_row(counts)}. See --several-labels.")
+
+
+def _per_row(counts: dict[str, Any]) -> str:
+    return "{mean:.2f} on average, at most {most}, and none in {none:,} rows".format(**counts)
+
+
 def _say_conflicts(summary: dict[str, Any]) -> None:
     if count := summary["conflicting"]:
         what = "texts" if "stop_words" in summary else "rows"
@@ -97,6 +108,8 @@ def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
         return
     facts = {key: summary[key] for key in (*_CHOICES, *_MORE) if summary.get(key)}
     facts |= {key: summary[key] for key in ("kind", *_COUNTS) if summary.get(key) is not None}
+    if "labels_per_row" in summary:
+        facts["several_labels"] = _per_row(summary["labels_per_row"])
     for key, value in (facts | {"classes": len(summary["classes"])}).items():
         click.echo(f"{_words(key):<16}{_shown(value)}")
     classes = sorted(summary["classes"].items(), key=lambda pair: -pair[1])
@@ -117,7 +130,10 @@ def _words(key: str) -> str:
 
 def _shown(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_shown, value))
+        more = len(value) - SHOWN_CLASSES
+        return ", ".join(map(_shown, value[:SHOWN_CLASSES])) + (
+            f" and {more:,} more" if more > 0 else ""
+        )
     if isinstance(value, int):
         return f"{value:,}"
     return value if value.isprintable() and value.strip() else repr(value)

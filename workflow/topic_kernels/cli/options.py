@@ -39,7 +39,7 @@ _READING: dict[str, dict[str, Any]] = {
         "metavar": "LABEL",
         "help": "A label, such as NA, that means no label.",
     },
-    "several_labels": {"help": "Of several labels in a row: the first, none, or all as one name."},
+    "several_labels": {"help": "Of several labels in a row: all, the first, none, or one name."},
     "no_labels": {"is_flag": True, "help": "No column or folder holds labels."},
     "split": {"help": "Ignore a partition that marks some rows as a test set."},
 }

@@ -15,7 +15,8 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.files import atomic
-from topic_kernels.model.explanation import Evidence
+from topic_kernels.labels import JOINER, Labels
+from topic_kernels.model.explanation import Evidence, Explanation
 from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_model
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
@@ -101,7 +102,7 @@ def naming_rows(data: Path, first_row: int) -> Iterator[None]:
 def _labels(predictions: Predictions) -> dict[str, list[str]]:
     labels, margins, unknown, _ = predictions
     return {
-        "predicted": [str(label) for label in labels],
+        "predicted": [str(label) for label in Labels(labels).shown()],
         "score": [f"{margin:.4f}" for margin in margins],
         "flag": [UNKNOWN if guessed else "" for guessed in unknown],
     }
@@ -117,10 +118,16 @@ def _explanations(model: Method, features: FeatureSet) -> dict[str, list[str]]:
     def listed(evidence: list[Evidence]) -> str:
         return "; ".join(f"{one.name} ({one.weight:.2g})" for one in evidence)
 
+    def of_each_label(why: Explanation, part: str) -> str:
+        if not model.schema.several or why.label is None:
+            return listed(getattr(why, part))
+        each = (f"{one.label}: {listed(getattr(one, part))}" for one in (why, *why.others))
+        return f" {JOINER} ".join(each)
+
     explanations = model.explanations_of(features)
     return {
-        "words": [listed(why.words) for why in explanations],
-        "topics": [listed(why.topics) for why in explanations],
+        "words": [of_each_label(why, "words") for why in explanations],
+        "topics": [of_each_label(why, "topics") for why in explanations],
         "nearest": ["; ".join(why.nearest) for why in explanations],
     }
 

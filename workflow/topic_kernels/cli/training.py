@@ -53,6 +53,7 @@ def train_model(
         pruning, seed = dataset.pruning.plain(), config.seed if seed is None else seed
     corpus = read_labelled(entry)
     recipe = _recipe(choice, corpus, config)
+    recipe.check_labels(corpus.labels.several, entry["title"])
     is_default = recipe.classifier is AUTO
     least, tuned = 1 if is_default else recipe.settings.folds, choice.tuning != "default"
     task = trainable(corpus, entry["title"], least, not config or config.datasets[name].repeats)

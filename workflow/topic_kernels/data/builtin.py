@@ -56,6 +56,20 @@ def planted(
     )
 
 
+def planted_sets(*, classes: int = 4, documents: int = 200, seed: int = 0) -> Corpus:
+    """Texts with up to three labels. Each joins a planted text for each of its labels."""
+    parts = planted(classes=classes, per_class=documents, length=15, separation=4, seed=seed)
+    texts, names = np.reshape(parts.texts or [], (classes, -1)), numbered("class", classes)
+    random, odds = np.random.default_rng(seed), 0.7 ** np.arange(classes)
+    sizes = random.integers(1, min(classes, 3) + 1, documents)
+    chosen = [random.choice(classes, size, False, odds / odds.sum()) for size in sizes]
+    return Corpus(
+        ids=numbered("", documents),
+        labels=Labels.of_sets([names[code] for code in codes] for codes in chosen),
+        texts=[" ".join(texts[codes, row]) for row, codes in enumerate(chosen)],
+    )
+
+
 def digits() -> Corpus:
     """The 1,797 8 x 8 digits (Alpaydin and Kaynak) that scikit-learn bundles."""
     pixels, labels = load_digits(return_X_y=True)

@@ -52,9 +52,10 @@ def _without_small_classes(corpus: Corpus, least: int) -> Corpus:
         return corpus
     training = ~corpus.given_test()
     distinct = training & ~corpus.empty() & (corpus.copies() == np.arange(len(corpus)))
-    sizes = Counter(corpus.labels[distinct].tolist())
+    sizes = Counter(Labels(corpus.labels[distinct]).sizes())
     small = [name for name in corpus.labels.sizes() if sizes[name] < least]
-    labels = Labels(np.where(training & np.isin(corpus.labels, small), UNLABELLED, corpus.labels))
+    kept = corpus.labels.renamed(dict.fromkeys(small, UNLABELLED))
+    labels = Labels(np.where(training, kept, corpus.labels))
     return replace(corpus, labels=labels, origin=replace(corpus.origin, classes_set_aside=small))
 
 

@@ -70,10 +70,11 @@ def count_pairs(texts: Sequence[str], finder: TermFinder) -> TermCounts:
     """Each term together with the one before it, or with the start of its text."""
     single = count_terms(texts, finder)
     sequence, starts = _in_reading_order(single)
-    terms = single.digests[sequence]
-    before = np.roll(terms, 1)
-    before[starts[starts < len(terms)]] = 0
-    columns, pairs = pd.factorize(before * _ODD_NUMBER + terms)
+    keys = (single.digests * _ODD_NUMBER)[np.roll(sequence, 1)]
+    keys[starts[starts < len(keys)]] = 0
+    keys += single.digests[sequence]
+    columns, pairs = pd.factorize(keys)
+    del keys
     entries = np.ones_like(sequence), columns.astype(np.int32), starts
     counts = sparse.csr_array(entries, (len(texts), len(pairs)))
     return TermCounts(counts, _identity(len(pairs)), pairs, [])

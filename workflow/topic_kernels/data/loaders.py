@@ -12,6 +12,7 @@ class Loader(NamedTuple):
     function: str = "load"
     source: str | None = None
     seeded: bool = False
+    several_labels: bool = False
 
     def imported(self) -> Callable[..., Any]:
         """It goes by name, so that editing one loader reruns no other data set."""
@@ -23,9 +24,16 @@ LOADERS = {
     "reddit": Loader("topic_kernels.data.reddit", source="reddit"),
     "reuters": Loader("topic_kernels.data.reuters", source="reuters"),
     "reuters-first": Loader("topic_kernels.data.reuters", "load_first", source="reuters"),
+    "reuters-modapte": Loader(
+        "topic_kernels.data.reuters", "load_modapte", "reuters", several_labels=True
+    ),
+    "goemotions": Loader("topic_kernels.data.goemotions", source="goemotions", several_labels=True),
     "labelme": Loader("topic_kernels.data.labelme", source="labelme"),
     "nuswide": Loader("topic_kernels.data.nuswide", source="nuswide", seeded=True),
     "mnist": Loader("topic_kernels.data.mnist", source="mnist"),
     "planted": Loader("topic_kernels.data.builtin", "planted", seeded=True),
+    "planted-sets": Loader(
+        "topic_kernels.data.builtin", "planted_sets", seeded=True, several_labels=True
+    ),
     "digits": Loader("topic_kernels.data.builtin", "digits"),
 }

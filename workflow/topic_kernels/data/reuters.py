@@ -14,7 +14,8 @@ from topic_kernels.data.checks import expect, members, reading
 from topic_kernels.labels import UNLABELLED, Labels
 
 DOCUMENTS = 21_578
-_STORY = re.compile(r'<REUTERS [^>]*NEWID="(\d+)">(.*?)</REUTERS>', re.DOTALL)
+MODAPTE = 90, 7770, 3019  # classes, training stories and test stories
+_STORY = re.compile(r'<REUTERS ([^>]*)NEWID="(\d+)">(.*?)</REUTERS>', re.DOTALL)
 _SIGN_OFF = re.compile(r"\s+reuter\s*$", re.IGNORECASE)
 
 
@@ -23,6 +24,7 @@ class Story(NamedTuple):
     topics: list[str]
     places: list[str]
     text: str
+    modapte: str = ""  # "train" or "test", if it is in that split
 
 
 def load(files: Sequence[Path], classes: int = 10) -> Corpus:
@@ -45,6 +47,22 @@ def load_first(
     return _corpus(kept, [s.topics[0] if s.topics else UNLABELLED for s in kept], labellings)
 
 
+def load_modapte(files: Sequence[Path]) -> Corpus:
+    """The ModApte split: the topics that occur on both of its sides, and the stories with one."""
+    stories = [story for story in read_stories(files) if story.modapte]
+    train, test = (
+        {topic for s in stories if s.modapte == part for topic in s.topics}
+        for part in ("train", "test")
+    )
+    classes = train & test
+    kept = [story for story in stories if classes.intersection(story.topics)]
+    parts = [story.modapte for story in kept]
+    found = len(classes), parts.count("train"), parts.count("test")
+    expect(files[0].parent, "classes, training and test stories", found, MODAPTE)
+    labels = Labels.of_sets(classes.intersection(story.topics) for story in kept)
+    return _corpus(kept, labels, {"part": np.array(parts)})
+
+
 def read_stories(files: Sequence[Path]) -> list[Story]:
     stories = []
     for path in files:
@@ -59,9 +77,20 @@ def read_stories(files: Sequence[Path]) -> list[Story]:
 
 def parse(sgml: str) -> list[Story]:
     return [
-        Story(int(number), _codes(story, "TOPICS"), _codes(story, "PLACES"), _text(story))
-        for number, story in _STORY.findall(sgml)
+        Story(
+            int(number),
+            _codes(story, "TOPICS"),
+            _codes(story, "PLACES"),
+            _text(story),
+            _modapte(attributes),
+        )
+        for attributes, number, story in _STORY.findall(sgml)
     ]
+
+
+def _modapte(attributes: str) -> str:
+    part = re.search(r'LEWISSPLIT="(TRAIN|TEST)"', attributes)
+    return part[1].lower() if part and 'TOPICS="YES"' in attributes else ""
 
 
 def _sgml(path: Path) -> Iterator[str]:
@@ -88,7 +117,9 @@ def _text(story: str) -> str:
     return _SIGN_OFF.sub("", html.unescape(text)).strip()
 
 
-def _corpus(stories: list[Story], labels: list[str], tasks: dict[str, np.ndarray]) -> Corpus:
+def _corpus(
+    stories: list[Story], labels: list[str] | Labels, tasks: dict[str, np.ndarray]
+) -> Corpus:
     return Corpus(
         ids=[str(story.number) for story in stories],
         labels=Labels(labels),

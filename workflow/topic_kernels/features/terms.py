@@ -4,7 +4,7 @@
 punctuation blur topics, but they tell a classifier about style, and need no list for the language.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -21,7 +21,7 @@ from topic_kernels.registry import look
 from topic_kernels.storage import storable
 
 MOST_TERMS = 100_000
-MOST_ENTRIES = 25_000_000  # of one view; about the character n-grams of 20 million characters
+MOST_ENTRIES = 16_000_000  # about the character n-grams of 15 million characters
 
 
 @storable(
@@ -96,7 +96,10 @@ def _learn_tfidf(finder: TermFinder, view: View, **own: Any) -> TermTfidf:
 def _learn_ngrams(view: View) -> TermCounter | None:
     if view.corpus.texts is None:
         return None
-    return TermCounter(view.corpus.tokenizer, view.spec.options.get("longest", 2)).fit(view.corpus)
+    options, tokenizer = view.spec.options, view.corpus.tokenizer
+    if options.get("keep_stop_words"):
+        tokenizer = replace(tokenizer, stop_words="none")
+    return TermCounter(tokenizer, options.get("longest", 2)).fit(view.corpus)
 
 
 def _ngram_counts(view: View) -> Matrix:
@@ -116,7 +119,9 @@ WORDS = _tfidf_features(
 )
 PAIRS = _tfidf_features(
     "pairs",
-    learn=partial(_learn_tfidf, WORDS_AND_MARKS, min_documents=2, pairs=True),
+    learn=partial(
+        _learn_tfidf, WORDS_AND_MARKS, min_documents=2, pairs=True, max_entries=MOST_ENTRIES // 2
+    ),
     **look("Pairs of words", "#44AA99", "1"),
 )
 CHARACTERS = _tfidf_features(
@@ -127,7 +132,7 @@ CHARACTERS = _tfidf_features(
 NGRAMS = Features(
     "ngrams",
     _ngram_counts,
-    options=("longest",),
+    options=("longest", "keep_stop_words"),
     learn=_learn_ngrams,
     gives_counts=True,
     relearns=False,  # whoever reads counts gives no weight to a column unseen in training

@@ -16,6 +16,7 @@ from topic_kernels.errors import InputError, unknown
 from topic_kernels.folds import stratified_sample
 from topic_kernels.kernels.base import Kernel, Pairwise, Params, Preparation, Rows
 from topic_kernels.kernels.resolve import as_kernel, checked_rows
+from topic_kernels.label_sets import LabelSets
 from topic_kernels.labels import encode_labels
 
 GIGABYTE = 2**30
@@ -43,6 +44,7 @@ class Training:
     working_matrices: int
     exact: bool = True  # whether the whole Gram matrix is computed
     over_budget: str = ""  # why not, if only the budget prevents it
+    sets: LabelSets | None = None  # with several labels a row; `codes` then number the strata
 
     @classmethod
     def of(cls, estimator: Any, X: Any, y: Any) -> Self:
@@ -50,6 +52,11 @@ class Training:
         if estimator.multiclass not in ("ovo", "ovr"):
             raise unknown("multiclass scheme", estimator.multiclass, ["ovo", "ovr"])
         self = cls.prepared(estimator, X, y, WORKING_MATRICES)
+        if self.sets:
+            raise InputError(
+                'KernelSVC takes one label a row. KernelRidgeClassifierCV(loss="hinge") fits '
+                "one-vs-rest SVMs to several."
+            )
         n_classes = len(self.classes)
         n_problems = math.comb(n_classes, 2) if estimator.multiclass == "ovo" else n_classes
         self.exact = self.may_be_exact(estimator.approximate, n_problems)
@@ -63,14 +70,30 @@ class Training:
         _check_options(estimator)
         kernel = as_kernel(estimator.kernel)
         X = checked_rows(estimator, kernel, X, reset=True)
-        classes, codes = _encode(X, y)
+        sets = LabelSets.of(y)
+        classes, codes = _encode(X, y, sets)
         preparation = kernel.preparation(estimator.scale).fit(X)
         seed = estimator.random_state
         if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31)
         budget = int(estimator.memory_gb * GIGABYTE)
         rows = preparation.transform(X)
-        return cls(kernel, preparation, rows, classes, codes, int(seed), budget, working_matrices)
+        return cls(
+            kernel,
+            preparation,
+            rows,
+            classes,
+            codes,
+            int(seed),
+            budget,
+            working_matrices,
+            sets=sets,
+        )
+
+    @cached_property
+    def targets(self) -> Array:
+        """A mask, rows x classes, of each row's labels."""
+        return self.sets.mask if self.sets else np.eye(len(self.classes), dtype=bool)[self.codes]
 
     @property
     def dimension(self) -> int:
@@ -203,8 +226,9 @@ class Training:
             warnings.warn(f"{self.over_budget} {remedy}", ApproximationNotice, stacklevel + 1)
 
 
-def _encode(X: Rows, y: Any) -> tuple[Array, Indices]:
-    classes, codes = encode_labels(y)
+def _encode(X: Rows, y: Any, sets: LabelSets | None) -> tuple[Array, Indices]:
+    classes, codes = encode_labels(sets.named().strata() if sets else y)
+    classes = sets.classes if sets else classes
     try:
         check_consistent_length(X, codes)
     except ValueError as error:

@@ -115,6 +115,9 @@ def choice_of(method: Method) -> str:
         chosen = f"It weighs {', '.join(others)} and {last}"
     loss = {"squared": "least squares", "hinge": "the squared hinge"}[ridge.loss_]
     chosen += f", by {loss} with a penalty of {report.params['alpha']:g}."
+    if method.schema.several and ridge.n_left_out_ >= _FEWEST_LEFT_OUT:
+        score = f"{ridge.best_score_:.1%}"
+        return f"{chosen} Its micro F1 was {score} on the training rows that it left out."
     return f"{chosen} {_estimate(ridge.best_score_, ridge.n_left_out_)}"
 
 

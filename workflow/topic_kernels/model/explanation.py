@@ -55,12 +55,15 @@ class Explanation:
         words: words of the text, or for rows of numbers, the names of columns.
         topics: empty if the model has none.
         nearest: the ids of the nearest training documents, the nearest first.
+        others: with several labels a row, the same for its further labels, the likeliest first.
+            `label` is then None for a row that got none.
     """
 
     label: Any
     words: list[Evidence]
     topics: list[Evidence]
     nearest: list[str]
+    others: tuple["Explanation", ...] = ()
 
 
 class Document:
@@ -116,27 +119,41 @@ class Document:
 
 def explain(
     features: FeatureSet,
+    labels: list[list[str]],
     predict_proba: Callable[[Corpus], Floats],
     classes: Array,
     neighbours: Neighbours,
     schema: InputSchema,
 ) -> list[Explanation]:
-    """An explanation for each document of `features`, by the model with these parts."""
+    """Why each document of `features` got its `labels` from the model with these parts."""
     corpus, explanations = features.corpus, []
     if not len(corpus):
         return []
-    codes, nearest = predict_proba(corpus).argmax(axis=1), neighbours.nearest(features, NEAREST)
+    nearest = neighbours.nearest(features, NEAREST)
+    likeliest = np.argsort(-predict_proba(corpus), axis=1, kind="stable")
     topic_views = [features[name] for name, spec in features.specs.items() if spec.models]
 
     def lead(code: int, trials: Corpus) -> Floats:
-        logs = np.log(np.maximum(predict_proba(trials), np.finfo(float).tiny))
-        return logs[:, code] - np.delete(logs, code, axis=1).max(axis=1)
+        chances = predict_proba(trials)
+        rivals = 1 - chances[:, [code]] if schema.several else np.delete(chances, code, axis=1)
+        own, rival = np.log(
+            np.maximum([chances[:, code], rivals.max(axis=1)], np.finfo(float).tiny)
+        )
+        return own - rival
 
     with progress("Explaining", len(corpus)) as advance:
-        for row, label in enumerate(classes[codes].tolist()):
+        for row, given in enumerate(labels):
             topics = [(view.learned, view.rows[row]) for view in topic_views]
-            evidence = _weigh(Document(corpus, row, schema), partial(lead, codes[row]), topics)
-            explanations.append(Explanation(label, *evidence, nearest[row]))
+            document = Document(corpus, row, schema)
+            first, *others = [
+                Explanation(
+                    classes.tolist()[code],
+                    *_weigh(document, partial(lead, code), topics),
+                    nearest[row],
+                )
+                for code in likeliest[row][np.isin(classes[likeliest[row]], given)]
+            ] or [Explanation(None, [], [], nearest[row])]
+            explanations.append(replace(first, others=tuple(others)))
             advance(1)
     return explanations
 

@@ -1,7 +1,7 @@
 """Brings new rows into the form that a method's training rows had."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from topic_kernels.storage import storable
 @storable(
     *("kind", "first_index", "tokenizer", "text_columns", "vocabulary"),
     *("context_column", "context_vocabulary", "label_column"),
+    *("label_columns", "several_labels"),
 )
 @dataclass(eq=False)
 class InputSchema:
@@ -35,6 +36,8 @@ class InputSchema:
         tokenizer: None if the training rows were numbers.
         context_column, context_vocabulary: the tags, if the method reads them.
         label_column: the training file's column of labels, if it had one.
+        label_columns: or else its columns of 0 and 1, one for each label.
+        several_labels: what was made of a row with several, as in `ReadOptions`.
     """
 
     kind: Kind
@@ -45,6 +48,8 @@ class InputSchema:
     context_column: str | None
     context_vocabulary: list[str]
     label_column: str | None = None
+    label_columns: list[str] = field(default_factory=list)
+    several_labels: str | None = None
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
@@ -58,7 +63,14 @@ class InputSchema:
             context_column=origin.context_column,
             context_vocabulary=corpus.context_vocabulary,
             label_column=origin.label_column,
+            label_columns=origin.label_columns,
+            several_labels=Form.of(corpus).several_labels,
         )
+
+    @property
+    def several(self) -> bool:
+        """Whether a row can have several labels."""
+        return self.several_labels == "all"
 
     def for_storing(self, corpus: Corpus, views: Sequence[View]) -> Self:
         """Without the words or tags that no view reads, and with those of one document masked."""
@@ -79,6 +91,8 @@ class InputSchema:
             content="text" if self.tokenizer else numbers,
             columns=self.text_columns if self.tokenizer else self.vocabulary,
             label_column=self.label_column,
+            label_columns=self.label_columns,
+            several_labels=self.several_labels,
             first_index=self.first_index,
             tags=self.context_vocabulary,
         )

@@ -12,6 +12,7 @@ from topic_kernels import __version__, storage
 from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.base import FitReport, Fitted, Problem, scores_of
 from topic_kernels.classifiers.calibration import Calibration, calibrate
+from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
@@ -19,6 +20,7 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import Views
+from topic_kernels.labels import Labels
 from topic_kernels.model.explanation import Explanation, explain
 from topic_kernels.model.held_out import HeldOutFeatures
 from topic_kernels.model.input_schema import InputSchema
@@ -101,12 +103,13 @@ class Method:
         for rows of the same corpus. With `to_store`, it also learns what probabilities and
         explanations need, which changes no label.
         """
+        recipe.check_labels(task.labels.several, task.name)
         kernel, rows = _classifier_input(recipe.inputs, features, share)
         settings = recipe.settings
         options = settings.options.get(recipe.classifier.name, {})
         problem = Problem(
-            rows[train],
-            task.labels[train],
+            rows if np.array_equal(train, np.arange(len(task.labels))) else rows[train],
+            Labels(task.labels[train]),
             task.groups[train],
             kernel,
             tuned,
@@ -120,7 +123,11 @@ class Method:
         if to_store:
             hashes = np.unique(features.corpus.hashes()[train])
             unseen = partial(_unseen_rows, inputs, HeldOutFeatures(features), train)
-            calibration = calibrate(recipe.classifier, problem, report.params, unseen)
+            calibration = Calibration()
+            if not (
+                recipe.classifier.calibrated or isinstance(classifier, KernelRidgeClassifierCV)
+            ):
+                calibration = calibrate(recipe.classifier, problem, report.params, unseen)
             inputs = forget_unused(classifier, inputs)
             neighbours = Neighbours.of(features, next(i for i in inputs if i.used), train, seed)
         specs = ingredients([one.features for one in inputs if one.used], recipe.specs)
@@ -153,14 +160,15 @@ class Method:
         """The labels that it can give, sorted."""
         return self.classifier.classes_
 
-    def predict(self, X: Any) -> Array:
-        """The label of each row, of shape (n,).
+    def predict(self, X: Any) -> Any:
+        """The label of each row, of shape (n,). With several labels a row, a list of lists.
 
         Args:
             X: for a model that was trained on texts, a list, array or series of texts. Otherwise
                 an array, sparse matrix or data frame of shape (n, columns). Or a `Corpus`.
         """
-        return self.predictions(X).labels
+        labels = self.predictions(X).labels
+        return Labels(labels).sets() if self.schema.several else labels
 
     def predictions(self, X: Any) -> Predictions:
         """As `predict`, with margins, probabilities and a mask of the rows that were guessed."""
@@ -169,7 +177,7 @@ class Method:
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, classes), in the order of `classes_`. `X` is as in `predict`.
 
-        The likeliest class is the predicted one.
+        With one label a row, the likeliest class is the predicted one.
         """
         probabilities = self.predictions(X).probabilities
         if probabilities is None:
@@ -191,7 +199,10 @@ class Method:
         """As `explain`, from what `features_of` gave."""
         if self.neighbours is None:
             raise InputError(TRAIN_AGAIN.format("explanations"))
-        return explain(features, self.predict_proba, self.classes_, self.neighbours, self.schema)
+        labels = Labels(self.predictions_of(features).labels).sets()
+        return explain(
+            features, labels, self.predict_proba, self.classes_, self.neighbours, self.schema
+        )
 
     def predictions_of(self, features: FeatureSet) -> Predictions:
         """As `predictions`, from what `features_of` gave."""
@@ -203,7 +214,9 @@ class Method:
         else:
             scores, unknown = Scores.of(np.empty((0, len(self.classes_)))), np.empty(0, dtype=bool)
         probabilities = self.calibration.probabilities(scores) if self.calibration else None
-        return Predictions(self.classes_[scores.winners], scores.margins, unknown, probabilities)
+        return Predictions(
+            Labels.chosen(self.classes_, scores.winners), scores.margins, unknown, probabilities
+        )
 
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""
@@ -219,7 +232,7 @@ class Method:
         """The labels and margins of some rows of the corpus that it was fitted to."""
         _, all_rows = _classifier_input(self.inputs, features, share)
         scores = scores_of(self.classifier, all_rows[rows])
-        return self.classes_[scores.winners], scores.margins
+        return Labels.chosen(self.classes_, scores.winners), scores.margins
 
     def save(self, path: str | Path) -> None:
         """Write the model to one file, which `load_model` and `tmk predict` open."""

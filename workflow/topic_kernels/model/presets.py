@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from topic_kernels.classifiers.base import Settings
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import unknown
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.registry import standalone_features
@@ -25,7 +25,7 @@ CHAINS = [
 def chain_names(corpus: Corpus) -> list[str]:
     """The chains of the default's ensemble. With few labels it has more sizes, and two of each."""
     usual, more = next((usual, more) for least, usual, more in CHAINS if len(corpus) >= least)
-    if (corpus.labels == UNLABELLED).mean() <= 0.5:
+    if corpus.labels.labelled.mean() >= 0.5:
         return [f"lda{size}" for size in usual]
     twins = ["", "-2"] if len(corpus) < LARGE else [""]
     return [f"lda{size}{twin}" for twin in twins for size in usual + more]
@@ -48,7 +48,9 @@ def pruning_for(corpus: Corpus, documents: int | None = None) -> dict[str, Any]:
 
 def settings_for(corpus: Corpus) -> Settings:
     """Searches weigh all classes alike, and take a sample of a large corpus."""
-    classes = len(set(corpus.labels.tolist()) - {UNLABELLED})
+    if corpus.labels.several:
+        return Settings(multiclass="ovr", search_rows=1500)
+    classes = len(corpus.labels.sizes())
     return Settings(
         class_weight="balanced", scoring="f1_macro", search_rows=max(1500, 20 * classes)
     )

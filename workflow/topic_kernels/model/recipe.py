@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Self
 
 from topic_kernels.classifiers.base import Classifier, Settings
+from topic_kernels.classifiers.svm import SVM
+from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
 from topic_kernels.features.plain import RAW
 from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.features.terms import NGRAMS
 from topic_kernels.kernels.base import Rows
+from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import no_columns
 from topic_kernels.model.names import parse
 from topic_kernels.storage import storable
@@ -72,6 +75,21 @@ class Recipe:
             inputs.append(Input(term.kernel, name, term.needs))
         used = ingredients([one.features for one in inputs], known)
         return cls(features, kernel, classifier, tuple(inputs), used, settings)
+
+    @property
+    def takes_several_labels(self) -> bool:
+        """The SVM for several labels rests on landmarks, which an indefinite kernel cannot have."""
+        kernels = [KERNELS[one.kernel] for one in self.inputs if one.kernel]
+        lacks_landmarks = self.classifier is SVM and not all(one.definite for one in kernels)
+        return self.classifier.several_labels and not lacks_landmarks
+
+    def check_labels(self, several: bool, title: str) -> None:
+        if several and not self.takes_several_labels:
+            raise InputError(
+                f"{title} has several labels a row, which {self.kernel!r} cannot take. Use the "
+                "default, ridge/KERNEL, a definite kernel or tfidf-linear, or give "
+                "--several-labels first."
+            )
 
     @property
     def named(self) -> set[str]:

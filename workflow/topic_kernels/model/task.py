@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from topic_kernels.arrays import Array, Indices
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.labels import Labels
 from topic_kernels.model.near_repeats import near_repeats
 
 
@@ -22,7 +23,7 @@ class Task:
     """
 
     name: str
-    labels: Array
+    labels: Labels
     usable: Array
     groups: Indices
     given_test: Array | None = None
@@ -31,15 +32,17 @@ class Task:
     def of(cls, corpus: Corpus, name: str, task: str | None = None, repeats: bool = True) -> Self:
         if task is not None and task not in corpus.tasks:
             raise unknown(f"task of {name}:", task, corpus.tasks)
-        labels = corpus.labels if task is None else corpus.tasks[task]
+        labels = corpus.labels if task is None else Labels(corpus.tasks[task])
         test = corpus.given_test()
-        usable = (labels != UNLABELLED) & (test | ~corpus.empty())
-        groups = _groups(corpus, labels, usable) if repeats else np.arange(len(corpus))
+        usable = labels.labelled & (test | ~corpus.empty())
+        groups = _groups(corpus, labels.strata(), usable) if repeats else np.arange(len(corpus))
         return cls(name, labels, usable, groups, test if test.any() else None)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "labels", Labels(self.labels))
+
     def class_sizes(self) -> dict[str, int]:
-        names, counts = np.unique(self.labels[self.usable], return_counts=True)
-        return dict(zip(names.tolist(), counts.tolist(), strict=True))
+        return Labels(self.labels[self.usable]).sizes()
 
 
 def _groups(corpus: Corpus, labels: Array, usable: Array) -> Indices:

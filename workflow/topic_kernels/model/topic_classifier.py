@@ -4,15 +4,17 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from topic_kernels.arrays import Array, Floats
+from topic_kernels.arrays import Floats
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.embeddings import DEFAULT_MODEL
+from topic_kernels.label_sets import LabelSets, share_right
 from topic_kernels.labels import Labels, encode_labels
 from topic_kernels.model.default import choice_of, default_recipe, with_class_weight
 from topic_kernels.model.input_schema import as_texts
@@ -20,7 +22,7 @@ from topic_kernels.model.training import fit_labels, learn_features, trainable
 from topic_kernels.storage import storable
 
 
-@storable(classes="classes_", method="method_")
+@storable(classes="classes_", method="method_", form="form_")
 class TopicClassifier(ClassifierMixin, BaseEstimator):
     """Classifies texts as `tmk train` does by default.
 
@@ -65,11 +67,15 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, unlabelled: Any = None) -> Self:
-        """Learn from n texts `X` with n labels `y`, and from any number of `unlabelled` texts."""
+        """Learn from n texts `X` with n labels `y`, and from any number of `unlabelled` texts.
+
+        For several labels a text, `y` is an indicator matrix, or has a list of labels for each.
+        """
         if self.class_weight not in (None, "balanced"):
             raise InputError(f'class_weight is {self.class_weight!r}. Give None or "balanced".')
         texts, more = as_texts(X, []), [] if unlabelled is None else as_texts(unlabelled, [])
-        classes, codes = encode_labels(y)
+        sets = LabelSets.of(y)
+        classes, codes = (sets.classes, sets.mask) if sets else encode_labels(y)
         if len(codes) != len(texts):
             raise InputError(f"There are {len(texts):,} texts, but {len(codes):,} labels.")
         names = [str(label) for label in classes]
@@ -78,7 +84,7 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
                 "A label is empty, or two labels are written alike. Give each class its own "
                 "label, and pass texts without one as `unlabelled`."
             )
-        labels = np.array([names[code] for code in codes] + [UNLABELLED] * len(more))
+        labels = np.append(Labels.chosen(np.array(names), codes), Labels.none(len(more)))
         tokenizer = Tokenizer(self.stop_words)
         corpus = Corpus(
             [str(row) for row in range(len(labels))], Labels(labels), texts=texts + more
@@ -91,23 +97,34 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         seed = int(given.randint(2**31) if isinstance(given, np.random.RandomState) else given)
         features = learn_features(corpus, recipe, seed=seed, n_jobs=self.n_jobs)
         self.method_ = fit_labels(features, recipe, task)
-        self.classes_ = classes[np.isin(names, self.method_.classes_)]
+        self.classes_ = classes if sets else classes[np.isin(names, self.method_.classes_)]
+        self.form_ = sets.form if sets else None
         return self
 
     @property
     def summary_(self) -> str:
         return choice_of(self.method_)
 
-    def predict(self, X: Any) -> Array:
-        """The likeliest label of each text, of shape (n,)."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[likeliest]
+    def predict(self, X: Any) -> Any:
+        """The likeliest label of each text, of shape (n,); or its labels, in the form of `y`."""
+        check_is_fitted(self, "method_")
+        if not self.form_:
+            return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        given = Labels(self.method_.predictions(X).labels).indicator(map(str, self.classes_))
+        return LabelSets(self.classes_, given.toarray() > 0, self.form_).as_given()
 
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, classes), in the order of `classes_`."""
         check_is_fitted(self, "method_")
-        order = np.searchsorted(self.method_.classes_, [str(label) for label in self.classes_])
-        return self.method_.predict_proba(X)[:, order]
+        known = pd.DataFrame(self.method_.predict_proba(X), columns=self.method_.classes_)
+        return known.reindex(columns=list(map(str, self.classes_)), fill_value=0.0).to_numpy()
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the texts whose label, or whose whole set of labels, is predicted."""
+        check_is_fitted(self, "method_")
+        if self.form_:
+            return share_right(self.predict(X), y, sample_weight)
+        return float(super().score(X, y, sample_weight))
 
     def save(self, path: str | Path) -> None:
         """Write a model for `load_model` and `tmk predict`, which give labels as text."""
@@ -117,4 +134,5 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.classifier_tags = ClassifierTags(multi_label=True)
         return tags

@@ -39,6 +39,7 @@ def learn_features(
 def trainable(corpus: Corpus, title: str, least: int = 1, repeats: bool = True) -> Task:
     """The task of a corpus, refused before anything is fitted if a class has under `least` rows."""
     task = Task.of(corpus, title, repeats=repeats)
+    least = 1 if task.labels.several else least  # thresholds hold up for rare labels
     refuse_small_classes(
         title, task.class_sizes(), least, f"set them aside with --min-class-size {least}"
     )

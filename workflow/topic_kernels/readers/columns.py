@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from topic_kernels.errors import InputError, listed
 from topic_kernels.readers import names
-from topic_kernels.readers.labels import MISSING, combinations
+from topic_kernels.readers.labels import MISSING
 from topic_kernels.readers.numbers import is_number, to_number
 from topic_kernels.readers.reading import Reading
+from topic_kernels.readers.several import NO, YES, combinations, holds_sets
 from topic_kernels.readers.table import Table
 
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]{2}")
@@ -29,6 +30,7 @@ class Roles:
     texts: list[int] = field(default_factory=list)
     features: list[int] = field(default_factory=list)
     label: int | None = None
+    ticks: list[int] = field(default_factory=list)  # in place of `label`, a column for each label
     id: int | None = None
     context: int | None = None
     part: int | None = None
@@ -62,6 +64,14 @@ class _Column:
         )
         self.repeats = 0 < self.variety <= (0.5 if len(values) > 20 else 0.8)
         self.classes = self.repeats and not (self.prose or self.fractional)
+        self.sets = (
+            names.rank(name, names.BODIES) is None
+            and not (self.dates or self.numeric)
+            and holds_sets(cells)
+        )
+        if self.sets:
+            self.prose, self.classes, self.words = False, True, 0.0
+        self.ticks = {value.lower() for value in self.distinct} <= YES | NO
         # The row numbers that pandas and R write.
         self.index = bool(re.fullmatch(r"unnamed0|indexlevel\d", self.plain)) or (
             has_header and name == "column 1" and self.whole
@@ -127,7 +137,8 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
     has_labels = options.labels is None and not options.no_labels
 
     def free(*reserved: _Column) -> list[_Column]:
-        taken = {*roles.texts, *roles.features, roles.label, roles.id, roles.context, roles.part}
+        taken: set[int | None] = {*roles.texts, *roles.features, *roles.ticks}
+        taken |= {roles.label, roles.id, roles.context, roles.part}
         return [c for c in columns if c.position not in taken and c not in reserved]
 
     may_be_text = options.content in (None, "text")
@@ -136,6 +147,8 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
     if reading.form and roles.label is None and has_labels and len(columns) > 1:
         wanted = names.plain(reading.form.label_column or "")
         roles.label = next((c.position for c in free() if c.plain == wanted != ""), None)
+    if reading.form and roles.label is None and has_labels:
+        roles.ticks = [c.position for c in free() if c.name in reading.form.label_columns]
     trained = reading.form.columns if reading.form else ()
     if may_be_text and not roles.texts and reading.form and table.columns == reading.form.table:
         roles.texts = [table.columns.index(name) for name in trained]
@@ -152,7 +165,9 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
         roles.texts = _texts(free(*named), reading)
     if roles.id is None and columns[0] in free(*named):
         roles.id = 0 if _holds_ids(columns[0], roles, table.has_header, len(free(*named))) else None
-    if roles.label is None and has_labels:
+    if roles.label is None and has_labels and roles.texts and table.has_header:
+        roles.ticks = roles.ticks or _ticks(free(), named, reading)
+    if roles.label is None and has_labels and not roles.ticks:
         roles.label = _label(table, named, _labels_by_content(free(), roles), reading)
     partitions = sorted(
         (c for c in free() if c.partitions), key=lambda c: c.last_word not in names.BOOKKEEPING
@@ -215,6 +230,21 @@ def _holds_ids(first: _Column, roles: Roles, has_header: bool, columns_left: int
     return not first.numeric and first.filled > 3
 
 
+def _ticks(columns: list[_Column], named: list[_Column], reading: Reading) -> list[int]:
+    """A block of columns of 0 and 1, unless another column is likelier to hold the labels."""
+    block = [c for c in columns if c.ticks and c.filled and not c.bookkeeping]
+    rivals = [c for c in columns if c.classes and not (c.ticks or c.numeric or c.bookkeeping)]
+    surely_named = [c for c in named if not c.ticks or c.label_rank == 0]
+    if surely_named or len(block) < 2 + 2 * len(rivals):
+        return []
+    if rivals:
+        reading.warn(
+            f"The labels were taken from the columns of 0 and 1, not {_named(rivals)}. "
+            "Choose with --label-column."
+        )
+    return [column.position for column in block]
+
+
 def _labels_by_content(columns: list[_Column], roles: Roles) -> list[_Column]:
     """Columns of short values that repeat. Partitions, dates and ids are still among them."""
     columns = [column for column in columns if column.filled]
@@ -238,6 +268,7 @@ def _label(
     likely = [column for column in likely if len(column.distinct) > 1] or likely
     likely = [column for column in likely if not column.nearly_empty] or likely
     likely = [column for column in likely if not column.numeric] or likely
+    likely = [column for column in likely if not column.sets] or likely
     passed_over = [c for c in repeating if c.bookkeeping and not (c.index or c.partitions)]
     if passed_over and not (named or reading.form):
         reading.warn(
@@ -248,8 +279,6 @@ def _label(
     best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
     if len(best) > 1:
         doubt = f"labels could be in {_named(best)}. Choose with --label-column."
-        if len(best) > 2 and all(len(column.distinct) == 2 for column in best):
-            doubt += " If rows have several labels, a column for each, train a model for each."
         if reading.need_labels:
             raise InputError(f"{table.name}: the {doubt}")
         reading.warn(f"The {doubt}")

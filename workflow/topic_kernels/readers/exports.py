@@ -75,4 +75,8 @@ def _label_studio(task: Record) -> Record:
         for result in annotation.get("result", ())
         for choice in result.get("value", {}).get("choices", ())
     )
-    return {"id": task.get("id"), **task.get("data", {}), "label": list(dict.fromkeys(choices))}
+    return {
+        "id": task.get("id"),
+        **task.get("data", {}),
+        "label": [*dict.fromkeys(choices)] or None,
+    }

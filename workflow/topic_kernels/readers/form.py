@@ -28,6 +28,7 @@ class Form:
         tags: the context's vocabulary, if it is to be kept.
         classes: their spellings are the ones that the other file's labels get.
         table: all of the training table's columns, if they are known.
+        label_columns, several_labels: as in `Origin`, but "all" wherever rows had sets of labels.
     """
 
     content: str
@@ -37,6 +38,8 @@ class Form:
     tags: list[str] = field(default_factory=list)
     classes: Sequence[str] = ()
     table: Sequence[str] = ()
+    label_columns: Sequence[str] = ()
+    several_labels: str | None = None
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
@@ -49,6 +52,8 @@ class Form:
             tags=corpus.context_vocabulary,
             classes=list(corpus.labels.sizes()),
             table=origin.columns,
+            label_columns=origin.label_columns,
+            several_labels="all" if corpus.labels.several else origin.several_labels,
         )
 
     def aligned(self, rows: Corpus) -> Corpus:

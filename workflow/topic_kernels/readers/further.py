@@ -45,7 +45,8 @@ def with_test_rows(corpus: Corpus, source: Path, path: Path, options: ReadOption
     test = whole.take(np.flatnonzero(whole.labels.labelled))
     if not len(test):
         raise InputError(f"{path} has no labels. Give --test a file that holds its own.")
-    unknown = int(np.isin(test.labels, corpus.labels, invert=True).sum())
+    known = set(corpus.labels.sizes())
+    unknown = sum(bool(row) and known.isdisjoint(row) for row in test.labels.sets())
     if unknown == len(test):
         raise InputError(f"No label of {path} is one of {source}. Spell them alike in both.")
     read = FurtherFile(

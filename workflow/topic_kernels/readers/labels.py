@@ -3,59 +3,44 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import chain
 
 import numpy as np
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt
-from topic_kernels.labels import UNLABELLED, Labels
+from topic_kernels.labels import JOINER, UNLABELLED, Labels
 from topic_kernels.readers import limits
 from topic_kernels.readers.reading import Reading
-from topic_kernels.readers.table import ListCell
+from topic_kernels.readers.several import (
+    NO_LABELS,
+    as_text,
+    combinations,
+    is_list,
+    members,
+    parts_of,
+)
 
 MISSING = frozenset(["na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "inf", "-inf"])
 _LIKELY_MISSING = MISSING - {"none", "-", "inf", "-inf"}
 _MOST_COMPARED = 200
-_LIST = re.compile(r"""\[(['"].*['"]|[\d, ]*)\]""")  # as pandas saves one
 
 
 def label_array(name: str, labels: Iterable[str]) -> Labels:
     """Labels with their spaces evened out and their accents composed, which no eye can see."""
-    typed = [str(label.split("; ")) if type(label) is ListCell else label for label in labels]
+    typed = list(map(as_text, labels))
     tidy = {label: unicodedata.normalize("NFC", " ".join(label.split())) for label in set(typed)}
-    longest = max(tidy.values(), key=len, default="")
+    names = (name for one in tidy.values() for name in (parts_of(one) if is_list(one) else [one]))
+    longest = max(names, key=len, default="")
     if len(longest) > limits.MAX_LABEL_CHARACTERS:
         raise InputError(
             f"{name}: the label {excerpt(longest)} is over {limits.MAX_LABEL_CHARACTERS} "
             "characters long, the limit. Check --label-column."
         )
     return Labels(np.array([tidy[label] for label in typed], dtype=str))
-
-
-def _parts(label: str) -> list[str]:
-    if _LIST.fullmatch(label):
-        return [
-            part.strip(" '\"") for part in re.split(r""",|(?<=['"\d]) (?=['"\d])""", label[1:-1])
-        ]
-    return [part.strip() for part in re.split(r"[,;|]", label)]
-
-
-def combinations(labels: Collection[str]) -> dict[str, list[str]]:
-    """The labels that are lists of labels, with their parts. "Arts, fine" alone is just a name."""
-    split = {label: _parts(label) for label in labels}
-    several = {label: parts for label, parts in split.items() if len(parts) > 1 and all(parts)}
-    uses = Counter(part for parts in split.values() for part in set(parts))
-    if any(
-        _LIST.fullmatch(label) or all(uses[part] > 1 for part in parts)
-        for label, parts in several.items()
-    ):
-        return several
-    spaced = {label: label.split() for label in labels if " " in label}
-    made_of_others = sum(all(part in labels for part in parts) for parts in spaced.values())
-    return spaced if made_of_others > max(1, len(spaced) / 2) else {}
 
 
 class Classes:
@@ -67,41 +52,76 @@ class Classes:
         self.spellings = {self._meaning(label): label for label in sorted(self.known)}
 
     def settle(self, labels: Labels) -> Labels:
-        counts = Counter(labels.tolist())
-        single = self._single(set(counts))
-        final = {label: self._spelling(single[label]) for label, _ in counts.most_common()}
-        settled = labels.renamed(final)
-        if not self.reading.form:
+        reading, cells = self.reading, set(labels.tolist())
+        choice = reading.origin.several_labels = reading.options.several_labels
+        if reading.form:
+            trained = reading.form.several_labels
+            if choice and reading.need_labels and (choice == "all") != (trained == "all"):
+                each = "several labels" if trained == "all" else "one label"
+                raise InputError(
+                    f"{self.name}: the training rows had {each} each. "
+                    f"Leave out --several-labels {choice}."
+                )
+            choice = choice or trained
+        elif choice is None:
+            unticked = reading.origin.label_columns and NO_LABELS in cells
+            choice = "all" if unticked or combinations(cells) else None
+        missing = {self._meaning(str(label)) for label in reading.options.missing_label}
+        labels = labels.renamed(
+            {cell: UNLABELLED for cell in cells if self._meaning(cell) in missing}
+        )
+        cells = set(labels.tolist())
+        if choice == "all":
+            labels = self._sets(labels, cells)
+        else:
+            labels = labels.renamed(self._single(cells, choice))
+        names = Counter(chain(*labels.sets())).most_common()
+        settled = labels.renamed(
+            {n: UNLABELLED if self._meaning(n) in missing else self._spelling(n) for n, _ in names}
+        )
+        if not reading.form:
             self._name_likely_slips(settled.sizes())
         return settled
 
-    def _single(self, labels: set[str]) -> dict[str, str]:
-        """Each label's one class, if it has one."""
-        options = self.reading.options
-        choice = options.several_labels
-        several = {} if choice == "whole" else combinations(labels)
-        if several and choice is None:
-            problem = (
-                f"rows have several labels, such as {excerpt(min(several))}, but a document can "
-                "have only one class. Give --several-labels first to take each row's first label, "
-                "skip to leave those rows unlabelled, or whole if these are names of classes."
+    def _sets(self, labels: Labels, cells: set[str]) -> Labels:
+        found = members(cells - {UNLABELLED}, self.known)
+        if joined := [name for name in chain(*found.values()) if JOINER in name]:
+            raise InputError(
+                f"{self.name}: the label {excerpt(min(joined))} holds {JOINER!r}, which stands "
+                "between a row's labels in every answer. Rename it."
             )
-            if self.reading.need_labels:
-                raise InputError(f"{self.name}: {problem}")
-            self.reading.warn(f"Some {problem}")
-        single = {label: label for label in labels}
-        for label in labels:
-            parts = several.get(label) or _parts(label)
-            if label in several or (choice in ("first", "skip") and parts != [label]):
+        if UNLABELLED in cells and len(cells) > 1:
+            self.reading.warn(
+                "Rows whose labels are blank were taken to be unlabelled, and not to have none of "
+                f"the labels. Write {NO_LABELS}, or 0 in every label's column, for a row with none."
+            )
+        return Labels.of_sets(
+            filter(None, found[cell]) if cell else None for cell in labels.tolist()
+        )
+
+    def _single(self, labels: set[str], choice: str | None) -> dict[str, str]:
+        """Each label's one class, if it has one."""
+        several = {} if choice == "whole" else combinations(labels)
+        if several.keys() - self.known and choice is None and self.reading.need_labels:
+            raise InputError(
+                f"{self.name}: rows have several labels, such as {excerpt(min(several))}, but the "
+                "training rows had one each. Give --several-labels first to take each row's first "
+                "label, skip to leave those rows unlabelled, or whole if these name classes."
+            )
+        single = {NO_LABELS: UNLABELLED}
+        for label in labels - self.known - {NO_LABELS}:
+            parts = several.get(label) or parts_of(label)
+            if is_list(label) and len(parts) == 1 and choice != "whole" and not label[1].isdigit():
+                single[label] = parts[0]
+            elif parts and (label in several or (choice in ("first", "skip") and parts != [label])):
                 single[label] = parts[0] if choice == "first" or len(parts) == 1 else UNLABELLED
             elif choice is None and len(parts) > 1 and not labels.isdisjoint(filter(None, parts)):
                 self.reading.warn(
                     "These were read as names of classes: {}. If such rows have several labels, "
-                    "give --several-labels first or skip.",
+                    "give --several-labels all.",
                     label,
                 )
-        missing = {self._meaning(str(label)) for label in options.missing_label}
-        return single | {label: UNLABELLED for label in labels if self._meaning(label) in missing}
+        return single
 
     def _meaning(self, label: str) -> str:
         """What the spellings of one class share. A whole number may be written as 1, +1 or 1.0."""

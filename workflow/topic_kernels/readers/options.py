@@ -16,7 +16,7 @@ CHOICES = {
     "quotes": ("standard", "single", "none"),
     "label_case": ("keep", "merge"),
     "split": ("all",),
-    "several_labels": ("first", "skip", "whole"),
+    "several_labels": ("all", "first", "skip", "whole"),
 }
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 
@@ -47,8 +47,9 @@ class ReadOptions:
         transpose: a matrix file has a column, not a row, for each document.
         first_index: the number, 0 or 1, of the first word in an LDA-C or LibSVM file.
         missing_label: labels, such as "NA", that stand for no label. With "", there are none.
-        several_labels: of a row with several labels, take the "first", "skip" them all, or take
-            the "whole" cell as the name of one class.
+        several_labels: of a row with several labels, take "all" or the "first", "skip" them, or
+            take the "whole" cell as the name of one class. By default it is "all" if the cells
+            look like lists.
         no_labels: no column or folder holds labels.
         split: "all" ignores a partition that marks some rows as a test set.
     """

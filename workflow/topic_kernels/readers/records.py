@@ -14,7 +14,7 @@ from topic_kernels.readers import limits, names
 from topic_kernels.readers.exports import record_reader
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, parsing
-from topic_kernels.readers.table import Row, Table, as_cell, known_names
+from topic_kernels.readers.table import ListCell, Row, Table, as_cell, known_names
 
 # Numbers stay as they are typed, so that the label 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(
@@ -151,8 +151,14 @@ def _rows(records: Iterable[tuple[int, dict[str, Any]]], columns: list[str]) -> 
         cells = (as_cell(record.get(column)) for column in columns)
         yield (
             number,
-            [c if c.isascii() else type(c)(_HALF_CHARACTER.sub("\ufffd", c)) for c in cells],
+            [c if c.isascii() else _whole_characters(c) for c in cells],
         )
+
+
+def _whole_characters(cell: str) -> str:
+    if isinstance(cell, ListCell):
+        return ListCell.of(list(map(_whole_characters, cell.values)))
+    return _HALF_CHARACTER.sub("\ufffd", cell)
 
 
 def parquet_table(source: Source, reading: Reading) -> Table:
@@ -201,7 +207,10 @@ def _named(value: Any, classes: list[str] | None) -> Any:
 def fasttext_table(source: Source, reading: Reading) -> Table:
     """A line a document, with `__label__` before each of its labels."""
     rows = (
-        (number, [as_cell(_FASTTEXT_LABEL.findall(line)), _FASTTEXT_LABEL.sub("", line).strip()])
+        (
+            number,
+            [as_cell(_FASTTEXT_LABEL.findall(line) or None), _FASTTEXT_LABEL.sub("", line).strip()],
+        )
         for number, line in _filled_lines(source, reading)
     )
     return Table(source.name, "line", ["label", "text"], rows)

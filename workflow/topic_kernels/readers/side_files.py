@@ -61,8 +61,8 @@ def by_id(table: Table, corpus: Corpus, reading: Reading) -> list[str] | None:
     for row in rows:
         if labels.setdefault(row[key], row[label]) != row[label]:
             raise InputError(
-                f"{table.name} gives {row[key]!r} two labels, but a document cannot have several "
-                "labels. Keep one."
+                f"{table.name} gives {row[key]!r} two labels, in different rows. Keep one, or "
+                "write both in one cell, as a|b."
             )
     if is_our_own(table.columns) and (
         labels.keys() & corpus.repeated_ids.keys() or len(labels) < len(set(ids))

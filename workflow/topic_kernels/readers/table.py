@@ -34,7 +34,15 @@ class Table:
 
 
 class ListCell(str):
-    """A cell that held a list of several values, which are joined by "; "."""
+    """A cell that held a list. As text, its `values` are joined by "; "."""
+
+    values: list[str]
+
+    @classmethod
+    def of(cls, values: list[str]) -> "ListCell":
+        cell = cls("; ".join(values))
+        cell.values = values
+        return cell
 
 
 def as_cell(value: object) -> str:
@@ -48,7 +56,7 @@ def as_cell(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace").strip()
     if isinstance(value, list):
-        return (ListCell if len(value) > 1 else str)("; ".join(map(as_cell, value)))
+        return ListCell.of(list(map(as_cell, value)))
     return str(value)
 
 

@@ -19,7 +19,8 @@ from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matrices import classify
 from topic_kernels.readers.numbers import decimal_mark, to_number
 from topic_kernels.readers.reading import Reading
-from topic_kernels.readers.table import SAMPLE_ROWS, Row, Table
+from topic_kernels.readers.several import NO, YES
+from topic_kernels.readers.table import SAMPLE_ROWS, ListCell, Row, Table
 
 _ERRORS = {"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 
@@ -57,6 +58,8 @@ def table_corpora(
         if roles.context is not None:
             content["context"], content["context_vocabulary"] = _tags(_column(rows, roles.context))
         labels = [UNLABELLED] * len(rows) if roles.label is None else _column(rows, roles.label)
+        if roles.ticks:
+            labels = [_ticked(table, row, roles.ticks) for row in rows]
         if roles.label is not None and reading.need_labels:
             _refuse_errors(table, rows, roles.label, reading)
         if roles.part is not None and not reading.options.split:
@@ -75,6 +78,21 @@ def _column(rows: list[Row], position: int) -> list[str]:
     return [cells[position] for _, cells in rows]
 
 
+def _ticked(table: Table, row: Row, positions: list[int]) -> str:
+    """The names of the columns that say yes. A row that is blank in all of them is unlabelled."""
+    number, cells = row
+    marks = {table.columns[position]: cells[position].lower() for position in positions}
+    for name, mark in marks.items():
+        if mark and mark not in YES and mark not in NO:
+            raise InputError(
+                f"{table.name}, {table.unit} {number}, {name!r}: {excerpt(mark)} is neither 0 nor "
+                "1. Correct the cell, or name one column of labels with --label-column."
+            )
+    if not any(marks.values()):
+        return UNLABELLED
+    return ListCell.of([name for name, mark in marks.items() if mark in YES])
+
+
 def _noted_roles(table: Table, rows: list[Row], reading: Reading) -> Roles:
     if len(rows) > SAMPLE_ROWS:
         # Runs of neighbours from all over, since classes are often sorted or take turns.
@@ -83,6 +101,7 @@ def _noted_roles(table: Table, rows: list[Row], reading: Reading) -> Roles:
     roles = recognise(table, [cells for _, cells in rows], reading)
     reading.origin.columns = table.columns
     reading.origin.text_columns = [table.columns[position] for position in roles.texts]
+    reading.origin.label_columns = [table.columns[position] for position in roles.ticks]
     for role in ("label", "id", "context"):
         if (position := getattr(roles, role)) is not None:
             setattr(reading.origin, f"{role}_column", table.columns[position])

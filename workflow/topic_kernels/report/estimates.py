@@ -93,7 +93,9 @@ def _has_answers(rows: pd.DataFrame, measure: str) -> bool:
     if "answers" not in rows or len({fit.class_sizes for fit in rows["answers"]}) > 1:
         return False
     if measure == "macro_f1":
-        return all(fit.sampling in EXHAUSTIVE for fit in rows["answers"])
+        return all(fit.sampling in EXHAUSTIVE and not fit.overlaps for fit in rows["answers"])
+    if measure == "micro_f1":
+        return all(fit.overlaps for fit in rows["answers"])
     return measure in _OF_CORRECTNESS
 
 
@@ -130,6 +132,8 @@ def _scored(fits: list[Answers], measure: str) -> tuple[Floats, Floats]:
     """One method's score on each split, and each document's value there, or NaN."""
     if measure == "macro_f1":
         return _macro_f1(fits)
+    if measure == "micro_f1":
+        return _micro_f1(fits)
     right = np.array([np.where(fit.held_out(), ~fit.wrong(), np.nan) for fit in fits])
     accuracies = np.array([fit.accuracy(balanced=measure == "balanced_accuracy") for fit in fits])
     return (1 - accuracies, 1 - right) if measure == "error" else (accuracies, right)
@@ -150,6 +154,18 @@ def _macro_f1(fits: list[Answers]) -> tuple[Floats, Floats]:
     values[held_out] = slopes * len(truth) / np.count_nonzero(mentions)
     by_fold = np.nanmean(values, axis=1)
     return counts.macro_f1() + by_fold - by_fold.mean(), values
+
+
+def _micro_f1(fits: list[Answers]) -> tuple[Floats, Floats]:
+    """Micro F1 of all the splits' predictions together, shared out by its first derivative."""
+    held_out = np.array([fit.held_out() for fit in fits])
+    hits, mentions = np.stack([fit.hits_and_mentions() for fit in fits], axis=1)[:, held_out]
+    usual = max(mentions.sum(), 1) / len(mentions)
+    f1 = 2 * hits.mean() / usual
+    values = np.full(held_out.shape, np.nan)
+    values[held_out] = (2 * hits - f1 * mentions) / usual
+    by_split = np.nanmean(values, axis=1)
+    return f1 + by_split - by_split.mean(), values
 
 
 def _logarithms(values: Floats, measure: str) -> Floats:

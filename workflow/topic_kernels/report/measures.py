@@ -71,6 +71,7 @@ MEASURES = {
     "held_out_accuracy": Measure("Accuracy on all held-out documents", on_test_rows=True),
     "accuracy_on_new_rows": Measure("Accuracy without repeats", on_test_rows=True),
     "error": Measure("Test error", higher_is_better=False, on_test_rows=True),
+    "micro_f1": Measure("Micro F1", on_test_rows=True),
     "macro_f1": Measure("Macro F1", on_test_rows=True),
     "balanced_accuracy": Measure("Balanced accuracy", on_test_rows=True),
     "f1": Measure("F1", on_test_rows=True),

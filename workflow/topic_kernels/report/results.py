@@ -106,7 +106,9 @@ def read_scores(folders: Sequence[str | Path]) -> pd.DataFrame:
     if "held_out_size" not in scores:
         return scores
     evidence = read_records(folders, "evidence")
-    stored = evidence[[one.name for one in fields(Answers)]]
+    # A run of format 2 has no overlaps.
+    stored = evidence.reindex(columns=[one.name for one in fields(Answers)]).astype(object)
+    stored = stored.where(stored.notna(), b"")
     answers = evidence[KEY].assign(answers=[Answers(*row) for row in stored.to_numpy()])
     scores = scores.merge(answers, on=KEY, how="left", validate="one_to_one")
     if scores["answers"].isna().any():

@@ -20,7 +20,15 @@ SLACK = 0.01
 ERRORS = 3
 CHAIN_DEVIATION = 0.01  # the least that is allowed for, even where the chains agree
 ACCURACIES = ["accuracy", "held_out_accuracy"]
-SCORES = ["macro_f1", "f1", "average_precision", "cv_score", "grid_average", "grid_deviation"]
+SCORES = [
+    "micro_f1",
+    "macro_f1",
+    "f1",
+    "average_precision",
+    "cv_score",
+    "grid_average",
+    "grid_deviation",
+]
 COSTS = ["kernel_evaluations", "vc_estimate"]  # compared as logarithms, so `SLACK` is a percent
 CELL = [column for column in KEY if column != "split"]
 

@@ -43,6 +43,7 @@ HOMES = {
     "classifiers.words": ["Majority", "NaiveBayes", "LinearTfidf"],
     "model.input_schema": ["InputSchema"],
     "classifiers.calibration": ["Calibration"],
+    "classifiers.thresholds": ["LabelRule"],
     "model.neighbours": ["Neighbours"],
     "model.recipe": ["Input"],
     "model.method": ["Method"],

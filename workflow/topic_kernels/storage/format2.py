@@ -82,9 +82,18 @@ def _ensemble(node: Node) -> Node:
 
 
 def _ridge(node: Node) -> Node:
-    """It had one loss, and did not note how many rows it left out."""
-    added = {"loss": "squared", "n_left_out": None} if node["fields"] else {}
+    """It had one loss and one label a row, and did not note how many rows it left out."""
+    added = (
+        {"loss": "squared", "n_left_out": None, "rule": None, "form": None}
+        if node["fields"]
+        else {}
+    )
     return node | {"fields": node["fields"] | added}
+
+
+def _topic_classifier(node: Node) -> Node:
+    """It took one label a row."""
+    return node | {"fields": node["fields"] | ({"form": None} if node["fields"] else {})}
 
 
 # By the class's name in format 2. Each gets a node whose own fields are migrated already.
@@ -96,6 +105,7 @@ _CHANGES: dict[str, Callable[[Node], Node]] = {
     "WordTfidf": partial(_tfidf, [rf"[\w--{_UNSPACED}]+|\X", f"(?=({_UNSPACED}{{2}}))"], []),
     "CharacterTfidf": partial(_tfidf, [".+"], [3, 4, 5]),
     "Ngrams": _ngrams,
+    "TopicClassifier": _topic_classifier,
     "TopicEnsemble": _ensemble,
 }
 

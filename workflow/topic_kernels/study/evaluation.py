@@ -14,6 +14,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.labels import Labels
 from topic_kernels.measures import measures_of
 from topic_kernels.model.method import Method, Sharing
 from topic_kernels.model.recipe import Recipe
@@ -140,7 +141,7 @@ class _Trial:
         costs = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
 
         held_out = self.pool.held_out(split)
-        answers = np.empty(len(self.corpus), dtype=predicted.dtype)
+        answers = np.empty(len(self.corpus), dtype=object)
         answers[split.test] = predicted
         if len(others := np.setdiff1d(held_out, split.test)):
             answers[others], _ = method.answer(features, others, share)
@@ -169,7 +170,11 @@ class _Trial:
             costs=costs,
             evidence=evidence,
             surfaces=surface_columns(method.report.surface),
-            predictions={"id": self.ids[split.test], "label": truth, "predicted": predicted},
+            predictions={
+                "id": self.ids[split.test],
+                "label": Labels(truth).shown(),
+                "predicted": Labels(predicted).shown(),
+            },
         )
 
     def _asked(self, split: Split) -> Indices:

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.measures import indicators
 from topic_kernels.model.task import Task
 from topic_kernels.seeds import derive_seed
 from topic_kernels.study.splits import Split
@@ -33,6 +34,9 @@ class Answers:
         wrong_bits: a bit for each document of the pool, set if that prediction was wrong.
         mistaken_for: the class given to each wrong document, which macro F1 needs. It is kept
             only for the `EXHAUSTIVE` samplings, since it would double the size of the rest.
+        overlaps: with several labels a row, two counts for each document of the pool, which micro
+            F1 needs: its labels that were predicted, and its labels and predictions together. The
+            pool is then one class, and a prediction is wrong unless all of it is right.
     """
 
     sampling: str
@@ -42,6 +46,7 @@ class Answers:
     held_out_bits: bytes
     wrong_bits: bytes
     mistaken_for: bytes
+    overlaps: bytes = b""
 
     def classes(self) -> Indices:
         """The number of each pool document's class, of shape (pool,)."""
@@ -68,6 +73,10 @@ class Answers:
         given = self.classes()
         given[self.wrong()] = _unpack_integers(self.mistaken_for)
         return given[self.held_out()]
+
+    def hits_and_mentions(self) -> Indices:
+        """The two counts of `overlaps`, of shape (2, pool)."""
+        return _unpack_integers(self.overlaps).reshape(2, -1)
 
     def weights(self, *, balanced: bool = False) -> Floats:
         """Each class's share of the test rows, or else equal shares. They sum to 1."""
@@ -106,6 +115,7 @@ class Pool:
     """The documents on which all the fits to one task are compared.
 
     Attributes:
+        classes: each row's class, which is the same for all if rows have several labels.
         names: the classes, sorted.
         rows: the pool's rows of the corpus, class by class.
         test_only: the features learn from all but a split's test rows, so no others are held out.
@@ -113,6 +123,7 @@ class Pool:
 
     task: Task
     sampling: str
+    classes: Array
     names: Array
     rows: Indices
     test_only: bool = False
@@ -127,12 +138,11 @@ class Pool:
         """
         random = np.random.default_rng(derive_seed(seed, "evidence", task.name))
         shuffled = random.permutation(np.flatnonzero(task.usable))
-        names, classes, sizes = np.unique(
-            task.labels[shuffled], return_inverse=True, return_counts=True
-        )
+        classes = np.zeros(len(task.labels)) if task.labels.several else np.asarray(task.labels)
+        names, codes, sizes = np.unique(classes[shuffled], return_inverse=True, return_counts=True)
         most = sizes.max() if test_only or sampling in EXHAUSTIVE else _most_per_class(sizes, cap)
-        rows = [np.sort(shuffled[classes == number][:most]) for number in range(len(names))]
-        return cls(task, sampling, names, np.concatenate(rows), test_only)
+        rows = [np.sort(shuffled[codes == number][:most]) for number in range(len(names))]
+        return cls(task, sampling, classes, names, np.concatenate(rows), test_only)
 
     def held_out(self, split: Split) -> Indices:
         """The corpus rows to predict: the pool without the training rows and their repeats."""
@@ -145,10 +155,17 @@ class Pool:
             The fit's columns of evidence.parquet, and its further columns of scores.csv.
         """
         held_out = self._is_held_out(split)
-        mistaken = predicted != self.task.labels[self.rows[held_out]]
+        truth, several = self.task.labels[self.rows[held_out]], self.task.labels.several
+        mistaken = predicted != truth
         wrong = np.zeros_like(held_out)
         wrong[held_out] = mistaken
-        kept = predicted[mistaken] if self.sampling in EXHAUSTIVE else predicted[:0]
+        kept = (
+            predicted[mistaken] if self.sampling in EXHAUSTIVE and not several else self.names[:0]
+        )
+        overlaps = np.zeros((2, len(held_out) if several else 0), int)
+        if several:
+            _, true, given = indicators(truth, predicted)
+            overlaps[:, held_out] = (true * given).sum(axis=1), (true + given).sum(axis=1)
         answers = Answers(
             self.sampling,
             class_sizes=_pack_integers(self._count(self.rows)),
@@ -157,6 +174,7 @@ class Pool:
             held_out_bits=np.packbits(held_out).tobytes(),
             wrong_bits=np.packbits(wrong).tobytes(),
             mistaken_for=_pack_integers(np.searchsorted(self.names, kept)),
+            overlaps=_pack_integers(overlaps),
         )
         shares = self._count(split.train) / self._count(np.flatnonzero(self.task.usable))
         return dict(vars(answers)), {
@@ -171,7 +189,7 @@ class Pool:
         return ~np.isin(self.task.groups[self.rows], self.task.groups[split.train])
 
     def _count(self, rows: Indices) -> Indices:
-        classes = np.searchsorted(self.names, self.task.labels[rows])
+        classes = np.searchsorted(self.names, self.classes[rows])
         return np.bincount(classes, minlength=len(self.names))
 
     def _repeats(self) -> Indices:

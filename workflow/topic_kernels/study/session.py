@@ -11,6 +11,7 @@ from topic_kernels.locks import RUN_LOCK, hold
 from topic_kernels.study.folder import RunFolder
 from topic_kernels.study.layout import Layout
 from topic_kernels.study.logs import problems_in
+from topic_kernels.study.preflight import check_methods_suit_labels
 from topic_kernels.study.workers import run_in_worker
 
 
@@ -25,6 +26,7 @@ class Session:
         remedy = "Wait for it, or choose other `results`."
         try:
             self._held.enter_context(hold(Path(self.layout.run), RUN_LOCK, remedy))
+            check_methods_suit_labels(self.layout)
         except InputError as problem:
             sys.exit(str(problem))
 

@@ -62,8 +62,7 @@ def rows_apart_from_test(task: Task, split: Split) -> Indices:
 
 def check_sizes(task: Task, sampling: Sampling) -> None:
     """Refuse a protocol that the task has too few documents for."""
-    sizes = task.class_sizes()
-    kind, total = sampling.kind, sum(sizes.values())
+    sizes, kind, total = task.class_sizes(), sampling.kind, int(task.usable.sum())
     if kind == "given" and task.given_test is None:
         raise InputError(f"{task.name} has no split of its own. Choose another `sampling`.")
     if kind == "total" and max(sampling.train) >= total:
@@ -71,7 +70,16 @@ def check_sizes(task: Task, sampling: Sampling) -> None:
             f"{task.name} has {total} usable documents, which leaves none to test after "
             f"{max(sampling.train)} for training. Lower `train`."
         )
-    if kind == "per-class":
+    if task.labels.several:  # a rare label is then spread as far as it goes
+        if kind in ("per-class", "pool"):
+            raise InputError(
+                f"{task.name} has several labels a row, so rows cannot be drawn by class. Set "
+                "`sampling` to folds, total or given."
+            )
+        if total < 2 * sampling.splits:
+            raise InputError(f"{task.name} has only {total} usable documents. Lower `splits`.")
+        needed, remedy = 0, ""
+    elif kind == "per-class":
         needed, remedy = max(sampling.train) + sampling.test, "lower `train` or `test`"
     elif kind == "pool":
         needed, remedy = max(sampling.train) + 2, "lower `train`"
@@ -97,9 +105,10 @@ def _sides(task: Task, sampling: Sampling, size: Any, number: int, seed: int) ->
     if kind == "pool":
         return _pool_sides(task, order, size, max(sampling.train), seed)
     sides = np.full(len(task.labels), UNUSED)
-    sizes = task.class_sizes()
+    strata = task.labels.strata()
+    sizes = dict(zip(*np.unique(strata[task.usable], return_counts=True), strict=True))
     for (name, count), share in zip(sizes.items(), _apportion(sizes, size), strict=True):
-        rows = order[task.labels[order] == name]
+        rows = order[strata[order] == name]
         train, test = (size, sampling.test) if kind == "per-class" else (share, count - share)
         # Taken from opposite ends, so that a larger training set extends a smaller one.
         sides[rows[:train]] = TRAIN
@@ -135,7 +144,7 @@ def _apportion(sizes: dict[str, int], total: int) -> Indices:
 
 def _fold_sides(task: Task, order: Indices, number: int, folds: int) -> Array:
     leaders = order[np.sort(np.unique(task.groups[order], return_index=True)[1])]
-    leaders = leaders[np.argsort(task.labels[leaders], kind="stable")]
+    leaders = leaders[np.argsort(task.labels.strata()[leaders], kind="stable")]
     held_out = np.isin(task.groups, task.groups[leaders[number::folds]])
     return np.where(held_out, TEST, TRAIN) * task.usable
 
@@ -143,11 +152,12 @@ def _fold_sides(task: Task, order: Indices, number: int, folds: int) -> Array:
 def _reunite_repeats(task: Task, sides: Array, order: Indices) -> None:
     """Swap each repeat that strays from its document with an unrepeated row of its class."""
     unrepeated = order[np.bincount(task.groups)[task.groups[order]] == 1]
+    strata = task.labels.strata()
     for group in np.intersect1d(task.groups[sides == TRAIN], task.groups[sides == TEST]):
         rows = order[(task.groups[order] == group) & (sides[order] != UNUSED)]
         home = sides[rows[0]]
         for stray in rows[sides[rows] != home]:
-            classmates = unrepeated[task.labels[unrepeated] == task.labels[stray]]
+            classmates = unrepeated[strata[unrepeated] == strata[stray]]
             spare = [*classmates[sides[classmates] == UNUSED][:1]]
             partners = spare or [*classmates[sides[classmates] == home][:1]]
             if partners:

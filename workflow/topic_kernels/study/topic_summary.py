@@ -50,7 +50,7 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
             "documents": model.node_documents_.tolist(),
         }
     if hasattr(model, "clusters_"):
-        labels = corpus.labels if rows is None else corpus.labels[rows]
+        labels = corpus.labels.shown()[slice(None) if rows is None else rows]
         labelled = labels != UNLABELLED
         scores = cluster_scores(labels[labelled], model.clusters_[labelled])
         # Many small clusters score well by chance alone, which shuffling the labels measures.
@@ -78,12 +78,13 @@ def used_top_words(topics: Floats, top_words: Indices) -> list[Indices]:
 
 def _examples(fit: TopicFit, corpus: Corpus, most: int = 10) -> list[dict[str, Any]]:
     """The proportions of the first document of each class."""
-    usable = np.flatnonzero((corpus.labels != UNLABELLED) & ~corpus.all_zero())
-    rows = usable[np.unique(corpus.labels[usable], return_index=True)[1][:most]]
+    labels = corpus.labels.shown()
+    usable = np.flatnonzero((labels != UNLABELLED) & ~corpus.all_zero())
+    rows = usable[np.unique(labels[usable], return_index=True)[1][:most]]
     return [
         {
             "id": corpus.ids[row],
-            "label": str(corpus.labels[row]),
+            "label": str(labels[row]),
             "proportions": _rounded(fit.proportions[row]),
         }
         for row in rows

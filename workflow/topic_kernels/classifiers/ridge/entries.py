@@ -31,7 +31,7 @@ def _kernel(problem: Problem) -> Kernel:
     return problem.kernel if isinstance(problem.kernel, Kernel) else get_kernel(problem.kernel)
 
 
-def _fit(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
+def fit_ridge(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
     """The protocol's keys that were given, and the classifier's options, overrule `preset`."""
     settings = problem.settings
     shared = {key: getattr(settings, key) for key in _SHARED}
@@ -54,15 +54,15 @@ def _fit_default(problem: Problem) -> tuple[Fitted, FitReport]:
     )
     terms = len(_kernel(problem).terms)
     if not terms:
-        return _fit(problem)
+        return fit_ridge(problem)
     if len(problem.labels) > _EXACT_ROWS:
         grid = _grid(terms, _SHARES_OF_MANY_ROWS, favoured=[terms - 1])
         preset = {"approximate": True, "loss": "hinge", "alphas": _ALPHAS_OF_MANY_ROWS}
     else:
         grid = _grid(terms, _SHARES, favoured=range(1, terms))
-        loss = "auto" if len(set(problem.labels)) >= _MANY_CLASSES else "squared"
+        loss = "auto" if len(problem.labels.sizes()) >= _MANY_CLASSES else "squared"
         preset = {"loss": loss, "alphas": _ALPHAS}
-    return _fit(problem, **preset, param_grid=grid, landmarks=_LANDMARKS)
+    return fit_ridge(problem, **preset, param_grid=grid, landmarks=_LANDMARKS)
 
 
 def _grid(terms: int, shares: Sequence[float], favoured: Iterable[int]) -> list[Grid]:
@@ -77,7 +77,13 @@ def _grid(terms: int, shares: Sequence[float], favoured: Iterable[int]) -> list[
 
 
 RIDGE = Classifier(
-    "ridge", _fit, "kernel", ("alphas", "loss"), calibrated=True, **look("ridge", "#882255", "D")
+    "ridge",
+    fit_ridge,
+    "kernel",
+    ("alphas", "loss"),
+    calibrated=True,
+    several_labels=True,
+    **look("ridge", "#882255", "D"),
 )
 AUTO = Classifier(
     "auto",
@@ -86,5 +92,6 @@ AUTO = Classifier(
     ("alphas", "class_weight", "loss"),
     TEXT_KERNEL,
     calibrated=True,
+    several_labels=True,
     **look("The default", "#EE3377", "H"),
 )

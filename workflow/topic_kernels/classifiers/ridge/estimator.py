@@ -7,16 +7,19 @@ from typing import Any, Literal, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
+from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from topic_kernels.arrays import Array, Floats
+from topic_kernels.arrays import Floats
 from topic_kernels.classifiers.calibration import Calibration
 from topic_kernels.classifiers.ridge.fitting import Fitting
 from topic_kernels.classifiers.ridge.terms import terms_of
+from topic_kernels.classifiers.thresholds import LabelRule
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
 from topic_kernels.kernels.sums import shares_of
+from topic_kernels.label_sets import LabelSets, share_right
+from topic_kernels.measures import ClassCounts
 from topic_kernels.progress import progress
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
@@ -36,6 +39,8 @@ CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
     parts="parts_",
     intercepts="intercepts_",
     sharpness="sharpness_",
+    rule="rule_",
+    form="form_",
     approximate="approximate_",
     converged="converged_",
 )
@@ -74,8 +79,8 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         loss_: "squared" or "hinge", as chosen.
         params_: `alpha` and the kernel's parameters, as chosen.
         shares_: each term's share of a sum, in the terms' order.
-        best_score_: the accuracy on left-out rows, weighted by `class_weight`. The choice was
-            made on the same rows, so it errs slightly high.
+        best_score_: the accuracy on left-out rows, weighted by `class_weight`; with several labels
+            a row, their micro F1. The choice was made on the same rows, so it errs slightly high.
         n_left_out_: how many rows that rests on, apart from those alone in their class.
         cv_results_: "params" and "loss" of every setting that was tried.
         approximate_, converged_: whether the fit was approximate, and whether it converged.
@@ -118,18 +123,26 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
 
         Args:
             X: n rows, as the kernel takes them.
-            y: n labels.
+            y: n labels. For several labels a row, an indicator matrix, or a list for each row.
             groups: n names, or None. Rows that share one are left out together.
         """
         fitting = Fitting.of(self, X, y, groups)
         fit, training = fitting.fit(), fitting.training
-        codes, logits = training.codes, fit.left_out.logits
         self.classes_, self.preparation_ = training.classes, training.preparation
         self.loss_, self.params_, self.cv_results_ = fit.loss, fit.params, fit.table
-        self.best_score_ = fit.left_out.accuracy(codes, fitting.weights)
-        self.n_left_out_ = int(np.sum(np.bincount(codes)[codes[fit.left_out.rows]] > 1))
-        self.parts_, self.intercepts_ = fit.parts, fit.intercepts + logits.offsets
-        self.sharpness_ = logits.sharpness
+        self.parts_, self.intercepts_, self.sharpness_ = fit.parts, fit.intercepts, 1.0
+        self.form_ = training.sets.form if training.sets else None
+        self.rule_: LabelRule | None = None
+        rows, values = fit.left_out.rows, fit.left_out.values
+        if logits := fit.left_out.logits:
+            self.intercepts_, self.sharpness_ = fit.intercepts + logits.offsets, logits.sharpness
+            right = (values + logits.offsets).argmax(axis=1) == training.codes[rows]
+            self.best_score_ = float(np.average(right, weights=fitting.weights[rows]))
+        else:
+            self.rule_ = LabelRule.fit(values, training.targets[rows])
+            given = self.rule_.scores(values).winners
+            self.best_score_ = ClassCounts.of_sets(training.targets[rows], given).micro_f1()
+        self.n_left_out_ = int(np.sum(np.bincount(training.codes)[training.codes[rows]] > 1))
         self.approximate_, self.converged_ = not training.exact, fit.converged
         if not self.converged_:
             message = f"The solver stopped early at {self.params_}. Give larger alphas."
@@ -140,10 +153,19 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
     def shares_(self) -> tuple[float, ...]:
         return shares_of(self.params_)
 
-    def predict(self, X: Any) -> Array:
-        """The likeliest label of each row, of shape (n,)."""
+    def predict(self, X: Any) -> Any:
+        """The likeliest label of each row, of shape (n,); or its labels, in the form of `y`."""
         winners = self.scores(X).winners
+        if self.form_:
+            return LabelSets(self.classes_, winners, self.form_).as_given()
         return self.classes_[winners]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows whose label, or whose whole set of labels, is predicted."""
+        check_is_fitted(self, "parts_")
+        if self.form_:
+            return share_right(self.predict(X), y, sample_weight)
+        return float(super().score(X, y, sample_weight))
 
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, classes), in the order of `classes_`."""
@@ -152,7 +174,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Any) -> Floats:
         """For two classes, the log odds of `classes_[1]`, (n,); else logits, (n, classes)."""
         logits = self.scores(X).values
-        return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 else logits
+        return logits[:, 1] - logits[:, 0] if len(self.classes_) == 2 and not self.form_ else logits
 
     def scores(self, X: Any) -> Scores:
         """The logits, the likeliest classes, and each one's log odds against the next likeliest."""
@@ -170,7 +192,9 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
                 for part in self.parts_:
                     values[chunk] += terms[part.view].values(part)
                 advance(len(chunk))
-        return Scores.of(self.sharpness_ * values)
+        return self.rule_.scores(values) if self.rule_ else Scores.of(self.sharpness_ * values)
 
     def __sklearn_tags__(self) -> Tags:
-        return with_kernel_tags(super().__sklearn_tags__(), self.kernel)
+        tags = with_kernel_tags(super().__sklearn_tags__(), self.kernel)
+        tags.classifier_tags = ClassifierTags(multi_label=True)
+        return tags

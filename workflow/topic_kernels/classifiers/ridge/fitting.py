@@ -40,7 +40,14 @@ class Fitting:
         codes = training.codes
         training.exact = training.may_be_exact(estimator.approximate, len(training.classes))
         training.warn_of_approximation(stacklevel=3)
-        weights = training.class_weights(estimator.class_weight, codes)[codes]
+        weights = np.ones(len(codes))
+        if estimator.class_weight is not None:
+            if training.sets:
+                raise InputError(
+                    "Class weights need one label a row. Leave them out: with several labels, each "
+                    "has a threshold of its own."
+                )
+            weights = training.class_weights(estimator.class_weight, codes)[codes]
         alphas, groups = _checked_alphas(estimator.alphas), _checked_groups(groups, len(codes))
         return cls(estimator, training, alphas, weights, groups)
 
@@ -66,8 +73,8 @@ class Fitting:
             hinge.left_out.rows,
             self._on_all_rows(params, hinge_search.folds).left_out.values,
         )
-        rival = LeftOut.of(held, values[held], self.training.codes, self.weights)
-        return hinge if hinge.left_out.logits.loss < rival.logits.loss else squared
+        rival = LeftOut.of(held, values[held], self.training, self.weights)
+        return hinge if hinge.left_out.loss < rival.loss else squared
 
     def _hinge_search(self, params: Params) -> HingeSearch:
         """A sum's features are made with even shares, so that any others can be tried."""
@@ -111,7 +118,7 @@ class Fitting:
     def _in_primal(self, model: primal.Primal, best: Trial, table: dict[str, Any]) -> Fit:
         """Calibrate on rows that a first solution did not see, then go on from it with all rows."""
         codes, weights, groups = self.training.codes, self.weights, self.groups
-        targets = np.eye(len(self.training.classes))[codes]
+        targets = self.training.targets.astype(float)
         size = max(1, min(CALIBRATION_ROWS, len(codes) // 5))
         held = np.random.default_rng(self.training.seed).permutation(len(codes))[:size]
         prints = model.fingerprints()
@@ -120,7 +127,7 @@ class Fitting:
         first, intercepts, _ = model.solve(
             targets, weights * np.where(unseen, 1e-9, 1), best.penalty
         )
-        left_out = LeftOut.of(held, model.values(first, held) + intercepts, codes, weights)
+        left_out = LeftOut.of(held, model.values(first, held) + intercepts, self.training, weights)
         solution, intercepts, converged = model.solve(targets, weights, best.penalty, first)
         params = {"alpha": best.alpha, **best.params}
         parts, offsets = model.parts(solution)

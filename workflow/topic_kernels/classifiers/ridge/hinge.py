@@ -13,6 +13,7 @@ from itertools import filterfalse
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
 from topic_kernels.arrays import Array, Floats, Indices, Matrix
 from topic_kernels.compiled import jit
@@ -27,18 +28,24 @@ MAX_PASSES = 300
 class Hinge:
     """Solves for some blocks of features in single precision, starting from the last solution."""
 
-    def __init__(self, blocks: list[Matrix], targets: Floats) -> None:
-        self._lengths = np.array([(block * block).sum(axis=1) for block in blocks])
-        centres = [np.square(block.mean(axis=0)).sum() for block in blocks]
-        self._variances = self._lengths.mean(axis=1) - centres
+    def __init__(self, blocks: list[Matrix], targets: Array) -> None:
         blocks = [*blocks, sparse.csr_array(np.ones((len(targets), 1), np.float32))]  # for b
         self._widths = [block.shape[1] for block in blocks]
         is_dense = np.repeat([not sparse.issparse(block) for block in blocks], self._widths)
         self._places = np.argsort(is_dense, kind="stable")
+        # Dense features are centred, since a large mean would slow the descent.
+        means = np.concatenate([np.ones(len(targets), np.float32) @ block for block in blocks])
+        means /= len(targets)
+        self._centre = np.where(is_dense, means, 0)[:-1]
+        offsets = np.split(np.square(means * ~is_dense), np.cumsum(self._widths))[:-2]
+        self._lengths = np.array(list(map(_squared_lengths, blocks[:-1])))
+        self._variances = self._lengths.mean(axis=1) - list(map(np.sum, offsets))
         self._sparse = sparse.hstack(list(filter(sparse.issparse, blocks)), "csr")
         dense = filterfalse(sparse.issparse, blocks)
         self._dense = np.hstack([np.empty((len(targets), 0), np.float32), *dense])
-        self._targets, self._duals = targets, np.zeros(targets.shape, np.float32)
+        self._dense -= means[is_dense]
+        self._targets = targets
+        self._duals: Array = np.zeros_like(targets, np.float32)
 
     def solve(self, weights: Floats, alpha: float, factors: Floats) -> tuple[Floats, Floats, bool]:
         """The solution (features x outputs), the intercepts, and whether it converged.
@@ -52,7 +59,7 @@ class Hinge:
         ridge = (alpha * variance / np.where(weights > 0, weights, 1)).astype(np.float32)
         curvature = (ridge + _BIAS * variance + factors @ self._lengths).astype(np.float32)
         self._duals[weights == 0] = 0
-        solution = np.empty((len(scales), self._duals.shape[1]), np.float32)
+        solution: Array = np.empty((len(scales), self._duals.shape[1]), np.float32)
         converged = True
         for first in range(0, solution.shape[1], _TOGETHER):
             outputs = slice(first, first + _TOGETHER)
@@ -60,7 +67,8 @@ class Hinge:
                 outputs, np.flatnonzero(weights), scales, ridge, curvature
             )
             converged &= settled
-        return solution[:-1], solution[-1].astype(float) + 0.5, converged
+        intercepts = 0.5 + solution[-1].astype(float) - self._centre @ solution[:-1]
+        return solution[:-1], intercepts, converged
 
     def _solve_some(
         self, outputs: slice, rows: Indices, scales: Array, ridge: Array, curvature: Array
@@ -82,6 +90,10 @@ class Hinge:
                 break
         self._duals[:, outputs] = duals[:, :count]
         return model[:, :count], bool(settled)
+
+
+def _squared_lengths(block: Matrix) -> Array:
+    return row_norms(block if sparse.issparse(block) else block - block.mean(axis=0), squared=True)
 
 
 @jit(_nrt=False, fastmath={"contract"})

@@ -17,6 +17,7 @@ from topic_kernels.progress import progress
 
 FOLDS = 5
 ENOUGH_ROWS = 1000  # no further fold is tried once this many rows have been held out
+ENOUGH_FOR_THRESHOLDS = 15_000  # a rare label needs more
 USUAL_ALPHA = 0.3
 
 
@@ -30,43 +31,50 @@ class HingeSearch:
     def __init__(
         self, training: Training, model: Primal, made_at: Params, weights: Floats, groups: Indices
     ) -> None:
-        self._codes, self._model, self._weights = training.codes, model, weights
-        self._shares = np.array(shares_of(made_at))
-        self._solver = Hinge(model.blocks, np.eye(len(training.classes))[training.codes])
+        self._training, self._model, self._weights = training, model, weights
+        self._made_at = self._shares(made_at)
+        self._solver = Hinge(model.blocks, training.targets)
         repeats = merged(groups, model.fingerprints())
         self.folds = deal_evenly(training.codes, repeats, FOLDS, training.seed)
-        sizes = np.bincount(self.folds)
-        tried = np.flatnonzero(np.cumsum(sizes) - sizes < ENOUGH_ROWS)
-        self._held = [np.flatnonzero(self.folds == fold) for fold in tried]
 
     def fit(self, settings: Sequence[Params], alphas: Sequence[float]) -> Fit:
         """Every setting is tried at a usual penalty, and then the best one at the others."""
         usual = min(alphas, key=lambda alpha: abs(np.log(alpha / USUAL_ALPHA)))
         tried = [{"alpha": usual, **params} for params in settings]
         with progress("Choosing the views' shares", len(settings) + len(alphas) - 1) as advance:
-            trials = self._left_out(tried)
+            trials = self._left_out(tried, ENOUGH_ROWS)
             advance(len(settings))
-            leader = tried[np.argmin([trial.logits.loss for trial in trials])]
+            leader = tried[np.argmin([trial.loss for trial in trials])]
             others = [leader | {"alpha": alpha} for alpha in sorted(alphas)[::-1] if alpha != usual]
-            tried, trials = tried + others, trials + self._left_out(others)
-        losses = np.array([trial.logits.loss for trial in trials])
+            tried, trials = tried + others, trials + self._left_out(others, ENOUGH_ROWS)
+        losses = np.array([trial.loss for trial in trials])
         best, left_out = tried[losses.argmin()], trials[losses.argmin()]
+        if self._training.sets and len(left_out.rows) < len(self.folds):
+            [left_out] = self._left_out([best], ENOUGH_FOR_THRESHOLDS)
         solution, intercepts, converged = self._solve(self._weights, best)
         parts, offsets = self._model.parts(solution)
-        parts = [part for part in parts if shares_of(best)[part.view]]
+        parts = [part for part in parts if self._shares(best)[part.view]]
         table = {"params": tried, "loss": losses}
         return Fit("hinge", best, table, left_out, parts, intercepts + offsets, converged)
 
-    def _left_out(self, settings: Sequence[Params]) -> list[LeftOut]:
+    def _left_out(self, settings: Sequence[Params], enough: int) -> list[LeftOut]:
+        sizes = np.bincount(self.folds)
+        tried = np.flatnonzero(np.cumsum(sizes) - sizes < enough)
+        folds = [np.flatnonzero(self.folds == fold) for fold in tried]
         values: list[list[Floats]] = [[] for _ in settings]
-        for held in self._held:
+        for held in folds:
             weights = self._weights.copy()
             weights[held] = 0
             for found, params in zip(values, settings, strict=True):
                 solution, intercepts, _ = self._solve(weights, params)
                 found.append(self._model.values(solution, held) + intercepts)
-        rows = np.concatenate(self._held)
-        return [LeftOut.of(rows, np.vstack(found), self._codes, self._weights) for found in values]
+        rows = np.concatenate(folds)
+        return [
+            LeftOut.of(rows, np.vstack(found), self._training, self._weights) for found in values
+        ]
 
     def _solve(self, weights: Floats, params: Params) -> tuple[Floats, Floats, bool]:
-        return self._solver.solve(weights, params["alpha"], shares_of(params) / self._shares)
+        return self._solver.solve(weights, params["alpha"], self._shares(params) / self._made_at)
+
+    def _shares(self, params: Params) -> Floats:
+        return np.array(shares_of(params) if self._training.kernel.terms else [1.0])

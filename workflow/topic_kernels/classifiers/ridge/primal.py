@@ -98,7 +98,9 @@ class Primal:
     def _features(self, term: Term) -> Matrix:
         root = np.float32(math.sqrt(term.factor))
         if term.is_linear:
-            return term.rows.astype(np.float32) * root
+            features = term.rows.astype(np.float32)
+            features *= root
+            return features
         n, basis = term.rows.shape[0], self._bases[term.view]
         features = np.empty((n, basis.width), np.float32)
         with progress(

@@ -3,29 +3,34 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
 from topic_kernels.arrays import Floats, Indices
 from topic_kernels.classifiers.calibration import Logits, fit_logits
 from topic_kernels.classifiers.ridge.terms import Part
+from topic_kernels.classifiers.thresholds import pooled_logits
 from topic_kernels.kernels.base import Params
+from topic_kernels.kernels.training import Training
 
 
 @dataclass(frozen=True)
 class LeftOut:
-    """The values that some rows got from fits without them, and the logits learned from those."""
+    """The values that some rows got from fits without them.
+
+    Attributes:
+        loss: the mean log loss of the probabilities that can be made of them.
+        logits: how those are made, if a row has one label.
+    """
 
     rows: Indices
     values: Floats
-    logits: Logits
+    loss: float
+    logits: Logits | None
 
     @classmethod
-    def of(cls, rows: Indices, values: Floats, codes: Indices, weights: Floats) -> Self:
-        return cls(rows, values, fit_logits(values, codes[rows], weights[rows]))
-
-    def accuracy(self, codes: Indices, weights: Floats) -> float:
-        predicted = (self.values + self.logits.offsets).argmax(axis=1)
-        return float(np.average(predicted == codes[self.rows], weights=weights[self.rows]))
+    def of(cls, rows: Indices, values: Floats, training: Training, weights: Floats) -> Self:
+        if training.sets:
+            return cls(rows, values, pooled_logits(values, training.targets[rows])[1], None)
+        logits = fit_logits(values, training.codes[rows], weights[rows])
+        return cls(rows, values, logits.loss, logits)
 
 
 class Fit(NamedTuple):

@@ -78,7 +78,7 @@ def search(
 ) -> tuple[Trial, dict[str, Any]]:
     """The best trial on `rows`, whose pairwise part is given, and a table of all trials."""
     codes = training.codes[rows]
-    targets = np.eye(len(training.classes))[codes]
+    targets = training.targets[rows].astype(float)
     best, tried = None, []
     losses: list[float] = []
     with progress("Choosing the kernel's parameters", len(settings)) as advance:
@@ -88,12 +88,12 @@ def search(
             folds = deal_evenly(codes, repeats, MOST_FOLDS, training.seed)
             path = RidgePath(gram, targets, weights[rows], folds)
             for alpha in sorted(alphas, reverse=True):
-                left_out = LeftOut.of(rows, path.left_out(alpha), training.codes, weights)
-                if not losses or left_out.logits.loss < min(losses):
+                left_out = LeftOut.of(rows, path.left_out(alpha), training, weights)
+                if not losses or left_out.loss < min(losses):
                     best = Trial(
                         params, alpha, alpha * path.variance, left_out, path.solution(alpha)
                     )
-                losses.append(left_out.logits.loss)
+                losses.append(left_out.loss)
                 tried.append({"alpha": alpha, **params})
             del gram, path  # before the next ones are made
             advance(1)

@@ -29,11 +29,13 @@ def write_evaluation_page(
         headline=headline(summary),
         cautions=cautions(summary),
         classes=class_sheet(summary),
-        matrix=_matrix(card, summary),
+        matrix=None if card.several else _matrix(card, summary),
         calibrated=card.calibrated,
         reliability=[(band, share_interval(band.accuracy, band.rows)) for band in reliability],
         kept=kept,
-        thresholds=_thresholds(kept, card),
+        thresholds=None if card.several else _thresholds(kept, card),
+        several=card.several,
+        mistakes_of={label: found for label, found in card.mistakes_of.items() if found},
         mistakes=card.mistakes,
     )
 

@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Floats
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.measures import ClassCounts, macro_f1_interval, numbered, share_interval
+from topic_kernels.labels import Labels
+from topic_kernels.measures import ClassCounts, f1_interval, indicators, share_interval
 from topic_kernels.report.page.excerpts import excerpt
 
 STEPS = 1000  # confidence is counted in so many equal steps
 CALIBRATION_BINS = 10
 MISTAKES = 25
+MISTAKES_OF_A_LABEL = 3
 MOST_CLASSES = 1000
 
 
@@ -22,7 +24,8 @@ class BatchAnswers(NamedTuple):
     """A model's answers for a batch, each of shape (rows,).
 
     Attributes:
-        confidence: the predicted label's probability, or its margin if the model has none.
+        confidence: the predicted label's probability, or its margin if the model has none. With
+            several labels a row, it has a column for the probability of each.
         guessed: the row has nothing that the model knows.
         trained_on: the row is also in the training data. None if the model cannot tell.
     """
@@ -56,15 +59,18 @@ class Scorecard:
     Args:
         known: the model's classes.
         calibrated: whether confidences are probabilities.
+        several: whether a row can have several labels. Confidence is then counted for each label.
     """
 
-    def __init__(self, known: Iterable[str], *, calibrated: bool) -> None:
-        self.known = set(known)
-        self.calibrated = calibrated
+    def __init__(self, known: Iterable[str], *, calibrated: bool, several: bool = False) -> None:
+        self.known = list(known)
+        self.calibrated, self.several = calibrated, several
+        self.found: set[str] = set()  # the classes of the rows so far
         self.documents = self.guessed = 0
         self.confusion: Counter[tuple[str, str]] = Counter()
         self.trained_on: Counter[bool] | None = None  # by whether the answer was right
         self.mistakes: list[Mistake] = []
+        self.mistakes_of: dict[str, list[Mistake]] = {}  # by label, if there are several
         self._steps = np.zeros((3, STEPS))  # rows, right answers, and summed confidence
 
     @property
@@ -73,11 +79,12 @@ class Scorecard:
 
     def add(self, batch: Corpus, answers: BatchAnswers) -> None:
         self.documents += len(batch)
-        rows = np.flatnonzero(batch.labels != UNLABELLED)
+        rows = np.flatnonzero(batch.labels.labelled)
         labels, predicted = batch.labels[rows], answers.labels[rows].astype(str)
         right, confidence = labels == predicted, answers.confidence[rows]
         self.confusion.update(zip(labels.tolist(), predicted.tolist(), strict=True))
-        if len({label for label, _ in self.confusion} - self.known) > MOST_CLASSES:
+        self.found |= batch.labels.sizes().keys()
+        if len(self.found.difference(self.known)) > MOST_CLASSES:
             raise InputError(
                 f"Over {MOST_CLASSES:,} different labels are unknown to the model. "
                 "Check --label-column."
@@ -87,16 +94,39 @@ class Scorecard:
             self.trained_on = self.trained_on or Counter()
             self.trained_on.update(right[answers.trained_on[rows]].tolist())
 
+        if self.several:
+            self._add_each_label(batch, rows, Labels(predicted), confidence)
+        else:
+            self._count(confidence, right)
+            worst = _worst(
+                batch, rows[~right], confidence[~right], Labels(predicted[~right]), MISTAKES
+            )
+            self.mistakes = _surest(self.mistakes + worst, MISTAKES)
+
+    def _add_each_label(
+        self, batch: Corpus, rows: Indices, predicted: Labels, chances: Floats
+    ) -> None:
+        """A mistake's confidence is here the label's probability, or the rest if it was missed."""
+        classes = [*self.known, *self.found.difference(self.known)]
+        truth, given = (
+            one.indicator(classes).toarray() > 0 for one in (Labels(batch.labels[rows]), predicted)
+        )
+        self._count(chances.ravel(), truth[:, : len(self.known)].ravel())
+        for place, label in enumerate(self.known):
+            wrong = truth[:, place] != given[:, place]
+            sureness = np.abs(truth[wrong, place] - chances[wrong, place])
+            worst = _worst(
+                batch, rows[wrong], sureness, Labels(predicted[wrong]), MISTAKES_OF_A_LABEL
+            )
+            self.mistakes_of[label] = _surest(
+                self.mistakes_of.get(label, []) + worst, MISTAKES_OF_A_LABEL
+            )
+
+    def _count(self, confidence: Floats, right: Array) -> None:
         margins = np.maximum(confidence, 0)
         unit = confidence if self.calibrated else margins / (1 + margins)
         steps = np.minimum(unit * STEPS, STEPS - 1).astype(np.intp)
         self._steps += [np.bincount(steps, weights, STEPS) for weights in (None, right, confidence)]
-
-        wrong, ids = rows[~right], batch.typed_ids()
-        for row in wrong[np.argsort(-answers.confidence[wrong], kind="stable")[:MISTAKES]]:
-            about = ids[row], str(batch.labels[row]), str(answers.labels[row]), excerpt(batch, row)
-            self.mistakes.append(Mistake(float(answers.confidence[row]), *about))
-        self.mistakes = sorted(self.mistakes, key=lambda one: -one.confidence)[:MISTAKES]
 
     def reliability(self) -> list[Band]:
         """Those of ten equal bins of probability that hold any row."""
@@ -120,12 +150,18 @@ class Scorecard:
     def summary(self) -> dict[str, Any]:
         """The scores and counts as JSON values. docs/commands.md explains each."""
         pairs = sorted(self.confusion)
-        names, truth, given = numbered(*np.array(pairs, dtype=object).T)
+        names, truth, given = indicators(*np.array(pairs, dtype=object).T)
         times = np.array([self.confusion[pair] for pair in pairs])
-        counts = ClassCounts.of(truth, given, len(names), times)
+        counts = ClassCounts.of_sets(truth, given, times)
         rows = {name: int(count) for name, count in zip(names, counts.labelled, strict=True)}
-        right, accuracy = int(counts.hits.sum()), counts.accuracy()
-        majority = names[counts.labelled.argmax()]
+        right = sum(count for pair, count in self.confusion.items() if pair[0] == pair[1])
+        accuracy, majority = right / self.scored, names[counts.labelled.argmax()]
+        own: dict[str, Any] = {"majority_accuracy": rows[majority] / self.scored}
+        if self.several:
+            own = {
+                "micro_f1": counts.micro_f1(),
+                "micro_f1_interval": f1_interval(truth, given, times, micro=True),
+            }
         seen = None if self.trained_on is None else self.trained_on.total()
         on_new_rows = None
         if self.trained_on is not None and self.scored > self.trained_on.total():
@@ -139,10 +175,10 @@ class Scorecard:
             "accuracy": accuracy,
             "accuracy_interval": share_interval(accuracy, self.scored),
             "macro_f1": counts.macro_f1(),
-            "macro_f1_interval": macro_f1_interval(truth, given, len(names), times),
+            "macro_f1_interval": f1_interval(truth, given, times, micro=False),
             "majority_class": majority,
-            "majority_accuracy": rows[majority] / self.scored,
-            "calibration_error": sum(gaps) / self.scored if self.calibrated else None,
+            **own,
+            "calibration_error": sum(gaps) / self._steps[0].sum() if self.calibrated else None,
             "unlabelled": self.documents - self.scored,
             "unknown_classes": {name: rows[name] for name in rows if name not in self.known},
             "no_known_words": self.guessed,
@@ -150,6 +186,29 @@ class Scorecard:
             "accuracy_on_new_rows": on_new_rows,
             "classes": dict(zip(rows, _class_scores(counts), strict=True)),
         }
+
+
+def _worst(
+    batch: Corpus, rows: Indices, confidence: Floats, given: Labels, most: int
+) -> list[Mistake]:
+    """The surest of these mistaken rows."""
+    places = np.argsort(-confidence, kind="stable")[:most]
+    chosen, answers = batch.take(rows[places]), Labels(given[places]).shown().tolist()
+    about = zip(
+        confidence[places].tolist(),
+        chosen.typed_ids(),
+        chosen.labels.shown().tolist(),
+        answers,
+        strict=True,
+    )
+    return [
+        Mistake(sure, name, label, answer, excerpt(chosen, row))
+        for row, (sure, name, label, answer) in enumerate(about)
+    ]
+
+
+def _surest(mistakes: list[Mistake], most: int) -> list[Mistake]:
+    return sorted(mistakes, key=lambda one: -one.confidence)[:most]
 
 
 def _class_scores(counts: ClassCounts) -> list[dict[str, Any]]:

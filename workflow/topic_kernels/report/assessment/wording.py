@@ -14,10 +14,15 @@ def percent(share: float | None) -> str:
 
 def headline(summary: dict[str, Any]) -> dict[str, str]:
     """The main scores, by name."""
-    lines = {}
-    for name, key in (("Accuracy", "accuracy"), ("Macro F1", "macro_f1")):
+    lines, several = {}, "micro_f1" in summary
+    shown = {"Accuracy": "accuracy", "Macro F1": "macro_f1"}
+    if several:
+        shown = {"Micro F1": "micro_f1", "Macro F1": "macro_f1", "All labels right": "accuracy"}
+    for name, key in shown.items():
         low, high = map(percent, summary[f"{key}_interval"])
         lines[name] = f"{percent(summary[key])}% (95% interval: {low} to {high})"
+    if several:
+        return lines
     majority = shortened(summary["majority_class"], NAME_LENGTH)
     lines["Majority baseline"] = (
         f"{percent(summary['majority_accuracy'])}% accuracy, by always answering {majority!r}"
@@ -59,7 +64,11 @@ def cautions(summary: dict[str, Any]) -> list[str]:
     ]:
         found.append(
             f"The model almost never predicts {', '.join(shunned[:NAMED_CLASSES])}. Label more "
-            "such rows, or train with --class-weight balanced."
+            + (
+                "such rows."
+                if "micro_f1" in summary
+                else "such rows, or train with --class-weight balanced."
+            )
         )
     if summary["no_known_words"]:
         found.append(

@@ -14,7 +14,6 @@ from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
 from topic_kernels.study.schema.tables import GivenTestTable
 
 _METHOD = [axis for axis in COMPETING if axis != "experiment"]
-_TESTED = ("accuracy", "macro_f1")
 _HOW_TO_READ = (
     "Each method was trained on all the training rows. The order, and the recommended method in "
     "bold, come from the training data alone."
@@ -28,6 +27,7 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
     ranked = rank_methods(ranking, entry.measure)
     axes = [a for a in _METHOD if a in ("features", "kernel") or ranked[a].nunique() > 1]
     without_repeats = ["accuracy_on_new_rows"] if "test_repeats" in testing else []
+    measures = ("micro_f1" if entry.measure == "micro_f1" else "accuracy", "macro_f1")
     records, rows = [], []
     for one in ranked.to_dict("records"):
         tested = select(testing, {axis: one[axis] for axis in _METHOD})
@@ -38,7 +38,7 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
             *(names(axis, one[axis]) for axis in axes),
             MEASURES[entry.measure].number(one["mean"]),
         ]
-        for name in _TESTED:
+        for name in measures:
             found = estimate(tested, name)
             low, high = (min(max(end, 0), 1) for end in found.interval())
             record |= {name: found.mean, f"{name}_low": low, f"{name}_high": high}
@@ -51,7 +51,7 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
         rows.append([Cell(text, strong=one["recommended"]) for text in cells])
     columns = [Column(names.heading(axis), numeric=False) for axis in axes]
     columns.append(Column(MEASURES[entry.measure].heading, "Cross-validated"))
-    for name in _TESTED:
+    for name in measures:
         columns += [Column(text, "Test set") for text in (MEASURES[name].heading, "95% interval")]
     columns += [Column(MEASURES[name].heading, "Test set") for name in without_repeats]
     read = results.dataset(entry.datasets[0])["test"]

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from topic_kernels.measures import ClassCounts, numbered
+from topic_kernels.labels import JOINER, Labels
+from topic_kernels.measures import ClassCounts, indicators
 from topic_kernels.model.names import reads_words
 from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
@@ -63,8 +64,11 @@ def per_class(entry: RankingTable, results: Results, names: Names) -> Table:
     """The recommended method's precision, recall and F1 on each class."""
     winner = recommended(rank_methods(scores_of(entry, results), entry.measure))
     answers = select(results.predictions, winner[["dataset", *COMPETING]].to_dict())
-    labels, truth, given = numbered(answers["label"].to_numpy(), answers["predicted"].to_numpy())
-    counts = ClassCounts.of(truth, given, len(labels))
+    sides = [answers[side].to_numpy() for side in ("label", "predicted")]
+    if entry.measure == "micro_f1":
+        sides = [Labels.of_sets(filter(None, row.split(JOINER)) for row in side) for side in sides]
+    labels, truth, given = indicators(*sides)
+    counts = ClassCounts.of_sets(truth, given)
     shares = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
     data = pd.DataFrame({"label": labels, "tested": counts.labelled, **shares})
     percent = MEASURES["accuracy"].number

@@ -19,7 +19,6 @@ from topic_kernels.model.task import Task, refuse_small_classes
 from topic_kernels.study.compare.outputs import outputs, table_of_test_set
 
 EXPERIMENT = "compare"
-MEASURE = "macro_f1"
 SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
 MOST_CLASSES = 200
 SLOW = 2000  # from so many documents, a fold takes far longer than starting a job
@@ -28,13 +27,14 @@ DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
 
 def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str, Any]:
     """Cross-validation that weighs classes alike, with an effort that follows the corpus's size."""
+    several = corpus.labels.several
     sizes = _distinct_sizes(corpus, dataset["title"])
-    documents = sum(sizes.values())
+    documents, measure = sum(sizes.values()), "micro_f1" if several else "macro_f1"
     features, runs = _methods(corpus, documents)
     settings = settings_for(corpus)
-    shown = outputs(NAME, EXPERIMENT, MEASURE, [n for n in features if "model" in features[n]])
+    shown = outputs(NAME, EXPERIMENT, measure, [n for n in features if "model" in features[n]])
     if "test" in dataset:
-        shown["tables"] |= table_of_test_set(NAME, EXPERIMENT, MEASURE)
+        shown["tables"] |= table_of_test_set(NAME, EXPERIMENT, measure)
     return {
         "title": f"Which method suits {dataset['title']}?",
         "results": ".",
@@ -57,6 +57,8 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
 
 def _distinct_sizes(corpus: Corpus, title: str) -> dict[str, int]:
     task = Task.of(corpus, title)
+    if task.labels.several:  # no label needs rows in every fold, so all count as one class
+        return {"": len(set(task.groups[task.usable].tolist()))}
     labels, groups = task.labels[task.usable].tolist(), task.groups[task.usable].tolist()
     pairs = set(zip(labels, groups, strict=True))
     # A text that is repeated under several labels can fall anywhere, so it counts for none.
@@ -91,6 +93,8 @@ def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[
         kernels["raw"] = ["tfidf-linear", "naive-bayes", "majority"]
     specs |= features_named(default.features, corpus)
     kernels.setdefault(default.features, []).append(default.kernel)
+    if corpus.labels.several:
+        kernels["raw"] = [name for name in kernels["raw"] if name != "naive-bayes"]
     slowest = {next(iter(kernels)), default.features} - {"raw"} if documents >= SLOW else set()
     runs = [
         {"features": name, "kernels": own} | ({"job_per_split": True} if name in slowest else {})

@@ -5,19 +5,16 @@ from typing import Any
 from topic_kernels.study.given_test import ENDING
 
 TEST_TABLE = "leaderboard-test"
-_SECTIONS = [
-    {
-        "title": "How the methods compare",
-        "text": (
-            "The documents are cut into {folds} folds. Each method is tested on each fold in turn, "
-            "after being trained and tuned on the other folds. Macro F1 gives every class the same "
-            "weight, and is 100% when every document gets its own label."
-        ),
-        "show": ["leaderboard"],
-    },
-    {"title": "Class by class", "show": ["per-class", "confusion"]},
-    {"title": "Topics", "show": ["top-words"]},
-]
+_FOLDS = (
+    "The documents are cut into {folds} folds. Each method is tested on each fold in turn, after "
+    "being trained and tuned on the other folds. "
+)
+_MEANINGS = {
+    "macro_f1": "Macro F1 gives every class the same weight, and is 100% when every document gets "
+    "its own label.",
+    "micro_f1": "Micro F1 counts every label of every document alike, and is 100% when each "
+    "document gets all of its labels and no other.",
+}
 
 
 def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> dict[str, Any]:
@@ -44,6 +41,17 @@ def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> d
             **scored,
         },
     }
+    if measure == "micro_f1":  # with several labels a row, none is mistaken for another
+        del figures["confusion"]
+    sections = [
+        {
+            "title": "How the methods compare",
+            "text": _FOLDS + _MEANINGS[measure],
+            "show": ["leaderboard"],
+        },
+        {"title": "Class by class", "show": ["per-class", *figures.keys() & {"confusion"}]},
+        {"title": "Topics", "show": ["top-words"]},
+    ]
     if models:
         caption = "These topics were fitted without the documents of the first fold."
         topics = {"kind": "top-words", "topics": [f"{dataset}/{models[0]}"], "caption": caption}
@@ -52,7 +60,7 @@ def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> d
     appendix = {"title": "The corpus and the searches", "appendix": True, "show": ["corpus"]}
     report = {
         "recommend": "leaderboard",
-        "sections": [*_SECTIONS, appendix | {"surfaces": {experiment: ""}}],
+        "sections": [*sections, appendix | {"surfaces": {experiment: ""}}],
         "numbers": {"folds": {"setting": "protocol.splits"}},
     }
     return {"tables": tables, "figures": figures, "report": report}

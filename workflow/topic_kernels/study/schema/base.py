@@ -47,7 +47,13 @@ Column = Literal[
     "train_size", "train_per_class",
 ]  # fmt: skip
 Score = Literal[
-    "accuracy", "held_out_accuracy", "balanced_accuracy", "macro_f1", "f1", "average_precision"
+    "accuracy",
+    "held_out_accuracy",
+    "balanced_accuracy",
+    "micro_f1",
+    "macro_f1",
+    "f1",
+    "average_precision",
 ]
 Measure = Literal[
     Score, "accuracy_on_new_rows",
