@@ -110,7 +110,7 @@ def test_a_model_gives_no_rare_word_away(tmk):
 def label_suggestions(tmk, data, truth):
     """Type the labels as a user would, and run the command that `topics` printed."""
     tmk(f"topics {data} --out topics --suggest 12")
-    [train] = printed_commands(tmk)
+    *_, train = printed_commands(tmk)
     rows = pd.read_csv("topics/to-label.csv", dtype=str)
     assert rows["label"].isna().all()
     rows.assign(label=[truth[name.lstrip("'")] for name in rows["id"]]).to_csv(

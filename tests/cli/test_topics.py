@@ -45,13 +45,11 @@ def test_suggested_documents_train_a_model_once_labelled_and_are_then_kept(tmk, 
     suggested = read("t/to-label.csv")
     assert (suggested["id"].nunique(), set(suggested["label"])) == (32, {""})
     assert 'id="classes"' not in Path("t/report.html").read_text()
-    tmk(line)
-    assert read("t/to-label.csv").equals(suggested)
 
     typed = suggested.assign(label=suggested["id"].map(posts.set_index("id")["label"]))
     typed.to_csv("t/to-label.csv", index=False)
-    assert "labels that you typed" in tmk(line, fails=True)
-    assert read("t/to-label.csv").equals(typed)
+    tmk(line)
+    assert read("t/to-label.csv")[["id", "label"]].head(32).equals(typed[["id", "label"]])
     tmk("train t/to-label.csv --out model --kernel naive-bayes --unlabelled posts.csv")
     tmk("predict model posts.csv --out labelled.csv")
     assert (read("labelled.csv")["predicted"] == posts["label"]).mean() > 0.85
@@ -61,13 +59,15 @@ def test_labelled_documents_are_not_suggested(tmk, posts):
     posts.loc[::8, "label"] = ""
     posts.to_csv("some.csv", index=False)
     tmk(f"topics some.csv --out t {QUICK} --suggest 50")
-    assert read("t/to-label.csv")["id"].tolist() == posts["id"][::8].tolist()
+    rows = read("t/to-label.csv")
+    assert set(rows["id"][rows["label"] == ""]) == set(posts["id"][::8])
+    assert dict(rows[["id", "label"]].to_numpy()) == dict(posts[["id", "label"]].to_numpy())
 
 
 def test_counts_need_no_texts(tmk):
     Path("few.ldac").write_text("".join(f"2 {n % 3}:{n + 1} 3:1\n" for n in range(6)))
     tmk(f"topics few.ldac --out t {QUICK} --suggest 2")
-    assert read("t/to-label.csv").shape == (2, 2)
+    assert read("t/to-label.csv").shape == (2, 4)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from topic_kernels import Corpus, InputError, TopicClassifier, load_model
+from topic_kernels import Corpus, InputError, TopicClassifier, load_model, user_cache
 from topic_kernels.cli.main import tmk
 from topic_kernels.features import embeddings, transformer
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
@@ -22,7 +22,7 @@ ONNX = "onnx/model.onnx"
 def default(tmp_path, monkeypatch):
     if not transformer.embeddings_are_installed():
         pytest.skip("needs topic-kernels[embeddings]")
-    monkeypatch.setattr(embeddings, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(user_cache, "user_cache_path", lambda name: tmp_path / name)
     embeddings._embedded.cache_clear()
     return SentenceEmbeddings.named()
 
@@ -77,12 +77,12 @@ def test_a_model_of_format_2_still_embeds(default):
 
 def test_the_cache_is_private_bounded_and_keyed_by_the_settings(default, tmp_path, monkeypatch):
     first = default.fit(TEXTS).transform(TEXTS)
-    [kept] = tmp_path.rglob("*.npy")
+    [kept] = tmp_path.rglob("*.cached")
     assert kept.stat().st_mode & 0o077 == kept.parent.stat().st_mode & 0o077 == 0
-    monkeypatch.setattr(embeddings, "CACHE_BYTES", kept.stat().st_size)
+    monkeypatch.setattr(user_cache, "CACHE_BYTES", kept.stat().st_size)
     other = replace(default, pooling="cls").fit(TEXTS)
     assert not np.allclose(other.transform(TEXTS), first, atol=1e-3)
-    assert len(list(tmp_path.rglob("*.npy"))) == 1
+    assert len(list(tmp_path.rglob("*.cached"))) == 1
     monkeypatch.delattr(embeddings, "_embedded")
     assert other.transform(TEXTS).shape == first.shape
 

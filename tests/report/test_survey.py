@@ -4,8 +4,9 @@ from scipy import sparse
 
 from tests.topics.synthetic import planted_topics
 from topic_kernels.corpus import Corpus
+from topic_kernels.model.varied import varied_rows
 from topic_kernels.report.exploration import survey as surveying
-from topic_kernels.report.exploration.geometry import lay_out, varied_rows
+from topic_kernels.report.exploration.geometry import lay_out
 from topic_kernels.report.exploration.survey import matched_overlaps, survey_corpus
 
 NO_PRUNING = {"min_documents": 1, "max_share": 1.0}
@@ -56,7 +57,7 @@ def test_topics_are_paired_in_any_order_and_only_once():
 
 def test_a_small_cluster_gets_a_suggestion_too(clusters):
     positions, classes = clusters
-    assert classes[varied_rows(positions, np.arange(90), 3, seed=0)].tolist() == [0, 1, 2]
+    assert sorted(classes[varied_rows(positions, np.arange(90), 3, seed=0)]) == [0, 1, 2]
 
 
 def test_coinciding_documents_still_give_the_number_asked_for():

@@ -126,6 +126,8 @@ def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     evaluation = json.loads((tmp_path / "evaluation" / "evaluation.json").read_text())
     assert evaluation["accuracy"] == pytest.approx((labelled["predicted"] == truth["label"]).mean())
     assert len(pd.read_csv(tmp_path / "topics" / "proportions.csv")) == 150
+    shares = pd.read_csv(tmp_path / "shares" / "shares.csv")
+    assert shares.groupby("group")["low"].count().to_dict() == {"north": 3, "south": 3}
     ranked = pd.read_csv(tmp_path / "study" / "tables" / "leaderboard.csv")
     assert ranked["kernel"].iloc[-1] == "majority"
     [kernel] = ranked["kernel"][ranked["recommended"]]

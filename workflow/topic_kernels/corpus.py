@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from topic_kernels.arrays import Array, Indices, Matrix, Sparse
@@ -37,11 +38,14 @@ class Corpus:
         vocabulary: a name for each column of `values`.
         texts: the documents themselves, if they are text.
         context: counts of each row's tags, for MC2; an empty row is missing context.
-        tasks: other labellings of the same rows, by name. "part" marks a test set's rows "test".
+        tasks: other labellings of the same rows, by name. "part" marks a test set's rows "test",
+            and "chosen" says how `tmk suggest` chose a row.
         repeated_ids: the id that a row had in its file, by its name in `ids`, where they differ.
         origin: how the file was read.
         image_shape: the height and width, if the values are pixels.
         tokenizer: the `Tokenizer` that counted the texts.
+        cells: the table's own columns as text, if the reader was asked to keep them. They are not
+            stored.
     """
 
     ids: list[str]
@@ -57,6 +61,7 @@ class Corpus:
     repeated_ids: dict[str, str] = field(default_factory=dict)
     image_shape: list[int] | None = None
     tokenizer: Any = None
+    cells: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", Labels(self.labels))
@@ -84,6 +89,7 @@ class Corpus:
             values=None if self.values is None else self.values[index],
             texts=None if self.texts is None else [self.texts[row] for row in index],
             context=None if self.context is None else self.context[index],
+            cells=None if self.cells is None else self.cells.iloc[index].reset_index(drop=True),
             tasks={name: labels[index] for name, labels in self.tasks.items()},
         )
 
@@ -128,6 +134,10 @@ class Corpus:
     def given_test(self) -> Array:
         """A mask of the rows that the data itself marks as its test set."""
         return self.tasks.get("part", np.full(len(self), "")) == "test"
+
+    def chosen(self) -> Array:
+        """How each row came to be in a file of `tmk suggest`, or "" if it did not."""
+        return self.tasks.get("chosen", np.full(len(self), ""))
 
     def summary(self) -> dict[str, Any]:
         """The counts that a reader of the results needs, as JSON values."""

@@ -47,9 +47,11 @@ def say_warnings(origin: Origin) -> None:
         say(f"Note: set aside as too small: {_shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
 
 
-def read_dataset(entry: dict[str, Any], *, need_labels: bool) -> Corpus:
+def read_dataset(entry: dict[str, Any], *, need_labels: bool, keep_cells: bool = False) -> Corpus:
     with progress(f"Reading {entry['title']}"):
-        corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=need_labels)
+        corpus = load_dataset(
+            entry["title"], entry, [], seed=0, need_labels=need_labels, keep_cells=keep_cells
+        )
     say_choices(entry["title"], corpus.origin)
     say_warnings(corpus.origin)
     if corpus.tokenizer and entry["text"].get("stop_words", AUTO) == AUTO:

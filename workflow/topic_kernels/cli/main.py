@@ -22,6 +22,8 @@ def _examples(*lines: str) -> str:
     epilog=_examples(
         "tmk inspect posts.csv",
         "tmk topics posts.csv --out topics",
+        "tmk suggest posts.csv --out labels.csv --count 100",
+        "tmk shares posts.csv --labels labels.csv --out shares",
         "tmk compare posts.csv --out study",
         "tmk train posts.csv --out posts.tmk",
         "tmk evaluate posts.tmk test.csv",
@@ -55,7 +57,7 @@ def inspect(data: Path, as_json: bool, **flags: Any) -> None:
 )
 @options.data
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The results' folder.")
-@click.option("--suggest", type=click.IntRange(1), help="Choose so many documents to label first.")
+@click.option("--suggest", type=click.IntRange(1), help="Also run tmk suggest, for so many rows.")
 @click.option(
     "--topics",
     "n_topics",
@@ -81,6 +83,75 @@ def topics(data: Path, out: Path, seed: int | None, cores: int | None, **flags: 
 
     choices = {key: flags.pop(key) for key in ("n_topics", "chains", "suggest")}
     explore_topics(data, out, flags, seed=seed or 0, cores=cores, **choices)
+
+
+@tmk.command(epilog=_examples("tmk suggest posts.csv --out labels.csv --count 100"))
+@options.data
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The CSV file to keep.")
+@click.option("--count", type=click.IntRange(1), default=100, help="Rows to add.  [default: 100]")
+@click.option("--all-random", is_flag=True, help="Draw them all at random, to narrow the shares.")
+@options.seed
+@options.cores
+@options.reading
+@options.preparing
+def suggest(
+    data: Path,
+    out: Path,
+    count: int,
+    all_random: bool,
+    seed: int | None,
+    cores: int | None,
+    **flags: Any,
+) -> None:
+    """Add rows of DATA to a file of rows to label.
+
+    Half are drawn at random. The others are varied at first, and later those that a classifier of
+    your labels is least sure of. What you typed is never changed.
+    """
+    outputs.check_csv_target(out, options.input_paths(data, flags=flags))
+    from topic_kernels.cli.suggesting import suggest_rows
+
+    suggest_rows(data, out, flags, count=count, all_random=all_random, seed=seed or 0, cores=cores)
+
+
+@tmk.command(
+    epilog=_examples(
+        "tmk shares posts.csv --labels labels.csv --out shares",
+        "tmk shares posts.csv --labels labels.csv --out shares --by date --period year",
+    )
+)
+@options.data
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The results' folder.")
+@click.option("--by", metavar="COLUMN", help="Also give the shares within each of its groups.")
+@click.option(
+    "--period",
+    type=click.Choice(["month", "year"]),
+    help="For dates.  [default: month, unless they span over two years]",
+)
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 03/04/24.")
+@click.option("--labels-are-random", is_flag=True, help="You drew the labelled rows at random.")
+@options.seed
+@options.cores
+@options.reading
+@options.preparing
+def shares(
+    data: Path,
+    out: Path,
+    labels_are_random: bool,
+    seed: int | None,
+    cores: int | None,
+    **flags: Any,
+) -> None:
+    """Estimate each class's share of DATA, with a 95% interval.
+
+    Give --labels the file of tmk suggest. The folder gets shares.csv, labelled.csv and report.html.
+    """
+    from topic_kernels.cli.shares import Grouping, estimate_shares
+
+    grouping = Grouping(*map(flags.pop, Grouping._fields))
+    estimate_shares(
+        data, out, flags, grouping, labels_are_random=labels_are_random, seed=seed or 0, cores=cores
+    )
 
 
 @tmk.command(
@@ -204,6 +275,7 @@ def evaluate(
 @click.option("--verbatim", is_flag=True, help="Do not guard cells that look like formulas.")
 @click.option("--probabilities", is_flag=True, help="Add the probability of each class.")
 @click.option("--explain", is_flag=True, help="Add the words, topics and documents behind a label.")
+@click.option("--keep-columns", is_flag=True, help="Write the input's own columns first.")
 @options.register
 @options.cores
 @options.reading
@@ -212,8 +284,6 @@ def predict(
     data: Path,
     out: Path | None,
     verbatim: bool,
-    probabilities: bool,
-    explain: bool,
     cores: int | None,
     **flags: Any,
 ) -> None:
@@ -225,8 +295,8 @@ def predict(
         outputs.check_csv_target(out, options.input_paths(model, data, flags=flags))
     from topic_kernels.cli.predicting import predict_rows
 
-    reading = options.read_options(flags)
-    predict_rows(model, data, reading, out, verbatim, probabilities=probabilities, explain=explain)
+    shown = {name: flags.pop(name) for name in ("probabilities", "explain", "keep_columns")}
+    predict_rows(model, data, options.read_options(flags), out, verbatim, **shown)
 
 
 @tmk.command(

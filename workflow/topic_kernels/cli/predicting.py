@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
+import pandas as pd
+
 from topic_kernels.arrays import Floats
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.corpus import Corpus
@@ -21,7 +23,7 @@ from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_mo
 from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
-from topic_kernels.spreadsheet import escape_formula
+from topic_kernels.spreadsheet import beside, escape_formula
 
 BATCH_ROWS = 2000
 UNKNOWN = "no known words"
@@ -36,6 +38,7 @@ def predict_rows(
     *,
     probabilities: bool = False,
     explain: bool = False,
+    keep_columns: bool = False,
 ) -> None:
     model = load_model(model_file)
     if probabilities and not model.has_probabilities:
@@ -48,7 +51,7 @@ def predict_rows(
     bar = nullcontext() if out is None and sys.stdout.isatty() else progress("Predicting")
     with _output(out) as stream, bar:
         writer = csv.writer(stream, lineterminator="\n")
-        for batch in new_rows(model, data, options):
+        for batch in new_rows(model, data, options, keep_cells=keep_columns):
             with naming_rows(data, rows + 1):
                 features = model.features_of(batch)
                 predictions = model.predictions_of(features)
@@ -57,9 +60,10 @@ def predict_rows(
                     columns |= _probabilities(model, predictions.probabilities)
                 if explain:
                     columns |= _explanations(model, features)
+            table = beside(batch.cells, pd.DataFrame(columns))
             if not rows:
-                writer.writerow(columns)
-            writer.writerows(map(guard, row) for row in zip(*columns.values(), strict=True))
+                writer.writerow(map(guard, table.columns))
+            writer.writerows(map(guard, row) for row in table.itertuples(index=False))
             rows += len(batch)
             flagged += columns["flag"].count(UNKNOWN)
     if flagged:
@@ -70,7 +74,12 @@ def predict_rows(
 
 
 def new_rows(
-    model: Method, data: Path, options: dict[str, Any], *, need_labels: bool = False
+    model: Method,
+    data: Path,
+    options: dict[str, Any],
+    *,
+    need_labels: bool = False,
+    keep_cells: bool = False,
 ) -> Iterator[Corpus]:
     """The file in batches, read in the form of the model's training file."""
     schema, batch = model.schema, None
@@ -78,7 +87,12 @@ def new_rows(
         say(f"Note: the model can use tags too. Add --context-column {schema.context_column!r}.")
     form = replace(schema.form, classes=list(map(str, model.classes_)))
     batches = stream_corpus(
-        data, ReadOptions(**options), batch_size=BATCH_ROWS, form=form, need_labels=need_labels
+        data,
+        ReadOptions(**options),
+        batch_size=BATCH_ROWS,
+        form=form,
+        need_labels=need_labels,
+        keep_cells=keep_cells,
     )
     for number, batch in enumerate(batches):
         if not number:

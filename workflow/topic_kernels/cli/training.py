@@ -3,13 +3,17 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from topic_kernels import plugins
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument, as_typed, register_code, registered
+from topic_kernels.cli.random_rows import accuracy_on, skipped_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.embeddings import DEFAULT_MODEL
+from topic_kernels.labels import Labels
 from topic_kernels.model.default import (
     choice_of,
     completed_names,
@@ -17,10 +21,14 @@ from topic_kernels.model.default import (
     with_class_weight,
     with_embeddings,
 )
+from topic_kernels.model.method import Method
 from topic_kernels.model.presets import NAME
 from topic_kernels.model.recipe import Recipe
+from topic_kernels.model.rounds import leaving_out_all, left_out
+from topic_kernels.model.task import Task
 from topic_kernels.model.training import fit_labels, learn_features, trainable
 from topic_kernels.progress import progress
+from topic_kernels.readers.label_file import RANDOM
 from topic_kernels.study.compare.config_file import located
 from topic_kernels.study.config import read_yaml, resolve
 from topic_kernels.study.schema.study import Config
@@ -54,6 +62,8 @@ def train_model(
     corpus = read_labelled(entry)
     recipe = _recipe(choice, corpus, config)
     recipe.check_labels(corpus.labels.several, entry["title"])
+    if was_chosen := (corpus.chosen() != "").any():
+        recipe = leaving_out_all(recipe)
     is_default = recipe.classifier is AUTO
     least, tuned = 1 if is_default else recipe.settings.folds, choice.tuning != "default"
     task = trainable(corpus, entry["title"], least, not config or config.datasets[name].repeats)
@@ -71,7 +81,10 @@ def train_model(
         )
         model = fit_labels(features, recipe, task, tuned=tuned)
         model.save(out)
-    if (score := model.report.cv_score) is None:
+    if was_chosen:
+        chose = [choice_of(model, estimate=False)] if is_default else []
+        say(" ".join([f"Wrote {out}.", *chose, *_on_random_rows(model, corpus, task)]).strip())
+    elif (score := model.report.cv_score) is None:
         say(f"Wrote {out}.")
     else:
         searched = f"Its search reached a score of {score:.3f}."
@@ -81,6 +94,18 @@ def train_model(
         test = f"{as_argument(Path(entry['path']))} {as_typed(entry['options'])}".strip()
     say("Next, score it on labelled rows that it has not seen, or label new ones:")
     say(f"  tmk evaluate {trained} {test}{registered()}\n  tmk predict {trained} NEW{registered()}")
+
+
+def _on_random_rows(model: Method, corpus: Corpus, task: Task) -> list[str]:
+    """Varied and uncertain rows are unlike the corpus, so they are not scored."""
+    if not (found := left_out(model, np.flatnonzero(task.usable))):
+        return [
+            "Its search is no estimate of its accuracy, since not all rows were drawn at random."
+        ]
+    (rows, scores), drawn = found, corpus.chosen() == RANDOM
+    given = Labels.chosen(model.classes_, scores.winners)[drawn[rows]]
+    accuracy = accuracy_on(corpus.labels[rows[drawn[rows]]], given)
+    return [accuracy, skipped_rows(drawn, corpus.labels.labelled)]
 
 
 def _recipe(choice: Choice, corpus: Corpus, config: Config | None) -> Recipe:

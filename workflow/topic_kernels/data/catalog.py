@@ -20,7 +20,13 @@ SAMPLE_IMAGES = 4
 
 
 def load_dataset(
-    name: str, entry: dict[str, Any], files: list[Path], seed: int, *, need_labels: bool = True
+    name: str,
+    entry: dict[str, Any],
+    files: list[Path],
+    seed: int,
+    *,
+    need_labels: bool = True,
+    keep_cells: bool = False,
 ) -> Corpus:
     """The counted corpus. `files` are those of its `source`, if it has one.
 
@@ -29,7 +35,7 @@ def load_dataset(
     options = dict(entry["options"])
     if "path" in entry:
         path, reading = Path(entry["path"]), ReadOptions(**options)
-        corpus = read_corpus(path, reading, need_labels=need_labels)
+        corpus = read_corpus(path, reading, need_labels=need_labels, keep_cells=keep_cells)
         if need_labels:
             corpus = without_test_rows(corpus, path)
         if entry.get("test"):

@@ -1,27 +1,23 @@
 """Sentence embeddings from a pretrained transformer, run on the ONNX runtime."""
 
-import hashlib
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-from platformdirs import user_cache_path
-
+from topic_kernels import storage
 from topic_kernels.arrays import Array
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features import transformer
 from topic_kernels.features.base import Features
-from topic_kernels.files import atomic, sha256
+from topic_kernels.files import sha256
 from topic_kernels.registry import look
 from topic_kernels.storage import storable
+from topic_kernels.user_cache import cached_path, keep
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers' model, exported to ONNX
-CACHE_BYTES = 2**30
 
 
 @storable("model", "file", "revision", "digest", "pooling", "length", "prefix", "lowercase")
@@ -61,30 +57,19 @@ class SentenceEmbeddings:
 
     def fit(self, corpus: Corpus) -> Self:
         """Cache the corpus's vectors. Only one that is trained on is likely to be seen again."""
-        rows, path = self.transform(corpus), self._cached(corpus)
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.parent.chmod(0o700)  # texts can be guessed from their vectors
-            with atomic(path) as scratch, scratch.open("wb") as stream:
-                scratch.chmod(0o600)
-                np.save(stream, rows)
-            room = CACHE_BYTES
-            for kept in sorted(path.parent.glob("*.npy"), key=lambda one: -one.stat().st_mtime_ns):
-                if (room := room - kept.stat().st_size) < 0:
-                    kept.unlink()
+        rows = self.transform(corpus)
+        keep(self._cached(corpus), lambda path: storage.save(path, "embeddings", rows))
         return self
 
     def transform(self, corpus: Corpus) -> Array:
         """An array, texts x dimensions."""
-        with suppress(OSError, ValueError, EOFError):
-            if len(rows := np.load(self._cached(corpus))) == len(corpus):
-                return rows
+        with suppress(InputError):
+            return storage.load(self._cached(corpus), "embeddings")
         return _embedded(self, tuple(corpus.texts or ()))
 
     def _cached(self, corpus: Corpus) -> Path:
-        key = json.dumps([asdict(self) | {"model": None, "revision": None}, corpus.texts])
-        name = hashlib.sha256(key.encode()).hexdigest()[:32]
-        return user_cache_path("topic-kernels") / "embeddings" / f"{name}.npy"
+        settings = asdict(self) | {"model": None, "revision": None}
+        return cached_path("embeddings", [settings, corpus.texts])
 
 
 @lru_cache(maxsize=1)  # where no cache can be written, a corpus is still embedded only once

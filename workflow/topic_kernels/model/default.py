@@ -19,7 +19,7 @@ from topic_kernels.model.names import parse, reads_words
 from topic_kernels.model.presets import features_named, pruning_for, settings_for, topic_counts_for
 from topic_kernels.model.recipe import Recipe
 
-_FEWEST_LEFT_OUT = 8  # an interval on fewer rows covers most accuracies
+FEWEST_LEFT_OUT = 8  # an interval on fewer rows covers most accuracies
 _OWN_FEATURES = {"fisher-hlda": "hlda", "fisher-plsi": "plsi50"}
 _OWN_KERNELS = dict.fromkeys(("words", "pairs", "characters", "lsa", "embeddings"), "ridge/cosine")
 _VIEWS = {
@@ -102,7 +102,7 @@ def _default_names(corpus: Corpus) -> tuple[str, str]:
     return ENSEMBLE.name, AUTO.name
 
 
-def choice_of(method: Method) -> str:
+def choice_of(method: Method, *, estimate: bool = True) -> str:
     """What a fitted default chose, and how accurate it seems, in two sentences."""
     report = method.report
     ridge: Any = method.classifier
@@ -115,7 +115,9 @@ def choice_of(method: Method) -> str:
         chosen = f"It weighs {', '.join(others)} and {last}"
     loss = {"squared": "least squares", "hinge": "the squared hinge"}[ridge.loss_]
     chosen += f", by {loss} with a penalty of {report.params['alpha']:g}."
-    if method.schema.several and ridge.n_left_out_ >= _FEWEST_LEFT_OUT:
+    if not estimate:
+        return chosen
+    if method.schema.several and ridge.n_left_out_ >= FEWEST_LEFT_OUT:
         score = f"{ridge.best_score_:.1%}"
         return f"{chosen} Its micro F1 was {score} on the training rows that it left out."
     return f"{chosen} {_estimate(ridge.best_score_, ridge.n_left_out_)}"
@@ -124,7 +126,7 @@ def choice_of(method: Method) -> str:
 def _estimate(accuracy: float, rows: int | None) -> str:
     if rows is None:
         return f"It was right on {accuracy:.1%} of the training rows that it left out."
-    if rows < _FEWEST_LEFT_OUT:
+    if rows < FEWEST_LEFT_OUT:
         return "There are too few labels to estimate its accuracy."
     low, high = share_interval(accuracy, rows)
     return (

@@ -100,6 +100,7 @@ class Document:
             values=None,
             texts=[""] * n,
             tasks={},
+            cells=None,
         )
         if corpus.texts is not None:
             return replace(copies, texts=[self._text_without(places) for places in removals])

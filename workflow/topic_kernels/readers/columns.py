@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from topic_kernels.errors import InputError, listed
 from topic_kernels.readers import names
+from topic_kernels.readers.label_file import is_label_file
 from topic_kernels.readers.labels import MISSING
 from topic_kernels.readers.numbers import is_number, to_number
 from topic_kernels.readers.reading import Reading
@@ -143,7 +144,9 @@ def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -
 
     may_be_text = options.content in (None, "text")
     if roles.label is None and has_labels:
-        roles.label = table.label
+        roles.label = table.columns.index("label") if is_label_file(table.columns) else table.label
+    if may_be_text and not roles.texts and is_label_file(table.columns) and "text" in table.columns:
+        roles.texts = [table.columns.index("text")]
     if reading.form and roles.label is None and has_labels and len(columns) > 1:
         wanted = names.plain(reading.form.label_column or "")
         roles.label = next((c.position for c in free() if c.plain == wanted != ""), None)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from topic_kernels.readers.label_file import is_label_file
 from topic_kernels.readers.table import Table
 from topic_kernels.spreadsheet import unescape_formula
 
@@ -17,6 +18,8 @@ _ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
 
 def is_our_own(columns: list[str]) -> bool:
     """Whether a table starts as those do that `tmk` writes."""
+    if is_label_file(columns):
+        return True
     return columns[0] == "id" and columns[1:2] in (["label"], ["predicted"], ["topic_1"])
 
 

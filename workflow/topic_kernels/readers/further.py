@@ -30,7 +30,8 @@ def without_test_rows(corpus: Corpus, path: Path) -> Corpus:
     if test.all():
         raise InputError(f"{path} marks every row as test. To use them anyway, give --split all.")
     kept = corpus.take(np.flatnonzero(~test)) if test.any() else corpus
-    return replace(kept, tasks={}, origin=replace(corpus.origin, test_left_out=int(test.sum())))
+    tasks = {name: task for name, task in kept.tasks.items() if name != "part"}
+    return replace(kept, tasks=tasks, origin=replace(corpus.origin, test_left_out=int(test.sum())))
 
 
 def with_test_rows(corpus: Corpus, source: Path, path: Path, options: ReadOptions) -> Corpus:

@@ -8,7 +8,15 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, listed
 from topic_kernels.labels import Labels
 from topic_kernels.origin import Origin
-from topic_kernels.readers import counts, exports, folders, records, side_files, variables
+from topic_kernels.readers import (
+    counts,
+    exports,
+    folders,
+    label_file,
+    records,
+    side_files,
+    variables,
+)
 from topic_kernels.readers.columns import Roles
 from topic_kernels.readers.delimited import delimited_table
 from topic_kernels.readers.form import Form
@@ -49,14 +57,18 @@ _APPLIES_TO = {
 
 
 def read_corpus(
-    path: str | Path, options: ReadOptions = _DEFAULTS, *, need_labels: bool = True
+    path: str | Path,
+    options: ReadOptions = _DEFAULTS,
+    *,
+    need_labels: bool = True,
+    keep_cells: bool = False,
 ) -> Corpus:
     """All the documents at `path`, with a record of how they were understood.
 
     Texts are returned uncounted. Rows without a label stay, as `UNLABELLED`; `need_labels` refuses
     a corpus in which every row is such.
     """
-    reading = Reading(options, need_labels)
+    reading = Reading(options, need_labels, keep_cells=keep_cells)
     corpus = _whole(Path(path), reading)
     labels = Classes(options.labels or str(path), reading).settle(corpus.labels)
     if need_labels and not labels.labelled.any():
@@ -79,6 +91,7 @@ def stream_corpus(
     batch_size: int,
     form: Form | None = None,
     need_labels: bool = False,
+    keep_cells: bool = False,
 ) -> Iterator[Corpus]:
     """The documents in order, at most `batch_size` at a time, with labels if there are any.
 
@@ -89,7 +102,7 @@ def stream_corpus(
     """
     if form and form.content != "text":
         options = replace(options, content=options.content or form.content)
-    reading = Reading(options, need_labels, form)
+    reading = Reading(options, need_labels, form, keep_cells)
     if options.labels is None and options.vocabulary is None:
         parts = _corpora(Path(path), reading, batch_size)
     else:
@@ -172,7 +185,10 @@ def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
         labels = variables.read_labels(source, own)
     elif own.origin.format in _TABLES:
         table_of = _TABLES[own.origin.format]
-        if len((table := _table(source, own)).columns) > 1:
+        if label_file.is_label_file((table := _table(source, own)).columns):
+            labels, tasks = label_file.labels_and_choices(table, corpus, reading)
+            corpus = replace(corpus, tasks=corpus.tasks | tasks)
+        elif len(table.columns) > 1:
             labels = side_files.by_id(table, corpus, reading)
         if labels is None and table_of is not delimited_table:
             rows = table_of(source, Reading(ReadOptions(header=False))).rows

@@ -13,14 +13,20 @@ from topic_kernels.readers.options import ReadOptions
 class Reading:
     """`form` is the training file's, if this file follows one.
 
+    With `keep_cells`, a table's corpus keeps all of its columns.
+
     `expected` are all the names of columns that it or the options ask for, in their plain spelling.
     """
 
     def __init__(
-        self, options: ReadOptions, need_labels: bool = False, form: Form | None = None
+        self,
+        options: ReadOptions,
+        need_labels: bool = False,
+        form: Form | None = None,
+        keep_cells: bool = False,
     ) -> None:
         self.options, self.need_labels, self.form = options, need_labels, form
-        self.origin = Origin()
+        self.keep_cells, self.origin = keep_cells, Origin()
         given = [options.label_column, options.id_column, options.context_column]
         given += [*options.text_column, *([*form.columns, form.label_column] if form else [])]
         asked = (names.plain(name or "") for name in given)

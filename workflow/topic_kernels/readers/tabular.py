@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from openpyxl.utils import get_column_letter
 from scipy import sparse
 
@@ -15,12 +16,14 @@ from topic_kernels.errors import InputError, excerpt
 from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import names
 from topic_kernels.readers.columns import Roles, recognise
+from topic_kernels.readers.label_file import choices, is_label_file
 from topic_kernels.readers.labels import label_array, with_ids
 from topic_kernels.readers.matrices import classify
 from topic_kernels.readers.numbers import decimal_mark, to_number
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.several import NO, YES
 from topic_kernels.readers.table import SAMPLE_ROWS, ListCell, Row, Table
+from topic_kernels.spreadsheet import distinct_names
 
 _ERRORS = {"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 
@@ -65,6 +68,14 @@ def table_corpora(
         if roles.part is not None and not reading.options.split:
             is_test = list(map(names.marks_test, _column(rows, roles.part)))
             content["tasks"] = {"part": np.where(is_test, "test", "train")}
+        if is_label_file(table.columns):
+            chosen = choices(table, rows)
+            content["tasks"] = content.get("tasks", {}) | {"chosen": np.array(chosen, dtype=str)}
+        if reading.keep_cells:
+            cells = [list(map(str, cells)) for _, cells in rows]
+            content["cells"] = pd.DataFrame(
+                cells, columns=distinct_names(table.columns), dtype=object
+            )
         counted = [str(done + number) for number in range(1, len(rows) + 1)]
         corpus = Corpus(counted, label_array(table.name, labels), **content)
         if roles.id is not None:

@@ -71,6 +71,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         approximate: True, False, or "auto" for only when an exact fit would exceed `memory_gb`.
             Linear kernels are then solved in the primal, and others rest on landmarks.
         landmarks: how many rows an approximation rests on; None lets the budget decide.
+        leave_out_all: whether the hinge tries every fold, so that `left_out_` has every row.
         memory_gb: the budget for a fit, beyond the rows themselves.
         random_state: seeds the sample and the landmarks.
 
@@ -82,6 +83,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         best_score_: the accuracy on left-out rows, weighted by `class_weight`; with several labels
             a row, their micro F1. The choice was made on the same rows, so it errs slightly high.
         n_left_out_: how many rows that rests on, apart from those alone in their class.
+        left_out_: the places of the left-out rows, and their `Scores`. It is not stored.
         cv_results_: "params" and "loss" of every setting that was tried.
         approximate_, converged_: whether the fit was approximate, and whether it converged.
 
@@ -103,6 +105,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         search_rows: int = 2000,
         approximate: bool | Literal["auto"] = "auto",
         landmarks: int | None = None,
+        leave_out_all: bool = False,
         memory_gb: float = 2.0,
         random_state: int | None = 0,
     ) -> None:
@@ -115,6 +118,7 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         self.search_rows = search_rows
         self.approximate = approximate
         self.landmarks = landmarks
+        self.leave_out_all = leave_out_all
         self.memory_gb = memory_gb
         self.random_state = random_state
 
@@ -136,12 +140,16 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
         rows, values = fit.left_out.rows, fit.left_out.values
         if logits := fit.left_out.logits:
             self.intercepts_, self.sharpness_ = fit.intercepts + logits.offsets, logits.sharpness
-            right = (values + logits.offsets).argmax(axis=1) == training.codes[rows]
+            scores = Scores.of(logits.sharpness * (values + logits.offsets))
+            right = scores.winners == training.codes[rows]
             self.best_score_ = float(np.average(right, weights=fitting.weights[rows]))
         else:
             self.rule_ = LabelRule.fit(values, training.targets[rows])
-            given = self.rule_.scores(values).winners
-            self.best_score_ = ClassCounts.of_sets(training.targets[rows], given).micro_f1()
+            scores = self.rule_.scores(values)
+            self.best_score_ = ClassCounts.of_sets(
+                training.targets[rows], scores.winners
+            ).micro_f1()
+        self.left_out_ = rows, scores
         self.n_left_out_ = int(np.sum(np.bincount(training.codes)[training.codes[rows]] > 1))
         self.approximate_, self.converged_ = not training.exact, fit.converged
         if not self.converged_:

@@ -61,14 +61,16 @@ class Fitting:
             settings = candidates(training, self.estimator.param_grid)
         else:  # other parameters change the features, so least squares chooses them
             settings = [self._searched()[0].params]
-        return self._hinge_search(settings[0]).fit(settings, self.alphas)
+        return self._hinge_search(settings[0]).fit(
+            settings, self.alphas, leave_out_all=self.estimator.leave_out_all
+        )
 
     def _better_of_both(self) -> Fit:
         """The losses are judged on the same rows, by fits to the same folds."""
         squared = self._squared()
         params = {name: value for name, value in squared.params.items() if name != "alpha"}
         hinge_search = self._hinge_search(params)
-        hinge = hinge_search.fit([params], self.alphas)
+        hinge = hinge_search.fit([params], self.alphas, leave_out_all=self.estimator.leave_out_all)
         held, values = (
             hinge.left_out.rows,
             self._on_all_rows(params, hinge_search.folds).left_out.values,

@@ -37,7 +37,9 @@ class HingeSearch:
         repeats = merged(groups, model.fingerprints())
         self.folds = deal_evenly(training.codes, repeats, FOLDS, training.seed)
 
-    def fit(self, settings: Sequence[Params], alphas: Sequence[float]) -> Fit:
+    def fit(
+        self, settings: Sequence[Params], alphas: Sequence[float], *, leave_out_all: bool
+    ) -> Fit:
         """Every setting is tried at a usual penalty, and then the best one at the others."""
         usual = min(alphas, key=lambda alpha: abs(np.log(alpha / USUAL_ALPHA)))
         tried = [{"alpha": usual, **params} for params in settings]
@@ -49,8 +51,11 @@ class HingeSearch:
             tried, trials = tried + others, trials + self._left_out(others, ENOUGH_ROWS)
         losses = np.array([trial.loss for trial in trials])
         best, left_out = tried[losses.argmin()], trials[losses.argmin()]
-        if self._training.sets and len(left_out.rows) < len(self.folds):
-            [left_out] = self._left_out([best], ENOUGH_FOR_THRESHOLDS)
+        enough = len(self.folds)
+        if not leave_out_all:
+            enough = min(enough, ENOUGH_FOR_THRESHOLDS if self._training.sets else ENOUGH_ROWS)
+        if len(left_out.rows) < enough:
+            [left_out] = self._left_out([best], enough)
         solution, intercepts, converged = self._solve(self._weights, best)
         parts, offsets = self._model.parts(solution)
         parts = [part for part in parts if self._shares(best)[part.view]]
