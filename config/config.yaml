@@ -178,6 +178,7 @@ experiments:
         features: [raw, hdp, mc2, mc2-tags, raw+hdp, raw+mc2, raw+mc2-tags]
   authors-split:
     sampling: given
+    chains: 1
     kernels: [tmk]
     tunings: [default]
     runs: [{dataset: livejournal, features: raw}]
@@ -281,6 +282,7 @@ experiments:
     extra: true
     tunings: [tuned]
     sampling: given
+    chains: 1
     search_rows: 3000
     runs:
       - {dataset: mnist, features: raw, kernels: [tmk]}

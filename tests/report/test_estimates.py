@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
@@ -80,3 +81,14 @@ def test_the_interval_of_a_difference_in_micro_f1_covers_and_is_of_use():
     found = simulate_several_labels(rival_noise=1.0, documents=200, corpora=60)
     assert found["coverage"] >= 0.9
     assert found["power"] > 0.5
+
+
+def test_seeds_on_a_given_split_add_their_spread_to_that_of_the_documents():
+    worse = np.where(np.arange(len(LABELS)) % 8 == 0, (LABELS + 1) % 3, PREDICTED)
+    first, second = (answered(one, LABELS, "given", count=1) for one in (PREDICTED, worse))
+    alone, alike, unlike = (
+        estimate(pd.concat(seeds), "accuracy") for seeds in ([first], [first] * 2, [first, second])
+    )
+    assert alike.error == pytest.approx(alone.error)
+    assert unlike.mean == pytest.approx((first["accuracy"][0] + second["accuracy"][0]) / 2)
+    assert unlike.error > max(alone.error, np.std(unlike.values, ddof=1) / np.sqrt(2))

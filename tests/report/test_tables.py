@@ -10,7 +10,7 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.ranking import rank_methods
 from topic_kernels.report.statistics import corrected_estimate
 from topic_kernels.report.tables.contrasts import variance_components
-from topic_kernels.report.tables.markup import latex, markdown
+from topic_kernels.report.tables.markup import latex, markdown, tabular
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet
 from topic_kernels.report.tables.write import make_table, write_table
 from topic_kernels.spreadsheet import write_csv
@@ -206,8 +206,15 @@ def test_markdown_is_aligned_and_keeps_text_as_text():
     assert "**1.0** [2]" in grid[2]
 
 
+def test_a_caption_in_latex_is_used_as_it_is_while_the_cells_stay_escaped():
+    source = latex("one", "R&D", "", AWKWARD, r"At $\sigma^2 = K$")
+    assert "\\caption{At $\\sigma^2 = K$}\n\\label{tab:one}" in source
+    assert tabular(AWKWARD).strip() in source
+    assert tabular(AWKWARD).startswith(r"\begin{tabular}")
+
+
 def test_latex_is_escaped_and_spans_its_groups():
-    source = latex("Table 1. R&D", "", AWKWARD)
+    source = latex("one", "Table 1. R&D", "", AWKWARD)
     assert r"\caption{R\&D. The published" in source
     assert r"\multicolumn{2}{c}{50\% \& up} \\" + "\n" + r"\cmidrule(lr){2-3}" in source
     assert r"{[}\textbackslash{}x{]} 日本語 \$\# & 10.0 $\pm$ 1 &  \\" in source

@@ -11,6 +11,7 @@ rule table:
         ),
         in_run("tables/{table}.md"),
         in_run("tables/{table}.tex"),
+        in_run("tables/{table}.tabular.tex"),
         in_run("cache/tables/{table}.json"),
     log:
         in_run("logs/table/{table}.log"),

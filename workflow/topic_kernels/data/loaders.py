@@ -1,8 +1,11 @@
 """The built-in loaders by their names in a config."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
+
+from topic_kernels.data.benchmarks import BENCHMARKS
 
 
 class Loader(NamedTuple):
@@ -13,10 +16,11 @@ class Loader(NamedTuple):
     source: str | None = None
     seeded: bool = False
     several_labels: bool = False
+    arguments: tuple[str, ...] = ()
 
     def imported(self) -> Callable[..., Any]:
         """It goes by name, so that editing one loader reruns no other data set."""
-        return getattr(import_module(self.module), self.function)
+        return partial(getattr(import_module(self.module), self.function), *self.arguments)
 
 
 LOADERS = {
@@ -27,7 +31,6 @@ LOADERS = {
     "reuters-modapte": Loader(
         "topic_kernels.data.reuters", "load_modapte", "reuters", several_labels=True
     ),
-    "goemotions": Loader("topic_kernels.data.goemotions", source="goemotions", several_labels=True),
     "labelme": Loader("topic_kernels.data.labelme", source="labelme"),
     "nuswide": Loader("topic_kernels.data.nuswide", source="nuswide", seeded=True),
     "mnist": Loader("topic_kernels.data.mnist", source="mnist"),
@@ -36,4 +39,12 @@ LOADERS = {
         "topic_kernels.data.builtin", "planted_sets", seeded=True, several_labels=True
     ),
     "digits": Loader("topic_kernels.data.builtin", "digits"),
+} | {
+    name: Loader(
+        "topic_kernels.data.benchmarks",
+        source=name,
+        several_labels=one.several_labels,
+        arguments=(name,),
+    )
+    for name, one in BENCHMARKS.items()
 }

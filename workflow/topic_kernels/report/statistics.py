@@ -107,12 +107,14 @@ def crossed_estimate(
         values: each split's weighted mean over its held-out documents.
         documents: the values behind those means.
         chains: for each method involved, a label for each split, equal where they share a chain.
-        fixed: the data set has one split of its own, so only the documents vary.
+        fixed: the data set has one split of its own, so only the documents and any seeds vary.
     """
     scores = np.asarray(values, dtype=float)
     if len(scores) < 2 and not fixed:
         return Estimate(scores, math.nan, math.nan, math.nan, "crossed")
-    over_splits, shared = (_Variance(0.0, 1.0), 0) if fixed else _over_splits(scores, chains)
+    over_splits, shared = (
+        (_Variance(0.0, 1.0), 0) if len(scores) < 2 else _over_splits(scores, chains)
+    )
     over_documents, repeatable, effective_size = _over_documents(documents)
     terms = [over_splits, *over_documents]
     variance = sum(term.variance for term in terms)

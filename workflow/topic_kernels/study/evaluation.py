@@ -36,12 +36,14 @@ def evaluate(
     corpus: Corpus,
     open_fit: Callable[[str], TopicFit],
     open_records: Callable[[str], Records],
+    earlier: Callable[[dict[str, Any], SplitJob, int], Outcome | None] = lambda *_: None,
 ) -> Records:
     """Carry out a job of the plan.
 
     Args:
         open_fit: gives a topic model by its key in the plan.
         open_records: gives the records of an earlier job, which has made some of the same fits.
+        earlier: gives what this job found before for a key, split and arm, if it still holds.
     """
     run, trial, lenders = job.run, _Trial(job, corpus), cache(open_records)
     outcomes: dict[tuple[Any, ...], Outcome] = {}
@@ -54,6 +56,8 @@ def evaluate(
             named = key | numbers | {"variant": arm.variant}
             if loan := planned.borrowed.get(place):
                 outcome = lenders(loan.job).outcome(named, loan, with_spectrum=arm.has_spectrum)
+            elif found := earlier(named, planned, place):
+                outcome = found
             else:
                 chain = planned.chain if recipe.topic_models else None
                 outcome = trial.outcome(named, recipe, split, chain, features, share)

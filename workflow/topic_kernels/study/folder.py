@@ -42,3 +42,6 @@ class RunFolder:
 
     def evaluation(self, key: str) -> Path:
         return self.path / "evaluations" / key
+
+    def kept_fits(self, key: str) -> Path:
+        return self.path / "cache" / "fits" / key

@@ -109,6 +109,8 @@ def digest(record: Any) -> str:
             return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.compare}
         if isinstance(value, BaseModel):
             return plain(value.model_dump(mode="json"))
+        if isinstance(value, float) and value.is_integer():  # a config may hold 2 or 2.0
+            return int(value)
         if isinstance(value, dict):
             return [[str(key), plain(value[key])] for key in sorted(value, key=str)]
         return [plain(item) for item in value] if isinstance(value, list | tuple) else value

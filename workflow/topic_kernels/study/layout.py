@@ -9,6 +9,7 @@ from typing import Any
 from topic_kernels import plugins
 from topic_kernels.data.fingerprints import fingerprints
 from topic_kernels.data.loaders import LOADERS
+from topic_kernels.model.recipe import Recipe
 from topic_kernels.report.page.build import Contents
 from topic_kernels.report.results import Results
 from topic_kernels.source import PACKAGE, code_digest, files_digest
@@ -68,8 +69,16 @@ class Layout:
         if name == "page":
             files = sorted(map(str, (PACKAGE / "report/page/templates").iterdir()))
         elif isinstance(job, EvaluationJob):
-            files = self._plugin_files(job)
+            files = self._plugin_files(job.recipes())
         return digest([self.jobs[name], code_digest(*self.modules(name)), files_digest(files)])
+
+    def arguments(self, name: str) -> tuple[Any, ...]:
+        """What the job's stage is given. An evaluation also learns of the code behind each arm."""
+        job = self.jobs[name][0]
+        if not isinstance(job, EvaluationJob):
+            return self.jobs[name]
+        library = code_digest(*self.modules(name))
+        return job, [library + files_digest(self._plugin_files([one])) for one in job.recipes()]
 
     def modules(self, name: str) -> list[str]:
         """The job's stage, and the loader or the topic models that it imports by name."""
@@ -168,9 +177,8 @@ class Layout:
         shown = {"__all__": {"title", "standing"}}
         return self.plan.config.model_dump(include={"datasets": shown, "features": shown})
 
-    def _plugin_files(self, job: EvaluationJob) -> list[str]:
-        """The user's own code behind the job's kernels, classifiers and features."""
-        recipes = job.recipes()
+    def _plugin_files(self, recipes: list[Recipe]) -> list[str]:
+        """The user's own code behind these kernels, classifiers and features."""
         used = {one.kernel for recipe in recipes for one in recipe.inputs}
         used |= {recipe.classifier.name for recipe in recipes}
         used |= {spec.kind for recipe in recipes for spec in recipe.specs.values()}

@@ -34,7 +34,7 @@ class Session:
         """Run the job called "stage/key", in its rule's conda environment if that is in use."""
         python = str(Path(conda_env, "bin", "python")) if conda_env else sys.executable
         folder, addresses = RunFolder(Path(self.layout.run)), self.layout.plan.config.plugins
-        run_in_worker(python, name, self.layout.jobs[name], folder, addresses)
+        run_in_worker(python, name, self.layout.arguments(name), folder, addresses)
 
     def summary(self) -> str:
         """The headline table, and where the results are."""

@@ -18,7 +18,8 @@ UNUSED, TRAIN, TEST = 0, 1, 2
 class Sampling:
     """How a task is split: the protocol's `sampling`, `train`, `test` and `splits`.
 
-    `train` is (None,) and `test` is None where the sampling itself fixes their size.
+    `train` is (None,) and `test` is None where the sampling itself fixes their size. A given
+    split is repeated `splits` times, with other seeds.
     """
 
     kind: Literal["per-class", "total", "folds", "given", "pool"]
@@ -86,7 +87,7 @@ def check_sizes(task: Task, sampling: Sampling) -> None:
     elif kind == "total":
         needed, remedy = -(-total // min(sampling.train)), "raise `train`"
     else:
-        needed, remedy = sampling.splits, "lower `splits`"
+        needed, remedy = 1 if kind == "given" else sampling.splits, "lower `splits`"
     refuse_small_classes(task.name, sizes, needed, remedy)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from topic_kernels.arrays import Array, Floats, Indices, Matrix
+from topic_kernels.arrays import Array, Floats, Indices, Matrix, Sparse
 from topic_kernels.compiled import jit
 from topic_kernels.lanes import LANES, at_least, load, spread, store, table, total
 
@@ -40,7 +40,7 @@ class Hinge:
         offsets = np.split(np.square(means * ~is_dense), np.cumsum(self._widths))[:-2]
         self._lengths = np.array(list(map(_squared_lengths, blocks[:-1])))
         self._variances = self._lengths.mean(axis=1) - list(map(np.sum, offsets))
-        self._sparse = sparse.hstack(list(filter(sparse.issparse, blocks)), "csr")
+        self._sparse = list(filter(sparse.issparse, blocks))
         dense = filterfalse(sparse.issparse, blocks)
         self._dense = np.hstack([np.empty((len(targets), 0), np.float32), *dense])
         self._dense -= means[is_dense]
@@ -77,11 +77,10 @@ class Hinge:
         targets, duals = table(len(ridge), count), table(len(ridge), count)
         targets[:, :count], duals[:, :count] = self._targets[:, outputs], self._duals[:, outputs]
         model = table(len(scales), count)
-        model[:] = scales[:, None] * np.vstack([self._sparse.T @ duals, self._dense.T @ duals])
-        # Unsigned, which spares each look-up the test for a negative index.
-        starts, columns = self._sparse.indptr.astype(np.uint64), self._sparse.indices
-        columns = columns.astype(np.int32, copy=False).view(np.uint32)
-        features = starts, columns, self._sparse.data, self._dense, scales
+        model[:] = scales[:, None] * np.vstack(
+            [one.T @ duals for one in (*self._sparse, self._dense)]
+        )
+        features = tuple(map(_entries, self._sparse)), self._dense, scales
         generator = np.random.default_rng(0)
         for _ in range(MAX_PASSES):
             order = generator.permutation(rows)
@@ -92,15 +91,19 @@ class Hinge:
         return model[:, :count], bool(settled)
 
 
+def _entries(block: Sparse) -> tuple[Array, Array, Array, int]:
+    """Unsigned, which spares each look-up the test for a negative index; and the block's width."""
+    columns = block.indices.astype(np.int32, copy=False).view(np.uint32)
+    return block.indptr.astype(np.uint64), columns, block.data, block.shape[1]
+
+
 def _squared_lengths(block: Matrix) -> Array:
     return row_norms(block if sparse.issparse(block) else block - block.mean(axis=0), squared=True)
 
 
 @jit(_nrt=False, fastmath={"contract"})
 def _pass(
-    starts: Array,
-    columns: Array,
-    values: Array,
+    blocks: tuple[tuple[Array, Array, Array, int], ...],
     dense: Array,
     scales: Array,
     order: Array,
@@ -111,12 +114,14 @@ def _pass(
     model: Array,
 ) -> float:
     """Give each row in turn its best duals. Returns the sum of the squared violations."""
-    zero, violations, shift = spread(0), 0.0, len(model) - dense.shape[1]
+    zero, violations = spread(0), 0.0
     for row in order:
         for k in range(0, model.shape[1], LANES):
-            fitted = zero
-            for entry in range(starts[row], starts[row + 1]):
-                fitted = fitted + spread(values[entry]) * load(model, columns[entry], k)
+            fitted, shift = zero, 0
+            for starts, columns, values, width in blocks:
+                for entry in range(starts[row], starts[row + 1]):
+                    fitted = fitted + spread(values[entry]) * load(model, shift + columns[entry], k)
+                shift += width
             for column in range(dense.shape[1]):
                 fitted = fitted + spread(dense[row, column]) * load(model, shift + column, k)
             target, old = load(targets, row, k), load(duals, row, k)
@@ -131,10 +136,13 @@ def _pass(
                 continue
             violations += size * curvature[row] ** 2
             store(duals, row, k, new)
-            for entry in range(starts[row], starts[row + 1]):
-                place = columns[entry]
-                step = spread(scales[place] * values[entry])
-                store(model, place, k, load(model, place, k) + step * change)
+            shift = 0
+            for starts, columns, values, width in blocks:
+                for entry in range(starts[row], starts[row + 1]):
+                    place = shift + columns[entry]
+                    step = spread(scales[place] * values[entry])
+                    store(model, place, k, load(model, place, k) + step * change)
+                shift += width
             for column in range(dense.shape[1]):
                 place = shift + column
                 step = spread(scales[place] * dense[row, column])

@@ -1,5 +1,7 @@
 """Methods side by side, as bars with deviations."""
 
+from collections import Counter
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -30,25 +32,27 @@ def bars(entry: BarsFigure, results: Results) -> Figure:
     found = methods(rows, results, but=[split_by])
     kernels = list(rows["kernel"].unique())
     details = list(dict.fromkeys(method.detail for method in found))
-    width = 0.84 / len(details)
     count = rows[split_by].nunique()
     figure, axes = panels(count, 2 if len(found) <= 12 else 1, 2.5, 0.55, sharey=True)
-    for number, (title, part) in enumerate(by_panel(figure, rows, results, split_by)):
+    parts = by_panel(figure, rows, results, split_by)
+    present = [[method for method in found if len(method.within(part))] for _, part in parts]
+    width = 0.84 / max(max(Counter(one.kernel for one in own).values()) for own in present)
+    for number, (title, part) in enumerate(parts):
         panel = axes[number]
-        for method in found:
-            own = method.within(part)
-            if len(own):
-                slot = details.index(method.detail)
-                x = kernels.index(method.kernel) + (slot - (len(details) - 1) / 2) * width
-                filling = _filling(kernel_colour(method.kernel), len(details) - 1 - slot)
-                _bar(panel, x, 0.9 * width, own, measure, filling)
+        for method in present[number]:
+            twins = [one for one in present[number] if one.kernel == method.kernel]
+            x = kernels.index(method.kernel) + (twins.index(method) - (len(twins) - 1) / 2) * width
+            hatch = len(details) - 1 - details.index(method.detail)
+            filling = _filling(kernel_colour(method.kernel), hatch)
+            _bar(panel, x, 0.9 * width, method.within(part), measure, filling)
         panel.set_xticks(range(len(kernels)), map(kernel_title, kernels))
         if sum(len(kernel_title(kernel)) for kernel in kernels) > 40:
             panel.tick_params("x", labelrotation=30, labelrotation_mode="xtick")
         panel.tick_params("x", length=0)
         panel.set_title(lettered(title, number, count))
         panel.grid(axis="y")
-        panel.margins(x=0.02, y=0.1)
+        panel.margins(y=0.1)
+        panel.set_xlim(-0.55, len(kernels) - 0.45)
     axes[0].set_ylabel(MEASURES[measure].heading)
     if len(details) > 1:
         keys = [Patch(**_filling(MUTED, slot)) for slot in reversed(range(len(details)))]

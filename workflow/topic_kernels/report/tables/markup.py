@@ -38,17 +38,27 @@ def markdown(title: str, caption: str, sheet: Sheet) -> str:
     return "\n\n".join([above, grid, below]).strip() + "\n"
 
 
-def latex(title: str, caption: str, sheet: Sheet) -> str:
-    """A float that needs the packages booktabs and graphicx. LaTeX gives it its own number."""
-    name = re.sub(r"^Table \w+\. ", "", title).rstrip(".")
-    alignment = "".join("r" if column.numeric else "l" for column in sheet.columns)
+def latex(name: str, title: str, caption: str, sheet: Sheet, own_caption: str = "") -> str:
+    """A float that needs booktabs and graphicx. `own_caption` is LaTeX, and is used as it is."""
+    title = re.sub(r"^Table \w+\. ", "", title).rstrip(".")  # LaTeX gives its own number
     lines = [
         r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{_latex_text(f'{name}. {_small_print(caption, sheet)}')}}}",
+        rf"\caption{{{own_caption or _latex_text(f'{title}. {_small_print(caption, sheet)}')}}}",
+        rf"\label{{tab:{name}}}",
         r"\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        tabular(sheet).rstrip() + "}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def tabular(sheet: Sheet) -> str:
+    """The table alone, for a float of your own. It needs booktabs."""
+    alignment = "".join("r" if column.numeric else "l" for column in sheet.columns)
+    lines = [
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         *_latex_groups(sheet),
@@ -57,7 +67,7 @@ def latex(title: str, caption: str, sheet: Sheet) -> str:
     for block in sheet.blocks():
         lines.append(r"\midrule")
         lines += [_latex_row(row, alignment) for row in _without_repeats(block, sheet)]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}", r"\end{table}", ""])
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
 
 
 def _small_print(caption: str, sheet: Sheet) -> str:

@@ -84,7 +84,11 @@ def means_of(
                 first
                 | {"data": names.standing(first["dataset"]), "measure": measure}
                 | {"mean": summarise(values), "deviation": values.std() if is_mean else np.nan}
-                | {"splits": values.count(), "mark": convergence.mark(splits)}
+                | {
+                    "splits": values.count(),
+                    "mark": convergence.mark(splits),
+                    "given": "test_repeats" in splits and splits["test_repeats"].notna().all(),
+                }
                 | {"figure": figure, **figure.numbers()}
             )
     return pd.DataFrame(records)
@@ -118,4 +122,7 @@ def _cell_note(means: pd.DataFrame, statistic: str) -> str:
     counts = sorted(set(means["splits"]) - {0})
     if counts == [1]:
         return "Each cell comes from one split."
-    return f"Each cell is {_STATISTICS[statistic][1]} over {' or '.join(map(str, counts))} splits."
+    varied = "seeds, on the data set's own split" if means["given"].all() else "splits"
+    return (
+        f"Each cell is {_STATISTICS[statistic][1]} over {' or '.join(map(str, counts))} {varied}."
+    )

@@ -47,11 +47,15 @@ def make_table(entry: TableEntry, results: Results) -> Table:
 
 
 def write_table(name: str, entry: TableEntry, results: Results, run: str | Path) -> None:
-    """Write tables/name.csv, .md and .tex, and the sheet that the report shows."""
+    """Write tables/name.csv, .md, .tex and .tabular.tex, and the sheet that the report shows."""
     with in_config(f"tables.{name}"):
         data, sheet = make_table(entry, results)
     write_csv(Path(run, "tables", f"{name}.csv"), data)
-    for ending, marked_up in (("md", markup.markdown), ("tex", markup.latex)):
-        text = marked_up(entry.title, entry.caption, sheet)
+    texts = {
+        "md": markup.markdown(entry.title, entry.caption, sheet),
+        "tex": markup.latex(name, entry.title, entry.caption, sheet, entry.latex_caption.strip()),
+        "tabular.tex": markup.tabular(sheet),
+    }
+    for ending, text in texts.items():
         write_text(Path(run, "tables", f"{name}.{ending}"), text)
     write_json(Path(run, "cache", "tables", f"{name}.json"), sheet.as_json())

@@ -58,7 +58,7 @@ class Protocol(Model):
             self.sampling,
             train=(None,) if self.sampling in ("folds", "given") else tuple(listed(self.train)),
             test=self.test if self.sampling == "per-class" else None,
-            splits=1 if self.sampling == "given" else self.splits,
+            splits=self.chains if self.sampling == "given" else self.splits,
         )
         settings = Settings(**self.model_dump(include=_FITTING))
         rest = self.model_dump(include={field.name for field in fields(Run)} - {"sampling"})

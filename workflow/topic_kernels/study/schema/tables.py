@@ -19,6 +19,7 @@ Sides = Annotated[list[str], Field(min_length=2, max_length=2)]
 
 
 class BaseTable(Output):
+    latex_caption: str = ""
     labels: dict[Axis, dict[Any, str]] = {}
     headings: dict[Axis, str] = {}
 
