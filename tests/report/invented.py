@@ -100,7 +100,7 @@ def _scores(plan):
             )
     scores, random = pd.DataFrame(rows), np.random.default_rng(0)
     shares = ["accuracy", "macro_f1", "balanced_accuracy", "f1", "average_precision", "cv_score"]
-    shares += ["grid_average", "grid_deviation", "loo_bound", "radius_margin_bound"]
+    shares += ["micro_f1", "grid_average", "grid_deviation", "loo_bound", "radius_margin_bound"]
     for measure in (*shares, "min_eigenvalue", "kernel_evaluations", "vc_estimate"):
         scores[measure] = random.uniform(0.6, 0.9, len(scores))
     searched = (scores["tuning"] == "tuned") & (scores["kernel"] != "majority")
