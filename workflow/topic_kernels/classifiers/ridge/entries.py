@@ -23,7 +23,7 @@ _ALPHAS, _ALPHAS_OF_MANY_ROWS = (
     (0.1, 0.3, 1.0),
 )  # smaller ones never suited text
 _EXACT_ROWS = 1500  # past this, the hinge is quicker than least squares, and as accurate
-_MANY_CLASSES = 16  # with fewer, the hinge is not worth trying beside an exact fit
+_MANY_CLASSES = 24  # with fewer, the hinge is not worth trying beside an exact fit
 _LANDMARKS = 500
 
 
