@@ -81,11 +81,9 @@ def _pair(means: pd.DataFrame, column: str, measure: Measure, names: Names) -> l
 def _verdicts(entry: HeadlineTable, results: Results) -> dict[tuple[str, ...], str]:
     """By data set and tuning, what becomes of the claim that one method is best there."""
     claims = [results.claims.loc[name] for name in entry.claims if name in results.claims.index]
-    return {
-        (
-            one["dataset"],
-            one["tuning"],
-        ): f"{one['method']} best: {in_words(one, results.specification)}"
-        for one in claims
-        if int(one["readings"]) > 1
-    }
+    verdicts: dict[tuple[str, ...], str] = {}
+    for one in claims:
+        if int(one["readings"]) > 1:
+            answer = in_words(one, results.specification).removeprefix("is ")
+            verdicts[one["dataset"], one["tuning"]] = f"{one['method']} is best: {answer}"
+    return verdicts
