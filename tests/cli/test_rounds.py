@@ -120,6 +120,7 @@ def test_shares_by_group_and_by_month(tmk, posts):
 
 
 def test_labels_of_unknown_origin_get_an_interval_only_if_declared_random(tmk):
+    assert "fewer than two classes" in tmk("shares posts.csv --out shares", fails=True)
     pd.DataFrame([*TRUTH.items()][::5], columns=["id", "label"]).to_csv("labels.csv", index=False)
     tmk(SHARES)
     assert pd.read_csv("shares/shares.csv")["low"].isna().all()

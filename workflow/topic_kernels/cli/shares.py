@@ -48,6 +48,8 @@ def estimate_shares(
     check_folder_target(out, input_paths(data, flags=flags), [SHARES, LABELLED, PAGE])
     entry = dataset_entry(data, flags)
     corpus = read_dataset(entry, need_labels=False, keep_cells=True)
+    if corpus.origin.labels_guessed:  # it is likelier a column of groups
+        corpus = replace(corpus, labels=Labels.none(len(corpus)))
     counted, labels, groups = population(corpus), corpus.labels, _groups(corpus, data, grouping)
     source = flags["labels"] or data
     if len(Labels(labels[counted]).sizes()) < 2:
