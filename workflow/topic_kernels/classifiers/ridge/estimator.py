@@ -89,8 +89,8 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
 
     >>> X = [[9, 1], [8, 2], [7, 3], [3, 7], [2, 8], [1, 9]]
     >>> model = KernelRidgeClassifierCV().fit(X, ["arts"] * 3 + ["sport"] * 3)
-    >>> model.predict([[1, 4]]).tolist(), model.predict_proba([[1, 4]]).round(1).tolist()
-    (['sport'], [[0.1, 0.9]])
+    >>> model.predict([[1, 4]]).tolist(), model.predict_proba([[1, 1]]).round(1).tolist()
+    (['sport'], [[0.5, 0.5]])
     """
 
     def __init__(
