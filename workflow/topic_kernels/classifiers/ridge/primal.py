@@ -7,6 +7,7 @@ some landmark rows. The normal equations are then solved by conjugate gradients.
 import math
 
 import numpy as np
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from topic_kernels.arrays import Floats, Indices, Matrix
@@ -98,9 +99,11 @@ class Primal:
     def _features(self, term: Term) -> Matrix:
         root = np.float32(math.sqrt(term.factor))
         if term.is_linear:
-            features = term.rows.astype(np.float32)
-            features *= root
-            return features
+            if not sparse.issparse(term.rows):
+                return term.rows.astype(np.float32) * root
+            rows = sparse.csr_array(term.rows)  # its indices are shared, to save memory
+            entries = rows.data.astype(np.float32) * root, rows.indices, rows.indptr
+            return sparse.csr_array(entries, rows.shape)
         n, basis = term.rows.shape[0], self._bases[term.view]
         features = np.empty((n, basis.width), np.float32)
         with progress(
