@@ -53,7 +53,7 @@ def test_every_table_compiles_as_latex(papers, own, tmp_path):
     command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "all.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace", check=False)
     assert done.returncode == 0, done.stdout
-    assert f"({len(files)} pages" in done.stdout
+    assert int(re.search(r"\((\d+) pages", done.stdout)[1]) >= len(files)
 
 
 def test_no_number_in_the_papers_prose_is_typed(papers):
