@@ -318,3 +318,59 @@ claims:
     statement: With ten labels per class, TMK on an ensemble is more accurate than naive Bayes
     where: {<<: *reddit, dataset: [reddit, reuters]}
     b: {features: raw, kernel: naive-bayes}
+
+  new-best-20newsgroups: &new-best
+    source: This project
+    test: greater
+    a: {kernel: tmk}
+    b: {kernel: [rbf, linear, poly, sigmoid]}
+    statement: Tuned TMK beats the four baselines on 20 Newsgroups
+    where: {experiment: new-data, dataset: 20newsgroups}
+  new-best-r8:
+    <<: *new-best
+    statement: Tuned TMK beats the four baselines on R8
+    where: {experiment: new-data, dataset: r8}
+  new-best-ohsumed:
+    <<: *new-best
+    statement: Tuned TMK beats the four baselines on Ohsumed
+    where: {experiment: new-data, dataset: ohsumed}
+  new-best-mr:
+    <<: *new-best
+    statement: Tuned TMK beats the four baselines on MR
+    where: {experiment: new-data, dataset: mr}
+  new-best-trec:
+    <<: *new-best
+    statement: Tuned TMK beats the four baselines on TREC
+    where: {experiment: new-data, dataset: trec}
+  new-best-banking77:
+    <<: *new-best
+    statement: Tuned TMK beats the four baselines on Banking77
+    where: {experiment: new-data, dataset: banking77}
+  new-best-across:
+    <<: *new-best
+    statement: Tuned TMK beats the four baselines across all six new corpora
+    where: {experiment: new-data, dataset: [20newsgroups, r8, ohsumed, mr, trec, banking77]}
+  like-hellinger-20newsgroups:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on 20 Newsgroups
+    where: {experiment: new-data, dataset: 20newsgroups}
+  like-hellinger-r8:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on R8
+    where: {experiment: new-data, dataset: r8}
+  like-hellinger-ohsumed:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on Ohsumed
+    where: {experiment: new-data, dataset: ohsumed}
+  like-hellinger-mr:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on MR
+    where: {experiment: new-data, dataset: mr}
+  like-hellinger-trec:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on TREC
+    where: {experiment: new-data, dataset: trec}
+  like-hellinger-banking77:
+    <<: *hellinger
+    statement: Tuned TMK is within one point of Hellinger's kernel on Banking77
+    where: {experiment: new-data, dataset: banking77}

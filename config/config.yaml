@@ -56,6 +56,36 @@ datasets:
   reuters-earn: {of: reuters-8000, task: earn, title: Reuters earn}
   reuters-grain: {of: reuters-8000, task: grain, title: Reuters grain}
   reuters-usa: {of: reuters-8000, task: usa, title: Reuters usa}
+  20newsgroups:
+    loader: 20newsgroups
+    pruning: *words
+    title: 20 Newsgroups
+    note: Posts with their headers (Lang 1995), split by date as Rennie did.
+  r8:
+    loader: r8
+    pruning: *words
+    title: R8
+    note: Eight classes of Reuters stories, as Cardoso-Cachopo chose them.
+  ohsumed:
+    loader: ohsumed
+    pruning: *words
+    title: Ohsumed
+    note: Medical abstracts (Hersh et al. 1994), in the subset of Yao et al. (2019).
+  mr:
+    loader: mr
+    pruning: *words
+    title: MR
+    note: Sentences of film reviews (Pang and Lee 2005), split as by Tang et al. (2015).
+  trec:
+    loader: trec
+    pruning: *words
+    title: TREC
+    note: Questions in six coarse classes (Li and Roth 2002).
+  banking77:
+    loader: banking77
+    pruning: *words
+    title: Banking77
+    note: Questions to a bank (Casanueva et al. 2020).
   reuters-modapte:
     loader: reuters-modapte
     pruning: *words
@@ -304,6 +334,28 @@ experiments:
       - {dataset: reuters, test: 10, features: [cvb20, cvb170]}
       - {dataset: reuters, test: 10, features: ensemble, kernels: *with-words}
       - {dataset: reuters, test: 10, features: raw, kernels: [tfidf-linear]}
+  new-data:
+    extra: true
+    tunings: [tuned]
+    sampling: total
+    train: 1000
+    chains: 10
+    kernels: [tmk, rbf, linear, poly, sigmoid, fisher, hellinger]
+    runs: [{dataset: &benchmarks [20newsgroups, r8, ohsumed, mr, trec, banking77], features: cvb50}]
+  benchmark:
+    extra: true
+    tunings: [tuned]
+    sampling: given
+    topics_see_test: false
+    chains: 1
+    runs:
+      - {dataset: *benchmarks, features: ensemble, kernels: [auto]}
+      - {dataset: *benchmarks, features: ensemble, variant: alone, kernels: [ridge/tmk], approximate: true}
+      - {dataset: *benchmarks, features: all-words, kernels: [tfidf-linear, naive-bayes]}
+      - dataset: *benchmarks
+        features: embeddings
+        optional: true
+        kernels: [auto/tmk@ensemble+cosine@words+cosine@pairs+cosine@characters+cosine]
   multi-label:
     extra: true
     tunings: [tuned]

@@ -220,6 +220,17 @@ figures:
       accuracy.
     experiments: [landmarks]
     labels: {"1000": "1,000", "3000": "3,000"}
+  new-data-ranks:
+    kind: critical-difference
+    title: The kernels' ranks over the paper's data sets and six others
+    caption: >-
+      Tuned kernels are ranked on each data set by their mean test accuracy, and rank 1 is the best.
+      A thick bar joins kernels that Nemenyi's test cannot tell apart at the 5% level.
+    experiments: [table1, table2, table3, figure8, rivals, new-data]
+    where:
+      tuning: tuned
+      features: [raw, lda50, lda20, hdp, mc2-tags, cvb50]
+      kernel: [tmk, hellinger, rbf, linear, poly, sigmoid]
   critical-difference:
     kind: critical-difference
     title: The kernels' ranks over the data sets

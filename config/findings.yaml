@@ -33,6 +33,10 @@ report:
         - Across the readings, it {untuned_across}.
         - The paper itself says that the linear kernel wins on two data sets, and we {linear}.
       see: [specification-default]
+    - question: Does tuned TMK win on six standard corpora that the paper did not use?
+      answer: new_data
+      sentences: ["That it beats all four baselines {new_data}."]
+      see: [new-data, new-data-ranks]
     - question: Does another kernel for distributions do as well?
       answer: hellinger
       sentences: ["That TMK is within one point of Hellinger's kernel {hellinger}."]
@@ -87,6 +91,14 @@ report:
     linear:
       claims: {linear-best-default-labelme: on LabelMe, linear-best-default-mnist: on MNIST}
       verbs: {supported: agree, contradicted: disagree, inconclusive: cannot tell}
+    new_data:
+      claims:
+        new-best-20newsgroups: on 20 Newsgroups
+        new-best-r8: on R8
+        new-best-ohsumed: on Ohsumed
+        new-best-mr: on MR
+        new-best-trec: on TREC
+        new-best-banking77: on Banking77
     hellinger:
       claims:
         like-hellinger-livejournal: on LiveJournal

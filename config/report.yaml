@@ -83,6 +83,9 @@ report:
         One fit of a topic model merges classes that another keeps apart. An ensemble sets the topic
         proportions of several fits side by side, as one longer distribution for TMK to compare.
       show: [ensemble, few-labels]
+    - title: Other corpora
+      appendix: true
+      show: [new-data, new-data-ranks, benchmark, benchmark-times]
     - title: Several labels
       appendix: true
       show: [multi-label]

@@ -447,6 +447,37 @@ tables:
         cvb20/tmk: *one-model
         cvb50/ridge/tmk: &one-model-ridge TMK (ridge) on one model of the paper's size
         cvb20/ridge/tmk: *one-model-ridge
+  new-data:
+    kind: scores
+    title: The paper's comparison on six other corpora
+    caption: >-
+      Every kernel is tuned, on 50 LDA topics of 1,000 training documents, and tested on all the others.
+      Each split has a topic model of its own.
+    experiments: [new-data]
+    columns: [dataset]
+    mark_best: kernel
+  benchmark: &benchmark
+    kind: scores
+    title: Standard benchmarks, on their official splits
+    caption: >-
+      Nothing is fitted to the test documents. The default was developed on these corpora's training
+      sets. The script is a linear support vector machine on TF-IDF, with its C tuned.
+    experiments: [benchmark]
+    rows: [method]
+    columns: [dataset]
+    mark_best: method
+    labels:
+      method:
+        ensemble/auto: The default
+        embeddings/auto/tmk@ensemble+cosine@words+cosine@pairs+cosine@characters+cosine: The default with embeddings
+        ensemble/ridge/tmk: TMK on the ensemble, by ridge
+        all-words/tfidf-linear: The TF-IDF script
+        all-words/naive-bayes: Naive Bayes
+  benchmark-times:
+    <<: *benchmark
+    title: The time to fit each classifier to the benchmarks
+    caption: The time to make the features, which are the topics, the counts and any embeddings, is not included.
+    measure: fit_seconds
   multi-label:
     kind: scores
     title: Several labels for a document
