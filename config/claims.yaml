@@ -6,7 +6,7 @@
 # A claim about time must hold, or fail, by a factor of 1.5 in every split.
 claims:
   best-default-livejournal: &best-default
-    statement: TMK is best at default parameters on LiveJournal
+    statement: At default parameters, TMK beats the four baselines on LiveJournal
     source: Paper, section 4.1.1
     where: {experiment: table1, dataset: livejournal, tuning: default}
     test: greater
@@ -14,40 +14,40 @@ claims:
     b: {kernel: [rbf, linear, poly, sigmoid]}
   best-tuned-livejournal:
     <<: *best-default
-    statement: TMK is best when tuned on LiveJournal
+    statement: Tuned TMK beats the four baselines on LiveJournal
     where: {experiment: table1, dataset: livejournal, tuning: tuned}
   best-default-reddit:
     <<: *best-default
-    statement: TMK is best at default parameters on LiveJournal-like text
+    statement: At default parameters, TMK beats the four baselines on Reddit
     where: {experiment: table1, dataset: reddit, tuning: default}
   best-tuned-reddit:
     <<: *best-default
-    statement: TMK is best when tuned on LiveJournal-like text
+    statement: Tuned TMK beats the four baselines on Reddit
     where: {experiment: table1, dataset: reddit, tuning: tuned}
   rises-with-topics:
-    statement: Accuracy rises with the number of topics
+    statement: Tuned TMK's accuracy on Reddit rises with the number of topics
     source: Paper, section 4.1.1
     where: {experiment: figure5a, dataset: reddit, kernel: tmk, tuning: tuned}
     test: rises
     along: {features: [lda6, lda10, lda20, lda50]}
   rises-with-training:
-    statement: Accuracy rises with the training size
+    statement: Tuned TMK's accuracy on Reddit rises with the training size
     source: Paper, section 4.1.1
     where: {experiment: figure5b, dataset: reddit, kernel: tmk, tuning: tuned}
     test: rises
     along: {train_per_class: [10, 25, 50, 100, 200, 400]}
   best-default-reuters:
     <<: *best-default
-    statement: TMK is best at default parameters on Reuters
+    statement: At default parameters, TMK beats the four baselines on Reuters
     source: Paper, section 4.1.2
     where: {experiment: table1, dataset: reuters, tuning: default}
   best-tuned-reuters:
     <<: *best-default
-    statement: TMK is best when tuned on Reuters
+    statement: Tuned TMK beats the four baselines on Reuters
     source: Paper, section 4.1.2
     where: {experiment: table1, dataset: reuters, tuning: tuned}
   linear-best-default-labelme: &linear
-    statement: The linear kernel is best at default parameters on LabelMe
+    statement: At default parameters, the linear kernel beats TMK and the other baselines on LabelMe
     source: Paper, section 4.1.3
     where: {experiment: table2, dataset: labelme, tuning: default}
     test: greater
@@ -55,21 +55,21 @@ claims:
     b: {kernel: [tmk, rbf, poly, sigmoid]}
   best-tuned-labelme:
     <<: *best-default
-    statement: TMK is best when tuned on LabelMe
+    statement: Tuned TMK beats the four baselines on LabelMe
     source: Paper, section 4.1.3
     where: {experiment: table2, dataset: labelme, tuning: tuned}
   best-default-nuswide:
     <<: *best-default
-    statement: TMK is best at default parameters on MC2's features
+    statement: At default parameters, TMK beats the four baselines on NUS-WIDE, with MC2's features
     source: Paper, section 4.2
     where: {experiment: figure8, dataset: nuswide, features: [mc2, mc2-tags], tuning: default}
   best-tuned-nuswide:
     <<: *best-default
-    statement: TMK is best when tuned on MC2's features
+    statement: Tuned TMK beats the four baselines on NUS-WIDE, with MC2's features
     source: Paper, section 4.2
     where: {experiment: figure8, dataset: nuswide, features: [mc2, mc2-tags], tuning: tuned}
   context-helps:
-    statement: Context improves MC2's features
+    statement: Tags improve MC2's features on NUS-WIDE
     source: Paper, section 4.2
     where: {experiment: figure8, dataset: nuswide, kernel: tmk, tuning: tuned}
     test: greater
@@ -77,7 +77,7 @@ claims:
     b: {features: mc2}
   linear-best-default-mnist:
     <<: *linear
-    statement: The linear kernel is best at default parameters on MNIST
+    statement: At default parameters, the linear kernel beats TMK and the other baselines on MNIST
     source: Paper, section 4.3
     where: {experiment: table3, dataset: mnist, tuning: default}
   comparable-mnist:
@@ -90,45 +90,45 @@ claims:
     b: {kernel: rbf}
   best-tuned-mnist:
     <<: *best-default
-    statement: TMK is best when tuned on MNIST
+    statement: Tuned TMK beats the four baselines on MNIST
     source: Paper, section 4.3
     where: {experiment: table3, dataset: mnist, tuning: tuned}
   robust-average:
     <<: *best-default
-    statement: TMK has the highest average accuracy over the authors' grid on LabelMe
+    statement: Over the authors' grid on LabelMe, TMK has a higher average accuracy than the four baselines
     source: Paper, section 4.4
     where: {experiment: table4, dataset: labelme, tuning: tuned}
     measure: grid_average
   robust-deviation:
     <<: *best-default
-    statement: TMK's accuracy varies least over the authors' grid on LabelMe
+    statement: Over the authors' grid on LabelMe, TMK's accuracy varies less than the four baselines'
     source: Paper, section 4.4
     where: {experiment: table4, dataset: labelme, tuning: tuned}
     measure: grid_deviation
     test: less
   raw-plus-hdp:
-    statement: Raw and HDP features together beat either
+    statement: Raw and HDP features together beat either on NUS-WIDE
     source: Paper, section 4.5
     where: &table5 {experiment: table5, dataset: nuswide, kernel: tmk, tuning: tuned}
     test: greater
     a: {features: raw+hdp}
     b: {features: [raw, hdp]}
   raw-plus-mc2:
-    statement: Raw and MC2 features (with tags) together beat either
+    statement: Raw and MC2 features (with tags) together beat either on NUS-WIDE
     source: Paper, section 4.5
     where: *table5
     test: greater
     a: {features: raw+mc2-tags}
     b: {features: [raw, mc2-tags]}
   raw-plus-mc2-without-tags:
-    statement: Raw and MC2 features (without tags) together beat either
+    statement: Raw and MC2 features (without tags) together beat either on NUS-WIDE
     source: Paper, section 4.5
     where: *table5
     test: greater
     a: {features: raw+mc2}
     b: {features: [raw, mc2]}
   mc2-exceeds-hdp: &exceeds
-    statement: MC2's features (without tags) exceed HDP's, if only slightly
+    statement: MC2's features (without tags) exceed HDP's on NUS-WIDE, if only slightly
     source: Paper, section 4.5
     where: *table5
     test: greater
@@ -136,7 +136,7 @@ claims:
     b: {features: hdp}
   mc2-with-tags-exceeds-hdp:
     <<: *exceeds
-    statement: MC2's features (with tags) exceed HDP's, if only slightly
+    statement: MC2's features (with tags) exceed HDP's on NUS-WIDE, if only slightly
     a: {features: mc2-tags}
   positive-definite:
     statement: TMK is positive definite (no Gram matrix has a negative eigenvalue beyond rounding)
@@ -175,16 +175,16 @@ claims:
     measure: train_cpu_seconds
   slides-lower-vc-earn: &vc
     <<: *slides-cost
-    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on earn, with 2,000 documents
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on Reuters earn, with 2,000 documents
     where: {<<: *slides-cells, train_size: 2000, dataset: reuters-earn}
     measure: vc_estimate
   slides-lower-vc-grain:
     <<: *vc
-    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on grain, with 2,000 documents
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on Reuters grain, with 2,000 documents
     where: {<<: *slides-cells, train_size: 2000, dataset: reuters-grain}
   slides-lower-vc-usa:
     <<: *vc
-    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on usa, with 2,000 documents
+    statement: The gamma score has a lower VC estimate than the posterior Dirichlet on Reuters usa, with 2,000 documents
     where: {<<: *slides-cells, train_size: 2000, dataset: reuters-usa}
   lda-equals-plsi:
     statement: The Fisher kernels of LDA and pLSI are within one point of each other, with 2,000 documents
@@ -216,17 +216,17 @@ claims:
     measure: train_cpu_seconds
   fisher-lower-vc-earn:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on earn, with 2,000 documents
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters earn, with 2,000 documents
     where: {<<: *largest, dataset: reuters-earn}
     measure: vc_estimate
   fisher-lower-vc-grain:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on grain, with 2,000 documents
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters grain, with 2,000 documents
     where: {<<: *largest, dataset: reuters-grain}
     measure: vc_estimate
   fisher-lower-vc-usa:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on usa, with 2,000 documents
+    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters usa, with 2,000 documents
     where: {<<: *largest, dataset: reuters-usa}
     measure: vc_estimate
 
@@ -260,7 +260,7 @@ claims:
     where: {experiment: equivalence, dataset: mnist}
 
   ensemble-beats-one-chain-reddit: &one-chain
-    statement: TMK is more accurate on an ensemble than on one chain with as many topics in all, on Reddit
+    statement: TMK is more accurate on the ensemble than on one model with as many topics in all, on Reddit
     source: This project
     where: {experiment: ensemble, dataset: reddit, kernel: tmk}
     test: greater
@@ -268,21 +268,21 @@ claims:
     b: {features: cvb170}
   ensemble-beats-one-chain-reuters:
     <<: *one-chain
-    statement: TMK is more accurate on an ensemble than on one chain with as many topics in all, on Reuters
+    statement: TMK is more accurate on the ensemble than on one model with as many topics in all, on Reuters
     where: {experiment: ensemble, dataset: reuters, kernel: tmk}
   ensemble-ridge-beats-svm: &ensemble
     <<: *one-chain
-    statement: With TMK on an ensemble, kernel ridge is more accurate than the SVM
+    statement: With TMK on the ensemble, kernel ridge is more accurate than the SVM
     where: {experiment: ensemble, dataset: [reddit, reuters]}
     a: {features: ensemble, kernel: ridge/tmk}
     b: {features: ensemble, kernel: tmk}
   ensemble-with-words-beats-tfidf:
     <<: *ensemble
-    statement: Kernel ridge on an ensemble and the words is more accurate than TF-IDF, with 100 labels per class
+    statement: TMK + words (ridge) on the ensemble is more accurate than TF-IDF, with 100 labels per class
     a: {features: ensemble, kernel: ridge/tmk+cosine@words}
     b: {features: raw, kernel: tfidf-linear}
   few-labels-beats-tfidf-reddit: &few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reddit
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than TF-IDF on Reddit
     source: This project
     where: &reddit {experiment: few-labels, dataset: reddit, train_per_class: 10}
     measure: balanced_accuracy
@@ -291,31 +291,31 @@ claims:
     b: {features: raw, kernel: tfidf-linear}
   few-labels-beats-tfidf-reuters:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than TF-IDF on Reuters
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than TF-IDF on Reuters
     where: &reuters {<<: *reddit, dataset: reuters}
   few-labels-beats-lsa-reddit:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text on Reddit
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than LSA of the same text on Reddit
     where: *reddit
     b: {features: lsa, kernel: ridge/cosine}
   few-labels-beats-lsa-reuters:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than LSA of the same text on Reuters
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than LSA of the same text on Reuters
     where: *reuters
     b: {features: lsa, kernel: ridge/cosine}
   few-labels-beats-embeddings-reddit:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than sentence embeddings on Reddit
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than sentence embeddings on Reddit
     where: *reddit
     b: {features: embeddings, kernel: ridge/cosine}
   few-labels-beats-embeddings-reuters:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than sentence embeddings on Reuters
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than sentence embeddings on Reuters
     where: *reuters
     b: {features: embeddings, kernel: ridge/cosine}
   few-labels-beats-naive-bayes:
     <<: *few-labels
-    statement: With ten labels per class, TMK on an ensemble is more accurate than naive Bayes
+    statement: With ten labels per class, TMK (ridge) on the ensemble is more accurate than naive Bayes
     where: {<<: *reddit, dataset: [reddit, reuters]}
     b: {features: raw, kernel: naive-bayes}
 
@@ -348,7 +348,7 @@ claims:
     where: {experiment: new-data, dataset: banking77}
   new-best-across:
     <<: *new-best
-    statement: Tuned TMK beats the four baselines across all six new corpora
+    statement: Tuned TMK beats the four baselines on all six new corpora
     where: {experiment: new-data, dataset: [20newsgroups, r8, ohsumed, mr, trec, banking77]}
   like-hellinger-20newsgroups:
     <<: *hellinger

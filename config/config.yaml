@@ -6,7 +6,7 @@ headline: table1
 published: config/published.csv
 include: [
   config/readings.yaml, config/claims.yaml, config/tables.yaml, config/figures.yaml,
-  config/report.yaml, config/findings.yaml,
+  config/report.yaml, config/findings.yaml, config/article.yaml,
 ]
 
 text: {stop_words: english, min_length: 2}

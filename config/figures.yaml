@@ -264,13 +264,13 @@ figures:
     caption: >-
       Points show the mean balanced accuracy on documents that no topic model has seen, and whiskers
       its standard deviation over the splits. TF-IDF goes to a linear support vector machine. The
-      ensemble, latent semantic analysis (LSA) and any embeddings go to kernel ridge. The default of
-      tmk train adds words and characters to the ensemble.
+      ensemble, latent semantic analysis (LSA) and any embeddings go to kernel ridge. The default, which
+      is what tmk train fits, adds words, pairs of words and characters to the ensemble.
     experiments: [few-labels]
     x: train_per_class
     measure: balanced_accuracy
     labels:
-      ensemble/ridge/tmk: TMK on the ensemble
-      ensemble/auto: The default of tmk train
+      ensemble/ridge/tmk: TMK (ridge) on the ensemble
+      ensemble/auto: The default
       lsa/ridge/cosine: LSA
       embeddings/ridge/cosine: Sentence embeddings

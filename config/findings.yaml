@@ -124,7 +124,8 @@ figures:
     title: TMK's lead over the best of the four baselines, as written
     caption: >-
       Lines are 95% intervals on all held-out documents, and a dot is hollow if its interval includes
-      zero. The baselines are the RBF, linear, polynomial and sigmoid kernels.
+      zero. This is the lead over the most accurate baseline, and on NUS-WIDE with tags alone. A verdict
+      rests on its least sure comparison, which can be another.
     experiments: &main [table1, table2, table3, figure8]
     leads:
       - &lead

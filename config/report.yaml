@@ -8,10 +8,11 @@ report:
         exp(−JS / σ²), where JS is their Jensen–Shannon divergence and σ² is the kernel's width, and
         hands the result to a support vector machine. Every kernel meets the same {splits} splits into
         training and test documents. It runs once at the paper's default parameters, and once tuned by
-        {folds}-fold cross-validation on the training documents. The tables keep the paper's test sets.
-        Findings and verdicts use all the held-out documents that the run scored, so their accuracies
-        can differ a little.
+        {folds}-fold cross-validation on the training documents. The paper's tables keep its test sets,
+        which are small. Findings, verdicts and tables of differences use all held-out documents, so a
+        method can have two scores. Each caption says which documents it scores.
       show: [headline, figure1, figure2, eigenvalues]
+      fold: [eigenvalues]
     - title: What reproduces, and under which reading
       text: >-
         Both works leave choices open, and a reading is one way to make them. As written, we follow the
@@ -19,6 +20,7 @@ report:
         divergence, trains each class against the rest, reads rows as they come, and has its own grid.
         Whether a number reproduces is another question than whether a conclusion holds.
       show: [reproduced, authors-split, specification]
+      fold: [reproduced-paper, reproduced-slides, authors-split]
     - title: LDA features
       text: >-
         The paper's section 4.1 classifies blog posts and news. The authors released some of their
@@ -34,12 +36,14 @@ report:
         The paper's section 4.2 uses multilevel clustering with context (MC2). It learns topics from
         an image's visual words, and can also read the image's tags, which the paper calls context.
       show: [figure8, clusters]
+      fold: [figure8-numbers, clusters]
     - title: Raw pixels
       text: The paper's section 4.3 tries TMK on data that no topic model made.
       show: [figure9, table3]
     - title: Robustness to parameters
       text: The paper's section 4.4 asks how much accuracy is lost away from the best parameters.
       show: [figure10, table4, figure11]
+      fold: [figure10-heatmaps, figure11-heatmaps]
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features
       text: The paper's section 4.5 joins an image's raw visual words with its topic proportions.
@@ -76,6 +80,13 @@ report:
             The Fisher kernel of LDA takes the gradients in the model's own parameters instead (their
             equations 6 and 7). Tuned, it scores {fisher_earn}%, {fisher_grain}% and {fisher_usa}%.
       show: [fisher, fisher-costs, fisher-methods]
+      fold: [fisher-costs, fisher-methods]
+    - title: Other corpora
+      text: >-
+        Neither work used these six standard corpora. We repeat the paper's comparison on them, and
+        then score the classifier that this project builds on TMK, which we call the default.
+      show: [new-data, new-data-ranks, benchmark, benchmark-times]
+      fold: [benchmark-times]
 
     - title: Ensembles and few labels
       appendix: true
@@ -83,9 +94,6 @@ report:
         One fit of a topic model merges classes that another keeps apart. An ensemble sets the topic
         proportions of several fits side by side, as one longer distribution for TMK to compare.
       show: [ensemble, few-labels]
-    - title: Other corpora
-      appendix: true
-      show: [new-data, new-data-ranks, benchmark, benchmark-times]
     - title: Several labels
       appendix: true
       show: [multi-label]
@@ -115,30 +123,7 @@ report:
       appendix: true
       show: [datasets, topic-models, traces, search]
 
-  # Other claims link to the tables and figures that read only their experiment.
-  evidence:
-    robust-average: &robustness [table4, figure10, figure11]
-    robust-deviation: *robustness
-    positive-definite: [eigenvalues]
-    slides-never-less-accurate: [fisher]
-    slides-fewer-evaluations: &costs [fisher-costs]
-    slides-less-time: *costs
-    slides-lower-vc-earn: *costs
-    slides-lower-vc-grain: *costs
-    slides-lower-vc-usa: *costs
-    fisher-never-less-accurate: [fisher-methods, fisher-curves]
-    fisher-fewer-evaluations: *costs
-    fisher-less-time: *costs
-    fisher-lower-vc-earn: *costs
-    fisher-lower-vc-grain: *costs
-    fisher-lower-vc-usa: *costs
-    lda-equals-plsi: [fisher-methods]
-    like-hellinger-livejournal: [rivals]
-    like-hellinger-reddit: [rivals]
-    like-hellinger-reuters: [rivals]
-    like-hellinger-labelme: [rivals]
-    like-hellinger-nuswide: [rivals]
-    like-hellinger-mnist: [rivals]
+  evidence: {positive-definite: [eigenvalues]}
 
   deviations:
     - title: Topic proportions
@@ -235,6 +220,10 @@ report:
       text: >-
         Kernel ridge is a classifier that fits the labels by least squares, in place of a support
         vector machine (SVM). Latent semantic analysis (LSA) reduces TF-IDF to its main directions.
+    - title: The default
+      text: >-
+        This is the classifier that tmk train fits. It is kernel ridge on a weighted sum of TMK on the
+        ensemble and of cosine kernels on words, pairs of words and characters.
     - title: Posterior Dirichlet
       text: >-
         These are the parameters γ of a document's distribution over topics under LDA. They are the

@@ -333,7 +333,8 @@ tables:
     title: Topics fitted without and with the test documents
     caption: >-
       The classifier is tuned TMK. Both works fit topics to all documents, without their labels. To
-      leave the test documents out, topics are fitted anew for each split.
+      leave the test documents out, topics are fitted anew for each split. They still see all other
+      documents, so both sides are scored on the test documents alone.
     experiments: [unseen-test, table1, table2]
     a: {experiment: unseen-test}
     b: {experiment: [table1, table2]}
@@ -461,8 +462,11 @@ tables:
     title: Standard benchmarks, on their official splits
     caption: >-
       Nothing is fitted to the test documents. The default was developed on these corpora's training
-      sets. The script is a linear support vector machine on TF-IDF, with its C tuned.
+      sets. The script is a linear support vector machine on TF-IDF, with its C tuned. The last three
+      rows are as Lin et al. (2021) publish them. Their two graph methods, Text GCN and RoBERTaGCN,
+      see the test texts.
     experiments: [benchmark]
+    also_published: [Text GCN, BERT, RoBERTaGCN]
     rows: [method]
     columns: [dataset]
     mark_best: method
@@ -470,7 +474,7 @@ tables:
       method:
         ensemble/auto: The default
         embeddings/auto/tmk@ensemble+cosine@words+cosine@pairs+cosine@characters+cosine: The default with embeddings
-        ensemble/ridge/tmk: TMK on the ensemble, by ridge
+        ensemble/ridge/tmk: TMK (ridge) on the ensemble
         all-words/tfidf-linear: The TF-IDF script
         all-words/naive-bayes: Naive Bayes
   benchmark-times:
@@ -492,7 +496,7 @@ tables:
     mark_best: method
     labels:
       method:
-        ensemble/auto: The default of tmk train
+        ensemble/auto: The default
         cvb100/tmk: TMK on 100 topics
         all-words/tfidf-linear: The TF-IDF script
   few-labels:
@@ -502,7 +506,7 @@ tables:
       A third of each class is set aside for testing, and nothing is fitted to it. The topics and
       LSA learn from all other documents, without their labels. TF-IDF goes to a linear support
       vector machine. The ensemble, latent semantic analysis (LSA) and any embeddings go to kernel
-      ridge. The default of tmk train adds words, pairs of words and characters to the ensemble.
+      ridge. The default, which is what tmk train fits, adds words, pairs of words and characters to the ensemble.
     experiments: [few-labels]
     rows: [dataset, method]
     columns: [train_per_class]
@@ -511,7 +515,7 @@ tables:
     headings: {train_per_class: Labels per class}
     labels:
       method:
-        ensemble/ridge/tmk: TMK on the ensemble
-        ensemble/auto: The default of tmk train
+        ensemble/ridge/tmk: TMK (ridge) on the ensemble
+        ensemble/auto: The default
         lsa/ridge/cosine: LSA
         embeddings/ridge/cosine: Sentence embeddings

@@ -37,4 +37,5 @@ dependencies:
       - stopwordsiso==0.7.1
       - threadpoolctl==3.8.0
       - tomotopy==0.14.0
+      - typst==0.15.2
       - urllib3==2.8.1

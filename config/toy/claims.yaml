@@ -1,13 +1,13 @@
 # One claim for each kind of test. They are about planted data, and not about the papers.
 claims:
   best-tuned:
-    statement: TMK is best when tuned on planted topics
+    statement: Tuned TMK beats the four baselines on the planted texts
     where: {experiment: table1, tuning: tuned}
     test: greater
     a: {kernel: tmk}
     b: {kernel: [rbf, linear, poly, sigmoid]}
   best-default:
-    statement: TMK is best at default parameters on planted topics
+    statement: At default parameters, TMK beats the four baselines on the planted texts
     where: {experiment: table1, tuning: default}
     test: greater
     a: {kernel: tmk}
@@ -38,7 +38,7 @@ claims:
     a: {kernel: majority}
     b: {kernel: tmk}
   fisher-fewer-evaluations:
-    statement: The Fisher kernel needs fewer kernel evaluations than LDA
+    statement: The Fisher kernel needs fewer kernel evaluations than the posterior Dirichlet
     where: {experiment: fisher, train_size: 120, tuning: tuned}
     measure: kernel_evaluations
     ratio: true
@@ -46,13 +46,13 @@ claims:
     a: {features: lda8, kernel: fisher}
     b: {features: dirichlet, kernel: linear}
   ensemble-beats-one-chain:
-    statement: TMK is more accurate on an ensemble than on one model of three topics
+    statement: TMK is more accurate on the ensemble than on one model of three topics
     where: {experiment: ensemble, kernel: tmk}
     test: greater
     a: {features: ensemble}
     b: {features: lda3}
   few-labels-beats-tfidf:
-    statement: With five labels per class, TMK on an ensemble is more accurate than TF-IDF
+    statement: With five labels per class, TMK (ridge) on the ensemble is more accurate than TF-IDF
     where: {experiment: few-labels, train_per_class: 5}
     measure: balanced_accuracy
     test: greater

@@ -32,3 +32,14 @@ report:
     splits: {setting: protocol.splits}
     majority: {where: &largest {experiment: fisher, train_size: 120, tuning: tuned, kernel: majority}}
     fisher: {where: {<<: *largest, kernel: fisher}}
+
+article:
+  title: A toy run of topic-kernels
+  author: The topic-kernels project
+  summary: This shows what the article holds. The command make figures builds the real one.
+  sections:
+    - title: What was run
+      paragraphs:
+        - Every kernel meets the same {splits} splits, under each option of @table-choices.
+        - "@table-headline and @figure-leads compare the kernels, and @table-claims judges the claims."
+      show: [table-choices, table-headline, figure-leads, table-claims]

@@ -91,7 +91,10 @@ def _score(measure, labels, predicted, spread):
 
 def _scores(scenario, random, seed):
     """Both methods' rows of scores on one new corpus."""
-    points, labels = _draw(scenario, scenario.sizes, random)
+    sizes = np.array(scenario.sizes)
+    if scenario.sampling != "per-class":  # the classes' shares are then part of the corpus's luck
+        sizes = np.maximum(random.multinomial(sizes.sum(), sizes / sizes.sum()), 2)
+    points, labels = _draw(scenario, sizes, random)
     everyone = np.arange(len(labels))
     given_test = random.permutation(len(labels)) >= (scenario.train or 0)
     task = Task("simulated", labels, everyone >= 0, everyone, given_test)

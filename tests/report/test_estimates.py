@@ -19,11 +19,21 @@ def test_macro_f1_is_that_of_all_folds_together_and_its_error_is_the_bootstraps(
     assert found.mean == pytest.approx(f1_score(LABELS, PREDICTED, average="macro"))
 
     tested = answered(PREDICTED, LABELS, "given", count=1)  # on the even rows
-    classes = [np.flatnonzero(LABELS[::2] == label) * 2 for label in range(3)]
     random = np.random.default_rng(1)
-    samples = (np.hstack([random.choice(c, len(c)) for c in classes]) for _ in range(400))
+    samples = 2 * random.integers(0, 300, (400, 300))
     scores = [f1_score(LABELS[rows], PREDICTED[rows], average="macro") for rows in samples]
     assert estimate(tested, "macro_f1").error == pytest.approx(np.std(scores), rel=0.1)
+
+
+def test_the_majority_class_has_the_interval_of_a_share():
+    rows = answered(np.full(600, 2), LABELS, "given", count=1)
+    assert estimate(rows, "accuracy").error == pytest.approx(np.sqrt(2 / 9 / 300), rel=0.01)
+
+
+def test_an_estimate_says_which_documents_it_scored():
+    rows = answered(PREDICTED, LABELS, "given", count=1)
+    assert estimate(rows, "accuracy").scored == "each split's test documents"
+    assert estimate(rows.assign(test_size=30), "accuracy").scored.startswith("all held-out")
 
 
 def test_each_measure_of_correctness_uses_the_held_out_documents():

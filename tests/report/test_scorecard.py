@@ -56,8 +56,9 @@ def test_the_scores_are_scikit_learns_in_any_batches(rows, batch):
     sizes = np.histogram(confidence, 7, (0.3, 1))[0]
     error = np.average(np.abs(accuracies - means), weights=sizes)
     assert found["calibration_error"] == pytest.approx(error)
-    surest = np.sort(confidence[~right])[::-1][:25]
-    assert [mistake.confidence for mistake in card.mistakes] == surest.tolist()
+    for label in set(labels[~right]):
+        surest = np.sort(confidence[~right & (labels == label)])[::-1][:5]
+        assert [mistake.confidence for mistake in card.mistakes_of[label]] == surest.tolist()
 
 
 def test_every_odd_row_is_counted(rows):

@@ -131,3 +131,27 @@ rule page:
         "Writing the report"
     run:
         SESSION.run("page", conda_env)
+
+
+if CONFIG.article:
+
+    rule manuscript:
+        """Typeset the run as a replication article."""
+        input:
+            LAYOUT.manuscript_inputs(),
+        output:
+            in_run("manuscript.pdf"),
+        log:
+            in_run("logs/manuscript.log"),
+        conda:
+            "../../envs/environment.yaml"
+        threads: 1
+        resources:
+            mem_mb=2000,
+            runtime=5,
+        params:
+            digest=digest("manuscript"),
+        message:
+            "Typesetting the article"
+        run:
+            SESSION.run("manuscript", conda_env)

@@ -15,6 +15,7 @@ from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_text
 from topic_kernels.locks import RUN_LOCK, hold
+from topic_kernels.report.page.advice import training_command
 from topic_kernels.report.ranking import rank_methods, recommended
 from topic_kernels.report.results import read_scores
 from topic_kernels.study.compare.config_file import designed_text, is_edited, kept_text
@@ -58,12 +59,13 @@ def compare_methods(
         config = resolve(read_yaml(config_file), str(out))
         (out / "train.txt").unlink(missing_ok=True)  # it belongs to the last run's config
         say(f"Running {config_file}" + (", with your edits." if edited else "."))
-        run_in(out, cores)
         # An edited config says how to read the data, and flags would override it.
         settings = (
             {"config": config_file} if edited else {"seed": seed or None} | flags | {"test": None}
         )
-        command = _training_command(data, out, settings)
+        train = f"tmk train {as_argument(data)} --out model.tmk {as_typed(settings)}".strip()
+        run_in(out, cores, {"report": {"train": train}})
+        command = training_command(train, _recommended(out))
         write_text(out / "train.txt", command + "\n")
 
     for table in (config.headline, TEST_TABLE):
@@ -88,14 +90,3 @@ def _recommended(out: Path) -> pd.Series:
     scores = read_scores([out])
     measure = "micro_f1" if "micro_f1" in scores else "macro_f1"
     return recommended(rank_methods(scores[~scores["dataset"].str.endswith(ENDING)], measure))
-
-
-def _training_command(data: Path, out: Path, settings: dict[str, Any]) -> str:
-    best = _recommended(out)
-    method = {
-        "features": best["features"],
-        "kernel": best["kernel"],
-        "variant": best["variant"] or None,
-        "tuning": None if best["tuning"] == "tuned" else best["tuning"],
-    }
-    return f"tmk train {as_argument(data)} --out model.tmk {as_typed(method | settings)}"

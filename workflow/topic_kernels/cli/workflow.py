@@ -12,9 +12,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import yaml
 from platformdirs import user_cache_path
 
 from topic_kernels.errors import InputError
+from topic_kernels.files import write_text
 from topic_kernels.progress import progress
 from topic_kernels.study.config import PROJECT, locate
 from topic_kernels.study.logs import problems_in
@@ -22,6 +24,7 @@ from topic_kernels.study.logs import problems_in
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "workflow/Snakefile")]
 RESUMES = "What has finished is kept, and the same command resumes the run."
 PATIENCE_SECONDS = 15
+_CHANGES = "cache/changes.yaml"
 _STEP = re.compile(r"\d+ of (\d+) steps")
 
 
@@ -81,12 +84,13 @@ def _unjoined(word: str) -> list[str]:
     return word.split("=", 1) if word.startswith("--config") else [word]
 
 
-def run_in(folder: Path, cores: int | None) -> None:
-    """Run a folder's config.yaml behind one progress bar. Snakemake's own words go to a log."""
+def run_in(folder: Path, cores: int | None, changes: dict[str, Any]) -> None:
+    """Run a folder's config.yaml, with some changes, behind a progress bar and into a log."""
     log = folder / "logs" / "snakemake.txt"
     log.parent.mkdir(exist_ok=True)
     began = time.time()
-    arguments = ["--configfile", "config.yaml", "--cores", str(cores or "all")]
+    write_text(folder / _CHANGES, yaml.safe_dump(changes))
+    arguments = ["--configfile", "config.yaml", _CHANGES, "--cores", str(cores or "all")]
     with (
         _snakemake(
             arguments,

@@ -20,12 +20,18 @@ from topic_kernels.report.statistics import (
 from topic_kernels.study.evidence import EXHAUSTIVE, Answers
 
 _OF_CORRECTNESS = ("accuracy", "held_out_accuracy", "balanced_accuracy", "error")
-BASES = {
-    "crossed": "Scores are on all held-out documents. Intervals allow for the luck of the splits "
-    "and of the documents.",
+_FIXED_SHARES = ("per-class", "pool")
+_BASES = {
+    "crossed": "Scores are on {}. Intervals allow for the luck of the splits and of the documents.",
     "training rows": "This is measured on the training rows, and intervals allow for the rows "
     "that the splits share.",
     "test rows": "Scores are on each split's test rows, with Nadeau and Bengio's wide interval.",
+}
+# By whether there are fewer documents than test rows, as many, or more.
+_SCORED = {
+    -1: "a fixed sample of each split's test documents",
+    0: "each split's test documents",
+    1: "all held-out documents, and not only on each split's test documents",
 }
 _OLD_RUN = "This run has format 1, and did not store its answers on the other held-out documents."
 _ONE_CHAIN = "All the splits share one topic chain, so the luck of its seed is not included."
@@ -69,9 +75,14 @@ def contrast(
     return replace(found, parts=tuple(values.mean(axis=1)))
 
 
+def basis_of(found: Estimate) -> str:
+    """Sentences on which rows were scored, and on the kind of interval."""
+    return _BASES[found.basis].format(found.scored)
+
+
 def describe_basis(found: Estimate, rows: pd.DataFrame) -> str:
-    """Sentences on what an estimate from these rows of scores rests on."""
-    sentences = [BASES[found.basis]]
+    """`basis_of` an estimate from these rows of scores, with what its topic chains allow."""
+    sentences = [basis_of(found)]
     if "answers" not in rows:
         sentences.append(_OLD_RUN)
     if found.chains == 1:
@@ -122,10 +133,12 @@ def _from_answers(
         weights=np.mean([fit.weights(balanced=balanced) for fit in fits], axis=0),
         copies=fits[0].copies(),
         swing=float(np.abs(slopes).max()),
+        shares_vary=not balanced and fits[0].sampling not in _FIXED_SHARES,
     )
     fixed = fits[0].sampling == "given"
     found = crossed_estimate(coefficients @ by_split, documents, chains, fixed=fixed)
-    return replace(found, parts=tuple(by_split.mean(axis=1)))
+    surplus = int(np.sign(common.sum() - methods[0]["test_size"].sum()))
+    return replace(found, parts=tuple(by_split.mean(axis=1)), scored=_SCORED[surplus])
 
 
 def _scored(fits: list[Answers], measure: str) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.report import convergence
-from topic_kernels.report.estimates import difference
+from topic_kernels.report.estimates import basis_of, difference
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import CELL, Names, beside, pick, require_one_method, scores_of
@@ -26,7 +26,7 @@ class Lead:
         low, high: the 95% interval of `ours - theirs`. To be ahead is to be ahead of every
             rival, so `low` is the least of all the rivals' lower ends.
         mark: the sign of a fit that did not converge, or nothing.
-        basis: a key of `estimates.BASES`.
+        basis: sentences on which rows were scored, and on the kind of interval.
     """
 
     dataset: str
@@ -80,7 +80,7 @@ def _lead(own: pd.DataFrame, rivals: pd.DataFrame, measure: str, names: Names) -
         low=min(one.interval()[0] for one in gaps),
         high=gap.interval()[1],
         mark=convergence.mark(a) or convergence.mark(b),
-        basis=gap.basis,
+        basis=basis_of(gap),
     )
 
 

@@ -40,8 +40,10 @@ class Measure:
             if 0 < size < 1e-6:
                 return _typeset(f"{value * scale:.1e}")
             decimals = max(0, 2 - math.floor(math.log10(size))) if size else 0
-        sign = "+" if signed and round(value * scale, decimals) else ""
-        return _typeset(f"{value * scale:{sign}z,.{decimals}f}")
+        # A mean such as 84.85 must round one way, in whatever order it was summed.
+        scaled = round(value * scale, decimals + 6)
+        sign = "+" if signed and round(scaled, decimals) else ""
+        return _typeset(f"{scaled:{sign}z,.{decimals}f}")
 
     def spread(self, mean: float, deviation: float) -> str:
         parts = self.number(mean), self.number(deviation, like=mean)

@@ -11,6 +11,7 @@ from topic_kernels.report.estimates import describe_basis, difference, estimate
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.selection import (
     CELL,
+    Names,
     beside,
     measured,
     require_one_method,
@@ -55,6 +56,16 @@ def rank_methods(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
 def recommended(ranked: pd.DataFrame) -> pd.Series:
     """The row of `rank_methods` for the simplest method that is as good as the best."""
     return ranked[ranked["recommended"]].iloc[0]
+
+
+def method_titles(ranked: pd.DataFrame, names: Names) -> list[str]:
+    """Each ranked method's name, with whatever else tells it from the others."""
+    varied = [axis for axis in ("tuning", "variant", "experiment") if ranked[axis].nunique() > 1]
+    titles = []
+    for one in ranked.to_dict("records"):
+        method = names("method", f"{one['features']}/{one['kernel']}")
+        titles.append(", ".join(filter(None, [method, *(names(a, one[a]) for a in varied)])))
+    return titles
 
 
 def _record(rows: pd.DataFrame, own: Estimate, best: pd.DataFrame, measure: str) -> dict[str, Any]:

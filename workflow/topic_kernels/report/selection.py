@@ -6,7 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.errors import InputError
+from topic_kernels.features.embeddings import EMBEDDINGS
 from topic_kernels.model.names import reads_words
 from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.reread import Reread
@@ -143,7 +145,8 @@ class Names:
             case "method":
                 features, kernel = value.split("/", 1)
                 own = self("kernel", kernel)
-                plain = features == "raw" or reads_words(kernel)
+                is_default = kernel.partition("/")[0] == AUTO.name and features != EMBEDDINGS.name
+                plain = features == "raw" or reads_words(kernel) or is_default
                 return own if plain else f"{own} on {self('features', features)}"
             case "measure":
                 return MEASURES[value].heading
@@ -162,13 +165,26 @@ class Names:
         return self.results.names["datasets"][dataset]["standing"]
 
 
+def scored_note(rows: pd.DataFrame, measures: Sequence[str]) -> str:
+    """Which documents the means of these measures are on, unless that is the training rows."""
+    if "held_out_accuracy" in measures:
+        return "Scores are on all held-out documents."
+    if not any(MEASURES[measure].on_test_rows for measure in measures):
+        return ""
+    sizes = dict.fromkeys(f"{size:,.0f}" for size in rows["test_size"].agg(["min", "max"]))
+    return f"Scores are on each split's test documents, of which there are {' to '.join(sizes)}."
+
+
 def repeats_note(rows: pd.DataFrame) -> str:
     """How many rows a given test set has, and how many of them repeat a training row."""
     if "test_repeats" not in rows:
         return ""
-    sets = rows.dropna(subset="test_repeats")[["test_size", "test_repeats"]].drop_duplicates()
+    sets = rows.dropna(subset="test_repeats").drop_duplicates("dataset")
+    if len(sets) > 1:
+        most = (sets["test_repeats"] / sets["test_size"]).max()
+        return f"Given test sets are scored whole. At most {most:.1%} of one repeats training rows."
     return " ".join(
-        f"Of the {size:,.0f} rows of {'a' if len(sets) > 1 else 'the'} given test set, which is "
-        f"scored whole, {repeats:,.0f} {'repeats' if repeats == 1 else 'repeat'} a training row."
-        for size, repeats in sets.to_numpy()
+        f"Of the {size:,.0f} rows of the given test set, which is scored whole, "
+        f"{repeats:,.0f} {'repeats' if repeats == 1 else 'repeat'} a training row."
+        for size, repeats in sets[["test_size", "test_repeats"]].to_numpy()
     )

@@ -29,6 +29,7 @@ class Estimate:
         basis: "crossed", "training rows" or "test rows", as in docs/claims.md.
         chains: how many topic chains the splits share, or 0 if they share none.
         parts: for a sum or difference of methods, each method's own mean.
+        scored: for the crossed basis, the documents that were scored, in words.
     """
 
     values: Floats
@@ -38,6 +39,7 @@ class Estimate:
     basis: str
     chains: int = 0
     parts: tuple[float, ...] = ()
+    scored: str = ""
 
     @property
     def mean(self) -> float:
@@ -84,6 +86,7 @@ class Documents:
         weights: each class's weight. They sum to 1.
         copies: for each document, the place of its first copy. Copies count as one observation.
         swing: how far one document's value can move.
+        shares_vary: the weights are the corpus's own shares, so another corpus would have others.
     """
 
     values: Floats
@@ -91,6 +94,7 @@ class Documents:
     weights: Floats
     copies: Indices
     swing: float = 1.0
+    shares_vary: bool = False
 
 
 class _Variance(NamedTuple):
@@ -122,7 +126,7 @@ def crossed_estimate(
     if variance > ROUNDING**2:  # Satterthwaite's approximation
         freedom = variance**2 / sum(term.variance**2 / term.freedom for term in terms)
 
-    # Documents that all agree show no variance, yet this share of dissenters is missed once in 40.
+    # If all documents agree there is no variance, yet this rate of exceptions can go unseen.
     unseen = documents.swing * (1 - 0.025 ** (1 / effective_size))
     least_error = unseen / float(stdtrit(freedom, 0.975))
     error = max(math.sqrt(variance), least_error)
@@ -187,7 +191,7 @@ def _lies_within(fine: Indices, coarse: Indices) -> bool:
 
 
 def _over_documents(documents: Documents) -> tuple[list[_Variance], float, float]:
-    """Each class's term, the part of them that is noise between splits, and the effective size."""
+    """The variance's terms, the part of them that is noise between splits, and the sample size."""
     times = np.isfinite(documents.values).sum(axis=0)
     seen = times > 0
     values, times = documents.values[:, seen], times[seen]
@@ -205,4 +209,10 @@ def _over_documents(documents: Documents) -> tuple[list[_Variance], float, float
             variance = (deviations**2).sum() * len(counts) / (len(counts) - 1)
             terms.append(_Variance(float(variance), len(counts) - 1))
             repeatable += float(weight**2 * noise[own].sum())
+    if documents.shares_vary and len(means) > 1:
+        present = np.unique(classes)
+        shares = documents.weights[present]
+        of_class = np.bincount(classes, means)[present] / np.bincount(classes)[present]
+        between = shares @ (of_class - shares @ of_class) ** 2
+        terms.append(_Variance(float(between / len(means)), len(means) - 1))
     return terms, repeatable, 1 / squared_weights

@@ -22,7 +22,7 @@ from topic_kernels.study.schema.base import Output
 from topic_kernels.topics.catalog import MODELS
 
 _RULES = {"download", "corpus", "topics", "evaluate", "scores", "provenance"}
-_RULES |= {"table", "figure", "claims", "reproduced", "page", "all", "default"}
+_RULES |= {"table", "figure", "claims", "reproduced", "page", "manuscript", "all", "default"}
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ class Layout:
         made = plan.tables, plan.figures, plan.claims, plan.left_out
         judged = replace(whole, verdicts_folder=self.run)
         jobs["page"] = config, Contents(self.run, self.stored, *made), judged
+        if config.article:
+            jobs["manuscript"] = *jobs["page"], self.bibliography
         return jobs
 
     def digest(self, name: str) -> str:
@@ -68,6 +70,8 @@ class Layout:
         job, files = self.jobs[name][0], []
         if name == "page":
             files = sorted(map(str, (PACKAGE / "report/page/templates").iterdir()))
+        elif name == "manuscript":
+            files = [str(PACKAGE / "report/article/manuscript.typ")]
         elif isinstance(job, EvaluationJob):
             files = self._plugin_files(job.recipes())
         return digest([self.jobs[name], code_digest(*self.modules(name)), files_digest(files)])
@@ -148,6 +152,24 @@ class Layout:
             *(file for chains in results.topic_files.values() for file in chains),
             *filter(None, [results.published_file]),
             *(self.in_run(file) for file in VERDICT_FILES if results.verdicts_folder),
+        ]
+
+    @property
+    def bibliography(self) -> str | None:
+        article = self.plan.config.article
+        return str(locate(article.bibliography)) if article and article.bibliography else None
+
+    def manuscript_inputs(self) -> list[str]:
+        """The verdicts, the article's tables and figures, and what its numbers come from."""
+        plan, article = self.plan, self.plan.config.article
+        shown = article.shown if article else []
+        files = [f"cache/tables/{name}.json" for name in plan.tables if f"table-{name}" in shown]
+        files += [f"figures/{name}.pdf" for name in plan.figures if f"figure-{name}" in shown]
+        return [
+            *map(self.in_run, [*VERDICT_FILES, *files]),
+            self.in_stored("provenance.json"),
+            *self.result_files(),
+            *filter(None, [self.bibliography]),
         ]
 
     def targets(self) -> list[str]:

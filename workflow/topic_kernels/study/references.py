@@ -14,6 +14,7 @@ from topic_kernels.model.names import parse
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.study.matching import Entry, Method, Where, methods_of, selections_of, unmatched
 from topic_kernels.study.runs import Run
+from topic_kernels.study.schema.article import EXHIBITS, MENTION, OWN_TABLES, Article
 from topic_kernels.study.schema.base import Measure, Output, in_config, listed
 from topic_kernels.study.schema.figures import LeadsFigure
 from topic_kernels.study.schema.protocol import Tuning
@@ -48,6 +49,8 @@ def check(config: Config) -> None:
     for place, entry in _entries(config):
         _check_entry(place, entry, config, methods)
     _check_report(config)
+    if config.article:
+        _check_article(config.article, config)
 
 
 def _check_datasets(config: Config) -> None:
@@ -260,6 +263,7 @@ def _check_report(config: Config) -> None:
     for number, section in enumerate(report.sections):
         place = f"report.sections.{number}"
         _require(f"{place}.show", "table or figure", section.show, _stems(config))
+        _require(f"{place}.fold", "table or figure", section.fold, outputs)
         _require(f"{place}.surfaces", "experiment", section.surfaces, config.experiments)
         prose[place] = [section.text, *(remark.text for remark in section.remarks)]
     for number, finding in enumerate(report.findings):
@@ -274,9 +278,8 @@ def _check_report(config: Config) -> None:
         _require(place, "lead", conditions, report.leads)
         _require(f"{place}.see", "table or figure", finding.see, outputs)
         prose[place] = [one if isinstance(one, str) else one.text for one in finding.sentences]
-    slots = [*report.numbers, *report.leads, *report.verdicts, *report.reproduced]
     for place, texts in prose.items():
-        _require(place, "number", SLOT.findall(" ".join(texts)), slots)
+        _require(place, "number", SLOT.findall(" ".join(texts)), report.slots)
     for name, group in report.verdicts.items():
         _require(f"report.verdicts.{name}", "claim", group.claims, config.claims)
     for name, count in report.reproduced.items():
@@ -286,6 +289,20 @@ def _check_report(config: Config) -> None:
         if entry.setting:
             with in_config(f"report.numbers.{name}"):
                 setting(config.plain(), entry.setting)
+
+
+def _check_article(article: Article, config: Config) -> None:
+    exhibits = [f"table-{name}" for name in (*config.tables, *OWN_TABLES)]
+    exhibits += [f"figure-{name}" for name in config.figures]
+    prose = {"article.summary": article.summary}
+    for number, section in enumerate(article.sections):
+        place = f"article.sections.{number}"
+        _require(f"{place}.show", "table or figure", section.show, exhibits)
+        prose[place] = " ".join(one for one in section.paragraphs if isinstance(one, str))
+    for place, text in prose.items():
+        _require(place, "number", SLOT.findall(text), config.report.slots)
+        mentioned = [one for one in MENTION.findall(text) if one.startswith(EXHIBITS)]
+        _require(place, "table or figure under `show`", mentioned, article.shown)
 
 
 def _stems(config: Config) -> set[str]:

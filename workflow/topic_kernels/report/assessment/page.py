@@ -6,13 +6,20 @@ from typing import Any
 
 from topic_kernels.measures import share_interval
 from topic_kernels.report.assessment.scorecard import Band, Scorecard
-from topic_kernels.report.assessment.wording import cautions, class_sheet, headline, percent
+from topic_kernels.report.assessment.wording import (
+    cautions,
+    class_sheet,
+    headline,
+    percent,
+    weakest_first,
+)
 from topic_kernels.report.page.excerpts import NAME_LENGTH, shortened
 from topic_kernels.report.page.render import write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
 
 MOST_IN_MATRIX = 40
-KEPT_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
+MOST_WITH_MISTAKES = 100
+WANTED_ACCURACIES = (0.9, 0.95, 0.99)
 FEWEST_KEPT = 10  # the accuracy of fewer rows is mostly noise
 
 
@@ -35,9 +42,23 @@ def write_evaluation_page(
         kept=kept,
         thresholds=None if card.several else _thresholds(kept, card),
         several=card.several,
-        mistakes_of={label: found for label, found in card.mistakes_of.items() if found},
-        mistakes=card.mistakes,
+        mistaken=_mistaken(card, summary),
     )
+
+
+def _mistaken(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
+    """The weakest classes, each with its surest mistakes and the class most often given instead."""
+    instead: dict[str, str] = {}
+    for (label, given), _ in [] if card.several else card.confusion.most_common():
+        if label != given:
+            instead.setdefault(label, given)
+    labels = dict.fromkeys([*weakest_first(summary), *summary["classes"]])
+    return [
+        summary["classes"][label]
+        | {"label": label, "instead": instead.get(label), "mistakes": card.mistakes_of[label]}
+        for label in labels
+        if card.mistakes_of.get(label)
+    ][:MOST_WITH_MISTAKES]
 
 
 def _matrix(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
@@ -60,15 +81,16 @@ def _matrix(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _thresholds(kept: list[Band], card: Scorecard) -> Sheet:
-    bands = [next(b for b in kept if b.rows >= share * card.scored) for share in KEPT_SHARES]
-    rows = [
-        [
-            f"{band.least:.3f}",
-            percent(band.rows / card.scored),
-            percent(band.accuracy),
-            " to ".join(map(percent, share_interval(band.accuracy, band.rows))),
-        ]
-        for band in dict.fromkeys(bands)
-    ]
-    columns = [Column(name) for name in ("Rows kept (%)", "Accuracy (%)", "95% interval")]
-    return Sheet.of(["Least probability" if card.calibrated else "Least score"], columns, rows)
+    """For each accuracy, the lowest threshold whose rows reach it."""
+    rows = []
+    for wanted in WANTED_ACCURACIES:
+        cells = ["None reaches it", "", "", ""]
+        if reaching := [band for band in kept if band.accuracy >= wanted]:
+            band = reaching[-1]
+            cells = [f"{band.least:.3f}", percent(band.rows / card.scored), percent(band.accuracy)]
+            cells.append(" to ".join(map(percent, share_interval(band.accuracy, band.rows))))
+        rows.append([f"{wanted:.0%}", *cells])
+    headings = ["Least probability" if card.calibrated else "Least score", "Rows kept (%)"]
+    columns = [Column(name) for name in (*headings, "Accuracy (%)", "95% interval")]
+    note = "The thresholds were chosen on these rows, so expect a little less on new ones."
+    return Sheet.of(["Accuracy wanted"], columns, rows, note)

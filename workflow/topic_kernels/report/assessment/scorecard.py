@@ -15,8 +15,7 @@ from topic_kernels.report.page.excerpts import excerpt
 
 STEPS = 1000  # confidence is counted in so many equal steps
 CALIBRATION_BINS = 10
-MISTAKES = 25
-MISTAKES_OF_A_LABEL = 3
+MISTAKES_OF_A_LABEL = 5
 MOST_CLASSES = 1000
 
 
@@ -69,8 +68,7 @@ class Scorecard:
         self.documents = self.guessed = 0
         self.confusion: Counter[tuple[str, str]] = Counter()
         self.trained_on: Counter[bool] | None = None  # by whether the answer was right
-        self.mistakes: list[Mistake] = []
-        self.mistakes_of: dict[str, list[Mistake]] = {}  # by label, if there are several
+        self.mistakes_of: dict[str, list[Mistake]] = {}  # the surest, by the label concerned
         self._steps = np.zeros((3, STEPS))  # rows, right answers, and summed confidence
 
     @property
@@ -98,10 +96,9 @@ class Scorecard:
             self._add_each_label(batch, rows, Labels(predicted), confidence)
         else:
             self._count(confidence, right)
-            worst = _worst(
-                batch, rows[~right], confidence[~right], Labels(predicted[~right]), MISTAKES
-            )
-            self.mistakes = _surest(self.mistakes + worst, MISTAKES)
+            for label in np.unique(labels[~right]).tolist():
+                wrong = ~right & (labels == label)
+                self._keep(label, batch, rows[wrong], confidence[wrong], Labels(predicted[wrong]))
 
     def _add_each_label(
         self, batch: Corpus, rows: Indices, predicted: Labels, chances: Floats
@@ -115,12 +112,14 @@ class Scorecard:
         for place, label in enumerate(self.known):
             wrong = truth[:, place] != given[:, place]
             sureness = np.abs(truth[wrong, place] - chances[wrong, place])
-            worst = _worst(
-                batch, rows[wrong], sureness, Labels(predicted[wrong]), MISTAKES_OF_A_LABEL
-            )
-            self.mistakes_of[label] = _surest(
-                self.mistakes_of.get(label, []) + worst, MISTAKES_OF_A_LABEL
-            )
+            self._keep(label, batch, rows[wrong], sureness, Labels(predicted[wrong]))
+
+    def _keep(
+        self, label: str, batch: Corpus, rows: Indices, confidence: Floats, given: Labels
+    ) -> None:
+        found = self.mistakes_of.get(label, []) + _worst(batch, rows, confidence, given)
+        found.sort(key=lambda one: -one.confidence)
+        self.mistakes_of[label] = found[:MISTAKES_OF_A_LABEL]
 
     def _count(self, confidence: Floats, right: Array) -> None:
         margins = np.maximum(confidence, 0)
@@ -188,11 +187,9 @@ class Scorecard:
         }
 
 
-def _worst(
-    batch: Corpus, rows: Indices, confidence: Floats, given: Labels, most: int
-) -> list[Mistake]:
+def _worst(batch: Corpus, rows: Indices, confidence: Floats, given: Labels) -> list[Mistake]:
     """The surest of these mistaken rows."""
-    places = np.argsort(-confidence, kind="stable")[:most]
+    places = np.argsort(-confidence, kind="stable")[:MISTAKES_OF_A_LABEL]
     chosen, answers = batch.take(rows[places]), Labels(given[places]).shown().tolist()
     about = zip(
         confidence[places].tolist(),
@@ -205,10 +202,6 @@ def _worst(
         Mistake(sure, name, label, answer, excerpt(chosen, row))
         for row, (sure, name, label, answer) in enumerate(about)
     ]
-
-
-def _surest(mistakes: list[Mistake], most: int) -> list[Mistake]:
-    return sorted(mistakes, key=lambda one: -one.confidence)[:most]
 
 
 def _class_scores(counts: ClassCounts) -> list[dict[str, Any]]:

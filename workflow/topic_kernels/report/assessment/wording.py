@@ -12,6 +12,12 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{100 * share:.1f}"
 
 
+def weakest_first(summary: dict[str, Any]) -> list[str]:
+    """The classes that have any rows, from the lowest F1 up."""
+    scores = summary["classes"]
+    return sorted((name for name in scores if scores[name]["rows"]), key=lambda n: scores[n]["f1"])
+
+
 def headline(summary: dict[str, Any]) -> dict[str, str]:
     """The main scores, by name."""
     lines, several = {}, "micro_f1" in summary
@@ -21,6 +27,12 @@ def headline(summary: dict[str, Any]) -> dict[str, str]:
     for name, key in shown.items():
         low, high = map(percent, summary[f"{key}_interval"])
         lines[name] = f"{percent(summary[key])}% (95% interval: {low} to {high})"
+    if weakest := weakest_first(summary)[: len(summary["classes"]) - 1]:
+        score = summary["classes"][weakest[0]]
+        lines["Weakest class"] = (
+            f"{shortened(weakest[0], NAME_LENGTH)!r}, with an F1 of {percent(score['f1'])}%: "
+            f"{percent(score['recall'])}% of its {score['rows']:,} rows are found"
+        )
     if several:
         return lines
     majority = shortened(summary["majority_class"], NAME_LENGTH)

@@ -1,4 +1,4 @@
-"""The page of `tmk topics`. Its size does not grow with the corpus: it shows a sample."""
+"""The page of `tmk topics`. Of a large corpus it holds a sample, which bounds its size."""
 
 from collections import Counter
 from pathlib import Path
@@ -10,13 +10,15 @@ from topic_kernels.arrays import Floats, Indices
 from topic_kernels.corpus import UNLABELLED
 from topic_kernels.progress import progress
 from topic_kernels.report.exploration.geometry import FEWEST_MAPPED, lay_out
-from topic_kernels.report.exploration.survey import SAME_TOPIC, Survey, Topic, sample_of
+from topic_kernels.report.exploration.survey import HANDFUL, SAME_TOPIC, Survey, Topic, sample_of
 from topic_kernels.report.page.excerpts import NAME_LENGTH, excerpt, shortened
 from topic_kernels.report.page.render import write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
 from topic_kernels.seeds import derive_seed
 
 MOST_MAPPED = 1500
+LONGEST_TEXT = 20_000  # characters
+MOST_CHARACTERS = 15_000_000  # of the documents that are held only to be searched
 MOST_CLASSES = 50
 TOPICS_PER_CLASS = 3
 
@@ -24,15 +26,6 @@ TOPICS_PER_CLASS = 3
 def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
     """`name` is what the page calls the corpus."""
     corpus = survey.corpus
-    ids = corpus.typed_ids()
-
-    def document(row: int) -> dict[str, Any]:
-        return {
-            "id": shortened(ids[row], NAME_LENGTH),
-            "label": shortened(corpus.labels[row], NAME_LENGTH),
-            "text": excerpt(corpus, row),
-        }
-
     sizes = Counter(corpus.labels[survey.worded].tolist())
     sizes.pop(UNLABELLED, None)
     classes = [label for label, _ in sizes.most_common(MOST_CLASSES)]
@@ -44,41 +37,64 @@ def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
         with progress("Drawing the map"):
             places = lay_out(survey.positions[mapped], derive_seed(seed, "map"))
     leading = survey.proportions[mapped].argmax(axis=1) + 1
-    numbers = {label: number for number, label in enumerate(classes, start=1)}
+    rows = _held_rows(survey, mapped, seed)
+    place_of = {row: place for place, row in enumerate(rows)}
+    typical = [row for topic in survey.topics for row in topic.typical]
     write_page(
         path,
         "topics.html",
         title=f"The topics of {name}",
         survey=survey,
         documents=len(corpus),
+        topics=sorted(survey.topics, key=_firmness),
         names={topic.number: _name(topic) for topic in survey.topics},
-        typical={
-            topic.number: [
-                document(row) | {"share": survey.proportions[row, topic.number - 1]}
-                for row in topic.typical
-            ]
-            for topic in survey.topics
-        },
+        held=_documents(survey, rows, classes),
+        place_of={row: place_of[row] for row in typical},
+        excerpts={row: excerpt(corpus, row) for row in typical},
         same_topic=SAME_TOPIC,
-        recurrence=_recurrence(survey),
+        handful=HANDFUL,
+        longest=LONGEST_TEXT,
         classes=[shortened(label, NAME_LENGTH) for label in classes],
         by_class=_by_class(survey, classes, len(sizes)),
-        points=[
-            document(row)
-            | {"x": x, "y": y, "topic": topic, "class": numbers.get(corpus.labels[row], 0)}
-            for row, (x, y), topic in zip(mapped, places, leading, strict=True)
-        ],
+        points=places.tolist(),
         signposts=_signposts(survey.topics, places, leading),
     )
 
 
+def _firmness(topic: Topic) -> tuple[bool, bool, int, float]:
+    return not topic.words, topic.is_from_a_handful, -topic.chains, -(topic.coherence or 0)
+
+
+def _held_rows(survey: Survey, mapped: Indices, seed: int) -> list[int]:
+    """The mapped rows first, then the typical ones, then as many others as there is room for."""
+    rows = [*mapped.tolist(), *(row for topic in survey.topics for row in topic.typical)]
+    room = MOST_CHARACTERS
+    for row in np.random.default_rng(derive_seed(seed, "held")).permutation(survey.distinct):
+        room -= len(excerpt(survey.corpus, row, LONGEST_TEXT)) + NAME_LENGTH
+        if room < 0:
+            break
+        rows.append(int(row))
+    return list(dict.fromkeys(rows))
+
+
+def _documents(survey: Survey, rows: list[int], classes: list[str]) -> list[dict[str, Any]]:
+    corpus, ids = survey.corpus, survey.corpus.typed_ids()
+    numbers = {label: number for number, label in enumerate(classes, start=1)}
+    return [
+        {
+            "id": shortened(ids[row], NAME_LENGTH),
+            "label": shortened(corpus.labels[row], NAME_LENGTH),
+            "class": numbers.get(corpus.labels[row], 0),
+            "topic": int(survey.proportions[row].argmax()) + 1,
+            "share": round(100 * float(survey.proportions[row].max())),
+            "text": excerpt(corpus, row, LONGEST_TEXT),
+        }
+        for row in rows
+    ]
+
+
 def _name(topic: Topic, words: int = 3) -> str:
     return shortened(", ".join(topic.words[:words]), NAME_LENGTH) or "empty"
-
-
-def _recurrence(survey: Survey) -> list[tuple[int, list[Topic]]]:
-    counts = sorted({topic.chains for topic in survey.topics if topic.words}, reverse=True)
-    return [(n, [one for one in survey.topics if one.words and one.chains == n]) for n in counts]
 
 
 def _by_class(survey: Survey, classes: list[str], in_all: int) -> Sheet:
@@ -97,11 +113,11 @@ def _by_class(survey: Survey, classes: list[str], in_all: int) -> Sheet:
 
 
 def _signposts(topics: list[Topic], places: Floats, leading: Indices) -> list[dict[str, Any]]:
-    """Each topic's first word, at the most central document that it leads. Most documents first."""
+    """Each topic's signature, at the most central document that it leads. Most documents first."""
     signposts = []
     for number, count in Counter(leading.tolist()).most_common():
         own = places[leading == number]
         if count >= 3 and topics[number - 1].words:
             x, y = own[np.linalg.norm(own[:, None] - own, axis=2).sum(axis=1).argmin()]
-            signposts.append({"x": x, "y": y, "word": shortened(topics[number - 1].words[0], 20)})
+            signposts.append({"x": x, "y": y, "word": shortened(topics[number - 1].signature, 20)})
     return signposts

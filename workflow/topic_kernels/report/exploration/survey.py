@@ -22,6 +22,7 @@ MOST_FITTED = 20_000  # documents; the others are only folded in
 WORDS = 10
 TYPICAL_DOCUMENTS = 3
 SAME_TOPIC = 0.4  # the least overlap at which two chains' topics count as one
+HANDFUL = 5  # documents
 RELEVANCE = 0.3  # Sievert and Shirley's lambda: 1 ranks words by probability, 0 by lift
 
 
@@ -33,6 +34,8 @@ class Topic:
         number: its place by share, from 1.
         share: its mean proportion in the documents that have words.
         distinctive: words that it uses far more than the corpus does, apart from its top `words`.
+        signature: the word that best tells it from the corpus as a whole, or "" if it is empty.
+        main_documents: the fewest distinct documents that hold half of its words.
         coherence: the mean NPMI of its top words, or None if the topic is empty.
         chains: how many chains found it, the shown one included.
         typical: the corpus's rows with the most of it, without repeats.
@@ -42,9 +45,15 @@ class Topic:
     share: float
     words: list[str]
     distinctive: list[str]
+    signature: str
+    main_documents: int
     coherence: float | None
     chains: int
     typical: list[int]
+
+    @property
+    def is_from_a_handful(self) -> bool:
+        return self.main_documents <= HANDFUL
 
 
 @dataclass(frozen=True)
@@ -104,6 +113,8 @@ def survey_corpus(
 
     model, vocabulary = ensemble.members_[shown], [corpus.vocabulary[one] for one in columns]
     top, distinctive = _leading_words(model, counts[fitted], vocabulary)
+    signatures = signature_words(model.components_, shares)
+    lengths = counts[distinct].sum(axis=1)
     coherences = coherence(model, counts[fitted], WORDS)
     topics = [
         Topic(
@@ -111,6 +122,8 @@ def survey_corpus(
             share=float(shares[topic]),
             words=top[topic],
             distinctive=distinctive[topic],
+            signature=vocabulary[signatures[topic]] if top[topic] else "",
+            main_documents=_holding_half(lengths * proportions[distinct, topic]),
             coherence=float(coherences[topic]) if top[topic] else None,
             chains=int((overlaps[shown, :, topic] >= SAME_TOPIC).sum()) if top[topic] else 1,
             typical=_typical(proportions[:, topic], distinct, n_topics) if top[topic] else [],
@@ -156,6 +169,17 @@ def _leading_words(
         top.append([vocabulary[word] for word in used[:WORDS]])
         distinctive.append([vocabulary[word] for word in relevant[:WORDS]])
     return top, distinctive
+
+
+def signature_words(topics: Floats, shares: Floats) -> Indices:
+    """For each topic, a word that is likely in it, and whose tokens are mostly its own."""
+    joint = shares[:, None] * topics
+    return (topics * (joint / joint.sum(axis=0)) ** 2).argmax(axis=1)
+
+
+def _holding_half(words: Floats) -> int:
+    held = np.sort(words)[::-1].cumsum()
+    return int(np.searchsorted(held, held[-1] / 2)) + 1
 
 
 def _typical(proportions: Floats, rows: Indices, n_topics: int) -> list[int]:

@@ -1,6 +1,7 @@
 """What a leaderboard comes to, in the few sentences that open a report on a user's corpus."""
 
 import math
+import shlex
 
 import pandas as pd
 
@@ -11,8 +12,8 @@ from topic_kernels.report.selection import Names, scores_of
 from topic_kernels.study.schema.tables import RankingTable
 
 
-def advice(entry: RankingTable, results: Results) -> dict[str, str]:
-    """The `method` to use, and a `text` on why. `entry` is that of a leaderboard table."""
+def advice(entry: RankingTable, results: Results, train: str) -> dict[str, str]:
+    """The `method` that a leaderboard recommends, a `text` on why, and the `command` for it."""
     measure, names = MEASURES[entry.measure], Names(results)
     ranked = rank_methods(scores_of(entry, results), entry.measure)
     chosen = recommended(ranked)
@@ -39,4 +40,14 @@ def advice(entry: RankingTable, results: Results) -> dict[str, str]:
         sentences.append(f"Always answering the largest class scores {level}.")
         if guess["standing"] != "worse":
             sentences.append("No method is clearly better than that, so trust none of them yet.")
-    return {"method": title(chosen), "text": " ".join(sentences)}
+    command = training_command(train, chosen)
+    return {"method": title(chosen), "text": " ".join(sentences), "command": command}
+
+
+def training_command(train: str, method: pd.Series) -> str:
+    """A `tmk train` command, with the options that name a ranked method added."""
+    options = {key: method[key] for key in ("features", "kernel", "variant", "tuning")}
+    if options["tuning"] == "tuned":
+        del options["tuning"]
+    words = [word for key, value in options.items() if value for word in (f"--{key}", value)]
+    return f"{train} {shlex.join(words)}"

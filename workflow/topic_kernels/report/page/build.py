@@ -39,12 +39,18 @@ class Contents:
     claims: dict[str, Claim]
     left_out: list[str]
 
+    @property
+    def exhibits(self) -> list[Exhibit]:
+        tables = [Exhibit.of("table", *item) for item in self.tables.items()]
+        return tables + [Exhibit.of("figure", *item) for item in self.figures.items()]
+
+    def sheet(self, table: str) -> Sheet:
+        return Sheet.from_json(read_json(Path(self.run, "cache", "tables", f"{table}.json")))
+
 
 def write_report(config: Config, contents: Contents, results: Results, path: str | Path) -> None:
     """Write the page to `path`, and its findings, if it has any, to findings.md beside it."""
-    report, prose = config.report, Prose(config, results)
-    outputs = [Exhibit.of("table", *item) for item in contents.tables.items()]
-    outputs += [Exhibit.of("figure", *item) for item in contents.figures.items()]
+    report, prose, outputs = config.report, Prose(config, results), contents.exhibits
     found = findings(prose)
     note = small_print(found, prose)
     opening = [one for one in called([report.findings_figure], outputs) if one.kind == "figure"]
@@ -60,7 +66,7 @@ def write_report(config: Config, contents: Contents, results: Results, path: str
         left_out=contents.left_out,
         works=report.works,
         introduction=prose.fill(report.introduction),
-        advice=advice(board, results) if isinstance(board, RankingTable) else None,
+        advice=advice(board, results, report.train) if isinstance(board, RankingTable) else None,
         findings=found,
         findings_note=note,
         opening=opening,
@@ -82,7 +88,7 @@ def write_report(config: Config, contents: Contents, results: Results, path: str
         scores_csv=embedded_csv(Path(contents.stored, "scores.csv")),
         linked=partial(linked, outputs=outputs),
         links_to=lambda names: links_to(called(names, outputs)),
-        files_of=partial(_files, run=contents.run),
+        files_of=partial(_files, contents=contents),
     )
     if found:
         write_text(Path(path).with_name("findings.md"), as_markdown(found, note))
@@ -116,6 +122,7 @@ def _sections(given: list[Section], outputs: list[Exhibit], prose: Prose) -> lis
             "text": prose.fill(section.text),
             "remarks": prose.passages(section.remarks),
             "outputs": own,
+            "fold": section.fold,
             "searches": searches(section.surfaces, prose.results),
         }
         for number, (section, own) in enumerate(arranged, start=1)
@@ -123,8 +130,8 @@ def _sections(given: list[Section], outputs: list[Exhibit], prose: Prose) -> lis
     return [one for one in sections if one["outputs"] or one["searches"] or one["remarks"]]
 
 
-def _files(output: Exhibit, run: str) -> dict[str, Any]:
+def _files(output: Exhibit, contents: Contents) -> dict[str, Any]:
     if output.kind == "figure":
-        return {"picture": embedded_picture(Path(run, "figures", f"{output.name}.png"))}
-    sheet = Sheet.from_json(read_json(Path(run, "cache", "tables", f"{output.name}.json")))
-    return {"sheet": sheet, "csv": embedded_csv(Path(run, "tables", f"{output.name}.csv"))}
+        return {"picture": embedded_picture(Path(contents.run, "figures", f"{output.name}.png"))}
+    csv = embedded_csv(Path(contents.run, "tables", f"{output.name}.csv"))
+    return {"sheet": contents.sheet(output.name), "csv": csv}

@@ -4,7 +4,6 @@ import textwrap
 from dataclasses import dataclass
 
 from topic_kernels.report import convergence
-from topic_kernels.report.estimates import BASES
 from topic_kernels.report.leads import ACCURACY, short_answer
 from topic_kernels.report.page.outcomes import answer
 from topic_kernels.report.page.prose import Prose
@@ -99,7 +98,7 @@ def _numbers(names: list[str], prose: Prose) -> Sheet:
     ]
     columns = [Column(side, ACCURACY.heading) for side in ("First method", "Second method")]
     columns += [Column("Lead (points)"), Column("95% interval")]
-    notes = [BASES[basis] for basis in dict.fromkeys(lead.basis for _, lead in leads)]
+    notes = list(dict.fromkeys(lead.basis for _, lead in leads))
     notes.append("A lead is in bold if its interval excludes zero.")
     if any(lead.rival for _, lead in leads):
         columns.append(Column("The best rival", numeric=False))

@@ -36,10 +36,8 @@ def _surface(rows: pd.DataFrame, results: Results) -> dict[str, Any]:
     return {
         "title": kernel_title(kernel),
         "colour": kernel_colour(kernel),
-        "C": [f"{value:.3g}" if value < 100 else f"{value:,.0f}" for value in surface.C],
         "xTicks": [tick(place) for place in np.log2(surface.C)],
         "yTitle": axis,
         "yTicks": ticks,
-        "settings": surface.labels,
         "scores": [[None if np.isnan(score) else score for score in row] for row in percent],
     }

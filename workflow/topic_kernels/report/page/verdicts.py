@@ -1,4 +1,4 @@
-"""The claims' verdicts in words, with their evidence and the geometry of their interval plots."""
+"""The claims' verdicts in words, with tables of their evidence and their interval plots."""
 
 import math
 from collections import Counter
@@ -11,7 +11,9 @@ from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.page.links import Exhibit, called, linked, links_to
 from topic_kernels.report.results import Results
 from topic_kernels.report.robustness import in_words
-from topic_kernels.study.schema.claims import Claim, MarginClaim
+from topic_kernels.report.selection import Names
+from topic_kernels.report.tables.sheet import Cell, Column, Sheet
+from topic_kernels.study.schema.claims import Claim, MarginClaim, RisingClaim
 
 _TESTS = {
     "greater": "the first method's {measure} is higher than the second's",
@@ -21,7 +23,11 @@ _TESTS = {
     "rises": "the line fitted to the {measure} rises from step to step",
     "never-below": "the {measure} of no fit is below {threshold}",
 }
-_FAMILIES = {"main": "main claims", "extra": "claims of the extra studies"}
+_HOW_TO_READ = (
+    "The comparison that decides a claim is in bold. Accuracies are on all held-out documents, so "
+    "they differ a little from those of a table that keeps to each split's test documents. "
+    "Intervals are not adjusted for the number of claims."
+)
 
 
 def verdicts(
@@ -32,39 +38,67 @@ def verdicts(
 ) -> dict[str, dict[str, Any]]:
     """For each family of claims, its `tally`, its `leanings`, and its claims by `works`.
 
-    A claim's work is its source up to the first comma.
+    A claim's work is its source up to the first comma. Each work has a table of `evidence`.
     """
     families: dict[str, dict[str, Any]] = {}
-    for one in judgements:
-        family = families.setdefault(
-            one.family,
-            {
-                "tally": dict.fromkeys(VERDICTS, 0),
-                "leanings": Counter(),
-                "works": {},
-                "alpha": ALPHA,
-            },
-        )
-        family["tally"][one.verdict] += 1
-        if one.verdict == "inconclusive":
-            family["leanings"][one.deciding.leaning] += 1
-        work, _, place = one.entry.source.partition(",")
-        statement = one.entry.statement
-        comparisons = [_comparison(comparison, one) for comparison in one.comparisons]
-        shown = called(evidence.get(one.claim, []), outputs) or _outputs_about(one.entry, outputs)
-        family["works"].setdefault(work, []).append(
-            {"name": one.claim, "statement": linked(statement, outputs), "place": place.strip()}
-            | {
-                "verdict": one.verdict,
-                "data": one.data,
-                "method": "" if one.method in statement + one.deciding.name else one.method,
-            }
-            | {"explanation": _explanation(one), "outlook": one.outlook, "how": _how(one)}
-            | {"comparisons": comparisons, "leaning": one.deciding.leaning}
-            | {"deciding": next(shown for shown in comparisons if shown["decides"])}
-            | {"evidence": links_to(shown), "across": _across(one.claim, results)}
-        )
+    for name in dict.fromkeys(one.family for one in judgements):
+        family = [one for one in judgements if one.family == name]
+        counts = Counter(one.verdict for one in family)
+        undecided = [one for one in family if one.verdict == "inconclusive"]
+        works: dict[str, list[dict[str, Any]]] = {}
+        for one in family:
+            further = links_to(called(evidence.get(one.claim, []), outputs))
+            works.setdefault(one.entry.source.partition(",")[0], []).append(
+                claim_in_words(one, results)
+                | {"statement": linked(one.entry.statement, outputs), "further": further}
+            )
+        families[name] = {
+            "tally": {verdict: counts[verdict] for verdict in VERDICTS},
+            "leanings": Counter(one.deciding.leaning for one in undecided),
+            "alpha": ALPHA,
+            "claims": len(family),
+            "tested": sum(not math.isnan(one.p) for one in family),
+            "works": works,
+            "evidence": {work: _evidence(claims) for work, claims in works.items()},
+        }
     return families
+
+
+def claim_in_words(one: Judgement, results: Results) -> dict[str, Any]:
+    """A claim's verdict, its reasons and its comparisons, with every number as it is printed."""
+    statement, names = one.entry.statement, Names(results)
+    comparisons = [_comparison(comparison, one) for comparison in one.comparisons]
+    return {
+        "name": one.claim,
+        "words": statement,
+        "place": one.entry.source.partition(",")[2].strip(),
+        "verdict": one.verdict,
+        "leaning": one.deciding.leaning,
+        "data": one.data,
+        "method": "" if one.method in statement + one.deciding.name else one.method,
+        "explanation": _explanation(one, names),
+        "outlook": one.outlook,
+        "how": _how(one),
+        "comparisons": comparisons,
+        "deciding": next(shown for shown in comparisons if shown["decides"]),
+        "across": _across(one.claim, results),
+    }
+
+
+def _evidence(claims: list[dict[str, Any]]) -> Sheet:
+    """A block for each claim, with a row for each of its comparisons."""
+    shown = ("name", "first", "second", "effect", "interval", "agreeing")
+    rows = [
+        [Cell(claim["words"], anchor=f"evidence-{claim['name']}")]
+        + [Cell(one[key], strong=one["decides"]) for key in shown]
+        for claim in claims
+        for one in claim["comparisons"]
+    ]
+    headings = ("First method", "Second method", "Effect", "95% interval", "True in")
+    effects = (one["effect"] for claim in claims for one in claim["comparisons"])
+    is_marked = any(convergence.MARK in effect for effect in effects)
+    notes = _HOW_TO_READ, convergence.NOTE * is_marked
+    return Sheet.of(["Claim", "Comparison"], [*map(Column, headings)], rows, *notes)
 
 
 def _across(claim: str, results: Results) -> str:
@@ -73,13 +107,6 @@ def _across(claim: str, results: Results) -> str:
     if int(row["readings"]) < 2:
         return ""
     return f"Across {row['readings']} readings, it {in_words(row, results.specification)}."
-
-
-def _outputs_about(claim: Claim, outputs: list[Exhibit]) -> list[Exhibit]:
-    """Those that read only the claim's experiments, or failing that, any of them."""
-    own = set(claim.experiments)
-    sharing = [one for one in outputs if own & set(one.entry.experiments)]
-    return [one for one in sharing if own >= set(one.entry.experiments)] or sharing
 
 
 def _amount(value: float, entry: Claim, *, signed: bool = True) -> str:
@@ -96,7 +123,7 @@ def _unit(entry: Claim) -> str:
     return f"{unit} per step".strip() if scale == "slope" else unit
 
 
-def _explanation(one: Judgement) -> str:
+def _explanation(one: Judgement, names: Names) -> str:
     """What the claim needs, which comparison decides it, and how strong the evidence is."""
     entry, count, title = one.entry, len(one.comparisons), MEASURES[one.entry.measure].title
     margin = entry.margin if isinstance(entry, MarginClaim) else 0
@@ -107,9 +134,13 @@ def _explanation(one: Judgement) -> str:
         threshold=f"{entry.allowed_range[0]:g}".replace("-", "−"),
     )
     sentences = [f"The claim holds if {test}."]
+    if isinstance(entry, RisingClaim):
+        [(column, steps)] = entry.along.items()
+        listed_steps = "; ".join(names(column, step) for step in steps)
+        sentences.append(f"A step is a move from one of these to the next: {listed_steps}.")
     against = one.deciding.leaning == "against"
     if count > 1:
-        which = "clearest failure" if against else "weakest success"
+        which = "surest failure" if against else "least sure success"
         each = "both" if count == 2 else f"all {count}"
         sentences.append(f"That must be so in {each} comparisons, so the {which} decides.")
     if one.time_margin > 1:
@@ -122,8 +153,8 @@ def _explanation(one: Judgement) -> str:
     else:
         sentences.append(
             f"The evidence {'against' if against else 'for'} the claim has {_p(one.p_unadjusted)} "
-            f"alone, and {_p(one.p)} once it is adjusted for the number of "
-            f"{_FAMILIES[one.family]} ({one.family_size})."
+            f"alone, and {_p(one.p)} once it is adjusted for the {one.family_size} claims of "
+            "this list that have a p-value."
         )
     return " ".join(sentences)
 
@@ -146,14 +177,15 @@ def _comparison(comparison: Comparison, one: Judgement) -> dict[str, Any]:
     ends = " to ".join(filter(None, (_amount(end, entry) for end in _ends(comparison))))
     is_check = entry.scale == "minimum"
     unit = measure.unit if measure.unit in ("%", "") else f" {measure.unit}"
-    means = [measure.number(mean) for mean in (comparison.a_mean, comparison.b_mean)]
+    first, second = map(measure.number, (comparison.a_mean, comparison.b_mean))
     mark = "" if comparison.converged else convergence.MARK
     counted = "fits" if is_check else "splits"
     return {
         "name": comparison.name,
         "decides": comparison is one.deciding,
-        "means": " against ".join(mean + unit for mean in means if mean),
-        "agreeing": f"true in {comparison.agreeing} of {comparison.splits} {counted}",
+        "first": first and first + unit,
+        "second": second and second + unit,
+        "agreeing": f"{comparison.agreeing} of {comparison.splits} {counted}",
         "effect": f"{_amount(comparison.effect, entry)} {_unit(entry)}".strip() + mark,
         "interval": "the least value" if is_check else ends,
         "plot": None if is_check else _plot(comparison, one),
@@ -165,10 +197,10 @@ def _ends(comparison: Comparison) -> tuple[float, float]:
 
 
 def _plot(comparison: Comparison, one: Judgement) -> dict[str, float]:
-    """Places in percent of a strip that is centred on no effect, and shared within the claim."""
+    """Places in percent of a strip that is centred on no effect."""
     scaled = math.log if one.entry.ratio else float
     least, most = one.entry.allowed_range
-    spots = [scaled(value) for each in one.comparisons for value in (each.effect, *_ends(each))]
+    spots = [scaled(value) for value in (comparison.effect, *_ends(comparison))]
     reach = 1.1 * max(abs(spot) for spot in (*spots, least, most) if math.isfinite(spot)) or 1.0
     effect = scaled(comparison.effect)
     low, high = (effect if math.isnan(end) else scaled(end) for end in _ends(comparison))

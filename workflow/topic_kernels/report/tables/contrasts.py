@@ -7,7 +7,7 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.convergence import MARK, converged, mark, note
-from topic_kernels.report.estimates import BASES, difference
+from topic_kernels.report.estimates import basis_of, difference
 from topic_kernels.report.measures import MEASURES, Measure
 from topic_kernels.report.results import Results
 from topic_kernels.report.selection import (
@@ -47,8 +47,7 @@ def differences(entry: DifferencesTable, results: Results, names: Names) -> Tabl
         records.append(_place(part, CELL, entry, names) | contrast)
         rows.append([*labels, *_contrast_cells(contrast, part, partners, measure)])
     headings = [names.heading(axis) for axis in entry.rows]
-    data = pd.DataFrame(records)
-    return Table(data, Sheet.of(headings, _columns(entry), rows, *_notes(data)))
+    return _table(records, headings, _columns(entry), rows)
 
 
 def best(entry: BestTable, results: Results, names: Names) -> Table:
@@ -69,8 +68,7 @@ def best(entry: BestTable, results: Results, names: Names) -> Table:
         often = f"{names('method', favourite)} ({wins.max()} of {len(chosen)})"
         rows.append([*labels, *_contrast_cells(contrast, *pairs, measure), str(count), often])
     columns = [*_columns(entry), Column("Candidates"), Column("Most often chosen", numeric=False)]
-    data = pd.DataFrame(records)
-    return Table(data, Sheet.of([names.heading("dataset")], columns, rows, *_notes(data)))
+    return _table(records, [names.heading("dataset")], columns, rows)
 
 
 def variance(entry: SummaryTable, results: Results, names: Names) -> Table:
@@ -126,6 +124,7 @@ def _contrast(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, Any]:
         {"a": found.parts[0], "b": found.parts[1]}
         | {"difference": found.mean, "low": low, "high": high, "splits": found.splits}
         | {"interval": found.basis, "converged": converged(a) and converged(b)}
+        | {"basis": basis_of(found)}
     )
 
 
@@ -153,6 +152,13 @@ def _contrast_cells(
     ]
 
 
-def _notes(data: pd.DataFrame) -> list[str]:
-    bases = [BASES[basis] for basis in data["interval"].unique()]
-    return [" ".join([*bases, _INTERVALS]), note(data)]
+def _table(
+    records: list[dict[str, Any]], labels: list[str], columns: list[Column], rows: list[Any]
+) -> Table:
+    data = pd.DataFrame(records)
+    bases = data.groupby(data.pop("basis"), sort=False).groups
+    notes = [
+        f"{', '.join(dict.fromkeys(rows[row][0] for row in own))}: " * (len(bases) > 1) + basis
+        for basis, own in bases.items()
+    ]
+    return Table(data, Sheet.of(labels, columns, rows, *notes, _INTERVALS, note(data)))

@@ -7,7 +7,7 @@ import pandas as pd
 from topic_kernels.report.convergence import mark, note
 from topic_kernels.report.estimates import estimate
 from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.ranking import COMPETING, rank_methods
+from topic_kernels.report.ranking import COMPETING, method_titles, rank_methods
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, repeats_note, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
@@ -25,19 +25,15 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
     scores = scores_of(entry, results)
     ranking, testing = (select(scores, {"experiment": name}) for name in entry.experiments)
     ranked = rank_methods(ranking, entry.measure)
-    axes = [a for a in _METHOD if a in ("features", "kernel") or ranked[a].nunique() > 1]
     without_repeats = ["accuracy_on_new_rows"] if "test_repeats" in testing else []
     measures = ("micro_f1" if entry.measure == "micro_f1" else "accuracy", "macro_f1")
     records, rows = [], []
-    for one in ranked.to_dict("records"):
+    for title, one in zip(method_titles(ranked, names), ranked.to_dict("records"), strict=True):
         tested = select(testing, {axis: one[axis] for axis in _METHOD})
         record = {key: one[key] for key in (*_METHOD, "recommended")}
         record["test_rows"] = tested["test_size"].iloc[0]
         record[f"cross_validated_{entry.measure}"] = one["mean"]
-        cells = [
-            *(names(axis, one[axis]) for axis in axes),
-            MEASURES[entry.measure].number(one["mean"]),
-        ]
+        cells = [title, MEASURES[entry.measure].number(one["mean"])]
         for name in measures:
             found = estimate(tested, name)
             low, high = (min(max(end, 0), 1) for end in found.interval())
@@ -49,8 +45,7 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
             cells.append(MEASURES[name].number(record[name]))
         records.append(record)
         rows.append([Cell(text, strong=one["recommended"]) for text in cells])
-    columns = [Column(names.heading(axis), numeric=False) for axis in axes]
-    columns.append(Column(MEASURES[entry.measure].heading, "Cross-validated"))
+    columns = [Column(MEASURES[entry.measure].heading, "Cross-validated")]
     for name in measures:
         columns += [Column(text, "Test set") for text in (MEASURES[name].heading, "95% interval")]
     columns += [Column(MEASURES[name].heading, "Test set") for name in without_repeats]
@@ -61,7 +56,7 @@ def given_test(entry: GivenTestTable, results: Results, names: Names) -> Table:
         _HOW_TO_READ,
         note(testing),
     ]
-    return Table(pd.DataFrame(records), Sheet(columns, rows, 1, list(filter(None, notes))))
+    return Table(pd.DataFrame(records), Sheet.of(["Method"], columns, rows, *notes))
 
 
 def _about(read: dict[str, Any], scored: int) -> list[str]:

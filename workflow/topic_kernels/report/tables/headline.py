@@ -7,7 +7,13 @@ from topic_kernels.report.measures import MEASURES, Measure
 from topic_kernels.report.reproduction import reproduces
 from topic_kernels.report.results import Results
 from topic_kernels.report.robustness import in_words
-from topic_kernels.report.selection import Names, pick, require_one_method, under_readings
+from topic_kernels.report.selection import (
+    Names,
+    pick,
+    require_one_method,
+    scored_note,
+    under_readings,
+)
 from topic_kernels.report.tables.reproduced import REPRODUCED, tolerance_note
 from topic_kernels.report.tables.scores import means_of, tidy
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
@@ -43,6 +49,7 @@ def headline(entry: HeadlineTable, results: Results, names: Names) -> Table:
     columns = [Column(side, group, False) for group in above for side in entry.sides]
     columns += [Column("The claim, across the readings", numeric=False)] * bool(verdicts)
     notes = [f"{measure.heading} is the mean over the splits. The better of each pair is in bold."]
+    notes.append(scored_note(chosen, [entry.measure]))
     texts = " ".join(cell.text for row in rows for cell in row if isinstance(cell, Cell))
     notes += [tolerance_note(results, [entry.measure]) * (REPRODUCED in texts)]
     notes += [convergence.NOTE * (convergence.MARK in texts)]
@@ -85,5 +92,6 @@ def _verdicts(entry: HeadlineTable, results: Results) -> dict[tuple[str, ...], s
     for one in claims:
         if int(one["readings"]) > 1:
             answer = in_words(one, results.specification).removeprefix("is ")
-            verdicts[one["dataset"], one["tuning"]] = f"{one['method']} is best: {answer}"
+            kernel = one["method"].partition(" on ")[0]
+            verdicts[one["dataset"], one["tuning"]] = f"{kernel} is best: {answer}"
     return verdicts

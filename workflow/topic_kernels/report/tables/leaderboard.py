@@ -4,10 +4,15 @@ import pandas as pd
 
 from topic_kernels.labels import JOINER, Labels
 from topic_kernels.measures import ClassCounts, indicators
-from topic_kernels.model.names import reads_words
 from topic_kernels.report.convergence import MARK, NOTE, note
 from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.ranking import COMPETING, GUESSING, rank_methods, recommended
+from topic_kernels.report.ranking import (
+    COMPETING,
+    GUESSING,
+    method_titles,
+    rank_methods,
+    recommended,
+)
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names, repeats_note, scores_of
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table
@@ -15,9 +20,10 @@ from topic_kernels.study.schema.tables import RankingTable
 
 _STANDINGS = {"equal": "As good as the best", "unclear": "Possibly worse", "worse": "Worse"}
 _HOW_TO_READ = (
-    "A method is as good as the best if it is within one standard error of it, and worse if the "
-    "interval of its difference excludes zero. The simplest of those that are as good is "
-    "recommended, in bold. The best was picked by these scores, so its own is a little optimistic."
+    "A method is as good as the best if it is within one standard error of it. It is worse if the "
+    "interval of its difference excludes zero, and possibly worse if it is neither. The simplest "
+    "of those that are as good is recommended, in bold. The best was picked by these scores, so "
+    "its own is a little optimistic."
 )
 _NOTHING_LEARNED = "No method is clearly better than always answering the largest class."
 
@@ -26,20 +32,16 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
     """Every method's score and its difference from the best, with the recommended one in bold."""
     measure = MEASURES[entry.measure]
     ranked = rank_methods(scores_of(entry, results), entry.measure)
-    axes = [
-        axis for axis in COMPETING if axis in ("features", "kernel") or ranked[axis].nunique() > 1
-    ]
+    titles = method_titles(ranked, names)
     shared_ranks = set(ranked["rank"][ranked["rank"].duplicated()])
     rows: list[list[str | Cell]] = []
     for place, one in enumerate(ranked.to_dict("records")):
         chosen, gap = one["recommended"], (one["difference_low"], one["difference_high"])
-        if reads_words(one["kernel"]):
-            one["features"] = "raw"
         standing = "Best" if one["rank"] == 1 else _STANDINGS[one["standing"]]
         rows.append(
             [
+                Cell(titles[place], strong=chosen),
                 f"{one['rank']} (tie)" if one["rank"] in shared_ranks else str(one["rank"]),
-                *(Cell(names(axis, one[axis]), strong=chosen) for axis in axes),
                 Cell(measure.number(one["mean"]) + ("" if one["converged"] else MARK), "", chosen),
                 measure.interval(one["low"], one["high"]),
                 measure.number(one["difference"], signed=True) if place else "",
@@ -47,8 +49,7 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
                 Cell("Recommended" if chosen else standing, strong=chosen),
             ]
         )
-    columns = [Column(names.heading(axis), numeric=False) for axis in axes]
-    columns += [Column(measure.heading), Column("95% interval")]
+    columns = [Column("Rank"), Column(measure.heading), Column("95% interval")]
     columns += [Column("Against the best"), Column("95% interval"), Column("Verdict", "", False)]
     splits = ranked["splits"].max()
     setting = f"{names('dataset', ranked['dataset'][0])}, {splits} split{'s' if splits > 1 else ''}"
@@ -57,7 +58,7 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
     guessing = ranked[ranked["kernel"] == GUESSING].dropna(subset="low")
     if guessing["standing"].ne("worse").any():
         notes.insert(0, _NOTHING_LEARNED)
-    return Table(ranked.drop(columns="basis"), Sheet.of(["Rank"], columns, rows, *notes))
+    return Table(ranked.drop(columns="basis"), Sheet.of(["Method"], columns, rows, *notes))
 
 
 def per_class(entry: RankingTable, results: Results, names: Names) -> Table:

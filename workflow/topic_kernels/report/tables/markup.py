@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from topic_kernels.report.tables.sheet import Cell, Sheet
 
-PUBLISHED_NOTE = "The published figure is in brackets."
+PUBLISHED_NOTE = "Published figures are in brackets."
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -33,7 +33,7 @@ def markdown(title: str, caption: str, sheet: Sheet) -> str:
         for number, (head, column) in enumerate(zip(heads, sheet.columns, strict=True))
     ]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
-    below = textwrap.fill(markdown_text(_small_print(caption, sheet)), 100, break_on_hyphens=False)
+    below = textwrap.fill(markdown_text(small_print(caption, sheet)), 100, break_on_hyphens=False)
     above = f"**{markdown_text(title)}**  {markdown_text(shared)}".strip()
     return "\n\n".join([above, grid, below]).strip() + "\n"
 
@@ -45,7 +45,7 @@ def latex(name: str, title: str, caption: str, sheet: Sheet, own_caption: str = 
         r"% Needs \usepackage{booktabs,graphicx}",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{own_caption or _latex_text(f'{title}. {_small_print(caption, sheet)}')}}}",
+        rf"\caption{{{own_caption or _latex_text(f'{title}. {small_print(caption, sheet)}')}}}",
         rf"\label{{tab:{name}}}",
         r"\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
@@ -70,7 +70,8 @@ def tabular(sheet: Sheet) -> str:
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
 
 
-def _small_print(caption: str, sheet: Sheet) -> str:
+def small_print(caption: str, sheet: Sheet) -> str:
+    """The caption with the sheet's notes, where published figures are in brackets."""
     return " ".join(filter(None, [caption, *sheet.notes, PUBLISHED_NOTE * sheet.has_published]))
 
 
@@ -117,6 +118,8 @@ def _latex_row(cells: list[Cell], alignment: str) -> str:
         text = rf"\textbf{{{_latex_text(cell.text)}}}" if cell.strong else _latex_text(cell.text)
         if not cell.published:
             return text
+        if not text:
+            return _latex_text(f"[{cell.published}]")
         below = rf"\footnotesize {_latex_text(f'[{cell.published}]')}"
         return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\\{below}\end{{tabular}}"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from topic_kernels.report.measures import MEASURES
+from topic_kernels.report.published import Published
 from topic_kernels.report.reproduction import NUMBER, reproduction
 from topic_kernels.report.results import Results, select
 from topic_kernels.report.selection import Names
@@ -68,6 +69,7 @@ def _numbers(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
     method = "kernel" if data["kernel"].nunique() > 1 else "features"
     sized = data.groupby(["experiment", "dataset"])["train_size"].nunique().max() > 1
     axes += [method, *["train_size"] * bool(sized)]
+    published = Published(names.results.published_file)
     rows: list[list[str | Cell]] = []
     for labels, part in grouped(data, axes, names):
         for _, number in part.groupby(NUMBER, sort=False):
@@ -79,7 +81,7 @@ def _numbers(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
             }
             matching = f"{first['matching']} of {first['tried']}"
             rows.append(
-                [*labels, measure.number(first["published"])]
+                [*labels, measure.as_published(published.figure(first, first["measure"]).value)]
                 + [ours.get(name, "") for name in readings]
                 + [Cell(matching, strong=not first["matching"])]
             )

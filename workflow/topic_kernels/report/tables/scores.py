@@ -16,6 +16,7 @@ from topic_kernels.report.selection import (
     measured,
     repeats_note,
     require_one_method,
+    scored_note,
     under_readings,
 )
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
@@ -42,6 +43,10 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
     for labels, row in grouped(means, down, names):
         cells = {heading: _cell(one) for heading, one in grouped(row, across, names)}
         rows.append([*labels, *(cells.get(heading, "") for heading in headings)])
+    others = _published_only(entry.also_published, means, results)
+    for name, own in others.items():
+        cells = {heading: _published_cell(one) for heading, one in grouped(own, across, names)}
+        rows.append([name, *(cells.get(heading, "") for heading in headings)])
     only = MEASURES[measures[0]].heading
     columns = [Column(one[-1], "".join(one[:-1])) if one else Column(only) for one in headings]
     if len(across) == 1 and "measure" not in down + across:
@@ -51,13 +56,15 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
     notes = []
     if "dataset" not in down + across:
         notes.append(f"The data set is {names('dataset', means['dataset'].iloc[0])}.")
-    notes.append(_cell_note(means, entry.statistic))
+    notes += [_cell_note(means, entry.statistic), scored_note(chosen, measures)]
     if len(across) > 1 and "measure" not in down + across:
         notes.append(f"All cells show {only[0].lower()}{only[1:]}.")
     if means["best"].any():
         notes.append("The best is in bold, whether or not its lead is beyond chance.")
     notes += [repeats_note(chosen), convergence.note(chosen)]
-    data = tidy(means).rename(columns={"mean": entry.statistic.replace("-", "_")})
+    data = tidy(pd.concat([means, *others.values()])).rename(
+        columns={"mean": entry.statistic.replace("-", "_")}
+    )
     return Table(data, Sheet.of([*map(names.heading, down)], columns, rows, *notes))
 
 
@@ -96,6 +103,27 @@ def means_of(
 
 def tidy(means: pd.DataFrame) -> pd.DataFrame:
     return means[[*_PUBLIC, *Figure().numbers()]]
+
+
+def _published_only(
+    methods: Sequence[str], means: pd.DataFrame, results: Results
+) -> dict[str, pd.DataFrame]:
+    """Rows like those of `means` for methods that were not run, where a figure is published."""
+    published, found = Published(results.published_file), {}
+    places = means.drop_duplicates(["experiment", "dataset", "train_size", "measure"])
+    not_run = {"features": "", "variant": "", "mean": np.nan, "deviation": np.nan, "splits": 0}
+    for method in methods:
+        own = places.assign(kernel=method, **not_run).to_dict("records")
+        figures = [published.figure(one, one["measure"]) for one in own]
+        pairs = zip(own, figures, strict=True)
+        if rows := [one | {"figure": it, **it.numbers()} for one, it in pairs if it.value]:
+            found[method] = pd.DataFrame(rows)
+    return found
+
+
+def _published_cell(rows: pd.DataFrame) -> Cell:
+    one = rows.iloc[0]
+    return Cell("", MEASURES[one["measure"]].as_published(*one["figure"]))
 
 
 def _best(means: pd.DataFrame, axes: Sequence[str], along: str | None, names: Names) -> pd.Series:

@@ -11,9 +11,12 @@ from topic_kernels.report.selection import Names
 
 @dataclass(frozen=True)
 class Cell:
+    """A block of rows can be linked to by the `anchor` of its first label."""
+
     text: str
     published: str = ""
     strong: bool = False
+    anchor: str = ""
 
 
 @dataclass(frozen=True)

@@ -184,7 +184,7 @@ def chains(entry: SummaryTable, results: Results, names: Names) -> Table:
     notes = ["A chain's score is the mean over the splits that use it."]
     if name == "accuracy" and "held_out_accuracy" in scores:
         scores = scores.assign(accuracy=scores["held_out_accuracy"].fillna(scores["accuracy"]))
-        notes.append("Accuracy is measured on the documents that were not trained on.")
+        notes.append("Scores are on all held-out documents.")
     if "chain" not in scores:
         scores = scores.assign(chain=0)
         notes.append("This run fitted each topic model only once.")

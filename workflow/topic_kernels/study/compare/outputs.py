@@ -9,6 +9,13 @@ _FOLDS = (
     "The documents are cut into {folds} folds. Each method is tested on each fold in turn, after "
     "being trained and tuned on the other folds. "
 )
+_DEFAULT = {
+    "title": "What the default is",
+    "text": "The default is what tmk train fits when you name no method. It is kernel ridge "
+    "regression. For texts, it weighs their topics, words, pairs of words and characters by how "
+    "well each predicts your labels. The Topic Model Kernel (TMK) compares two documents' topics, "
+    "and TF-IDF compares their words.",
+}
 _MEANINGS = {
     "macro_f1": "Macro F1 gives every class the same weight, and is 100% when every document gets "
     "its own label.",
@@ -47,6 +54,7 @@ def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> d
         {
             "title": "How the methods compare",
             "text": _FOLDS + _MEANINGS[measure],
+            "remarks": [_DEFAULT],
             "show": ["leaderboard"],
         },
         {"title": "Class by class", "show": ["per-class", *figures.keys() & {"confusion"}]},

@@ -111,6 +111,7 @@ class Section(Model):
     appendix: bool = False
     remarks: list[Passage] = []
     show: list[str] = []
+    fold: list[str] = []
     surfaces: dict[str, str] = {}
 
 
@@ -118,6 +119,7 @@ class Report(Model):
     works: list[Work] = []
     introduction: str = ""
     recommend: str = ""
+    train: str = "tmk train DATA --out model.tmk"
     findings: list[FindingEntry] = []
     findings_figure: str = ""
     findings_note: str = ""
@@ -129,3 +131,8 @@ class Report(Model):
     leads: dict[SlotName, LeadEntry] = {}
     verdicts: dict[SlotName, VerdictGroup] = {}
     reproduced: dict[SlotName, ReproducedCount] = {}
+
+    @property
+    def slots(self) -> list[str]:
+        """The {names} that prose may use."""
+        return [*self.numbers, *self.leads, *self.verdicts, *self.reproduced]

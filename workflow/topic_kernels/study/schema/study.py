@@ -12,6 +12,7 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.study.readings import Specification
 from topic_kernels.study.rereading import reread
 from topic_kernels.study.runs import Run
+from topic_kernels.study.schema.article import Article
 from topic_kernels.study.schema.base import (
     FileName,
     Model,
@@ -153,6 +154,7 @@ class Config(Model):
     figures: dict[FileName, FigureEntry] = {}
     claims: dict[FileName, Claim] = {}
     report: Report = Report()
+    article: Article | None = None
 
     @model_validator(mode="after")
     def _fill_from_context(self) -> Self:

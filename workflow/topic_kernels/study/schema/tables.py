@@ -31,7 +31,10 @@ class TableOfScores(BaseTable):
 
 
 class ScoresTable(TableOfScores):
-    """Means and deviations, laid out by `rows` and `columns`."""
+    """Means and deviations, laid out by `rows` and `columns`.
+
+    `also_published` adds a row for methods that are not run, by their `kernel` in `published`.
+    """
 
     kind: Literal["scores"]
     rows: Several[Axis] = ["kernel"]
@@ -39,6 +42,7 @@ class ScoresTable(TableOfScores):
     measures: Distinct[Measure] = []
     statistic: Literal["mean", "geometric-mean", "least"] = "mean"
     mark_best: Axis | None = None
+    also_published: Distinct[str] = []
 
     @model_validator(mode="after")
     def _has_room_for_its_measures(self) -> Self:
@@ -46,6 +50,8 @@ class ScoresTable(TableOfScores):
             raise ValueError("There are several measures, so add `measure` to the rows or columns")
         if len(self.readings) > 1 and "reading" not in self.rows + self.columns:
             raise ValueError("There are several readings, so add `reading` to the rows or columns")
+        if self.also_published and self.rows not in (["method"], ["kernel"]):
+            raise ValueError("For `also_published`, set `rows` to [method] or [kernel]")
         return self
 
 

@@ -23,14 +23,29 @@ function hideCoveredNumbers(box) {
   cells.forEach((cell, index) => cell.classList.toggle("covered", covered[index]));
 }
 
+// A table that scrolls in its box says how much of it is still out of sight.
+function sayWhatIsHidden(box) {
+  const { bottom } = box.getBoundingClientRect();
+  const rows = [...box.querySelectorAll("tbody tr:not(.band)")];
+  const below = rows.filter((row) => row.getBoundingClientRect().bottom > bottom + 1).length;
+  const beside = box.scrollWidth - box.clientWidth - box.scrollLeft > 1;
+  const cues = [below && `↓ ${below} more ${below > 1 ? "rows" : "row"}`, beside && "→ more columns"];
+  box.nextElementSibling.textContent = cues.filter(Boolean).join("\u2003");
+}
+
 const resized = new ResizeObserver((changes) => requestAnimationFrame(() => {
   for (const { target: box } of changes) {
     box.classList.toggle("fits", box.querySelector("table").offsetWidth <= box.offsetWidth);
+    sayWhatIsHidden(box);
   }
 }));
 for (const box of document.querySelectorAll(".scroll")) {
+  box.insertAdjacentHTML("afterend", '<p class="more on-screen" aria-hidden="true"></p>');
   resized.observe(box);
-  box.addEventListener("scroll", () => hideCoveredNumbers(box));
+  box.addEventListener("scroll", () => {
+    hideCoveredNumbers(box);
+    sayWhatIsHidden(box);
+  });
 }
 
 // The contents mark the section that crosses a line near the top of the window.
@@ -43,12 +58,14 @@ for (const link of contents.querySelectorAll("a")) {
   }, { rootMargin: "-25% 0px -75% 0px" }).observe(document.getElementById(link.hash.slice(1)));
 }
 
-// What is folded away is printed open, except for the long records.
-let openedToPrint = [];
-addEventListener("beforeprint", () => {
-  openedToPrint = document.querySelectorAll("details:not([open], .record)");
-  for (const details of openedToPrint) details.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const details of openedToPrint) details.open = false;
-});
+// A link opens whatever its target is folded in.
+function unfold(hash) {
+  const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+  const fold = target?.closest("details:not([open])");
+  if (!fold) return;
+  fold.open = true;
+  target.scrollIntoView();
+}
+addEventListener("click", ({ target }) => unfold(target.closest("a[href^='#']")?.hash ?? ""));
+addEventListener("hashchange", () => unfold(location.hash));
+unfold(location.hash);

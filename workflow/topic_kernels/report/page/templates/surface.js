@@ -30,11 +30,15 @@ class SurfaceView {
     for (const end of ["pointerup", "pointercancel"]) {
       this.canvas.addEventListener(end, () => { grip = null; });
     }
-    const steps = { ArrowLeft: [-0.15, 0], ArrowRight: [0.15, 0], ArrowUp: [0, -0.1], ArrowDown: [0, 0.1] };
+    const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
     this.canvas.addEventListener("keydown", (event) => {
       if (!(event.key in steps)) return;
       event.preventDefault();
-      this.rotate(...steps[event.key]);
+      const [right, up] = steps[event.key];
+      if (event.shiftKey) return this.rotate(0.15 * right, -0.1 * up);
+      const next = this.grid[this.chosen.row + up]?.[this.chosen.column + right];
+      if (this.points.includes(next)) this.chosen = next;
+      this.draw();
     });
   }
 
@@ -132,9 +136,10 @@ class SurfaceView {
     pen.setLineDash([]);
     this.mark(this.peak, "#d7263d");
     if (chosen !== this.peak) this.mark(chosen, "#111");
-    const setting = [`C ${kernel.C[chosen.column]}`, kernel.settings[chosen.row]].filter(Boolean);
+    const setting = [`log₂ C = ${kernel.xTicks[chosen.column]}`];
+    if (kernel.yTicks[chosen.row]) setting.push(`${kernel.yTitle} = ${kernel.yTicks[chosen.row]}`);
     this.readout.textContent =
-      `${chosen === this.peak ? "Peak: " : ""}${chosen.score.toFixed(1)}% at ${setting.join(", ")}`;
+      `${chosen === this.peak ? "Peak: " : ""}${chosen.score.toFixed(1)}% at ${setting.join(" and ")}`;
   }
 
   drawAxes() {
