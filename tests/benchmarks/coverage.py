@@ -1,6 +1,6 @@
 """How often the intervals hold a known truth: `python -m tests.benchmarks.coverage [CORPORA]`.
 
-It prints the table in docs/claims.md, and fails if any coverage is below 0.93, to two decimals.
+It prints the table behind docs/claims.md, and fails if any coverage is below 0.93 when rounded.
 """
 
 import sys

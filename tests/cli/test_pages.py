@@ -25,7 +25,10 @@ def visit(browser, tmk):  # noqa: F811
         address = Path(folder, "report.html").absolute().as_uri()
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", lambda error: troubles.append(error))
-        page.on("request", lambda request: request.url == address or troubles.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(address) or troubles.append(request.url),
+        )
         page.goto(address)
         page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -45,6 +48,33 @@ def test_the_map_highlights_a_class_and_answers_the_keyboard(tmk, visit):
     page.locator(".map").press("ArrowRight")
     assert "labelled class2" in page.inner_text("#chosen .small")
     assert page.inner_text("#chosen .text").startswith(MARKUP)
+
+
+def test_a_document_is_found_by_search_and_held_by_a_click(tmk, visit):
+    table = pd.read_csv("train.csv")
+    table.loc[3, "text"] += " and so on" * 200 + " Quokka"
+    table.to_csv("train.csv", index=False)
+    tmk("topics train.csv --out t --topics 4 --chains 2 --cores 1")
+    page = visit("t")
+    page.fill("#map input", "quokka")
+    assert page.locator("circle:not(.dimmed)").count() == page.locator(".matches li").count() == 1
+    assert page.inner_text("#chosen .text").endswith("Quokka")
+
+    page.click("#topic-1 [data-show]")
+    assert "topic 1 " in page.inner_text("#chosen a")
+    page.select_option("#map select", "")
+    page.click(".map", position={"x": 5, "y": 5})
+    held = page.inner_text("#chosen")
+    page.hover(".map", position={"x": 280, "y": 280})
+    assert page.inner_text("#chosen") == held
+
+
+def test_an_address_opens_its_topic(tmk, visit):
+    tmk("topics train.csv --out t --topics 4 --chains 2 --cores 1")
+    page = visit("t")
+    page.evaluate("location.hash = 'topic-3'")
+    page.reload()
+    assert page.locator(".topic[open]").get_attribute("id") == "topic-3"
 
 
 def test_the_evaluation_counts_every_row_in_its_matrix(tmk, visit):

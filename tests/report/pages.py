@@ -1,7 +1,11 @@
 """Whole reports on invented scores: one of the papers' config, and one of a user's."""
 
+import html
+import re
 from pathlib import Path
 
+import pandas as pd
+import pytest
 from PIL import Image
 
 from tests.report.invented import stored_run
@@ -32,6 +36,23 @@ def reported(config, folder):
         write_table(name, entry, judged, run)
     (run / "figures").mkdir()
     for name in plan.figures:
-        Image.new("RGB", (700, 20)).save(run / "figures" / f"{name}.png", dpi=(100, 100))
+        for ending in ("png", "pdf"):
+            Image.new("RGB", (700, 20)).save(run / "figures" / f"{name}.{ending}", dpi=(100, 100))
     write_report(*layout.jobs["page"], run / "report.html")
     return layout
+
+
+def assert_each_claim_links_to_its_own_number(run):
+    page = Path(run, "report.html").read_text(encoding="utf-8")
+    for claim in pd.read_csv(Path(run, "claims.csv")).itertuples():
+        summary = re.search(f'id="claim-{claim.claim}">(.*?)</summary>', page, re.DOTALL)[1]
+        effect, interval = re.search("<b>(.*?)</b><small>(.*?)</small>", summary).groups()
+        target = re.search('href="#([^"]+)"', summary)[1]
+        evidence = re.search(f'id="{target}">(.*?)</tbody>', page, re.DOTALL)[1]
+        name, _, _, *shown, _ = re.findall(r'strong">(.*?)<', evidence)
+        assert (html.unescape(name), shown) == (claim.deciding, [effect, interval])
+        number = float(effect.split()[0].rstrip("†").replace("−", "-").replace(",", ""))
+        if "points" in effect:
+            assert number == pytest.approx(100 * claim.effect, abs=0.051)
+        else:
+            assert number == pytest.approx(claim.effect, rel=0.05)

@@ -93,7 +93,7 @@ def _scores(scenario, random, seed):
     """Both methods' rows of scores on one new corpus."""
     sizes = np.array(scenario.sizes)
     if scenario.sampling != "per-class":  # the classes' shares are then part of the corpus's luck
-        sizes = np.maximum(random.multinomial(sizes.sum(), sizes / sizes.sum()), 2)
+        sizes = np.maximum(random.multinomial(sizes.sum(), sizes / sizes.sum()), scenario.splits)
     points, labels = _draw(scenario, sizes, random)
     everyone = np.arange(len(labels))
     given_test = random.permutation(len(labels)) >= (scenario.train or 0)
@@ -176,6 +176,7 @@ def simulate_several_labels(rival_noise, documents, corpora, seed=0):
                 given = answers(points, truth, split.train)[pool.held_out(split)]
                 rows.append(
                     {"answers": Answers(**pool.record(split, Labels.chosen(names, given))[0])}
+                    | {"test_size": len(split.test)}
                 )
         intervals.append(difference(*map(pd.DataFrame, sides), "micro_f1").interval())
     low, high = np.transpose(intervals)

@@ -47,7 +47,7 @@ def test_the_surface_turns_and_answers_the_pointer(visit, papers):
     page = visit(papers)
     canvas, readout = page.locator("canvas"), page.locator("output")
     canvas.scroll_into_view_if_needed()
-    assert readout.inner_text() == "Peak: 74.0% at C 8, σ² 1"
+    assert readout.inner_text() == "Peak: 74.0% at log₂ C = 3 and log₂ σ = 0"
 
     box, before = canvas.bounding_box(), canvas.evaluate("canvas => canvas.toDataURL()")
     page.mouse.move(box["x"] + 5, box["y"] + 5)
@@ -58,7 +58,10 @@ def test_the_surface_turns_and_answers_the_pointer(visit, papers):
     assert canvas.evaluate("canvas => canvas.toDataURL()") != before
 
     canvas.hover()
-    assert readout.inner_text() == "51.0% at C 2, σ² 4"
+    assert readout.inner_text() == "51.0% at log₂ C = 1 and log₂ σ = 1"
+    canvas.press("ArrowRight")
+    canvas.press("ArrowUp")
+    assert readout.inner_text() == "64.0% at log₂ C = 3 and log₂ σ = 2"
 
 
 def test_verdicts_filter_and_tables_download(visit, papers):
@@ -86,6 +89,8 @@ def test_a_phone_keeps_the_contents_and_the_headings_in_reach(visit, papers):
     page = visit(papers)
     box = page.locator("#table-fisher .scroll")
     box.scroll_into_view_if_needed()
+    cue = page.locator("#table-fisher .more")
+    cue.get_by_text(re.compile(r"↓ \d+ more rows")).wait_for()
     box.evaluate("box => box.scrollTo(25, 300)")
     assert box.locator("thead").bounding_box()["y"] == pytest.approx(box.bounding_box()["y"], abs=1)
     first, second = box.locator("tbody tr:has(td)").first.locator("td").all()[:2]
@@ -93,10 +98,20 @@ def test_a_phone_keeps_the_contents_and_the_headings_in_reach(visit, papers):
     assert "covered" in first.get_attribute("class")
     assert "covered" not in second.get_attribute("class")
 
+    box.evaluate("box => box.scrollTo(1e4, 1e4)")
+    page.wait_for_selector("#table-fisher .more:empty", state="attached")
+
     page.click(".to-contents")
     page.click("nav a[href='#verdicts']")
     assert 0 <= page.locator("#verdicts h2").bounding_box()["y"] < 100
     assert page.locator("nav").is_hidden()
+
+
+def test_a_link_opens_what_is_folded(visit, papers):
+    page = visit(papers)
+    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = false)")
+    page.click("a[href='#evidence-like-hellinger-reddit']")
+    assert 0 <= page.locator("#evidence-like-hellinger-reddit").bounding_box()["y"] < 600
 
 
 def test_a_figure_enlarges_by_keyboard(visit, papers):
@@ -121,9 +136,9 @@ def squeezed(text):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs `pdftotext` on the PATH")
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_print_has_every_table_to_its_last_column_and_every_claim_open(paper, visit, papers):
+def test_print_has_every_open_table_to_its_last_column(paper, visit, papers):
     page = visit(papers)
-    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = false)")
+    page.evaluate("document.querySelectorAll('.record').forEach(one => one.open = false)")
     command = ["pdftotext", "-raw", "-enc", "UTF-8", "-", "-"]
     done = subprocess.run(command, input=page.pdf(format=paper), capture_output=True, check=True)
     text = done.stdout.decode()

@@ -32,7 +32,7 @@ def test_the_majority_class_has_the_interval_of_a_share():
 
 def test_an_estimate_says_which_documents_it_scored():
     rows = answered(PREDICTED, LABELS, "given", count=1)
-    assert estimate(rows, "accuracy").scored == "each split's test documents"
+    assert estimate(rows.assign(test_size=300), "accuracy").scored == "each split's test documents"
     assert estimate(rows.assign(test_size=30), "accuracy").scored.startswith("all held-out")
 
 

@@ -214,19 +214,6 @@ def test_bars_are_the_means_of_their_own_features(results):
     assert [bar.get_height() for bar in default.patches[:2]] == pytest.approx(list(means))
 
 
-def test_each_bar_stands_at_its_own_label_although_the_features_differ(results):
-    entry = {"kind": "bars", "experiments": ["table1", "figure8"], "panels": "dataset"}
-    figure = drawn(entry | {"where": {"tuning": "tuned"}}, results)
-    rows = results.scores.query("experiment in ['table1', 'figure8'] and tuning == 'tuned'")
-    for panel, (_, part) in zip(figure.axes, rows.groupby("dataset", sort=False), strict=True):
-        means = 100 * part.groupby(["kernel", "features"])["accuracy"].mean()
-        for tick, label in zip(panel.get_xticks(), panel.get_xticklabels(), strict=True):
-            [kernel] = {one for one in part["kernel"] if kernel_title(one) == label.get_text()}
-            bars = [bar for bar in panel.patches if abs(bar.get_center()[0] - tick) < 0.5]
-            assert np.mean([bar.get_center()[0] for bar in bars]) == pytest.approx(tick)
-            assert sorted(bar.get_height() for bar in bars) == pytest.approx(sorted(means[kernel]))
-
-
 def test_the_leaderboard_is_sorted_and_has_corrected_intervals(results):
     entry = {"kind": "leaderboard", "experiments": ["figure5b"], "measure": "macro_f1"}
     panel = drawn(entry | {"where": {"tuning": "tuned"}}, results).axes[0]

@@ -36,17 +36,17 @@ def answered(papers, verdict, across, without=()):
 )
 def test_a_finding_says_what_its_verdicts_say(papers, verdict, across, tuned, hellinger, words):
     found = answered(papers, verdict, across)
-    assert (found[1].answer, found[3].answer) == (tuned, hellinger)
+    assert (found[1].answer, found[4].answer) == (tuned, hellinger)
     assert words in found[1].text
     assert "on Reddit (+2.0)" in found[1].text
 
 
 def test_a_run_without_an_experiment_says_what_it_can(papers):
     found = answered(papers, "supported", "holds", without=("like-", "few-labels-beats-emb"))
-    assert (found[3].answer, found[3].numbers) == ("", None)
-    assert "does not include" in found[3].text
-    assert "LSA" in found[5].text
-    assert "embeddings" not in found[5].text
+    assert (found[4].answer, found[4].numbers) == ("", None)
+    assert "does not include" in found[4].text
+    assert "LSA" in found[6].text
+    assert "embeddings" not in found[6].text
 
 
 def test_a_readme_quotes_the_pages_own_sentences(papers, tmp_path):
@@ -104,8 +104,11 @@ def test_to_lead_is_to_lead_every_rival():
 def test_the_advice_names_a_method_and_warns_when_guessing_does_as_well(guess, warned):
     scores = np.array([0.0, 0.02, -0.02, 0.01])
     results = results_of(splits(0.81 + scores), splits(guess - scores, kernel="majority"))
-    found = advice(entry_of("tables", kind="leaderboard", experiments=["e"]), results)
+    found = advice(
+        entry_of("tables", kind="leaderboard", experiments=["e"]), results, "tmk train x"
+    )
     assert ("No method is clearly better" in found["text"]) == warned
     if not warned:
         assert found["method"] == "TMK"
+        assert found["command"] == "tmk train x --features raw --kernel tmk"
         assert found["text"].startswith("Its accuracy is 81.2%, with a 95% interval from")

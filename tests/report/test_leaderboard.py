@@ -26,9 +26,9 @@ def test_perfect_scores_on_thirty_documents_tie_and_the_simplest_is_recommended(
         method(30, [], kernel="linear"),
         method(30, range(20), kernel="majority"),
     )
-    assert [row[0] for row in rows] == ["1 (tie)"] * 3 + ["4"]
+    assert [row[1] for row in rows] == ["1 (tie)"] * 3 + ["4"]
     assert [row[-1] for row in rows] == ["Recommended", "Best", "Best", "Worse"]
-    assert rows[0][2:5] == ["Linear", "100.0", "88.4 to 100.0"]
+    assert rows[0][:4] == ["Linear", "1 (tie)", "100.0", "88.4 to 100.0"]
     assert rows[1][-2] == "−11.6 to +11.6"
 
 
@@ -45,6 +45,6 @@ def test_guessing_is_not_recommended_over_its_equals_but_the_table_warns():
         method(30, range(20), kernel="majority"),
         method(30, range(20), features="lda10", converged=False),
     )
-    assert (rows[0][2], rows[0][3][-1], rows[0][-1]) == ("TMK", "†", "Recommended")
+    assert (rows[0][0], rows[0][2][-1], rows[0][-1]) == ("TMK on lda10", "†", "Recommended")
     assert notes[0].startswith("No method is clearly better")
     assert notes[-1] == NOTE

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from tests.report.pages import assert_each_claim_links_to_its_own_number
 from topic_kernels.errors import InputError
 from topic_kernels.files import write_json
 from topic_kernels.report.page.build import arrange
@@ -32,6 +33,8 @@ def test_every_claim_and_output_of_the_papers_has_its_place(papers):
         numbers = [int(n) for n in re.findall(rf'class="label">{kind} (\d+)', page)]
         assert numbers == sorted(numbers)
         assert set(numbers) == set(range(1, count + 1))
+        contents = re.search("<nav.*</nav>", page, re.DOTALL)[0]
+        assert [int(n) for n in re.findall(rf">{kind} (\d+)", contents)] == numbers
 
 
 def test_every_published_figure_is_shown(papers):
@@ -97,16 +100,14 @@ def test_mentions_become_links_and_the_rest_stays_text():
 def test_every_claim_links_to_its_evidence_and_every_link_arrives(papers):
     page = Path(papers.run, "report.html").read_text(encoding="utf-8")
     assert set(re.findall('href="#([^"]+)"', page)) <= set(re.findall(' id="([^"]+)"', page))
-    claims = dict(re.findall(r'id="claim-([^"]+)">(.*?)</summary>', page, re.DOTALL))
-    assert all('href="#table-' in claim or 'href="#figure-' in claim for claim in claims.values())
-    assert 'href="#table-table2"' in claims["best-tuned-labelme"]
-    assert 'href="#table-eigenvalues"' in claims["positive-definite"]
+    assert_each_claim_links_to_its_own_number(papers.run)
 
 
 def test_no_mention_of_a_table_or_figure_is_left_unlinked(papers):
     page = Path(papers.run, "report.html").read_text(encoding="utf-8")
     shown = re.sub(
-        r'<(a|pre|script|style|span class="label")[ >].*?</(a|pre|script|style|span)>',
+        r'<(a|pre|script|style|span class="label")[ >].*?</(a|pre|script|style|span)>'
+        "|<summary>[^<]*</summary>",
         "",
         page,
         flags=re.DOTALL,
@@ -114,7 +115,7 @@ def test_no_mention_of_a_table_or_figure_is_left_unlinked(papers):
     assert re.findall(r"(?:Table|Figure)s? \d+|“.*?”", re.sub("<[^>]*>", "", shown)) == []
 
 
-def test_the_evidence_shows_the_claims_own_number(papers):
+def test_the_tables_of_eigenvalues_and_costs_agree_with_their_claims(papers):
     claims = pd.read_csv(Path(papers.run, "claims.csv"), index_col="claim")
     least = pd.read_csv(Path(papers.run, "tables", "eigenvalues.csv"))["least"].min()
     assert least == pytest.approx(claims.loc["positive-definite", "effect"])

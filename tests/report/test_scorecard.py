@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -6,6 +8,7 @@ from sklearn.calibration import calibration_curve
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
+from topic_kernels.report.assessment.page import write_evaluation_page
 from topic_kernels.report.assessment.scorecard import BatchAnswers, Scorecard
 
 ROWS = 500
@@ -85,3 +88,18 @@ def test_a_column_of_ids_is_not_tallied_as_labels():
     answers = BatchAnswers(np.full(1100, "a"), np.ones(1100), np.zeros(1100, dtype=bool), None)
     with pytest.raises(InputError, match="Check --label-column"):
         Scorecard("a", calibrated=True).add(Corpus(ids, np.array(ids), texts=ids), answers)
+
+
+def test_the_page_names_the_weakest_class_and_each_threshold_reaches_its_accuracy(rows, tmp_path):
+    corpus, answers = rows
+    right = corpus.labels == answers.labels
+    confidence = np.round(np.where(right, answers.confidence, 0.75 * answers.confidence), 2) + 1e-9
+    card = scorecard(corpus, answers._replace(confidence=np.minimum(confidence, 1)), 50)
+    write_evaluation_page(tmp_path / "page.html", card, card.summary(), "model", "data")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "<dt>Weakest class</dt><dd>&#39;new&#39;" in page
+    found = re.findall(r'"row">(\d+)%</th>\s*<td class="number">([\d.]+)<', page)
+    assert [wanted for wanted, _ in found] == ["90", "95", "99"]
+    for wanted, least in found:
+        kept, more = (corpus.labels.labelled & (confidence >= float(least) - x) for x in (0, 0.01))
+        assert right[more].mean() < int(wanted) / 100 <= right[kept].mean()

@@ -70,3 +70,15 @@ def test_neighbours_on_the_map_are_alike(clusters):
     places = lay_out(positions, seed=0)
     distances = np.linalg.norm(places[:, None] - places, axis=2) + 9 * np.eye(90)
     assert (classes[distances.argmin(axis=1)] == classes).all()
+
+
+def test_a_signature_is_a_topics_own_word_and_not_one_that_all_share():
+    topics = np.array([[0.5, 0.4, 0.05, 0.05], [0.6, 0.01, 0.3, 0.09], [0.6, 0.01, 0.01, 0.38]])
+    assert surveying.signature_words(topics, np.full(3, 1 / 3)).tolist() == [1, 2, 3]
+
+
+def test_a_topic_of_one_long_document_is_marked():
+    counts = np.random.default_rng(0).poisson(2, (40, 30))
+    counts[:, 20:], counts[0] = 0, np.repeat([0, 30], [20, 10])
+    survey = survey_corpus(corpus_of(counts), 2, 2, NO_PRUNING, seed=0)
+    assert [topic.is_from_a_handful for topic in survey.topics] == [False, True]

@@ -215,6 +215,6 @@ def test_a_caption_in_latex_is_used_as_it_is_while_the_cells_stay_escaped():
 
 def test_latex_is_escaped_and_spans_its_groups():
     source = latex("one", "Table 1. R&D", "", AWKWARD)
-    assert r"\caption{R\&D. The published" in source
+    assert r"\caption{R\&D. Published" in source
     assert r"\multicolumn{2}{c}{50\% \& up} \\" + "\n" + r"\cmidrule(lr){2-3}" in source
     assert r"{[}\textbackslash{}x{]} 日本語 \$\# & 10.0 $\pm$ 1 &  \\" in source

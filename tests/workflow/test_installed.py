@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from tests.report.pages import assert_each_claim_links_to_its_own_number
 from topic_kernels.study.config import PROJECT, read_yaml, resolve
 
 
@@ -76,6 +77,8 @@ def test_the_toy_run_writes_every_output(toy):
     assert all((toy / name).stat().st_size for name in names)
     assert set(pd.read_csv(toy / "claims.csv")["claim"]) == set(config.claims)
     assert "no reproduction" in (toy / "report.html").read_text()
+    assert (toy / "manuscript.pdf").read_bytes().startswith(b"%PDF")
+    assert_each_claim_links_to_its_own_number(toy)
     jobs = json.loads((toy / "provenance.json").read_text())["jobs"]
     assert {job["stage"] for job in jobs} == {"corpus", "topics", "evaluate"}
 
@@ -131,7 +134,9 @@ def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     ranked = pd.read_csv(tmp_path / "study" / "tables" / "leaderboard.csv")
     assert ranked["kernel"].iloc[-1] == "majority"
     [kernel] = ranked["kernel"][ranked["recommended"]]
-    assert f"--kernel {kernel}" in (tmp_path / "study" / "train.txt").read_text()
+    command = (tmp_path / "study" / "train.txt").read_text().strip()
+    assert f"--kernel {kernel}" in command
+    assert command in (tmp_path / "study" / "report.html").read_text()
 
     config = tmp_path / "study" / "config.yaml"
     config.write_text(config.read_text().replace("Which method suits", "Edited title of"))

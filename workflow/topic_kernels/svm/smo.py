@@ -13,7 +13,8 @@ is beta = y * alpha and F = -y * grad f(alpha) = y - K beta, which spares the ca
 As in LibSVM, kernel rows are fetched on demand and cached in single precision, and ties go to the
 last index. Steps come in rounds. A round follows F in single precision, in loops without branches
 that compile to vector instructions. After it, F is brought up to date in double precision, and
-only that F decides whether the solution is optimal.
+only that F decides whether the solution is optimal. Variables that are settled at a bound are set
+aside, and a path ends once no variable is held by its upper bound, as a larger C changes nothing.
 """
 
 from typing import NamedTuple

@@ -3,6 +3,24 @@
 The state is a topic for each token, a cluster for each document, the global topic weights and
 three concentrations. Each step tallies the counts that it needs, in tables with spare room that
 are made again, larger, when they fill: neither topics nor clusters have a limit.
+
+With phi, tau and psi integrated out, and c_km tokens of topic m in cluster k, a sweep has these
+steps. Steps 4 and 5 take turns, one in each sweep.
+
+1. Draw each token's topic, in proportion to (c_km + v eps_m) times the word's predictive
+   probability under m. A new topic has odds v eps_new / V for V words, and breaks the rest of eps's
+   stick.
+2. Draw the table counts from the Antoniak distribution, then v and eta by auxiliary variables, and
+   then eps.
+3. Split and merge clusters, with the tokens' topics held.
+4. Draw each document's cluster, in proportion to the cluster's size (alpha for a new one), times
+   the Dirichlet-multinomial likelihoods of the document's tags and of its topic counts.
+5. Draw each document's cluster and topics together. A long document's topics were drawn to suit its
+   cluster, so step 4 seldom moves it. This step draws tau and psi from their posterior, picks a
+   cluster with the document's topics summed out, and redraws those topics if the document moved. It
+   neither opens nor closes a cluster or a topic.
+6. Split and merge clusters, redrawing the topics of the tokens that move.
+7. Draw alpha by an auxiliary variable.
 """
 
 import math

@@ -7,6 +7,7 @@ computes the same product with each document sent to the side that it is on.
 
 Two copies of one cluster can explain the same words by different topics, and then never merge while
 the topics are held. So a second form of the move also redraws the topics of the second side.
+Half of its attempts favour a very small side, which lets a large cluster absorb stray documents.
 """
 
 import math

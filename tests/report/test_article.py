@@ -1,0 +1,98 @@
+"""The article, typeset from invented scores and read back from its PDF."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.report.pages import OWN, reported
+from topic_kernels.errors import InputError
+from topic_kernels.report.article.manuscript import write_manuscript
+from topic_kernels.report.page.findings import findings
+from topic_kernels.report.page.prose import Prose
+from topic_kernels.study.config import resolve
+from topic_kernels.study.schema.article import MENTION
+
+TYPST = '#panic("x") *bold* _a_ $x$ @nobody <label> // and \\ more'
+needs_reader = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs `pdftotext`")
+
+
+def typeset(layout):
+    path = Path(layout.run, "manuscript.pdf")
+    write_manuscript(*layout.jobs["manuscript"], path)
+    return path
+
+
+def letters(text):
+    """Without what typesetting changes: spaces, hyphens, quotes and the pages' numbers."""
+    return re.sub(r"\n\d+\n\f|[\s\u00ad'’-]", "", text)
+
+
+def printed(path):
+    command = ["pdftotext", "-raw", "-enc", "UTF-8", path, "-"]
+    return letters(subprocess.run(command, capture_output=True, check=True).stdout.decode())
+
+
+def own_article(*paragraphs, show=()):
+    section = {"title": "All", "paragraphs": list(paragraphs), "show": list(show)}
+    return {"article": {"title": "Mine", "author": "The project", "sections": [section]}}
+
+
+@needs_reader
+def test_it_has_the_reports_findings_every_claim_and_every_paragraph(papers):
+    text, (config, _, results, _) = printed(typeset(papers)), papers.jobs["manuscript"]
+    for finding in findings(Prose(config, results)):
+        assert letters(finding.question + finding.answer + finding.text) in text
+    for claim in config.claims.values():
+        assert claim.family != "main" or letters(claim.statement) in text
+    for section in config.article.sections:
+        for paragraph in filter(lambda one: isinstance(one, str), section.paragraphs):
+            longest = max(re.split(r"\{\w+\}|@[\w-]+", paragraph), key=len)
+            assert letters(longest)[:40] in text
+
+
+def test_the_same_run_gives_the_same_file(papers):
+    assert typeset(papers).read_bytes() == typeset(papers).read_bytes()
+
+
+def test_every_source_is_cited_and_no_number_is_typed(papers):
+    article = papers.plan.config.article
+    paragraphs = [one for section in article.sections for one in section.paragraphs]
+    prose = " ".join([article.summary, *(one for one in paragraphs if isinstance(one, str))])
+    sources = re.findall(r"^(\w+):", Path(papers.bibliography).read_text("utf-8"), re.MULTILINE)
+    assert set(sources) <= set(MENTION.findall(prose))
+    names = r"\{\w+\}|@[\w-]+|MC2|R8|Banking77|20 Newsgroups|Reuters-21578|σ²"
+    assert not re.findall(r"\d", re.sub(names, "", prose))
+
+
+@needs_reader
+def test_a_run_without_findings_says_so_and_its_text_stays_text(tmp_path):
+    config = OWN | {"notice": TYPST, "datasets": {"d": {"loader": "planted", "title": TYPST}}}
+    layout = reported(config | own_article("See @table-ranks.", show=["table-ranks"]), tmp_path)
+    text = printed(typeset(layout))
+    assert "Thisrunhasnofindings." in text
+    assert "SeeTable1." in text
+    assert text.count(letters(TYPST)) == 2
+
+
+@needs_reader
+def test_a_paragraph_about_what_did_not_run_is_left_out(tmp_path):
+    tables = {"tables": {"later": OWN["tables"]["ranks"] | {"extra": True}}}
+    article = own_article("Kept.", "Dropped with @table-later.", show=["table-later"])
+    text = printed(typeset(reported(OWN | tables | article, tmp_path)))
+    assert ("Kept" in text, "Dropped" in text) == (True, False)
+
+
+def test_an_unknown_source_is_named_and_leaves_no_file(tmp_path):
+    layout = reported(OWN | own_article("As @nobody says."), tmp_path)
+    with pytest.raises(InputError, match="nobody"):
+        typeset(layout)
+    assert not list(Path(layout.run).glob("*.pdf"))
+
+
+@pytest.mark.parametrize("paragraph", ["It is {nothing}.", "See @table-ranks."])
+def test_a_name_that_leads_nowhere_is_refused_before_the_run(paragraph):
+    with pytest.raises(InputError, match=r"article\.sections\.0"):
+        resolve(OWN | own_article(paragraph))
