@@ -29,7 +29,7 @@ def runs(tmk, monkeypatch):
     Path("posts.csv").write_text("text,label,desk\n" + "".join(rows))
     found = []
 
-    def run_in(folder, cores):
+    def run_in(folder, cores, changes):
         with monkeypatch.context() as inside:
             inside.chdir(folder)
             entry = read_yaml(Path("config.yaml"))["datasets"]["data"]

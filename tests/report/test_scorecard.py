@@ -98,7 +98,7 @@ def test_the_page_names_the_weakest_class_and_each_threshold_reaches_its_accurac
     write_evaluation_page(tmp_path / "page.html", card, card.summary(), "model", "data")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "<dt>Weakest class</dt><dd>&#39;new&#39;" in page
-    found = re.findall(r'"row">(\d+)%</th>\s*<td class="number">([\d.]+)<', page)
+    found = re.findall(r'"row" class="">(\d+)%</th>\s*<td class="number">([\d.]+)<', page)
     assert [wanted for wanted, _ in found] == ["90", "95", "99"]
     for wanted, least in found:
         kept, more = (corpus.labels.labelled & (confidence >= float(least) - x) for x in (0, 0.01))

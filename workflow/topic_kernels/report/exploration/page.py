@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.arrays import Floats, Indices
-from topic_kernels.corpus import UNLABELLED
+from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.progress import progress
 from topic_kernels.report.exploration.geometry import FEWEST_MAPPED, lay_out
 from topic_kernels.report.exploration.survey import HANDFUL, SAME_TOPIC, Survey, Topic, sample_of
@@ -70,7 +70,7 @@ def _held_rows(survey: Survey, mapped: Indices, seed: int) -> list[int]:
     rows = [*mapped.tolist(), *(row for topic in survey.topics for row in topic.typical)]
     room = MOST_CHARACTERS
     for row in np.random.default_rng(derive_seed(seed, "held")).permutation(survey.distinct):
-        room -= len(excerpt(survey.corpus, row, LONGEST_TEXT)) + NAME_LENGTH
+        room -= len(_text(survey.corpus, row)) + NAME_LENGTH
         if room < 0:
             break
         rows.append(int(row))
@@ -87,14 +87,20 @@ def _documents(survey: Survey, rows: list[int], classes: list[str]) -> list[dict
             "class": numbers.get(corpus.labels[row], 0),
             "topic": int(survey.proportions[row].argmax()) + 1,
             "share": round(100 * float(survey.proportions[row].max())),
-            "text": excerpt(corpus, row, LONGEST_TEXT),
+            "text": _text(corpus, row),
         }
         for row in rows
     ]
 
 
+def _text(corpus: Corpus, row: int) -> str:
+    text = excerpt(corpus, row) if corpus.texts is None else corpus.texts[row].strip()
+    return text[:LONGEST_TEXT] + "…" * (len(text) > LONGEST_TEXT)
+
+
 def _name(topic: Topic, words: int = 3) -> str:
-    return shortened(", ".join(topic.words[:words]), NAME_LENGTH) or "empty"
+    leading = [*dict.fromkeys([topic.signature, *topic.words])][:words]
+    return shortened(", ".join(leading), NAME_LENGTH) or "empty"
 
 
 def _by_class(survey: Survey, classes: list[str], in_all: int) -> Sheet:

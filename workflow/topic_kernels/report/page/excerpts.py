@@ -16,12 +16,12 @@ def shortened(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1] + "…"
 
 
-def excerpt(corpus: Corpus, row: int, length: int = EXCERPT_LENGTH) -> str:
+def excerpt(corpus: Corpus, row: int) -> str:
     """The start of a row's text; for counts, its commonest words; and for other numbers, ""."""
     if corpus.texts is not None:
-        return shortened(corpus.texts[row], length)
+        return shortened(corpus.texts[row], EXCERPT_LENGTH)
     if corpus.kind != "counts" or not corpus.vocabulary:
         return ""
     counts = sparse.csr_array(corpus.counted()[[row]])
     commonest = counts.indices[np.argsort(-counts.data, kind="stable")[:COUNTED_WORDS]]
-    return shortened(", ".join(corpus.vocabulary[word] for word in commonest), length)
+    return shortened(", ".join(corpus.vocabulary[word] for word in commonest), EXCERPT_LENGTH)

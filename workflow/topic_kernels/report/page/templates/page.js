@@ -28,7 +28,7 @@ function sayWhatIsHidden(box) {
   const { bottom } = box.getBoundingClientRect();
   const rows = [...box.querySelectorAll("tbody tr:not(.band)")];
   const below = rows.filter((row) => row.getBoundingClientRect().bottom > bottom + 1).length;
-  const beside = box.scrollWidth - box.clientWidth - box.scrollLeft > 1;
+  const beside = box.scrollWidth - box.clientWidth - box.scrollLeft > 8; // more than a cell's padding
   const cues = [below && `↓ ${below} more ${below > 1 ? "rows" : "row"}`, beside && "→ more columns"];
   box.nextElementSibling.textContent = cues.filter(Boolean).join("\u2003");
 }
