@@ -479,9 +479,12 @@ tables:
         all-words/naive-bayes: Naive Bayes
   benchmark-times:
     <<: *benchmark
-    title: The time to fit each classifier to the benchmarks
-    caption: The time to make the features, which are the topics, the counts and any embeddings, is not included.
-    measure: fit_seconds
+    title: The time that each method takes on the benchmarks
+    caption: >-
+      This is the CPU time to fit the topics, to make every feature of the training and the test documents, to
+      fit the classifier and to predict. Reading the files is left out.
+    measure: total_seconds
+    also_published: []
   multi-label:
     kind: scores
     title: Several labels for a document

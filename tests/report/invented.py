@@ -70,6 +70,7 @@ def stored_run(given, folder):
     grid["score"] = 0.5 + 0.03 * grid["C"] - 0.05 * grid["setting"]
     surfaces = scores.dropna(subset="cv_score")[KEY].merge(grid.assign(converged=True), how="cross")
     costs = scores[KEY].assign(fit_seconds=2.0, test_seconds=1.0, train_cpu_seconds=0.01)
+    costs["total_seconds"] = 4.0
     evidence = pd.DataFrame(map(_evidence, scores.pop("sampling"), scores["accuracy"]))
     write_records(stored, evidence=[scores[KEY].join(evidence)])
     write_records(stored, scores=[scores], costs=[costs], surfaces=[surfaces])

@@ -186,6 +186,14 @@ def test_the_measures_are_scikit_learns():
     assert found["balanced_accuracy"] == pytest.approx(recall)
 
 
+def test_the_total_time_includes_the_topics_that_a_method_reads(corpus):
+    plan = plan_of(kernels=["tmk", "tfidf-linear"], tunings=["tuned"], topics_see_test=True)
+    [fit] = (topics.fit(job, corpus) for job in plan.topics.values())
+    job = plan.evaluations[JOB]
+    records = evaluation.evaluate(job, corpus, lambda _: fit, dict, seconds_of_fit=lambda _: 1e6)
+    assert (records.tables["costs"]["total_seconds"] // 1e6).tolist() == [1, 0, 1, 0]
+
+
 def test_a_fit_to_other_documents_is_refused(corpus):
     plan = plan_of(topics_see_test=True)
     fit = topics.fit(plan.topics["toy/lda"], corpus.take(range(len(corpus))[::-1]))

@@ -84,3 +84,11 @@ def test_a_given_split_tests_every_labelled_row_and_trains_on_no_empty_one():
 def test_too_few_documents_are_refused_by_name_and_count(sizes, sampling, message):
     with pytest.raises(InputError, match=message):
         next(make_splits(task_of(sizes), sampling, 0))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_large_groups_of_repeats_neither_swell_nor_fill_the_training_set(seed):
+    task = task_of([60, 60, 60])
+    task.groups[40:80], task.groups[120:150] = 40, 120
+    for split in make_splits(task, TOTAL, seed):
+        assert len(np.unique(task.groups[split.train])) == len(split.train) == 30

@@ -74,7 +74,7 @@ def _stratified(
     _require(n_folds, classes, codes[sample], "sampled row(s)", "Raise search_rows or memory_gb.")
     names = sample if groups is None else np.asarray(groups)[sample]
     group_of = pd.factorize(names, use_na_sentinel=False)[0]
-    labels = codes[sample[np.unique(group_of, return_index=True)[1]]]
+    labels = np.unique([codes[sample], group_of], axis=1)[0]  # a group can span classes
     _require(n_folds, classes, labels, "distinct group(s)", "Add different rows, or lower cv.")
     fold_of = deal_evenly(codes[sample], group_of, n_folds, seed)
     held_out = [fold_of == fold for fold in range(n_folds)]

@@ -91,5 +91,6 @@ MEASURES = {
         "Solver's CPU time", "ms", 3, None, False, published_unit="s", is_time=True
     ),
     "fit_seconds": Measure("Training time", "CPU s", 0, None, False, is_time=True),
+    "total_seconds": Measure("Time in all", "CPU s", 0, None, False, is_time=True),
     "test_seconds": Measure("Testing time", "CPU s", 0, None, False, is_time=True),
 }

@@ -37,6 +37,7 @@ def evaluate(
     open_fit: Callable[[str], TopicFit],
     open_records: Callable[[str], Records],
     earlier: Callable[[dict[str, Any], SplitJob, int], Outcome | None] = lambda *_: None,
+    seconds_of_fit: Callable[[str], float] = lambda _: 0.0,
 ) -> Records:
     """Carry out a job of the plan.
 
@@ -44,6 +45,7 @@ def evaluate(
         open_fit: gives a topic model by its key in the plan.
         open_records: gives the records of an earlier job, which has made some of the same fits.
         earlier: gives what this job found before for a key, split and arm, if it still holds.
+        seconds_of_fit: gives the CPU time that a topic model took, by its key.
     """
     run, trial, lenders = job.run, _Trial(job, corpus), cache(open_records)
     outcomes: dict[tuple[Any, ...], Outcome] = {}
@@ -61,6 +63,8 @@ def evaluate(
             else:
                 chain = planned.chain if recipe.topic_models else None
                 outcome = trial.outcome(named, recipe, split, chain, features, share)
+                fits = (planned.fits[name] for name in recipe.topic_models)
+                outcome.costs["total_seconds"] += sum(map(seconds_of_fit, fits))
                 print(*named.values(), f"{outcome.costs['fit_seconds']:.2f} s", flush=True)
             outcomes[split.size, split.number, place] = outcome
     order = product(job.splits, range(len(run.arms)))
@@ -81,6 +85,7 @@ class _Trial:
         kind, test_only = job.run.sampling.kind, not job.run.topics_see_test
         self.pool = Pool.of(self.task, kind, job.seed, job.run.evidence_rows, test_only)
         self.ids = np.array(self.corpus.ids, dtype=object)
+        self.seconds_of_view: dict[str, float] = {}
 
     @cached_property
     def copies(self) -> Indices:
@@ -131,7 +136,12 @@ class _Trial:
     ) -> Outcome:
         """Fit one method to a split's training rows, and test it on the others."""
         run, task = self.job.run, self.task
-        dimension = sum(one.rows(features).shape[1] for one in recipe.inputs)
+        dimension = 0
+        for one in recipe.inputs:  # a view is made once, and counts for every method that reads it
+            began = time.process_time()
+            dimension += one.rows(features).shape[1]
+            earlier = self.seconds_of_view.get(one.features, 0.0)
+            self.seconds_of_view[one.features] = max(earlier, time.process_time() - began)
         seed, tuned = (
             search_seed(self.job.seed, run.dataset, split.number),
             key["tuning"] == "tuned",
@@ -143,6 +153,8 @@ class _Trial:
         fitted = time.process_time()
         predicted, margins = method.answer(features, split.test, share)
         costs = {"fit_seconds": fitted - began, "test_seconds": time.process_time() - fitted}
+        views = {one.features for one in recipe.inputs}
+        costs["total_seconds"] = sum(costs.values()) + sum(self.seconds_of_view[v] for v in views)
 
         held_out = self.pool.held_out(split)
         answers = np.empty(len(self.corpus), dtype=object)

@@ -151,12 +151,15 @@ def _fold_sides(task: Task, order: Indices, number: int, folds: int) -> Array:
 
 
 def _reunite_repeats(task: Task, sides: Array, order: Indices) -> None:
-    """Swap each repeat that strays from its document with an unrepeated row of its class."""
+    """Swap each repeat that strays from its document with an unrepeated row of its class.
+
+    A group that would crowd its class's other rows out of training is tested instead.
+    """
     unrepeated = order[np.bincount(task.groups)[task.groups[order]] == 1]
     strata = task.labels.strata()
     for group in np.intersect1d(task.groups[sides == TRAIN], task.groups[sides == TEST]):
         rows = order[(task.groups[order] == group) & (sides[order] != UNUSED)]
-        home = sides[rows[0]]
+        home = TEST if _crowds(rows, unrepeated, sides, strata) else sides[rows[0]]
         for stray in rows[sides[rows] != home]:
             classmates = unrepeated[strata[unrepeated] == strata[stray]]
             spare = [*classmates[sides[classmates] == UNUSED][:1]]
@@ -165,3 +168,17 @@ def _reunite_repeats(task: Task, sides: Array, order: Indices) -> None:
                 sides[[stray, partners[0]]] = sides[[partners[0], stray]]
             else:
                 sides[stray] = home
+
+
+def _crowds(rows: Indices, unrepeated: Indices, sides: Array, strata: Array) -> bool:
+    """Whether, with no row spare, they would take over a third of a class's places in training.
+
+    So they do if more of them must move there than unrepeated rows can make way.
+    """
+    for name in np.unique(strata[rows]):
+        own, its = sides[strata == name], sides[rows[strata[rows] == name]]
+        room = (sides[unrepeated[strata[unrepeated] == name]] == TRAIN).sum()
+        is_large = 3 * len(its) > (own == TRAIN).sum() or (its == TEST).sum() > room
+        if is_large and (own != UNUSED).all():
+            return True
+    return False

@@ -59,7 +59,7 @@ Measure = Literal[
     Score, "accuracy_on_new_rows",
     "error", "cv_score", "grid_average", "grid_deviation", "min_eigenvalue",
     "kernel_evaluations", "support_vectors", "vc_estimate", "radius_margin_bound", "loo_bound",
-    "train_cpu_seconds", "fit_seconds", "test_seconds",
+    "train_cpu_seconds", "fit_seconds", "test_seconds", "total_seconds",
 ]  # fmt: skip
 # By column, the value wanted or a list of values. A list of selections picks their union.
 Selection = dict[Column, str | int | Several[str | int]]

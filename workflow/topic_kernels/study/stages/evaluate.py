@@ -1,6 +1,7 @@
 """Score one run of an experiment."""
 
 from topic_kernels import storage
+from topic_kernels.files import read_json
 from topic_kernels.study.corpora import open_corpus
 from topic_kernels.study.earlier_fits import EarlierFits
 from topic_kernels.study.evaluation import evaluate
@@ -17,6 +18,7 @@ def run(folder: RunFolder, job: EvaluationJob, code: list[str]) -> None:
         open_fit=lambda key: storage.load(folder.fit(key), "topic model"),
         open_records=lambda key: Records.read(folder.evaluation(key)),
         earlier=earlier.outcome,
+        seconds_of_fit=lambda key: read_json(folder.fit_summary(key))["seconds"],
     )
     records.write(folder.evaluation(job.key))
     earlier.keep()

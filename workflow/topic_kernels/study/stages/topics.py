@@ -1,5 +1,6 @@
 """Fit one chain of a topic model to one corpus."""
 
+import time
 from dataclasses import replace
 
 from topic_kernels import storage
@@ -19,10 +20,11 @@ def run(folder: RunFolder, job: TopicJob) -> None:
     for splitting in job.splittings:  # a class that is too small is refused before the fit
         task = replace(splitting, repeats=False).task_of(corpus)  # sizes need no search for repeats
         check_sizes(task, splitting.sampling)
+    rows, began = rows_to_fit(job, corpus), time.process_time()
     fitted = fit(job, corpus)
+    facts = {"seed": _seed(job), "seconds": round(time.process_time() - began, 2)}
     storage.save(folder.fit(job.key), "topic model", fitted)
-    summary = summarise(fitted, corpus, rows_to_fit(job, corpus))
-    write_json(folder.fit_summary(job.key), summary | {"seed": _seed(job)})
+    write_json(folder.fit_summary(job.key), summarise(fitted, corpus, rows) | facts)
 
 
 def fit(job: TopicJob, corpus: Corpus) -> TopicFit:
