@@ -6,10 +6,11 @@ article:
   bibliography: config/bibliography.yaml
   summary: >-
     A topic model reduces a document to a short vector, and a support vector machine can classify it
-    from there. We replicate two works on the kernel that such a machine should use: a paper by Nguyen,
-    Phung and Venkatesh @nguyen2015, and slides by Chandalia and Beal @chandalia2006. We ask two separate
-    questions of each. Do its numbers come out again, and do its conclusions hold? Both works leave
-    choices open, so we answer under every reading of them that we could afford to run.
+    from there. We replicate two works on the kernel that such a machine should use. A paper by Nguyen,
+    Phung and Venkatesh @nguyen2015 proposes the Topic Model Kernel (TMK), and slides by Chandalia and Beal
+    @chandalia2006 propose a gradient that we call the gamma score. We ask two separate questions of each. Do its numbers come out again, and do its conclusions hold? Both works leave
+    choices open, so we answer under every reading of them that we could afford to run. We then try TMK
+    on new corpora, and on an ensemble of topic models, whose rivals include latent semantic analysis (LSA).
 
   sections:
     - title: The two works
@@ -19,7 +20,7 @@ article:
           allocation (LDA) @blei2003, from the hierarchical Dirichlet process (HDP) @teh2006, or from
           multilevel clustering with context (MC2) @nguyen2014. Proportions are a probability
           distribution, so the authors compare two documents p and q by their Jensen–Shannon divergence,
-          whose square root is a metric @endres2003. Their Topic Model Kernel (TMK) is
+          whose square root is a metric @endres2003. Their kernel is
         - formula: >-
             k(p, q) = exp(-"JS"(p, q) / sigma^2), quad
             "JS"(p, q) = H((p + q) / 2) - (H(p) + H(q)) / 2,
@@ -134,7 +135,8 @@ article:
           LDA @asuncion2009, with a chain for each split. @table-new-data has the accuracies.
         - >-
           That TMK beats the four baselines {new_data}. That it is within one point of Hellinger's kernel
-          {new_hellinger}. @figure-new-data-ranks ranks the kernels over the old and the new data
+          {new_hellinger}. Against the Fisher kernel of LDA, about which we had made no claim, it
+          {new_fisher}. @figure-new-data-ranks ranks the kernels over the old and the new data
           together, by the method of Demšar @demsar2006.
         - >-
           These comparisons are between kernels on topics. A practitioner also wants to know how topics
@@ -155,7 +157,8 @@ article:
         - >-
           Our tests, our intervals and our list of readings were chosen with earlier results in view. We
           then committed them and ran everything with a seed that had never been tried. That guards against
-          a lucky seed, but not against choices that suit these corpora. Our default classifier was developed
+          a lucky seed, but not against choices that suit these corpora. One term of the intervals, for
+          the luck of the classes' shares, was added after that run. Our default classifier was developed
           on the training sets of the six new corpora.
         - >-
           Our topic chains are as long as the paper's, which does not ensure that they have converged. Times

@@ -35,7 +35,9 @@ report:
       see: [specification-default]
     - question: Does tuned TMK win on six standard corpora that the paper did not use?
       answer: new_data
-      sentences: ["That it beats all four baselines {new_data}."]
+      sentences:
+        - That it beats all four baselines {new_data}.
+        - Against the Fisher kernel of LDA, it {new_fisher}.
       see: [new-data, new-data-ranks]
     - question: Does another kernel for distributions do as well?
       answer: hellinger
@@ -63,6 +65,13 @@ report:
 
   numbers:
     tolerance: {setting: tolerance.points}
+
+  leads:
+    new_fisher:
+      title: Tuned TMK against the tuned Fisher kernel of LDA
+      experiments: [new-data]
+      a: {kernel: tmk}
+      b: {kernel: fisher}
 
   reproduced:
     as_written: {where: &tables {experiment: [table1, table2, table3]}, reading: as-written}
@@ -124,8 +133,8 @@ figures:
     title: TMK's lead over the best of the four baselines, as written
     caption: >-
       Lines are 95% intervals on all held-out documents, and a dot is hollow if its interval includes
-      zero. This is the lead over the most accurate baseline, and on NUS-WIDE with tags alone. A verdict
-      rests on its least sure comparison, which can be another.
+      zero. Each lead is over the most accurate baseline, which is named. A verdict rests on its least sure
+      comparison, so its number can be another. NUS-WIDE has MC2's features with tags.
     experiments: &main [table1, table2, table3, figure8]
     leads:
       - &lead

@@ -4,7 +4,7 @@ choices:
   form:
     title: TMK's form
     options:
-      equation-2: {title: equation 2}
+      equation-2: {title: the paper's equation 2}
       square-root:
         title: square root
         where: &tmk

@@ -27,7 +27,7 @@ tables:
     kind: reproduced
     title: How many of the published numbers reproduce
     caption: >-
-      Only numbers on real data count, so Table 5 is left out. The slides' costs depend on the solver
+      Only numbers on real data count, so the paper's Table 5 is left out. The slides' costs depend on the solver
       and the machine, and are left out here too. The authors released no program for the slides.
     view: counts
     experiments: [table1, table2, table3, table4, fisher]

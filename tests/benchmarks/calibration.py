@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from tests.benchmarks.posts import all_posts
-from tests.benchmarks.tasks import stories
+from tests.benchmarks.texts import stories
 
 TRAINING_ROWS, TEST_ROWS = 2000, 4000
 LARGEST_ERROR = 0.05
@@ -50,6 +50,6 @@ if __name__ == "__main__":
     print("| Corpus | Method | Accuracy (%) | Calibration error |\n|---|---|--:|--:|")
     found = [
         *errors("Reddit (stand-in)", all_posts()[["text", "category"]]),
-        *errors("Reuters", pd.DataFrame(stories("stories"), columns=["text", "category"])),
+        *errors("Reuters", pd.DataFrame(stories(), columns=["text", "category"])),
     ]
     sys.exit(int(max(found) > LARGEST_ERROR))

@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from tests.benchmarks.tasks import reddit, shuffled, stories
+from tests.benchmarks.texts import reddit, shuffled, stories
 from tests.model.labelling import intervals, label_rounds, score_on, with_seed
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
@@ -16,8 +16,8 @@ from topic_kernels.model.rounds import Learner
 
 DOCUMENTS = 2000
 CORPORA = {
-    "Reuters stories": lambda: stories("stories"),
-    "Reddit posts, unequal classes": lambda: reddit("posts", slice(2, None, 12), skew=0.65),
+    "Reuters stories": stories,
+    "Reddit posts, unequal classes": lambda: reddit(slice(2, None, 12), skew=0.65),
 }
 AS_SUGGESTED = [(150, 75), (150, 75)]
 UNCERTAIN, RANDOM = [(100, 100), *[(50, 0)] * 4], [(300, 300)]

@@ -49,7 +49,7 @@ def assert_each_claim_links_to_its_own_number(run):
         effect, interval = re.search("<b>(.*?)</b><small>(.*?)</small>", summary).groups()
         target = re.search('href="#([^"]+)"', summary)[1]
         evidence = re.search(f'id="{target}">(.*?)</tbody>', page, re.DOTALL)[1]
-        name, _, _, *shown, _ = re.findall(r'strong">(.*?)<', evidence)
+        name, *shown, _, _, _ = re.findall(r'strong">(.*?)<', evidence)
         assert (html.unescape(name), shown) == (claim.deciding, [effect, interval])
         number = float(effect.split()[0].rstrip("†").replace("−", "-").replace(",", ""))
         if "points" in effect:

@@ -6,14 +6,17 @@
 #set page(paper: "a4", margin: (x: 2.3cm, y: 2.2cm), numbering: "1")
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", region: "gb")
 #set par(justify: true, leading: 0.6em, spacing: 0.95em)
+#set table.cell(breakable: false)
 #set heading(numbering: "1")
 #set math.equation(numbering: "(1)")
 #show heading: set text(size: 12.5pt, fill: accent)
 #show heading: set block(above: 1.5em, below: 0.8em)
 #show figure.where(kind: table): set figure.caption(position: top)
-#show figure.caption: it => align(left, text(size: 9pt)[
+// A long table does not float, and runs on over the page.
+#show figure.where(kind: table, placement: none): set block(breakable: true)
+#show figure.caption: it => block(sticky: true, align(left, text(size: 9pt)[
   #strong[#it.supplement #context it.counter.display().] #it.body
-])
+]))
 
 #let prose(pieces) = for (kind, piece) in pieces {
   if kind == "text" {
@@ -34,29 +37,40 @@
   parts.filter(part => part != none).map(part => if is-number { box(part) } else { part }).join(" ")
 }
 
-// Where a table has several labels, the first is said once for each block of rows.
+// Where a table has several labels, the first becomes a band across it, which saves a column.
+#let banded(sheet) = if sheet.labels > 1 { 1 } else { 0 }
+
 #let rows-of(sheet) = for (number, row) in sheet.rows.enumerate() {
-  let repeats = sheet.labels > 1 and number > 0 and row.first() == sheet.rows.at(number - 1).first()
-  if sheet.labels > 1 and number > 0 and not repeats { (table.hline(stroke: 0.3pt),) }
-  for (place, (one, column)) in row.zip(sheet.columns).enumerate() {
-    (if place == 0 and repeats [] else { cell(one, column.numeric) },)
+  if banded(sheet) == 1 and (number == 0 or row.first() != sheet.rows.at(number - 1).first()) {
+    (table.cell(colspan: row.len() - 1, fill: luma(240), plain(row.first().text)),)
   }
+  row.zip(sheet.columns).slice(banded(sheet)).map(((one, column)) => cell(one, column.numeric))
 }
 
+// Columns of sentences share the room that the others leave, by their length.
+#let widths-of(sheet) = range(banded(sheet), sheet.columns.len()).map(place => {
+  let lengths = sheet.rows.map(row => row.at(place).text.len())
+  if calc.max(0, ..lengths) > 45 { calc.sqrt(lengths.sum()) * 1fr } else { auto }
+})
+
 #let tabulate(sheet) = {
-  set text(size: calc.min(8.8, 960 / sheet.characters) * 1pt, hyphenate: false)
+  let columns = sheet.columns.slice(banded(sheet))
+  set text(size: calc.min(8.5, 760 / sheet.characters) * 1pt, hyphenate: false)
   set par(justify: false, leading: 0.45em)
   table(
-    columns: sheet.columns.len(),
-    align: sheet.columns.map(column => top + if column.numeric { right } else { left }),
+    columns: widths-of(sheet),
+    align: columns.map(column => top + if column.numeric { right } else { left }),
     stroke: none,
     inset: (x: 0.45em, y: 0.36em),
     table.hline(stroke: 0.7pt),
     table.header(
-      ..sheet.groups.map(((name, span)) => table.cell(
-        colspan: span, align: center, stroke: if name != "" { (bottom: 0.3pt) }, name,
+      ..sheet.groups.enumerate().map(((place, (name, span))) => table.cell(
+        colspan: span - if place == 0 { banded(sheet) } else { 0 },
+        align: center,
+        stroke: if name != "" { (bottom: 0.3pt) },
+        name,
       )),
-      ..sheet.columns.map(column => emph(plain(column.name))),
+      ..columns.map(column => emph(plain(column.name))),
     ),
     table.hline(stroke: 0.4pt),
     ..rows-of(sheet),
@@ -64,10 +78,12 @@
   )
 }
 
+#let floats(one) = "sheet" not in one or one.sheet.rows.len() <= 20
+
 #let exhibit(one) = [#figure(
   if "sheet" in one { tabulate(one.sheet) } else { image(one.id + ".pdf") },
   caption: [#strong(plain(one.title + ".")) #plain(one.caption)],
-  placement: auto,
+  placement: if floats(one) { auto },
 )#label(one.id)]
 
 #block(below: 1.4em)[
@@ -94,11 +110,14 @@
 
 #for section in article.sections {
   heading(plain(section.title))
-  for pieces in section.paragraphs { prose(pieces) + parbreak() }
-  section.exhibits.map(exhibit).join()
+  for (number, pieces) in section.paragraphs.enumerate() {
+    prose(pieces) + parbreak()
+    if number == 0 { section.exhibits.filter(floats).map(exhibit).join() }
+  }
+  section.exhibits.filter(one => not floats(one) or section.paragraphs == ()).map(exhibit).join()
 }
 
-#text(size: 9pt)[Every number, table and figure here is drawn from one run, whose master seed is #article.seed.]
+#text(size: 9pt)[Every number, table and figure here is drawn from the scores of a run with the master seed #article.seed.]
 
 #if article.bibliography != none {
   place.flush()

@@ -5,13 +5,13 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from topic_kernels.report.convergence import MARK
-from topic_kernels.report.figures.canvas import INK, VERDICT_COLOURS, lettered
+from topic_kernels.report.figures.canvas import INK, MUTED, VERDICT_COLOURS, lettered
 from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.leads import ACCURACY, find_leads
 from topic_kernels.report.results import Results
 from topic_kernels.study.schema.figures import LeadsFigure
 
-_WIDTH, _ROW = 3.7, 0.19  # inches: one column of a journal, or the side of the report's findings
+_WIDTH, _ROW = 3.9, 0.19  # inches: one column of a journal, or the side of the report's findings
 _COLOURS = dict(zip(("ahead", "behind", "level"), VERDICT_COLOURS.values(), strict=True))
 
 
@@ -29,8 +29,10 @@ def leads(entry: LeadsFigure, results: Results) -> Figure:
             face = "white" if lead.side == "level" else colour
             panel.plot(100 * lead.size, place, "o", color=colour, markerfacecolor=face)
             size = ACCURACY.number(lead.size, signed=True) + lead.mark
-            beside: dict[str, Any] = {"ha": "right", "va": "center", "fontsize": 7.5}
-            panel.text(1.18, place, size, transform=panel.get_yaxis_transform(), **beside)
+            beside: dict[str, Any] = {"xycoords": panel.get_yaxis_transform(), "va": "center"}
+            beside |= {"textcoords": "offset points", "fontsize": 7.5}
+            panel.annotate(size, (1, place), (27, 0), ha="right", **beside)
+            panel.annotate(fitted(lead.rival, 7.5, 0.7), (1, place), (31, 0), color=MUTED, **beside)
         names = [fitted(lead.dataset, 7.5, 1.5) for lead in own]
         panel.set_yticks(range(len(own)), names, fontsize=7.5)
         panel.set_ylim(len(own) - 0.4, -0.6)

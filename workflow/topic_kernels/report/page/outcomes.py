@@ -23,13 +23,14 @@ def claims_of(group: VerdictGroup, results: Results) -> list[pd.Series]:
 
 def answer(group: VerdictGroup, results: Results) -> str:
     """The answer to the question whether the claims are true. Other readings count, if any ran."""
-    outcomes = {
+    outcomes = [
         results.claims.at[name, "across_readings"]
         if group.across_readings
         else _AS_ANSWER[results.claims.at[name, "verdict"]]
         for name in group.claims
         if name in results.claims.index
-    }
+    ]
+    some = "Mostly." if 2 * outcomes.count("holds") > len(outcomes) else "On some data."
     if "depends" in outcomes:
         return "That depends on the reading."
     return {
@@ -37,7 +38,7 @@ def answer(group: VerdictGroup, results: Results) -> str:
         frozenset({"holds"}): "Yes.",
         frozenset({"fails"}): "No.",
         frozenset({"undecided"}): "This run cannot tell.",
-        frozenset({"holds", "undecided"}): "On some data.",
+        frozenset({"holds", "undecided"}): some,
         frozenset({"fails", "undecided"}): "Not everywhere.",
     }.get(frozenset(outcomes), "That depends on the data.")
 

@@ -87,14 +87,14 @@ def claim_in_words(one: Judgement, results: Results) -> dict[str, Any]:
 
 def _evidence(claims: list[dict[str, Any]]) -> Sheet:
     """A block for each claim, with a row for each of its comparisons."""
-    shown = ("name", "first", "second", "effect", "interval", "agreeing")
+    shown = ("name", "effect", "interval", "first", "second", "agreeing")
     rows = [
         [Cell(claim["words"], anchor=f"evidence-{claim['name']}")]
         + [Cell(one[key], strong=one["decides"]) for key in shown]
         for claim in claims
         for one in claim["comparisons"]
     ]
-    headings = ("First method", "Second method", "Effect", "95% interval", "True in")
+    headings = ("Effect", "95% interval", "First method", "Second method", "True in")
     effects = (one["effect"] for claim in claims for one in claim["comparisons"])
     is_marked = any(convergence.MARK in effect for effect in effects)
     notes = _HOW_TO_READ, convergence.NOTE * is_marked
