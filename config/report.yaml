@@ -12,7 +12,7 @@ report:
         which are small. Findings, verdicts and tables of differences use all held-out documents, so a
         method can have two scores. Each caption says which documents it scores.
       show: [headline, figure1, figure2, eigenvalues]
-      fold: [eigenvalues]
+      fold: [figure1, figure2, eigenvalues]
     - title: What reproduces, and under which reading
       text: >-
         Both works leave choices open, and a reading is one way to make them. As written, we follow the
@@ -26,11 +26,13 @@ report:
         The paper's section 4.1 classifies blog posts and news. The authors released some of their
         LiveJournal features but none of the text, so Reddit stands in wherever topics must be fitted.
       show: [figure3, figure4, figure5a, figure5b, table1]
+      fold: [figure3, figure4]
     - title: HDP features
       text: >-
         The paper's section 4.1.3 classifies photographs. The tags of a photograph's regions serve as
         its words.
       show: [figure6, figure7, table2]
+      fold: [figure6, figure7]
     - title: MC2 features
       text: >-
         The paper's section 4.2 uses multilevel clustering with context (MC2). It learns topics from
@@ -40,6 +42,7 @@ report:
     - title: Raw pixels
       text: The paper's section 4.3 tries TMK on data that no topic model made.
       show: [figure9, table3]
+      fold: [figure9]
     - title: Robustness to parameters
       text: The paper's section 4.4 asks how much accuracy is lost away from the best parameters.
       show: [figure10, table4, figure11]

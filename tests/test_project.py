@@ -62,7 +62,7 @@ def test_the_public_names_load_neither_snakemake_nor_matplotlib():
 
 
 def test_the_numbers_in_the_docs_are_the_references():
-    assert "<!-- quote headline -->" in (PROJECT / "README.md").read_text()
+    assert "<!-- quote benchmark -->" in (PROJECT / "README.md").read_text()
     for page in quoting_pages(PROJECT):
         text = page.read_text()
         assert text == with_current_quotations(text, REFERENCE), "run `make reference`"

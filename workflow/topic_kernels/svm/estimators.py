@@ -252,7 +252,8 @@ class KernelSVCCV(_KernelClassifier):
         cv: a number of shuffled, stratified folds, a splitter, or (train, test) index pairs.
         scoring: "accuracy", "balanced_accuracy" or "f1_macro".
         solver: "smo" or "libsvm", for the search.
-        search_rows: search on a stratified sample of at most this many rows.
+        search_rows: search on a stratified sample of at most this many rows, with ten of each
+            class where there is room. The final fit uses every row.
         kernel_params: kernel parameters to hold fixed. The other arguments are `KernelSVC`'s.
 
     Attributes:

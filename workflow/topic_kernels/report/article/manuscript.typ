@@ -83,7 +83,7 @@
 #let exhibit(one) = [#figure(
   if "sheet" in one { tabulate(one.sheet) } else { image(one.id + ".pdf") },
   caption: [#strong(plain(one.title + ".")) #plain(one.caption)],
-  placement: if floats(one) { auto },
+  placement: if "sheet" in one and one.sheet.rows.len() < 10 { bottom } else if floats(one) { auto },
 )#label(one.id)]
 
 #block(below: 1.4em)[
