@@ -18,6 +18,7 @@ import yaml
 from topic_kernels.study.config import PROJECT, merged
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--configfile", "small.yaml", "--nocolor"]
+SNAKEMAKE += ["--max-jobs-per-timespan", "100/1s"]  # the profile's longer span delays each exit
 STUDY = {
     "results": "my results",
     "datasets": {"toy": {"loader": "planted", "options": {"per_class": 30}}},

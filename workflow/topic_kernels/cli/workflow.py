@@ -91,6 +91,7 @@ def run_in(folder: Path, cores: int | None, changes: dict[str, Any]) -> None:
     began = time.time()
     write_text(folder / _CHANGES, yaml.safe_dump(changes))
     arguments = ["--configfile", "config.yaml", _CHANGES, "--cores", str(cores or "all")]
+    arguments += ["--max-jobs-per-timespan", "100/1s"]  # few jobs, so the exit need not wait
     with (
         _snakemake(
             arguments,
