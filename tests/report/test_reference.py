@@ -1,6 +1,7 @@
 import pytest
 
 from tests.report.invented import stored_run
+from topic_kernels.errors import InputError
 from topic_kernels.files import read_json, write_json
 from topic_kernels.report import provenance
 from topic_kernels.report.reference import store
@@ -49,3 +50,13 @@ def test_only_the_named_experiments_are_refreshed_and_each_has_its_commit(run_at
         assert ours["accuracy"].tolist() == theirs["accuracy"].tolist()
     made = read_json(reference / "provenance.json")["experiments"]
     assert {name: one["commit"] for name, one in made.items()} == {"one": "first", "two": "second"}
+
+
+def test_an_unfinished_run_leaves_the_reference_as_it_was(run_at, tmp_path):
+    reference, unfinished = tmp_path / "reference", run_at("second", protocol={"kernels": ["rbf"]})
+    store(run_at("first"), reference)
+    before = {path: path.read_bytes() for path in reference.rglob("*.*")}
+    (unfinished / "evidence.parquet").unlink()
+    with pytest.raises(InputError, match=r"evidence\.parquet is missing"):
+        store(unfinished, reference)
+    assert {path: path.read_bytes() for path in reference.rglob("*.*")} == before

@@ -3,6 +3,7 @@
 `make reference` calls `store`, redraws from what was stored, and then calls `publish`.
 """
 
+import json
 import re
 import shutil
 import sys
@@ -24,25 +25,30 @@ def store(run: Path, reference: Path) -> None:
     """
     record = read_json(run / "provenance.json")
     fits = record["seeds"].keys() - {"master"}
-    kept: dict[str, Any] = {}
+    tables = {name: [read_records([run], name)] for name in JOINED_RECORDS}
     if record["config"]["only"]:
         record, kept = _with_earlier(record, read_json(reference / "provenance.json"), reference)
+        for name, parts in tables.items():
+            earlier = read_records([reference], name)
+            parts.insert(0, earlier[earlier["experiment"].isin(kept)])
     else:
         for folder in ("datasets", "topics"):
             shutil.rmtree(reference / folder, ignore_errors=True)
-    for name in JOINED_RECORDS:
-        parts = [read_records([run], name)]
-        if kept:
-            earlier = read_records([reference], name)
-            parts.insert(0, earlier[earlier["experiment"].isin(kept)])
-        write_records(reference, **{name: parts})
+    write_records(reference, **tables)
     write_json(reference / "provenance.json", record)
     for fit in fits:
         whole = f"topics/{fit}.json"  # a model that never saw all rows is shown by its first split
-        _copy(run, reference, (whole if (run / whole).is_file() else f"topics/{fit}.*-0.json",))
+        for path in run.glob(whole if (run / whole).is_file() else f"topics/{fit}.*-0.json"):
+            _store_compactly(path, reference / path.relative_to(run))
     for path in run.glob("datasets/*.json"):
         summary = {key: value for key, value in read_json(path).items() if key != "samples"}
         write_json(reference / "datasets" / path.name, summary)
+
+
+def _store_compactly(summary: Path, target: Path) -> None:
+    """Indentation would be nearly half of a topic summary's size."""
+    compact = json.dumps(read_json(summary), ensure_ascii=False, separators=(",", ":"))
+    write_text(target, compact + "\n")
 
 
 def _with_earlier(
@@ -73,7 +79,10 @@ def _with_earlier(
 def publish(redrawn: Path, reference: Path) -> None:
     for folder in ("tables", "figures"):
         shutil.rmtree(reference / folder, ignore_errors=True)
-    _copy(redrawn, reference, DRAWN)
+    for path in (path for pattern in DRAWN for path in redrawn.glob(pattern)):
+        copy = reference / path.relative_to(redrawn)
+        copy.parent.mkdir(exist_ok=True)
+        shutil.copyfile(path, copy)
     for page in quoting_pages(Path()):
         write_text(page, with_current_quotations(page.read_text(encoding="utf-8"), reference))
 
@@ -95,13 +104,6 @@ def with_current_quotations(page: str, reference: Path) -> str:
         )
 
     return _QUOTATION.sub(quote, page)
-
-
-def _copy(source: Path, target: Path, patterns: tuple[str, ...]) -> None:
-    for path in (path for pattern in patterns for path in source.glob(pattern)):
-        copy = target / path.relative_to(source)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
 
 
 if __name__ == "__main__":
