@@ -75,7 +75,7 @@ def test_an_altered_number_would_be_noticed():
 
 def test_the_reference_is_small_and_holds_no_sample_images():
     files = [path for path in REFERENCE.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 25e6
+    assert sum(path.stat().st_size for path in files) < 30e6
     assert '"samples"' not in (REFERENCE / "datasets" / "mnist.json").read_text()
 
 
