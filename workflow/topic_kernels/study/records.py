@@ -33,7 +33,8 @@ def _read(path: Path) -> pd.DataFrame:
         raise InputError(f"{path} is missing. Finish the run that writes it.")
     if path.suffix == ".parquet":
         return pd.read_parquet(path)
-    return pd.read_csv(path, dtype=dict.fromkeys(_TEXT, str), keep_default_na=False, na_values=[""])
+    text = dict.fromkeys(_TEXT, str)
+    return pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""], low_memory=False)
 
 
 def _joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
