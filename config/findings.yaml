@@ -47,8 +47,8 @@ report:
       answer: gamma_across
       sentences:
         - Near convergence, that {gamma}.
-        - Across the readings, it {gamma_across}.
         - There, {slides_gamma} of its published accuracies reproduce, and {slides_baseline} of the baseline's.
+        - Across the readings, the claim {gamma_across}.
       see: [fisher, specification-slides]
     - question: Is our ensemble better than one topic model of the same size?
       answer: ensemble
