@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -136,7 +137,7 @@ def test_an_input_in_the_folder_is_not_overwritten(tmk):
     assert "is an input" in tmk("compare s/scores.csv --out s", fails=True)
 
 
-@pytest.mark.parametrize("call", ["run_in(Path(), 1)", "run_here([], None)"])
+@pytest.mark.parametrize("call", ["run_in(Path(), 1, {})", "run_here([], None)"])
 def test_ctrl_c_waits_for_the_workflow_and_says_how_to_go_on(call):
     workflow = "trap 'sleep .4; touch tidied; exit 1' INT; sleep .5; echo > began; "
     workflow += "while :; do sleep .1; done"
@@ -145,10 +146,11 @@ def test_ctrl_c_waits_for_the_workflow_and_says_how_to_go_on(call):
         "signal.signal(signal.SIGINT, signal.default_int_handler); "
         f"SNAKEMAKE[:] = ['sh', '-c', {workflow!r}]; {call}"
     )
-    os.mkfifo("began")
     settings = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     with subprocess.Popen([sys.executable, "-c", program], **settings) as run:
-        Path("began").read_text()
+        while not Path("began").exists():
+            assert run.poll() is None, run.stderr.read()
+            time.sleep(0.05)
         os.killpg(run.pid, signal.SIGINT)
         assert "the same command resumes" in run.communicate()[1]
     assert run.returncode == 130

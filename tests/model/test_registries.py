@@ -97,7 +97,7 @@ def test_a_built_in_name_cannot_be_taken_and_an_entry_must_be_whole():
 
 
 def test_a_model_names_the_users_kernel_that_it_needs_and_imports_nothing(corpora, tmp_path):
-    page = (PROJECT / "docs" / "extending.md").read_text()
+    page = (PROJECT / "docs" / "new-kernel.md").read_text()
     (tmp_path / "mine.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     posts = pd.DataFrame({"text": corpora[0].texts, "label": corpora[0].labels})
     posts.to_csv(tmp_path / "posts.csv", index=False)
@@ -106,12 +106,10 @@ def test_a_model_names_the_users_kernel_that_it_needs_and_imports_nothing(corpor
         command = [sys.executable, "-P", "-m", "topic_kernels", *line.split()]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    done = tmk("train posts.csv --out model --features lda6 --kernel mine:bhattacharyya")
+    done = tmk("train posts.csv --out model --features lda6 --kernel mine:roots")
     assert done.returncode == 0, done.stderr
     with np.load(tmp_path / "model") as arrays:
         assert b"mine:" not in arrays["header"].tobytes()
-    assert "needs the kernel 'bhattacharyya'" in tmk("predict model posts.csv").stderr
-    assert (
-        tmk("predict model posts.csv --register mine:bhattacharyya --out new.csv").returncode == 0
-    )
+    assert "needs the kernel 'roots'" in tmk("predict model posts.csv").stderr
+    assert tmk("predict model posts.csv --register mine:roots --out new.csv").returncode == 0
     assert (pd.read_csv(tmp_path / "new.csv")["predicted"] == posts["label"]).mean() > 0.8

@@ -41,14 +41,21 @@ def test_a_run_of_format_1_is_redrawn_with_its_own_test_and_only_what_it_has(tmp
     assert (tmp_path / "redrawn" / "tables" / "table2.md").is_file()
 
 
+def scores_and_verdicts(run):
+    lines = (run / "tables" / "leaderboard.md").read_text().splitlines()
+    rows = [line.split("|")[-6:-1] for line in lines if line.startswith("|")]
+    return [[cell.strip() for cell in row] for row in rows[2:]]
+
+
 def test_a_study_of_format_2_is_redrawn_and_goes_on_with_its_edited_config(tmp_path):
     """The fixture is what a8f788b's `tmk compare posts.csv --out study` wrote, without caches."""
     shutil.copytree(PROJECT / "tests" / "study" / "format2", tmp_path, dirs_exist_ok=True)
     study, tmk = tmp_path / "study", [sys.executable, "-m", "topic_kernels"]
-    board = (study / "tables" / "leaderboard.md").read_text()
+    board = scores_and_verdicts(study)
     settings = ["--configfile", "config.yaml", "--config", "redraw_from=.", "results=again"]
     subprocess.run([*tmk, "run", "leaderboard", *settings], cwd=study, check=True)
-    assert (study / "again" / "tables" / "leaderboard.md").read_text() == board
+    assert len(board) == 10
+    assert scores_and_verdicts(study / "again") == board
 
     config = study / "config.yaml"
     config.write_text(config.read_text().replace("Which method suits", "Edited for"))

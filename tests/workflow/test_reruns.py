@@ -155,7 +155,7 @@ def test_a_failed_job_leaves_finished_work_alone_and_the_console_short(project):
     assert pending(project, changes)["evaluate"] == 1
 
 
-def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edited(project):
+def test_a_users_features_and_classifier_join_a_study_and_rerun_when_edited(project):
     page = (PROJECT / "docs" / "extending.md").read_text()
     code, config = (re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("python", "yaml"))
     (project / "mine.py").write_text(code)
@@ -163,10 +163,10 @@ def test_a_users_kernel_features_and_classifier_join_a_study_and_rerun_when_edit
     changes["tables"] = {"mine": {"kind": "leaderboard", "experiments": ["mine"]}}
     snakemake(project, "mine", "words", "--cores", "2", changes=changes)
     scores = pd.read_csv(project / "plugged/evaluations/mine/toy/letters/scores.csv")
-    assert set(scores["kernel"]) == {"tmk", "bhattacharyya", "centroid"}
+    assert set(scores["kernel"]) == {"tmk", "centroid"}
     assert scores.query("tuning == 'tuned'")["accuracy"].mean() > 0.4
     table = (project / "plugged/tables/mine.md").read_text()
-    assert all(title in table for title in ("Bhattacharyya", "Letter counts", "Nearest centroid"))
+    assert all(title in table for title in ("Letter counts", "Nearest centroid"))
     with edited(project / "mine.py"):
         printed = snakemake(project, "mine", "words", "-n", "--cores", "1", changes=changes)
     assert set(re.findall(r"Job \d+: (.*)", printed)) == {
