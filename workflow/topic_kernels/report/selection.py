@@ -180,11 +180,13 @@ def repeats_note(rows: pd.DataFrame) -> str:
     if "test_repeats" not in rows:
         return ""
     sets = rows.dropna(subset="test_repeats").drop_duplicates("dataset")
+    if sets.empty:
+        return ""
     if len(sets) > 1:
         most = (sets["test_repeats"] / sets["test_size"]).max()
         return f"Given test sets are scored whole. At most {most:.1%} of one repeats training rows."
-    return " ".join(
+    size, repeats = sets.iloc[0][["test_size", "test_repeats"]]
+    return (
         f"Of the {size:,.0f} rows of the given test set, which is scored whole, "
         f"{repeats:,.0f} {'repeats' if repeats == 1 else 'repeat'} a training row."
-        for size, repeats in sets[["test_size", "test_repeats"]].to_numpy()
     )

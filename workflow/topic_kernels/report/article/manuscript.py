@@ -31,6 +31,7 @@ def write_manuscript(
     assert article is not None
     exhibits = _exhibits(article.shown, contents, results)
     found = findings(prose)
+    bibliography = {f"sources{Path(sources).suffix}": Path(sources)} if sources else {}
     sections = [
         {
             "title": section.title,
@@ -50,12 +51,11 @@ def write_manuscript(
         "small_print": small_print(found, prose),
         "sections": [one for one in sections if one["paragraphs"] or one["exhibits"]],
         "seed": read_provenance(Path(contents.stored, "provenance.json"))["seeds"]["master"],
-        "bibliography": sources and f"sources{Path(sources).suffix}",
+        "bibliography": next(iter(bibliography), None),
     }
     figures = [name for name in contents.figures if f"figure-{name}" in exhibits]
     files = {f"figure-{name}.pdf": Path(contents.run, "figures", f"{name}.pdf") for name in figures}
-    files |= {f"sources{Path(sources).suffix}": Path(sources)} if sources else {}
-    _typeset(text, files, path)
+    _typeset(text, files | bibliography, path)
 
 
 def _typeset(text: dict[str, Any], files: dict[str, Path], path: Path) -> None:

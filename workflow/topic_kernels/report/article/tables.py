@@ -30,7 +30,8 @@ def _choices(specification: Specification) -> Sheet:
 
 def _claims(contents: Contents, results: Results) -> Sheet:
     rows: list[list[str | Cell]] = []
-    judgements = [one for one in judge(contents.claims, results) if one.family == "main"]
+    main = {name: claim for name, claim in contents.claims.items() if claim.family == "main"}
+    judgements = judge(main, results)
     for one in judgements:
         deciding, row = claim_in_words(one, results)["deciding"], results.claims.loc[one.claim]
         across = in_words(row, results.specification) if int(row["readings"]) > 1 else ""

@@ -37,9 +37,8 @@ def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
         with progress("Drawing the map"):
             places = lay_out(survey.positions[mapped], derive_seed(seed, "map"))
     leading = survey.proportions[mapped].argmax(axis=1) + 1
-    rows = _held_rows(survey, mapped, seed)
-    place_of = {row: place for place, row in enumerate(rows)}
     typical = [row for topic in survey.topics for row in topic.typical]
+    rows = _held_rows(survey, [*mapped.tolist(), *typical], seed)
     write_page(
         path,
         "topics.html",
@@ -49,7 +48,7 @@ def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
         topics=sorted(survey.topics, key=_firmness),
         names={topic.number: _name(topic) for topic in survey.topics},
         held=_documents(survey, rows, classes),
-        place_of={row: place_of[row] for row in typical},
+        place_of={row: place for place, row in enumerate(rows)},
         excerpts={row: excerpt(corpus, row) for row in typical},
         same_topic=SAME_TOPIC,
         handful=HANDFUL,
@@ -65,10 +64,9 @@ def _firmness(topic: Topic) -> tuple[bool, bool, int, float]:
     return not topic.words, topic.is_from_a_handful, -topic.chains, -(topic.coherence or 0)
 
 
-def _held_rows(survey: Survey, mapped: Indices, seed: int) -> list[int]:
-    """The mapped rows first, then the typical ones, then as many others as there is room for."""
-    rows = [*mapped.tolist(), *(row for topic in survey.topics for row in topic.typical)]
-    room = MOST_CHARACTERS
+def _held_rows(survey: Survey, shown: list[int], seed: int) -> list[int]:
+    """The shown rows first, and then as many others as there is room for."""
+    rows, room = list(shown), MOST_CHARACTERS
     for row in np.random.default_rng(derive_seed(seed, "held")).permutation(survey.distinct):
         room -= len(_text(survey.corpus, row)) + NAME_LENGTH
         if room < 0:

@@ -81,6 +81,7 @@ def claim_in_words(one: Judgement, results: Results) -> dict[str, Any]:
         "how": _how(one),
         "comparisons": comparisons,
         "deciding": next(shown for shown in comparisons if shown["decides"]),
+        "plot": None if one.entry.scale == "minimum" else _plot(one.deciding, one),
         "across": _across(one.claim, results),
     }
 
@@ -188,7 +189,6 @@ def _comparison(comparison: Comparison, one: Judgement) -> dict[str, Any]:
         "agreeing": f"{comparison.agreeing} of {comparison.splits} {counted}",
         "effect": f"{_amount(comparison.effect, entry)} {_unit(entry)}".strip() + mark,
         "interval": "the least value" if is_check else ends,
-        "plot": None if is_check else _plot(comparison, one),
     }
 
 

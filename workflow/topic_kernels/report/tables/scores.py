@@ -40,13 +40,10 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
     means["best"] = _best(means, down + across, entry.mark_best, names)
     headings = [heading for heading, _ in grouped(means, across, names)]
     rows = []
-    for labels, row in grouped(means, down, names):
+    others = _published_only(entry.also_published, means, results)
+    for labels, row in [*grouped(means, down, names), *(((n,), own) for n, own in others.items())]:
         cells = {heading: _cell(one) for heading, one in grouped(row, across, names)}
         rows.append([*labels, *(cells.get(heading, "") for heading in headings)])
-    others = _published_only(entry.also_published, means, results)
-    for name, own in others.items():
-        cells = {heading: _published_cell(one) for heading, one in grouped(own, across, names)}
-        rows.append([name, *(cells.get(heading, "") for heading in headings)])
     only = MEASURES[measures[0]].heading
     columns = [Column(one[-1], "".join(one[:-1])) if one else Column(only) for one in headings]
     if len(across) == 1 and "measure" not in down + across:
@@ -113,17 +110,12 @@ def _published_only(
     places = means.drop_duplicates(["experiment", "dataset", "train_size", "measure"])
     not_run = {"features": "", "variant": "", "mean": np.nan, "deviation": np.nan, "splits": 0}
     for method in methods:
-        own = places.assign(kernel=method, **not_run).to_dict("records")
+        own = places.assign(kernel=method, best=False, **not_run).to_dict("records")
         figures = [published.figure(one, one["measure"]) for one in own]
         pairs = zip(own, figures, strict=True)
         if rows := [one | {"figure": it, **it.numbers()} for one, it in pairs if it.value]:
             found[method] = pd.DataFrame(rows)
     return found
-
-
-def _published_cell(rows: pd.DataFrame) -> Cell:
-    one = rows.iloc[0]
-    return Cell("", MEASURES[one["measure"]].as_published(*one["figure"]))
 
 
 def _best(means: pd.DataFrame, axes: Sequence[str], along: str | None, names: Names) -> pd.Series:

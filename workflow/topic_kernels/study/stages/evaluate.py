@@ -1,5 +1,7 @@
 """Score one run of an experiment."""
 
+from functools import cache
+
 from topic_kernels import storage
 from topic_kernels.files import read_json
 from topic_kernels.study.corpora import open_corpus
@@ -18,7 +20,7 @@ def run(folder: RunFolder, job: EvaluationJob, code: list[str]) -> None:
         open_fit=lambda key: storage.load(folder.fit(key), "topic model"),
         open_records=lambda key: Records.read(folder.evaluation(key)),
         earlier=earlier.outcome,
-        seconds_of_fit=lambda key: read_json(folder.fit_summary(key))["seconds"],
+        seconds_of_fit=cache(lambda key: read_json(folder.fit_summary(key))["seconds"]),
     )
     records.write(folder.evaluation(job.key))
     earlier.keep()
