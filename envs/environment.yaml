@@ -13,6 +13,7 @@ dependencies:
       - gensim==4.4.0 ; python_full_version < '3.14'
       - jinja2==3.1.6
       - joblib==1.6.0
+      - lazy-loader==0.6
       - llvmlite==0.50.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2

@@ -19,5 +19,5 @@ def mirror():
 def pytest_collection_modifyitems(items):
     """Whatever starts the workflow, reads real data or opens a browser is slow."""
     for item in items:
-        if item.path.parent.name == "workflow" or {"mirror", "browser"} & set(item.fixturenames):
+        if item.path.parent.name == "runner" or {"mirror", "browser"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)

@@ -101,7 +101,8 @@ def test_the_example_config_is_valid():
     assert resolve(findings).report.findings
 
 
-def test_no_module_imports_itself_by_way_of_others():
+def library_imports():
+    """What each module of the library imports from the library, inside its functions too."""
     package = PROJECT / "workflow" / "topic_kernels"
     names = {
         ".".join(path.relative_to(package.parent).with_suffix("").parts): path
@@ -115,7 +116,35 @@ def test_no_module_imports_itself_by_way_of_others():
             if isinstance(node, ast.ImportFrom):
                 parts = [f"{node.module}.{alias.name}" for alias in node.names]
                 imports[name] |= {part if part in names else node.module for part in parts}
-    assert len(list(graphlib.TopologicalSorter(imports).static_order())) >= len(names)
+            elif isinstance(node, ast.Import):
+                imports[name] |= {alias.name for alias in node.names}
+    return {name: found & names.keys() for name, found in imports.items()}
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    imports = library_imports()
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports)
+
+
+# A package, or a loose module, imports only from those before it, as docs/architecture.md says.
+ORDER = [
+    *("errors", "utils", "labels", "label_sets", "registry", "storage", "scores", "corpus"),
+    *("readers", "data", "kernels", "topics", "features", "svm", "classifiers", "plugins"),
+    *("model", "study", "analysis", "report", "runner", "cli", "__main__"),
+]
+
+
+def test_imports_follow_the_order_of_the_packages():
+    def place(module):
+        return ORDER.index(module.split(".")[1])
+
+    upwards = [
+        (module, imported)
+        for module, imports in library_imports().items()
+        for imported in imports
+        if place(imported) > place(module)
+    ]
+    assert not upwards
 
 
 def test_every_public_name_has_a_docstring():

@@ -7,7 +7,7 @@ import sys
 from dataclasses import replace
 from itertools import chain
 
-from tests.report.simulated import NOISE, Scenario, simulate, simulate_several_labels
+from tests.analysis.simulated import NOISE, Scenario, simulate, simulate_several_labels
 
 LEAST_COVERAGE = 0.93
 UNEQUAL = (80, 120, 400, 1000)

@@ -9,7 +9,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.timing import Row, in_turn
-from topic_kernels.data import nuswide
+from topic_kernels.data.images import load_nuswide
 from topic_kernels.topics.gibbs import Chain
 from topic_kernels.topics.mc2 import MC2, group_documents
 from topic_kernels.topics.mc2_sampler import Priors, Sampler
@@ -19,7 +19,7 @@ WARM_UP = 50  # sweeps of each kind, so that the state timed has a fit's many cl
 
 def corpus():
     if mirror := os.environ.get("TMK_MIRROR"):
-        images = nuswide.load(sorted((Path(mirror) / "nuswide").glob("*.mat")))
+        images = load_nuswide(sorted((Path(mirror) / "nuswide").glob("*.mat")))
         return "NUS-WIDE", images.counted(), images.context
     rng = np.random.default_rng(0)
     clusters = rng.integers(300, size=2050)

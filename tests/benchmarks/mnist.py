@@ -16,7 +16,7 @@ from tests.benchmarks.posts import mirrored
 from tests.benchmarks.release import gigabytes
 from tests.benchmarks.timing import Row
 from topic_kernels import KernelSVCCV
-from topic_kernels.data import mnist
+from topic_kernels.data.images import load_mnist
 
 TRAINING_ROWS = 60_000
 LEAST_ACCURACY, MOST_GIGABYTES = 0.983, 4
@@ -24,7 +24,7 @@ LEAST_ACCURACY, MOST_GIGABYTES = 0.983, 4
 
 def fit_and_predict(model, dense):
     """CPU seconds, test accuracy and the process's peak memory."""
-    corpus = mnist.load(mirrored("mnist"))
+    corpus = load_mnist(mirrored("mnist"))
     X, y = corpus.values.toarray() if dense else corpus.values, corpus.labels
     with threads(1):
         began = time.process_time()

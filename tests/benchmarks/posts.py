@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from tests.benchmarks.release import CHECKOUT
-from topic_kernels.data import reddit
+from topic_kernels.data.posts import load_reddit
 
 
 def mirrored(dataset):
@@ -19,7 +19,7 @@ def mirrored(dataset):
 
 def all_posts():
     files = [path for path in mirrored("reddit") if path.suffix == ".csv"]
-    corpus = reddit.load(files, CHECKOUT / "config" / "reddit-communities.csv")
+    corpus = load_reddit(files, CHECKOUT / "config" / "reddit-communities.csv")
     return pd.DataFrame({"text": corpus.texts, "category": corpus.labels, "id": corpus.ids})
 
 

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from tests.benchmarks.timing import Row, in_turn
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.svm.estimators import KernelSVCCV
-from topic_kernels.svm.grid import DEFAULT_CS
+from topic_kernels.svm.search import DEFAULT_CS
 
 WIDTHS = np.array([0.25, 0.5, 1, 2, 4])  # times the median distance
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)

@@ -17,11 +17,10 @@ from tests.topics.synthetic import fitted
 from topic_kernels import storage
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
-from topic_kernels.topics.direct_hdp import DirectHDP
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.hdp import HDP
 from topic_kernels.topics.lda import LDA
-from topic_kernels.topics.mc2 import MC2
+from topic_kernels.topics.mc2 import MC2, DirectHDP
 from topic_kernels.topics.quality import held_out_likelihood
 
 CHECKPOINTS = (1, 50, 100, 150, 200, 400, 1000)

@@ -4,7 +4,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
-from topic_kernels.classifiers.thresholds import LabelRule, label_logits
+from topic_kernels.classifiers.calibration import LabelRule, label_logits
 
 
 def drawn(shares, rows, seed):

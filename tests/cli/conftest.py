@@ -4,15 +4,15 @@ import warnings
 
 import pytest
 
-from topic_kernels import user_cache
 from topic_kernels.cli.main import main
+from topic_kernels.utils import files
 
 
 @pytest.fixture
 def tmk(monkeypatch, capsys, tmp_path, tmp_path_factory):
     monkeypatch.chdir(tmp_path)
     cache = tmp_path_factory.mktemp("cache")
-    monkeypatch.setattr(user_cache, "user_cache_path", lambda name: cache / name)
+    monkeypatch.setattr(files, "user_cache_path", lambda name: cache / name)
 
     def tmk(line, *, fails=False):
         monkeypatch.setattr(sys, "argv", ["tmk", *shlex.split(line)])

@@ -14,8 +14,8 @@ import pytest
 
 from topic_kernels.cli import comparing
 from topic_kernels.data.fingerprints import fingerprints
-from topic_kernels.locks import RUN_LOCK, hold
 from topic_kernels.model.method import load_model
+from topic_kernels.runner.session import RUN_LOCK, hold
 from topic_kernels.study.config import read_yaml
 
 COMPARE = "compare posts.csv --out s --label-column label"

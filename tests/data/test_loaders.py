@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from topic_kernels.data import builtin, labelme, livejournal, mnist, nuswide, reddit, reuters
+from topic_kernels.data import builtin, reuters
 from topic_kernels.data.download import read_manifest
+from topic_kernels.data.images import load_labelme, load_mnist, load_nuswide, read_archive, read_idx
+from topic_kernels.data.posts import load_livejournal, load_reddit
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
 from topic_kernels.study.config import PROJECT
@@ -82,7 +84,7 @@ def test_incomplete_reuters_is_refused(tmp_path, length, message):
 @pytest.mark.parametrize("files", [octave_files, binary_files])
 @pytest.mark.parametrize("name", ["maps.zip", "maps.tar.gz"])
 def test_labelme_counts_regions_in_any_packing(tmp_path, files, name):
-    corpus = labelme.read_archive(pack(tmp_path / name, files()))
+    corpus = read_archive(pack(tmp_path / name, files()))
     assert (corpus.ids, corpus.labels.tolist()) == (["coast_1"], ["coast"])
     assert corpus.vocabulary == ["sea", "sky"]
     assert corpus.values.toarray().tolist() == [[2, 1]]
@@ -94,21 +96,21 @@ def test_a_truncated_or_incomplete_labelme_archive_is_named(tmp_path, name, shar
     path = pack(tmp_path / name, octave_files())
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
     with pytest.raises(InputError, match=name):
-        labelme.load([path])
+        load_labelme([path])
 
 
 def test_idx_is_read_and_damage_is_named(tmp_path):
     path = tmp_path / "digits.gz"
     content = b"\0\0\x08\x02\0\0\0\x02\0\0\0\x03" + bytes(range(6))
     path.write_bytes(gzip.compress(content))
-    assert mnist.read_idx(path, (2, 3)).tolist() == [[0, 1, 2], [3, 4, 5]]
+    assert read_idx(path, (2, 3)).tolist() == [[0, 1, 2], [3, 4, 5]]
     for damaged in (gzip.compress(content)[:-9], gzip.compress(content[:-1]), b"<html>"):
         path.write_bytes(damaged)
         with pytest.raises(InputError, match=r"digits\.gz"):
-            mnist.read_idx(path, (2, 3))
+            read_idx(path, (2, 3))
 
 
-@pytest.mark.parametrize("load", [livejournal.load, nuswide.load])
+@pytest.mark.parametrize("load", [load_livejournal, load_nuswide])
 @pytest.mark.parametrize("content", [b"", b"<html>" * 50, matlab(other=LABEL_MAP)], ids=range(3))
 def test_a_wrong_matlab_file_is_named(tmp_path, load, content):
     (tmp_path / "a-b.mat").write_bytes(content)
@@ -120,10 +122,10 @@ def test_reddit_takes_the_first_long_posts(tmp_path):
     (tmp_path / "map.csv").write_text("subreddit,category\ntea,drink\n")
     posts = tmp_path / "tea.csv"
     posts.write_text('id,title,selftext\na,Short,no\nb,Milk &amp; tea,"one\ntwo"\nc,Late,x y\n')
-    corpus = reddit.load([posts], tmp_path / "map.csv", per_community=1, min_words=2)
+    corpus = load_reddit([posts], tmp_path / "map.csv", per_community=1, min_words=2)
     assert (corpus.ids, corpus.texts) == (["tea/b"], ["Milk & tea\none\ntwo"])
     with pytest.raises(InputError, match=r"tea\.csv: found 2 posts"):
-        reddit.load([posts], tmp_path / "map.csv", per_community=3, min_words=2)
+        load_reddit([posts], tmp_path / "map.csv", per_community=3, min_words=2)
 
 
 def test_planted_texts_follow_their_seed():
@@ -143,12 +145,12 @@ class TestPublishedCounts:
         return files
 
     def test_livejournal(self, files):
-        corpus = livejournal.load(files("livejournal"))
+        corpus = load_livejournal(files("livejournal"))
         assert corpus.summary()["repeated"] == 4
         assert np.allclose(corpus.values.sum(axis=1), 1)
 
     def test_reddit(self, files):
-        corpus = reddit.load(files("reddit"), PROJECT / "config" / "reddit-communities.csv")
+        corpus = load_reddit(files("reddit"), PROJECT / "config" / "reddit-communities.csv")
         summary = count_corpus(corpus, Tokenizer()).summary()
         assert list(summary["classes"].values()) == [880] * 10
         assert 55_000 < summary["vocabulary"] < 66_000
@@ -161,17 +163,17 @@ class TestPublishedCounts:
         assert positives == {"earn": 1795, "grain": 250, "usa": 4955}
 
     def test_labelme(self, files):
-        summary = labelme.load(files("labelme")).summary()
+        summary = load_labelme(files("labelme")).summary()
         assert (summary["tokens"], summary["vocabulary"], summary["empty"]) == (35_375, 30, 2)
 
     def test_nuswide(self, files):
-        corpus = nuswide.load(files("nuswide"), seed=1)
+        corpus = load_nuswide(files("nuswide"), seed=1)
         assert list(corpus.summary()["classes"].values()) == [205] * 10
         assert corpus.values.sum() / len(corpus) == pytest.approx(427, abs=10)
         assert corpus.context.sum() / len(corpus) == pytest.approx(11.6, abs=0.7)
-        assert corpus.ids != nuswide.load(files("nuswide"), seed=2).ids
+        assert corpus.ids != load_nuswide(files("nuswide"), seed=2).ids
 
     def test_mnist(self, files):
-        corpus = mnist.load(files("mnist"))
+        corpus = load_mnist(files("mnist"))
         assert (corpus.values.shape, corpus.values.max()) == ((70_000, 784), pytest.approx(1))
         assert (corpus.tasks["part"] == "test").sum() == 10_000

@@ -9,15 +9,16 @@ from scipy import sparse
 
 from topic_kernels import storage
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.counting import count_terms
-from topic_kernels.data.stop_words import LANGUAGES, language_stop_words
 from topic_kernels.data.text import (
+    LANGUAGES,
     Tokenizer,
     count_corpus,
     frequent_columns,
+    language_stop_words,
 )
-from topic_kernels.digests import digests
+from topic_kernels.data.words import count_terms
 from topic_kernels.errors import InputError
+from topic_kernels.utils.digests import digests
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from topic_kernels import Corpus, InputError, TopicClassifier, load_model, user_cache
+from topic_kernels import Corpus, InputError, TopicClassifier, load_model
 from topic_kernels.cli.main import tmk
-from topic_kernels.features import embeddings, transformer
+from topic_kernels.features import embeddings
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
+from topic_kernels.utils import files
 
 SENTENCES = ["A man is eating some food at noon.", "Shares fell.", "Someone has lunch.", ""]
 TEXTS = Corpus(list("abcd"), np.full(4, ""), texts=SENTENCES)
@@ -20,9 +21,9 @@ ONNX = "onnx/model.onnx"
 
 @pytest.fixture
 def default(tmp_path, monkeypatch):
-    if not transformer.embeddings_are_installed():
+    if not embeddings.embeddings_are_installed():
         pytest.skip("needs topic-kernels[embeddings]")
-    monkeypatch.setattr(user_cache, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(files, "user_cache_path", lambda name: tmp_path / name)
     embeddings._embedded.cache_clear()
     return SentenceEmbeddings.named()
 
@@ -79,7 +80,7 @@ def test_the_cache_is_private_bounded_and_keyed_by_the_settings(default, tmp_pat
     first = default.fit(TEXTS).transform(TEXTS)
     [kept] = tmp_path.rglob("*.cached")
     assert kept.stat().st_mode & 0o077 == kept.parent.stat().st_mode & 0o077 == 0
-    monkeypatch.setattr(user_cache, "CACHE_BYTES", kept.stat().st_size)
+    monkeypatch.setattr(files, "CACHE_BYTES", kept.stat().st_size)
     other = replace(default, pooling="cls").fit(TEXTS)
     assert not np.allclose(other.transform(TEXTS), first, atol=1e-3)
     assert len(list(tmp_path.rglob("*.cached"))) == 1
@@ -93,8 +94,8 @@ def test_a_cache_that_cannot_be_written_is_no_failure(default, tmp_path):
 
 
 def test_the_transformer_keeps_to_the_threads_that_it_is_given(default, monkeypatch):
-    monkeypatch.setattr(transformer, "thread_count", lambda: 1)
-    session, _ = transformer._loaded(transformer.folder_of(default.model, ONNX), ONNX, 7)
+    monkeypatch.setattr(embeddings, "thread_count", lambda: 1)
+    session, _ = embeddings._loaded(embeddings.folder_of(default.model, ONNX), ONNX, 7)
     assert session.get_session_options().intra_op_num_threads == 1
 
 
@@ -109,14 +110,14 @@ def test_settings_follow_the_transformer_s_config(tmp_path, pooling, expected):
         sentence_bert_config={"max_seq_length": 128},
         config_sentence_transformers={"prompts": {"q": "query: "}, "default_prompt_name": "q"},
     )
-    assert transformer.settings_of(folder) == {
+    assert embeddings.settings_of(folder) == {
         "pooling": expected, "length": 128, "prefix": "query: ", "lowercase": False,
     }  # fmt: skip
 
 
 def test_an_unknown_pooling_is_refused(tmp_path):
     with pytest.raises(InputError, match="not supported"):
-        transformer.settings_of(configured(tmp_path, pooling={"pooling_mode": "attention"}))
+        embeddings.settings_of(configured(tmp_path, pooling={"pooling_mode": "attention"}))
 
 
 @pytest.mark.usefixtures("default")
@@ -126,7 +127,7 @@ def test_a_folder_without_a_model_is_refused(tmp_path):
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(transformer, "find_spec", lambda _: None)
+    monkeypatch.setattr(embeddings, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"pip install 'topic-kernels\[embeddings\]'"):
         SentenceEmbeddings.named("any/model")
 

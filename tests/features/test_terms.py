@@ -6,8 +6,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from topic_kernels import Corpus, InputError, storage
 from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS
-from topic_kernels.digests import digests
 from topic_kernels.features.terms import TermCounter, TermTfidf
+from topic_kernels.utils.digests import digests
 
 TEXTS = ["The cat sat, and the cat won 20 times!", "", "Die Straßenbahn fährt the cats", "cat a"]
 NEW = ["THE cat cat fährt 20", "zzzz", ""]

@@ -17,7 +17,7 @@ from sklearn.svm import SVC
 
 from topic_kernels import InputError, js_divergence, topic_model_kernel
 from topic_kernels.kernels import blocks
-from topic_kernels.kernels.logarithm import log
+from topic_kernels.kernels.additive import log
 
 entries = st.sampled_from([0.0, 5e-324, 1e-310, 1e-30, 1.0]) | st.floats(0, 10)
 tables = arrays(float, st.tuples(st.integers(1, 6), st.integers(1, 9)), elements=entries)

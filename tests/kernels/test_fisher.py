@@ -11,8 +11,7 @@ from sklearn.svm import SVC
 from tests.topics.synthetic import planted_hlda, planted_tree
 from topic_kernels import storage
 from topic_kernels.errors import InputError
-from topic_kernels.kernels.fisher import KERNELS
-from topic_kernels.kernels.fisher_gram import factored_gram
+from topic_kernels.kernels.fisher import KERNELS, factored_gram
 from topic_kernels.topics.fisher import fisher_rows
 from topic_kernels.topics.hlda import HLDA
 from topic_kernels.topics.lda import LDA

@@ -12,9 +12,8 @@ from sklearn.metrics import pairwise as metrics
 from sklearn.preprocessing import MaxAbsScaler, MinMaxScaler
 
 from topic_kernels import InputError, storage
-from topic_kernels.kernels.distances import KL_SMOOTHING
 from topic_kernels.kernels.registry import get_kernel, kernel_names
-from topic_kernels.kernels.standard import median_distance
+from topic_kernels.kernels.standard import KL_SMOOTHING, median_distance
 
 PLAIN = [name for name in kernel_names() if get_kernel(name).needs != "fisher"]
 WITH_SUMS = [*PLAIN, "tmk+tfidf", "rbf+linear+chi2"]

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.stats import binomtest
 
 from topic_kernels.labels import Labels
-from topic_kernels.measures import measures_of
-from topic_kernels.report.shares import shares_of
+from topic_kernels.model.shares import shares_of
+from topic_kernels.scores import measures_of
 
 
 def with_seed(learner, seed):

@@ -16,8 +16,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.model import explanation
-from topic_kernels.model.held_out import HeldOutFeatures
-from topic_kernels.model.method import Method, load_model
+from topic_kernels.model.method import HeldOutFeatures, Method, load_model
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.task import Task
 from topic_kernels.scores import Scores

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 from tests.model.labelling import intervals, label_rounds, score_on, with_seed
-from topic_kernels import user_cache
 from topic_kernels.data.builtin import planted
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.labels import Labels
 from topic_kernels.model.rounds import Learner
-from topic_kernels.report.shares import shares_of
+from topic_kernels.model.shares import shares_of
+from topic_kernels.utils import files
 
 
 @pytest.fixture
 def corpus(monkeypatch, tmp_path):
-    monkeypatch.setattr(user_cache, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(files, "user_cache_path", lambda name: tmp_path)
     whole = planted(classes=3, per_class=220, length=15, separation=2).take(range(500))
     return count_corpus(whole, Tokenizer())
 

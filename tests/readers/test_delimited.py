@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
+from topic_kernels.corpus import Origin
 from topic_kernels.errors import InputError
-from topic_kernels.origin import Origin
 
 CLEAN = as_csv(TABLE)
 SAVED = {

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from topic_kernels import storage
+from topic_kernels.corpus import FurtherFile
 from topic_kernels.data.catalog import load_dataset
 from topic_kernels.errors import InputError
-from topic_kernels.origin import FurtherFile
 
 
 @pytest.fixture

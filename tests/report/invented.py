@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
-from topic_kernels.files import write_json
+from topic_kernels.analysis.results import Results
 from topic_kernels.model.task import Task
-from topic_kernels.report.results import Results
+from topic_kernels.runner.layout import Layout
 from topic_kernels.study.config import resolve
 from topic_kernels.study.evidence import Answers, Pool
-from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import KEY, write_records
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.tables import TableEntry
 from topic_kernels.study.splits import Sampling, make_splits
+from topic_kernels.utils.files import write_json
 
 PLACE = {"experiment": "e", "dataset": "d", "features": "raw", "kernel": "tmk", "tuning": "tuned"}
 PLACE |= {"train_size": 100, "variant": "", "test_size": 25}

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from tests.report.invented import stored_run
+from topic_kernels.analysis.robustness import write_verdicts
 from topic_kernels.report.page.build import write_report
-from topic_kernels.report.robustness import write_verdicts
 from topic_kernels.report.tables.write import write_table
 
 MARKUP = "</script><b id=leak>{{ 7 * 7 }} & co</b>"

@@ -9,11 +9,11 @@ import pytest
 
 from tests.report.pages import OWN, reported
 from topic_kernels.errors import InputError
-from topic_kernels.report.article.manuscript import write_manuscript
+from topic_kernels.report.manuscript import write_manuscript
 from topic_kernels.report.page.findings import findings
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.study.config import resolve
-from topic_kernels.study.schema.article import MENTION
+from topic_kernels.study.schema.report import MENTION
 
 TYPST = '#panic("x") *bold* _a_ $x$ @nobody <label> // and \\ more'
 needs_reader = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs `pdftotext`")

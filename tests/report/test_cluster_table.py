@@ -3,9 +3,9 @@
 import pytest
 
 from tests.report.invented import _FIT, entry_of, results_of, splits
-from topic_kernels.files import write_json
-from topic_kernels.report.selection import Names
+from topic_kernels.analysis.selection import Names
 from topic_kernels.report.tables.summaries import clusters
+from topic_kernels.utils.files import write_json
 
 
 def shown(folder, *chains):

@@ -14,10 +14,10 @@ from tests.report.test_figures import (  # noqa: F401
     stored,
     with_predictions,
 )
-from topic_kernels.files import write_json
+from topic_kernels.analysis.leads import find_leads
+from topic_kernels.model.names import kernel_title
 from topic_kernels.report.figures.draw import KINDS
-from topic_kernels.report.leads import find_leads
-from topic_kernels.report.style import kernel_title
+from topic_kernels.utils.files import write_json
 
 # ruff: noqa: F811
 

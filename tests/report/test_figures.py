@@ -19,24 +19,24 @@ from matplotlib.text import Text
 from pydantic import TypeAdapter
 
 from tests.report.invented import entry_of
+from topic_kernels.analysis.statistics import corrected_estimate
+from topic_kernels.analysis.surfaces import mean_surface
 from topic_kernels.errors import InputError
-from topic_kernels.files import write_json
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.report.figures import lettering
-from topic_kernels.report.figures.confusion import confusion_counts
+from topic_kernels.model.names import kernel_colour, kernel_title
+from topic_kernels.report.figures import canvas
+from topic_kernels.report.figures.diagnostics import confusion_counts
 from topic_kernels.report.figures.draw import KINDS, draw_figure
 from topic_kernels.report.figures.ranks import Ranking, rank_kernels
+from topic_kernels.report.figures.topics import pack
 from topic_kernels.report.figures.tree import main_paths
-from topic_kernels.report.figures.words import pack
-from topic_kernels.report.statistics import corrected_estimate
-from topic_kernels.report.style import kernel_colour, kernel_title
-from topic_kernels.report.surfaces import mean_surface
+from topic_kernels.runner.layout import Layout
 from topic_kernels.study.config import PROJECT, read_yaml, resolve
-from topic_kernels.study.layout import Layout
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import KEY, read_records, write_records
 from topic_kernels.study.schema.base import Score
 from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.utils.files import write_json
 
 PAPERS = read_yaml(PROJECT / "config/figures.yaml")["figures"]
 PAPERS |= read_yaml(PROJECT / "config/findings.yaml")["figures"]
@@ -309,9 +309,9 @@ def test_a_missing_letter_comes_from_another_font_or_gives_one_warning(
     results, tmp_path, monkeypatch
 ):
     spare = "STIXGeneral"  # comes with matplotlib, and has a letter that our font lacks
-    letter = chr(max(lettering._letters_of(spare) - lettering._letters_of(lettering.FONT)))
-    monkeypatch.setattr(lettering, "_families", lambda: [lettering.FONT, spare])
-    monkeypatch.setattr(lettering, "_family_with", lettering._family_with.__wrapped__)
+    letter = chr(max(canvas._letters_of(spare) - canvas._letters_of(canvas.FONT)))
+    monkeypatch.setattr(canvas, "_families", lambda: [canvas.FONT, spare])
+    monkeypatch.setattr(canvas, "_family_with", canvas._family_with.__wrapped__)
     write_json(tmp_path / "fit.json", made_up_topics([letter, "漢字"]))
     results.topic_files = {"reddit/lda50": [tmp_path / "fit.json"]}
     with pytest.warns(UserWarning, match="No installed font has 2") as caught:

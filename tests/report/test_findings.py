@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.report.invented import entry_of, results_of, splits
+from topic_kernels.analysis.leads import Lead, find_leads, in_words, short_answer
 from topic_kernels.errors import InputError
-from topic_kernels.report.leads import Lead, find_leads, in_words, short_answer
 from topic_kernels.report.page.advice import advice
 from topic_kernels.report.page.findings import as_markdown, findings
 from topic_kernels.report.page.prose import Prose

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 
 from tests.report.invented import answered, entry_of, results_of
-from topic_kernels.report.convergence import NOTE
-from topic_kernels.report.ranking import rank_methods, recommended
+from topic_kernels.analysis.convergence import NOTE
+from topic_kernels.analysis.ranking import rank_methods, recommended
 from topic_kernels.report.tables.write import make_table
 
 

@@ -9,15 +9,15 @@ import pandas as pd
 import pytest
 
 from tests.report.pages import assert_each_claim_links_to_its_own_number
+from topic_kernels.analysis.reproduction import Published
 from topic_kernels.errors import InputError
-from topic_kernels.files import write_json
 from topic_kernels.report.page.build import arrange
-from topic_kernels.report.page.links import Exhibit, linked
 from topic_kernels.report.page.prose import Prose
-from topic_kernels.report.published import Published
+from topic_kernels.report.page.verdicts import Exhibit, linked
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.study.schema.base import Output
 from topic_kernels.study.schema.report import Section
+from topic_kernels.utils.files import write_json
 
 
 def test_every_claim_and_output_of_the_papers_has_its_place(papers):

@@ -1,11 +1,11 @@
 import pytest
 
 from tests.report.invented import stored_run
+from topic_kernels.analysis.results import read_scores
 from topic_kernels.errors import InputError
-from topic_kernels.files import read_json, write_json
-from topic_kernels.report import provenance
 from topic_kernels.report.reference import store
-from topic_kernels.report.results import read_scores
+from topic_kernels.runner import provenance
+from topic_kernels.utils.files import read_json, write_json
 
 RUNS = {"runs": [{"dataset": "d", "features": "lda"}], "chains": 2, "topics_see_test": True}
 STUDY = {

@@ -1,10 +1,10 @@
 import pytest
 
 from topic_kernels.errors import InputError
-from topic_kernels.files import write_json
 from topic_kernels.report.stored import leave_out_missing
 from topic_kernels.study.config import PROJECT, resolve
 from topic_kernels.study.plan import make_plan
+from topic_kernels.utils.files import write_json
 
 FORMAT_1 = PROJECT / "tests" / "report" / "format1"
 

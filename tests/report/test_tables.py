@@ -5,16 +5,15 @@ from rich.cells import cell_len
 from sklearn.metrics import precision_recall_fscore_support
 
 from tests.report.invented import PLACE, entry_of, results_of, splits
+from topic_kernels.analysis.measures import MEASURES
+from topic_kernels.analysis.ranking import rank_methods
+from topic_kernels.analysis.statistics import corrected_estimate
 from topic_kernels.errors import InputError
-from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.ranking import rank_methods
-from topic_kernels.report.statistics import corrected_estimate
 from topic_kernels.report.tables.contrasts import variance_components
-from topic_kernels.report.tables.markup import latex, markdown, tabular
-from topic_kernels.report.tables.sheet import Cell, Column, Sheet
+from topic_kernels.report.tables.sheet import Cell, Column, Sheet, latex, markdown, tabular
 from topic_kernels.report.tables.write import make_table, write_table
-from topic_kernels.spreadsheet import write_csv
 from topic_kernels.study.records import KEY
+from topic_kernels.utils.spreadsheet import write_csv
 
 TMK, RBF = splits([0.80, 0.82, 0.84]), splits([0.70, 0.71, 0.75], kernel="rbf")
 HEADER = "experiment,dataset,features,kernel,tuning,train_size,measure,value,deviation\n"

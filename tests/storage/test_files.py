@@ -5,10 +5,9 @@ import pytest
 from scipy import sparse
 
 from topic_kernels import storage
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import Corpus, FurtherFile, Origin
 from topic_kernels.errors import InputError
-from topic_kernels.files import atomic
-from topic_kernels.origin import FurtherFile, Origin
+from topic_kernels.utils.files import atomic
 
 ORIGIN = Origin("csv", columns=["text"], test=FurtherFile("test.csv", 3, 1))
 

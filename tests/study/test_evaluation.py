@@ -12,14 +12,14 @@ from topic_kernels import combine_features, js_divergence
 from topic_kernels.data import builtin
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
-from topic_kernels.measures import measures_of
 from topic_kernels.model.task import Task
+from topic_kernels.runner.stages import topics
+from topic_kernels.scores import measures_of
 from topic_kernels.study import evaluation
 from topic_kernels.study.config import merged, resolve
 from topic_kernels.study.outcomes import Records
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.splits import make_split
-from topic_kernels.study.stages import topics
 
 KERNELS = ["tmk", "rbf", "fisher", "tmk+tfidf", "linear+rbf@raw", "tfidf-linear", "naive-bayes"]
 RUNS = {"runs": [{"dataset": "toy", "features": "lda"}]}

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.report.invented import answered, entry_of, results_of
-from topic_kernels.files import write_json
 from topic_kernels.report.tables.write import make_table
 from topic_kernels.study.config import resolve
 from topic_kernels.study.plan import make_plan
+from topic_kernels.utils.files import write_json
 
 
 def study(**more):

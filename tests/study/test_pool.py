@@ -7,13 +7,13 @@ import pytest
 
 from topic_kernels.data.builtin import planted
 from topic_kernels.data.text import Tokenizer, count_corpus
-from topic_kernels.features import transformer
+from topic_kernels.features import embeddings
 from topic_kernels.model.task import Task
+from topic_kernels.runner.stages.topics import rows_to_fit
 from topic_kernels.study.config import resolve
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.splits import Sampling, make_splits
-from topic_kernels.study.stages.topics import rows_to_fit
 
 TEXTS = planted(classes=2, per_class=30)
 CORPUS = count_corpus(replace(TEXTS, texts=TEXTS.texts[:1] * 4 + TEXTS.texts[4:]), Tokenizer())
@@ -54,6 +54,6 @@ def test_each_chain_is_fitted_once_to_all_but_the_test_pool():
     ("installed", "without", "runs"), [(True, [], 1), (None, [], 0), (True, ["embeddings"], 0)]
 )
 def test_embeddings_run_only_if_installed_and_wanted(monkeypatch, installed, without, runs):
-    monkeypatch.setattr(transformer, "find_spec", lambda _: installed)
+    monkeypatch.setattr(embeddings, "find_spec", lambda _: installed)
     run = {"features": "embeddings", "kernels": ["ridge/cosine"], "optional": True}
     assert len(plan_of(run, without=without).evaluations) == runs

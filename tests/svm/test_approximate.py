@@ -7,8 +7,8 @@ from scipy.io import loadmat
 
 from topic_kernels import InputError, storage
 from topic_kernels.kernels.registry import get_kernel
-from topic_kernels.svm import approximate
-from topic_kernels.svm.approximate import choose_landmarks, fit_approximate
+from topic_kernels.svm import large
+from topic_kernels.svm.large import choose_landmarks, fit_approximate
 from topic_kernels.svm.machine import fit_machine
 
 
@@ -111,7 +111,7 @@ def test_identical_rows_give_the_larger_class():
 
 
 def test_stopping_early_is_recorded(monkeypatch):
-    monkeypatch.setattr(approximate, "MAX_STEPS", 2)
+    monkeypatch.setattr(large, "MAX_STEPS", 2)
     assert not Problem(*planted(200), 200).approximate().converged
 
 

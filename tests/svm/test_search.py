@@ -7,11 +7,11 @@ import pytest
 from sklearn.model_selection import GridSearchCV, GroupKFold
 
 from topic_kernels.errors import InputError
-from topic_kernels.folds import make_folds, stratified_sample
 from topic_kernels.kernels import training
 from topic_kernels.kernels.registry import get_kernel
-from topic_kernels.svm import grid, search
+from topic_kernels.svm import search
 from topic_kernels.svm.estimators import KernelSVC, KernelSVCCV
+from topic_kernels.utils.folds import make_folds, stratified_sample
 
 GRID = {"C": [0.5, 4, 32], "sigma2": [0.1, 0.5]}
 
@@ -87,13 +87,13 @@ def test_an_axis_replaces_only_its_default(proportions):
 
 def results_of(axes, scores):
     scores = np.array(scores, dtype=float).reshape(-1, 1)
-    return grid.tabulate(axes, scores, np.ones(scores.shape, dtype=bool))
+    return search.tabulate(axes, scores, np.ones(scores.shape, dtype=bool))
 
 
 @pytest.mark.parametrize(("name", "smoothest"), [("sigma2", 3), ("gamma", 1), ("degree", 1)])
 def test_ties_go_to_the_simpler_model(name, smoothest):
     results = results_of({"C": [1, 2, 3], name: [1, 2, 3]}, [0] * 3 + [1] * 6)
-    assert results["params"][grid.choose(results)] == {"C": 2, name: smoothest}
+    assert results["params"][search.choose(results)] == {"C": 2, name: smoothest}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_ties_go_to_the_simpler_model(name, smoothest):
 )
 def test_an_edge_must_beat_the_interior(scores, expected):
     axes = {"C": list(range(len(scores)))}
-    assert grid.edges(axes, results_of(axes, scores)) == expected
+    assert search.edges(axes, results_of(axes, scores)) == expected
 
 
 @pytest.mark.parametrize("search_rows", [None, 30])

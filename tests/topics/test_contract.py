@@ -12,11 +12,10 @@ from sklearn.utils.estimator_checks import check_estimator
 from tests.topics.synthetic import planted_topics
 from topic_kernels import storage
 from topic_kernels.errors import InputError
-from topic_kernels.topics.direct_hdp import DirectHDP
 from topic_kernels.topics.hdp import HDP
 from topic_kernels.topics.hlda import HLDA
 from topic_kernels.topics.lda import LDA
-from topic_kernels.topics.mc2 import MC2
+from topic_kernels.topics.mc2 import MC2, DirectHDP
 from topic_kernels.topics.plsi import PLSI
 from topic_kernels.topics.quality import held_out_likelihood
 

@@ -14,10 +14,9 @@ from sklearn.utils.estimator_checks import check_estimator
 from tests.topics.synthetic import planted_clusters
 from topic_kernels import storage
 from topic_kernels.errors import InputError
-from topic_kernels.topics import mc2_inference
+from topic_kernels.topics import mc2
 from topic_kernels.topics.base import DegenerateFitWarning
-from topic_kernels.topics.direct_hdp import DirectHDP
-from topic_kernels.topics.mc2 import MC2
+from topic_kernels.topics.mc2 import MC2, DirectHDP
 
 TOPICS = np.kron(np.eye(5), np.full(6, 1 / 6))
 WEIGHTS = np.array([[6, 3, 1, 0, 0], [0, 6, 3, 1, 0], [0, 0, 6, 3, 1], [3, 0, 0, 1, 6]]) / 10
@@ -107,7 +106,7 @@ def test_features_of_fitted_documents_are_near_their_sampled_topic_counts(model)
 def test_inference_for_one_token_is_close_to_the_exact_posterior():
     """The mean-field bound is tight where, as here, the priors are heavy."""
     topics = np.array([[0.7, 0.3], [0.2, 0.8]])
-    posterior = mc2_inference.ClusterPosterior(
+    posterior = mc2.ClusterPosterior(
         popularity=np.array([5.0, 2.0, 1.5]),
         topic_priors=np.array([[900.0, 100], [200, 1800], [500, 500]]),
         tag_priors=np.array([[0.5, 2.5], [4.5, 1.5], [0.5, 0.5]]),
@@ -128,7 +127,7 @@ def test_a_document_gets_the_same_answer_alone_or_in_any_batch(model, monkeypatc
     np.testing.assert_array_equal(together, alone)
     np.testing.assert_allclose(together.sum(axis=1), 1)
     np.testing.assert_array_equal(together[1:4], model.transform(counts[1:4]))
-    monkeypatch.setattr(mc2_inference, "BLOCK", 100)
+    monkeypatch.setattr(mc2, "BLOCK", 100)
     np.testing.assert_allclose(together, model.transform(counts, context=tags), atol=1e-12)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import integrate, sparse, stats
 
-from topic_kernels.topics import mc2_clusters, mc2_sampler, mc2_split_merge, mc2_tokens
+from topic_kernels.topics import mc2_clusters, mc2_sampler
 
 COUNTS = np.array([[2, 0, 0], [1, 0, 0], [0, 2, 0], [0, 1, 0]])
 TAGS = np.array([[2, 0], [0, 0], [0, 1], [1, 1]])
@@ -171,8 +171,8 @@ def test_each_move_keeps_the_exact_posterior(step):
 
 def test_giving_up_on_a_redraw_keeps_the_exact_posterior(monkeypatch):
     """A corpus this small gives up only if the limit is tiny, which compiled code cannot see."""
-    monkeypatch.setattr(mc2_split_merge, "HOPELESS", 1.0)
-    monkeypatch.setattr(mc2_split_merge, "redraw", mc2_split_merge.redraw.py_func)
+    monkeypatch.setattr(mc2_clusters, "HOPELESS", 1.0)
+    monkeypatch.setattr(mc2_clusters, "redraw", mc2_clusters.redraw.py_func)
     assert worst_error(redrawing, 2400) < LIMIT
 
 
@@ -181,11 +181,11 @@ def test_chain_with_each_document_alone_matches_the_exact_hdp_posterior():
 
 
 MUTATIONS = {
-    "nothing": (mc2_tokens, "draw_topics", "total = 0.0", "total = 0.0"),
-    "token: word": (mc2_tokens, "draw_topics", "word_topic[word, m] + ", ""),
-    "token: cluster's counts": (mc2_tokens, "draw_topics", "cluster_topic[cluster, topic] + ", ""),
-    "token: 1/V of a new topic": (mc2_tokens, "draw_topics", " / n_words", ""),
-    "tables: customers seated": (mc2_tokens, "draw_tables", " + seated", ""),
+    "nothing": (mc2_sampler, "draw_topics", "total = 0.0", "total = 0.0"),
+    "token: word": (mc2_sampler, "draw_topics", "word_topic[word, m] + ", ""),
+    "token: cluster's counts": (mc2_sampler, "draw_topics", "cluster_topic[cluster, topic] + ", ""),
+    "token: 1/V of a new topic": (mc2_sampler, "draw_topics", " / n_words", ""),
+    "tables: customers seated": (mc2_sampler, "draw_tables", " + seated", ""),
     "cluster: size": (mc2_sampler, "Sampler", "[0.0], 1.0", "[0.0], 0.0"),
     "cluster: tags": (mc2_sampler, "Sampler", "np.ones(n_tags)", "np.zeros(n_tags)"),
     "cluster: tag total": (mc2_sampler, "Sampler", ".tag], -1.0", ".tag], 0.0"),
@@ -226,7 +226,7 @@ def test_removing_any_term_is_detected(removed, monkeypatch):
 @pytest.mark.parametrize("removed", RATIO_MUTATIONS)
 def test_a_wrong_acceptance_ratio_is_detected(removed, monkeypatch):
     step, name, term, replacement = RATIO_MUTATIONS[removed]
-    monkeypatch.setattr(mc2_split_merge, name, mutated(mc2_split_merge, name, term, replacement))
+    monkeypatch.setattr(mc2_clusters, name, mutated(mc2_clusters, name, term, replacement))
     assert worst_error(step, 800) > LIMIT
 
 

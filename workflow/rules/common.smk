@@ -14,9 +14,9 @@ from topic_kernels.errors import InputError
 from topic_kernels.report.stored import leave_out_missing
 from topic_kernels.study.config import locate, merged, resolve, typed
 from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES
-from topic_kernels.study.layout import Layout
+from topic_kernels.runner.layout import Layout
 from topic_kernels.study.plan import make_plan
-from topic_kernels.study.session import Session
+from topic_kernels.runner.session import Session
 
 # Snakemake leaves nested values of --config as text. A module's config is not the one they changed.
 OVERRIDES = dict(workflow.config_settings.config)

@@ -29,3 +29,9 @@ def listed(items: Sequence[object], total: int | None = None, shown: int = SHOWN
 
 def excerpt(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def shortened(text: str, length: int) -> str:
+    """The text on one line, ending in an ellipsis if it is longer than `length`."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"

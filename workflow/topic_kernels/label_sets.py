@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from topic_kernels.arrays import Array
 from topic_kernels.errors import InputError
 from topic_kernels.labels import Labels, encode_labels
+from topic_kernels.utils.arrays import Array
 
 SetForm = Literal["labels", "lists", "array", "sparse", "frame"]
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)

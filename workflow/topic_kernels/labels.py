@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils import column_or_1d
 
-from topic_kernels.arrays import Array, Indices, Sparse
 from topic_kernels.errors import InputError
+from topic_kernels.utils.arrays import Array, Indices, Sparse
 
 UNLABELLED = ""
 JOINER = "|"  # between the labels of one row, wherever they are written out

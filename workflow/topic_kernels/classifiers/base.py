@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
 from topic_kernels.kernels.preparations import Scale
@@ -12,6 +11,7 @@ from topic_kernels.labels import Labels
 from topic_kernels.registry import Entry
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Floats, Indices
 
 
 @dataclass(frozen=True)

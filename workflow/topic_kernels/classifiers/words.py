@@ -9,15 +9,15 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from topic_kernels.arrays import Array, Floats, Indices, Matrix
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
-from topic_kernels.folds import make_folds
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.label_sets import LabelSets
 from topic_kernels.registry import look
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix
+from topic_kernels.utils.folds import make_folds
 
 SMOOTHINGS = [3, 1, 0.3, 0.1, 0.03, 0.01, 0.003]
 PENALTIES = [1 / 16, 1 / 4, 1, 4]

@@ -8,21 +8,25 @@ from typing import Any
 import click
 import pandas as pd
 
+from topic_kernels.analysis.ranking import rank_methods, recommended
+from topic_kernels.analysis.results import read_scores
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
-from topic_kernels.files import write_text
-from topic_kernels.locks import RUN_LOCK, hold
 from topic_kernels.report.page.advice import training_command
-from topic_kernels.report.ranking import rank_methods, recommended
-from topic_kernels.report.results import read_scores
-from topic_kernels.study.compare.config_file import designed_text, is_edited, kept_text
-from topic_kernels.study.compare.design import design_study
-from topic_kernels.study.compare.outputs import TEST_TABLE
+from topic_kernels.runner.session import RUN_LOCK, hold
 from topic_kernels.study.config import read_yaml, resolve
 from topic_kernels.study.given_test import ENDING
+from topic_kernels.study.own_corpus import (
+    TEST_TABLE,
+    design_study,
+    designed_text,
+    is_edited,
+    kept_text,
+)
+from topic_kernels.utils.files import write_text
 
 CONFIG = "config.yaml"
 COMPARE_LOCK = "compare.lock"

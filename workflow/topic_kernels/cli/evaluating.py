@@ -13,13 +13,17 @@ from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.predicting import naming_rows, new_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, listed
-from topic_kernels.files import atomic_files, write_json
 from topic_kernels.model.method import Method, load_model
-from topic_kernels.progress import progress
+from topic_kernels.model.scorecard import BatchAnswers, Scorecard
 from topic_kernels.readers.numbers import is_number
-from topic_kernels.report.assessment.page import write_evaluation_page
-from topic_kernels.report.assessment.scorecard import BatchAnswers, Scorecard
-from topic_kernels.report.assessment.wording import cautions, class_sheet, headline
+from topic_kernels.report.page.evaluation import (
+    cautions,
+    class_sheet,
+    headline,
+    write_evaluation_page,
+)
+from topic_kernels.utils.files import atomic_files, write_json
+from topic_kernels.utils.progress import progress
 
 SUMMARY, PAGE = "evaluation.json", "report.html"
 

@@ -13,13 +13,13 @@ from topic_kernels.cli.outputs import check_csv_target, check_folder_target
 from topic_kernels.cli.suggesting import suggest_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.files import atomic_files, write_json
 from topic_kernels.labels import Labels
-from topic_kernels.model.presets import pruning_for, topic_counts_for
-from topic_kernels.progress import progress
-from topic_kernels.report.exploration.page import write_topics_page
-from topic_kernels.report.exploration.survey import Survey, survey_corpus
-from topic_kernels.spreadsheet import write_csv
+from topic_kernels.model.default import pruning_for, topic_counts_for
+from topic_kernels.model.survey import Survey, survey_corpus
+from topic_kernels.report.page.topics import write_topics_page
+from topic_kernels.utils.files import atomic_files, write_json
+from topic_kernels.utils.progress import progress
+from topic_kernels.utils.spreadsheet import write_csv
 
 SUMMARY, PAGE, PROPORTIONS = "topics.json", "report.html", "proportions.csv"
 SUGGESTIONS = "to-label.csv"

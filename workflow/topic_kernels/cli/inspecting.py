@@ -5,11 +5,10 @@ from typing import Any
 
 import click
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import Corpus, Origin
 from topic_kernels.data.catalog import load_dataset
 from topic_kernels.data.text import AUTO
-from topic_kernels.origin import Origin
-from topic_kernels.progress import progress
+from topic_kernels.utils.progress import progress
 
 _CHOICES = (
     "format",

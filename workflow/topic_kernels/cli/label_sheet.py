@@ -11,10 +11,10 @@ from typing import Self
 import pandas as pd
 
 from topic_kernels.errors import InputError
-from topic_kernels.files import atomic
 from topic_kernels.readers.label_file import RANDOM, is_label_file
 from topic_kernels.readers.sources import Source, parsing
-from topic_kernels.spreadsheet import escape_formula, unescape_formula
+from topic_kernels.utils.files import atomic
+from topic_kernels.utils.spreadsheet import escape_formula, unescape_formula
 
 _DELIMITERS = ",;\t|"
 

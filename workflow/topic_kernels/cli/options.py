@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from topic_kernels.readers.options import CHOICES, ReadOptions
-from topic_kernels.threads import limit_threads
+from topic_kernels.utils.threads import limit_threads
 
 _READING: dict[str, dict[str, Any]] = {
     "text_column": {

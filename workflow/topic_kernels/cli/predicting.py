@@ -11,19 +11,19 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from topic_kernels.arrays import Floats
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
-from topic_kernels.files import atomic
 from topic_kernels.labels import JOINER, Labels
 from topic_kernels.model.explanation import Evidence, Explanation
 from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_model
-from topic_kernels.progress import progress
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
-from topic_kernels.spreadsheet import beside, escape_formula
+from topic_kernels.utils.arrays import Floats
+from topic_kernels.utils.files import atomic
+from topic_kernels.utils.progress import progress
+from topic_kernels.utils.spreadsheet import beside, escape_formula
 
 BATCH_ROWS = 2000
 UNKNOWN = "no known words"

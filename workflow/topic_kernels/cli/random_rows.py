@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from topic_kernels.arrays import Array
 from topic_kernels.labels import Labels
-from topic_kernels.measures import ClassCounts, f1_interval, indicators, share_interval
 from topic_kernels.model.default import FEWEST_LEFT_OUT
+from topic_kernels.scores import ClassCounts, f1_interval, indicators, share_interval
+from topic_kernels.utils.arrays import Array
 
 
 def score_of(truth: Array, given: Array) -> float:

@@ -8,22 +8,21 @@ import click
 import numpy as np
 import pandas as pd
 
-from topic_kernels.arrays import Array
 from topic_kernels.cli.inspecting import read_dataset, say
 from topic_kernels.cli.options import dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.random_rows import accuracy_on, skipped_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.files import atomic_files
 from topic_kernels.labels import UNLABELLED, Labels
 from topic_kernels.model.rounds import Answers, Learner, population
-from topic_kernels.progress import progress
+from topic_kernels.model.shares import FEWEST_DRAWN, groups_of, more_to_halve, shares_of
 from topic_kernels.readers.label_file import GIVEN, RANDOM
-from topic_kernels.report.groups import groups_of
 from topic_kernels.report.page.render import write_page
-from topic_kernels.report.shares import FEWEST_DRAWN, more_to_halve, shares_of
-from topic_kernels.spreadsheet import beside, write_csv
+from topic_kernels.utils.arrays import Array
+from topic_kernels.utils.files import atomic_files
+from topic_kernels.utils.progress import progress
+from topic_kernels.utils.spreadsheet import beside, write_csv
 
 SHARES, LABELLED, PAGE = "shares.csv", "labelled.csv", "report.html"
 COLUMNS = ["group", "class", "share", "low", "high", "documents", "random_labels"]

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topic_kernels.arrays import Array, Indices
 from topic_kernels.cli.inspecting import read_dataset, say
 from topic_kernels.cli.label_sheet import LabelSheet
 from topic_kernels.cli.options import as_argument, as_typed, dataset_entry
@@ -17,9 +16,10 @@ from topic_kernels.errors import InputError
 from topic_kernels.labels import UNLABELLED, Labels
 from topic_kernels.model.default import FEWEST_LEFT_OUT
 from topic_kernels.model.rounds import Answers, Learner, population
-from topic_kernels.progress import progress
 from topic_kernels.readers.label_file import GIVEN, RANDOM
-from topic_kernels.spreadsheet import distinct_names
+from topic_kernels.utils.arrays import Array, Indices
+from topic_kernels.utils.progress import progress
+from topic_kernels.utils.spreadsheet import distinct_names
 
 _OF_OWN_LABELS = {"labels": None, "label_column": None, "no_labels": None}
 

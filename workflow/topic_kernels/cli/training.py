@@ -15,6 +15,7 @@ from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.embeddings import DEFAULT_MODEL
 from topic_kernels.labels import Labels
 from topic_kernels.model.default import (
+    NAME,
     choice_of,
     completed_names,
     recipe_named,
@@ -22,16 +23,15 @@ from topic_kernels.model.default import (
     with_embeddings,
 )
 from topic_kernels.model.method import Method
-from topic_kernels.model.presets import NAME
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.rounds import leaving_out_all, left_out
 from topic_kernels.model.task import Task
 from topic_kernels.model.training import fit_labels, learn_features, trainable
-from topic_kernels.progress import progress
 from topic_kernels.readers.label_file import RANDOM
-from topic_kernels.study.compare.config_file import located
 from topic_kernels.study.config import read_yaml, resolve
+from topic_kernels.study.own_corpus import located
 from topic_kernels.study.schema.study import Config
+from topic_kernels.utils.progress import progress
 
 
 class Choice(NamedTuple):

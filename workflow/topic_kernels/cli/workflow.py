@@ -16,10 +16,10 @@ import yaml
 from platformdirs import user_cache_path
 
 from topic_kernels.errors import InputError
-from topic_kernels.files import write_text
-from topic_kernels.progress import progress
+from topic_kernels.runner.workers import problems_in
 from topic_kernels.study.config import PROJECT, locate
-from topic_kernels.study.logs import problems_in
+from topic_kernels.utils.files import write_text
+from topic_kernels.utils.progress import progress
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "workflow/Snakefile")]
 RESUMES = "What has finished is kept, and the same command resumes the run."

@@ -14,7 +14,7 @@ from topic_kernels.labels import Labels
 from topic_kernels.readers.further import with_test_rows, with_unlabelled, without_test_rows
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import read_corpus
-from topic_kernels.seeds import derive_seed
+from topic_kernels.utils.digests import derive_seed
 
 SAMPLE_IMAGES = 4
 

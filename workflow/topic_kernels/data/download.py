@@ -17,8 +17,8 @@ import requests
 from urllib3 import Retry
 
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.files import atomic, sha256
-from topic_kernels.progress import progress
+from topic_kernels.utils.files import atomic, sha256
+from topic_kernels.utils.progress import progress
 
 LONGEST_WAIT_SECONDS = 300
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}

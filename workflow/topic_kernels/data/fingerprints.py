@@ -8,8 +8,8 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.files import sha256
 from topic_kernels.readers.read import input_files
+from topic_kernels.utils.files import sha256
 
 
 def fingerprints(entry: dict[str, Any]) -> dict[str, str]:

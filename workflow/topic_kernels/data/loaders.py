@@ -24,16 +24,16 @@ class Loader(NamedTuple):
 
 
 LOADERS = {
-    "livejournal": Loader("topic_kernels.data.livejournal", source="livejournal"),
-    "reddit": Loader("topic_kernels.data.reddit", source="reddit"),
+    "livejournal": Loader("topic_kernels.data.posts", "load_livejournal", source="livejournal"),
+    "reddit": Loader("topic_kernels.data.posts", "load_reddit", source="reddit"),
     "reuters": Loader("topic_kernels.data.reuters", source="reuters"),
     "reuters-first": Loader("topic_kernels.data.reuters", "load_first", source="reuters"),
     "reuters-modapte": Loader(
         "topic_kernels.data.reuters", "load_modapte", "reuters", several_labels=True
     ),
-    "labelme": Loader("topic_kernels.data.labelme", source="labelme"),
-    "nuswide": Loader("topic_kernels.data.nuswide", source="nuswide", seeded=True),
-    "mnist": Loader("topic_kernels.data.mnist", source="mnist"),
+    "labelme": Loader("topic_kernels.data.images", "load_labelme", source="labelme"),
+    "nuswide": Loader("topic_kernels.data.images", "load_nuswide", source="nuswide", seeded=True),
+    "mnist": Loader("topic_kernels.data.images", "load_mnist", source="mnist"),
     "planted": Loader("topic_kernels.data.builtin", "planted", seeded=True),
     "planted-sets": Loader(
         "topic_kernels.data.builtin", "planted_sets", seeded=True, several_labels=True

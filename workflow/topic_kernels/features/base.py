@@ -8,11 +8,11 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array, Indices, Matrix
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.registry import Entry
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Indices, Matrix
 
 
 @storable("kind", "options", "parts", "weights", "models", "context")

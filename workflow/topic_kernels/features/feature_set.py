@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self
 
-from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
 from topic_kernels.features.base import FeatureSpec, View
 from topic_kernels.features.registry import FEATURES
@@ -13,6 +12,7 @@ from topic_kernels.features.topic_fit import fit_topics, topic_seed
 from topic_kernels.features.topics import fisher_rows
 from topic_kernels.kernels.base import Rows
 from topic_kernels.topics.ensemble import fit_chains
+from topic_kernels.utils.arrays import Indices
 
 
 @dataclass(eq=False)

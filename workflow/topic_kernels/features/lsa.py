@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
-from topic_kernels.arrays import Floats, Indices
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
 from topic_kernels.errors import InputError
@@ -13,7 +12,8 @@ from topic_kernels.features.base import Features, View
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.registry import look
 from topic_kernels.storage import storable
-from topic_kernels.topics.checks import MAX_TOPICS, check_whole
+from topic_kernels.topics.base import MAX_TOPICS, check_whole
+from topic_kernels.utils.arrays import Floats, Indices
 
 DIMENSIONS = 100
 

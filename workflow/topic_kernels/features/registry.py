@@ -1,6 +1,6 @@
 """Every kind of features, by the name that configs use."""
 
-from topic_kernels.features import blocks, embeddings, lsa, plain, terms, topics
+from topic_kernels.features import embeddings, lsa, plain, terms, topics
 from topic_kernels.features.base import Features
 from topic_kernels.registry import Registry
 
@@ -18,7 +18,7 @@ FEATURES = Registry[Features](
     topics.ENSEMBLE,
     topics.SAMPLE,
     *topics.SCORES,
-    blocks.BLOCKS,
+    plain.BLOCKS,
 )
 
 

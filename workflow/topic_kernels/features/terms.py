@@ -10,15 +10,21 @@ from typing import Any, Self
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Indices, Matrix, Sparse
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.counting import TermCounts, TermFinder, count_pairs, count_terms
-from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS
+from topic_kernels.data.words import (
+    CHARACTER_RUNS,
+    WORDS_AND_MARKS,
+    TermCounts,
+    TermFinder,
+    count_pairs,
+    count_terms,
+)
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import Features, View
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.registry import look
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Indices, Matrix, Sparse
 
 MOST_TERMS = 100_000
 MOST_ENTRIES = 16_000_000  # about the character n-grams of 15 million characters

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Indices, Sparse
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.seeds import derive_seed
 from topic_kernels.storage import storable
 from topic_kernels.topics.catalog import model_class
 from topic_kernels.topics.quality import held_out_likelihood
+from topic_kernels.utils.arrays import Floats, Indices, Sparse
+from topic_kernels.utils.digests import derive_seed
 
 
 @storable("name", "model", "columns", "uses_context", "likelihoods", "ids", "proportions")

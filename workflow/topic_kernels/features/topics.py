@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Floats
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import Features, View
 from topic_kernels.features.topic_fit import TopicFit, fit_topics
@@ -15,6 +14,7 @@ from topic_kernels.kernels.base import Rows
 from topic_kernels.registry import look
 from topic_kernels.topics import fisher
 from topic_kernels.topics.ensemble import side_by_side
+from topic_kernels.utils.arrays import Array, Floats
 
 
 def _fit(view: View) -> TopicFit:

@@ -8,14 +8,14 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_random_state, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from topic_kernels.arrays import Floats, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.divergence import js_divergence, kernel_from_divergence
 from topic_kernels.kernels.landmarks import draw_landmarks, whitening
 from topic_kernels.kernels.standard import median_distance
-from topic_kernels.progress import progress
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Floats, Matrix
+from topic_kernels.utils.progress import progress
 
 CHUNK_ROWS = 2048
 

@@ -6,10 +6,10 @@ from typing import Any, Literal, Protocol, Self, TypeAlias
 
 import numpy as np
 
-from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.kernels import preparations
 from topic_kernels.registry import Entry
+from topic_kernels.utils.arrays import Floats
 
 # A matrix, or any storable object with `shape` whose `rows[indices]` picks documents.
 Rows: TypeAlias = Any

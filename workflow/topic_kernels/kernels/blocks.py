@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numba
 import numpy as np
 
-from topic_kernels.arrays import Array, Matrix
 from topic_kernels.kernels.checks import check_same_columns, non_zeros
+from topic_kernels.utils.arrays import Array, Matrix
 
 Compressed = tuple[Array, Array, Array]  # row starts, columns, values
 Block = tuple[int, int, int, int]  # top, bottom, left and right of a part of the result

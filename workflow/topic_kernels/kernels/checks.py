@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array, Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
+from topic_kernels.utils.arrays import Array, Floats, Matrix, Sparse
 
 LARGEST_UNSCALED = 1e100
 

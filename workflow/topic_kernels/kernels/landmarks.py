@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import linalg
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel, Params, Rows
+from topic_kernels.utils.arrays import Array, Floats, Indices
 
 SMALLEST_EIGENVALUE = 1e-9  # as a share of the largest
 _LARGEST_VALUE = 1e30  # sums of these still fit in single precision

@@ -6,10 +6,10 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Floats, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Floats, Matrix
 
 MAX_DENSIFIED_COLUMNS = 2048
 MAX_DENSIFIED_CELLS = 2**27

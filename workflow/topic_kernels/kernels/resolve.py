@@ -8,13 +8,13 @@ import numpy as np
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from topic_kernels.arrays import Floats, Indices, Matrix
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.base import Kernel, Preparation, Rows
 from topic_kernels.kernels.preparations import Scale, UnscaledVectors
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Floats, Indices, Matrix
 
 KernelLike: TypeAlias = str | Kernel | Callable[[Matrix, Matrix], Matrix]
 

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Floats
 
 CALIBRATION_ROWS = 2048
 PAIR_WEIGHTS = (0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)

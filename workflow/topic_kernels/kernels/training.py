@@ -11,13 +11,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_consistent_length, check_random_state
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.folds import stratified_sample
 from topic_kernels.kernels.base import Kernel, Pairwise, Params, Preparation, Rows
 from topic_kernels.kernels.resolve import as_kernel, checked_rows
 from topic_kernels.label_sets import LabelSets
 from topic_kernels.labels import encode_labels
+from topic_kernels.utils.arrays import Array, Floats, Indices
+from topic_kernels.utils.folds import stratified_sample
 
 GIGABYTE = 2**30
 BLOCK_CELLS = 2**16  # a kernel's function runs on this many values at a time

@@ -7,17 +7,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Matrix, Sparse
 from topic_kernels.corpus import Corpus, Kind
-from topic_kernels.data.counting import count_terms
 from topic_kernels.data.text import Tokenizer
-from topic_kernels.digests import digests, is_masked, masked
+from topic_kernels.data.words import count_terms
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import View
 from topic_kernels.kernels.checks import finite_rows
 from topic_kernels.labels import Labels
 from topic_kernels.readers.form import Form, is_numbering
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Matrix, Sparse
+from topic_kernels.utils.digests import digests, is_masked, masked
 
 
 @storable(

@@ -1,7 +1,8 @@
 """Features and a classifier, fitted to a corpus. The workflow and `tmk train` both fit this."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -9,7 +10,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from topic_kernels import __version__, storage
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.base import FitReport, Fitted, Problem, scores_of
 from topic_kernels.classifiers.calibration import Calibration, calibrate
 from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
@@ -17,19 +17,96 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
 from topic_kernels.features.registry import FEATURES
+from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.kernels.sums import Views
+from topic_kernels.kernels.sums import Views, no_columns, shares_of
 from topic_kernels.labels import Labels
-from topic_kernels.model.explanation import Explanation, explain
-from topic_kernels.model.held_out import HeldOutFeatures
+from topic_kernels.model.explanation import Explanation, Neighbours, explain
 from topic_kernels.model.input_schema import InputSchema
-from topic_kernels.model.neighbours import Neighbours
 from topic_kernels.model.recipe import Input, Recipe
 from topic_kernels.model.task import Task
-from topic_kernels.model.unused import forget_unused
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.svm.estimators import KernelSVC
+from topic_kernels.utils.arrays import Array, Floats, Indices, Sparse
+
+# The features that training documents would have if the topics had not been learned from them.
+#
+# Topics describe their own documents better than new ones, above all through rare words. Held-out
+# scores would inherit that, and probabilities learned from them would be too sure.
+
+SMOOTHING = 0.01  # the usual prior weight of a word in a topic
+_BLOCK_ROWS = 500
+
+
+class HeldOutFeatures:
+    """Makes the features of some rows of the corpus, with their words out of every topic."""
+
+    def __init__(self, features: FeatureSet) -> None:
+        self._features = features
+        views = [features[name] for name, spec in features.specs.items() if spec.models]
+        self._forgetful = {
+            view.name: _ForgetfulFit(view.learned, view.learned.counts(features.corpus), view.rows)
+            for view in views
+        }
+
+    def rows(self, inputs: Sequence[Input], rows: Indices) -> list[Rows]:
+        """What each input reads. Fisher scores and Gibbs samples belong to the fit as it is."""
+        seen, unseen = self._features, self.features(rows)
+        samples = any(seen[name].kind.fitted_rows_only for name in seen.specs)
+        return [
+            one.rows(seen)[rows]
+            if samples or one.needs == "fisher" or not self._forgetful
+            else one.rows(unseen)
+            for one in inputs
+        ]
+
+    def features(self, rows: Indices) -> FeatureSet:
+        features = self._features
+        learned = {name: features[name].learned for name in features.specs}
+        learned |= {name: fit.without(rows) for name, fit in self._forgetful.items()}
+        return replace(features, corpus=features.corpus.take(rows), learned=learned)
+
+
+class _ForgetfulFit:
+    def __init__(self, fit: TopicFit, counts: Sparse, proportions: Floats) -> None:
+        self.fit, self.counts, self.proportions = fit, counts, proportions
+        self.total = _topic_counts(counts, proportions, fit.model.components_) + SMOOTHING
+
+    def without(self, rows: Indices) -> TopicFit:
+        """Each word keeps the part of its weight in a topic that the other documents gave it."""
+        topics = self.fit.model.components_
+        theirs = _topic_counts(self.counts[rows], self.proportions[rows], topics)
+        kept = topics * (1 - theirs / self.total)
+        model = copy(self.fit.model)
+        vars(model)["components_"] = kept / kept.sum(axis=1, keepdims=True)
+        return replace(self.fit, model=model, ids=[])
+
+
+def _topic_counts(counts: Sparse, proportions: Floats, topics: Floats) -> Floats:
+    """How many of these documents' tokens of each word came from each topic, in expectation."""
+    by_word, sums = np.ascontiguousarray(topics.T), np.zeros(topics.shape[::-1])
+    for top in range(0, counts.shape[0], _BLOCK_ROWS):
+        block = counts[top : top + _BLOCK_ROWS].astype(float).tocoo()
+        shares = proportions[top : top + _BLOCK_ROWS]
+        likelihoods = np.einsum("ik,ik->i", shares[block.row], by_word[block.col])
+        block.data /= np.maximum(likelihoods, 1e-100)
+        sums += block.T @ shares
+    return topics * sums.T
+
+
+def forget_unused(classifier: Fitted, inputs: Sequence[Input]) -> tuple[Input, ...]:
+    """Take those views out of the fitted classifier, and give the inputs with them marked."""
+    if len(inputs) == 1 or not isinstance(classifier, KernelSVC | KernelRidgeClassifierCV):
+        return tuple(inputs)
+    unused = [place for place, share in enumerate(shares_of(classifier.params_)) if not share]
+    for place in unused:
+        classifier.preparation_.forget(place)  # type: ignore[attr-defined]
+        if isinstance(classifier, KernelSVC):
+            classifier.support_rows_.views[place] = no_columns(len(classifier.support_rows_))
+    return tuple(replace(one, used=place not in unused) for place, one in enumerate(inputs))
+
 
 TRAIN_AGAIN = "This model is from a release that stored no {}. Train it again with tmk train."
 

@@ -1,59 +1,71 @@
-"""How a config's `kernels` name a classifier, its kernels, and the features that each reads."""
+"""How a method is named and drawn, the same in every table, figure and page.
 
-from typing import NamedTuple
+Each entry of the registries has its own title, colour and marker. The colours come from Okabe and
+Ito's and Paul Tol's schemes for colour-blind readers, and a marker always goes with them.
+"""
 
-from topic_kernels.classifiers.base import Classifier
+import zlib
+
 from topic_kernels.classifiers.registry import CLASSIFIERS
-from topic_kernels.classifiers.svm import SVM
-from topic_kernels.errors import InputError, unknown
+from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.kernels.registry import KERNELS
+from topic_kernels.registry import Entry, look
+
+# Sums are no entries. Those that the studies draw together get looks that stay apart.
+_SUMS = {
+    "tmk+tfidf": Entry("tmk+tfidf", colour="#882255", marker="H"),
+    "fisher+tfidf": Entry("fisher+tfidf", colour="#111111", marker=">"),
+    **{
+        name: Entry(name, **look(title, colour, marker))
+        for name, title, colour, marker in [
+            ("ridge/tmk", "TMK (ridge)", "#993404", "D"),
+            ("ridge/cosine", "Cosine (ridge)", "#0072B2", "s"),
+            ("tmk+cosine@words", "TMK + words", "#882255", "H"),
+            ("ridge/tmk+cosine@words", "TMK + words (ridge)", "#332288", "P"),
+        ]
+    },
+}
+# For whatever has no colour of its own. No built-in entry has one of these.
+_SPARE_COLOURS = ("#663333", "#666633", "#222255", "#CC3311", "#009988", "#7B3294", "#B8860B")
+_SPARE_MARKERS = "<>dphXP"
 
 
-class NamedTerm(NamedTuple):
-    """One input of a classifier.
+def kernel_title(name: str) -> str:
+    """The name that readers see.
 
-    Attributes:
-        kernel: its name, or "" if the classifier takes no kernel.
-        features: the features that it names, or "" for the run's own.
-        needs: what the kernel, or else the classifier, takes.
+    >>> kernel_title("poly"), kernel_title("tmk+rbf@raw"), kernel_title("svm/tmk")
+    ('Polynomial', 'TMK + RBF on raw', 'TMK (SVM)')
     """
-
-    kernel: str
-    features: str
-    needs: str
-
-
-def parse(name: str) -> tuple[Classifier, list[NamedTerm]]:
-    """The classifier and the terms of a name such as `tmk`, `naive-bayes` or `svm/tmk+rbf@raw`.
-
-    >>> classifier, terms = parse("tmk+rbf@raw")
-    >>> classifier.name, terms[1]
-    ('svm', NamedTerm(kernel='rbf', features='raw', needs='vectors'))
-    """
-    head, _, kernel = name.partition("/")
-    first, _, features = head.partition("@")
-    if not kernel and (first in KERNELS or first not in CLASSIFIERS):
-        return SVM, _terms(name)
-    classifier = CLASSIFIERS[first]
-    if classifier.takes == "kernel":
-        return classifier, _terms(kernel or classifier.kernel, features)
-    if kernel:
-        raise InputError(f"The classifier {first!r} takes no kernel. Write {head!r} alone.")
-    return classifier, [NamedTerm("", features, classifier.takes)]
+    if name in _SUMS and _SUMS[name].title:
+        return _SUMS[name].title
+    classifier, _, kernel = name.rpartition("/")
+    if classifier == AUTO.name:  # its kernel follows from the corpus
+        return AUTO.title
+    terms = [term.partition("@") for term in kernel.split("+")]
+    title = " + ".join(_title(term) + (f" on {view}" if view else "") for term, _, view in terms)
+    return f"{title} ({_title(classifier)})" if classifier else title
 
 
-def reads_words(name: str) -> bool:
-    """Whether a method reads only word counts, whatever features it is listed under."""
-    try:
-        return all(term.needs == "counts" for term in parse(name)[1])
-    except InputError:  # stored results may name a user's kernel that is not registered here
-        return False
+def kernel_colour(name: str) -> str:
+    """A colour as #RRGGBB, which depends on the name alone."""
+    return _entry(name).colour or _SPARE_COLOURS[_hash(name) % len(_SPARE_COLOURS)]
 
 
-def _terms(kernel: str, usual_features: str = "") -> list[NamedTerm]:
-    terms = []
-    for name, _, features in (term.partition("@") for term in kernel.split("+")):
-        if name not in KERNELS:
-            raise unknown("kernel", name, [*KERNELS, *CLASSIFIERS])
-        terms.append(NamedTerm(name, features or usual_features, KERNELS[name].needs))
-    return terms
+def kernel_marker(name: str) -> str:
+    spare = _hash(name) // len(_SPARE_COLOURS) % len(_SPARE_MARKERS)
+    return _entry(name).marker or _SPARE_MARKERS[spare]
+
+
+def _title(name: str) -> str:
+    return _entry(name).title or name
+
+
+def _entry(name: str) -> Entry:
+    for registry in (KERNELS, CLASSIFIERS):
+        if name in registry:
+            return registry[name]
+    return _SUMS.get(name, Entry(name))
+
+
+def _hash(name: str) -> int:
+    return zlib.crc32(name.encode())

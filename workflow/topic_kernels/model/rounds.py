@@ -1,31 +1,49 @@
 """A corpus that is being labelled: what its labels say of every row, and what to label next."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 
 from topic_kernels import storage
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.classifiers.calibration import Calibration
 from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.labels import Labels
-from topic_kernels.model.default import default_recipe
+from topic_kernels.model.default import NAME, default_recipe, pruning_for
 from topic_kernels.model.method import Method, Predictions
-from topic_kernels.model.presets import NAME, pruning_for
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.task import Task
 from topic_kernels.model.training import search_seed
-from topic_kernels.model.varied import varied_rows
 from topic_kernels.readers.label_file import RANDOM, UNCERTAIN, VARIED
 from topic_kernels.scores import Scores
-from topic_kernels.seeds import derive_seed
-from topic_kernels.source import code_digest
-from topic_kernels.user_cache import cached_path, keep
+from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix
+from topic_kernels.utils.digests import derive_seed
+from topic_kernels.utils.files import cached_path, keep
+from topic_kernels.utils.source import code_digest
+
+MOST_CLUSTERED = 10_000
+
+
+def varied_rows(positions: Matrix, candidates: Indices, count: int, seed: int) -> Indices:
+    """`count` of the candidate rows: the most central of each of as many clusters of k-means."""
+    if count >= len(candidates):
+        return candidates
+    most = max(MOST_CLUSTERED, 2 * count)
+    rows = np.sort(np.random.default_rng(seed).permutation(candidates)[:most])
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        clusters = KMeans(count, n_init=1, random_state=seed)
+        distances = clusters.fit_transform(positions[rows]).min(axis=1)
+    central_first = np.argsort(distances, kind="stable")
+    chosen = central_first[np.unique(clusters.labels_[central_first], return_index=True)[1]]
+    # Documents that coincide can leave clusters empty. Other documents then make up the number.
+    return rows[np.concatenate([chosen, np.setdiff1d(central_first, chosen)])[:count]]
 
 
 def population(corpus: Corpus) -> Array:

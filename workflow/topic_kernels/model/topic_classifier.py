@@ -9,7 +9,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from topic_kernels.arrays import Floats
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
@@ -20,6 +19,7 @@ from topic_kernels.model.default import choice_of, default_recipe, with_class_we
 from topic_kernels.model.input_schema import as_texts
 from topic_kernels.model.training import fit_labels, learn_features, trainable
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Floats
 
 
 @storable(classes="classes_", method="method_", form="form_")

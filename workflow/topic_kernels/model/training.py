@@ -10,11 +10,11 @@ import numpy as np
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.features.feature_set import FeatureSet
+from topic_kernels.model.default import NAME, pruning_for
 from topic_kernels.model.method import Method
-from topic_kernels.model.presets import NAME, pruning_for
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.task import Task, refuse_small_classes
-from topic_kernels.seeds import derive_seed
+from topic_kernels.utils.digests import derive_seed
 
 
 def learn_features(

@@ -8,7 +8,7 @@ from typing import Any
 
 from topic_kernels.readers.label_file import is_label_file
 from topic_kernels.readers.table import Table
-from topic_kernels.spreadsheet import unescape_formula
+from topic_kernels.utils.spreadsheet import unescape_formula
 
 Record = dict[str, Any]
 

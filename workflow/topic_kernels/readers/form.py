@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Matrix
 from topic_kernels.corpus import Corpus
-from topic_kernels.digests import is_masked, masked
 from topic_kernels.errors import InputError, listed
 from topic_kernels.readers.names import plain
+from topic_kernels.utils.arrays import Matrix
+from topic_kernels.utils.digests import is_masked, masked
 
 # These formats write no zeros, so a file lacks the columns that none of its rows uses.
 OPEN_ENDED = ("ldac", "libsvm", "mallet")

@@ -7,10 +7,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import Corpus, FurtherFile
 from topic_kernels.errors import InputError
 from topic_kernels.labels import UNLABELLED, Labels
-from topic_kernels.origin import FurtherFile
 from topic_kernels.readers.form import Form
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from topic_kernels.arrays import Array
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt, listed
 from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import Row, Table
+from topic_kernels.utils.arrays import Array
 
 RANDOM, VARIED, UNCERTAIN = "random", "varied", "uncertain"
 GIVEN = "given"  # for a row whose `chosen` is blank: it had its label already, or was added by hand

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Matrix
 from topic_kernels.corpus import Corpus, Kind
 from topic_kernels.errors import InputError
 from topic_kernels.labels import Labels
 from topic_kernels.readers import limits
+from topic_kernels.utils.arrays import Matrix
 
 # Proportions are saved rounded, or without their smallest entries.
 _SUM_TOLERANCE = 0.05

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import Corpus, Origin
 from topic_kernels.errors import InputError, listed
 from topic_kernels.labels import Labels
-from topic_kernels.origin import Origin
 from topic_kernels.readers import (
     counts,
     exports,

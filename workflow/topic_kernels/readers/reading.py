@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
+from topic_kernels.corpus import Origin
 from topic_kernels.errors import SHOWN, listed
-from topic_kernels.origin import Origin
 from topic_kernels.readers import names
 from topic_kernels.readers.form import Form
 from topic_kernels.readers.options import ReadOptions

@@ -10,7 +10,6 @@ import pandas as pd
 from openpyxl.utils import get_column_letter
 from scipy import sparse
 
-from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt
 from topic_kernels.labels import UNLABELLED
@@ -23,7 +22,8 @@ from topic_kernels.readers.numbers import decimal_mark, to_number
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.several import NO, YES
 from topic_kernels.readers.table import SAMPLE_ROWS, ListCell, Row, Table
-from topic_kernels.spreadsheet import distinct_names
+from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.utils.spreadsheet import distinct_names
 
 _ERRORS = {"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 

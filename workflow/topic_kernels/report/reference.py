@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.files import read_json, write_json, write_text
 from topic_kernels.study.folder import JOINED_RECORDS
 from topic_kernels.study.records import read_records, write_records
+from topic_kernels.utils.files import read_json, write_json, write_text
 
 DRAWN = ("claims.csv", "readings.csv", "reproduced.csv", "findings.md", "tables/*", "figures/*.png")
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)

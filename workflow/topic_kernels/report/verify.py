@@ -13,8 +13,8 @@ import pandas as pd
 
 from topic_kernels.errors import InputError
 from topic_kernels.features.registry import standalone_features
-from topic_kernels.files import read_json
 from topic_kernels.study.records import KEY, read_records
+from topic_kernels.utils.files import read_json
 
 SLACK = 0.01
 ERRORS = 3

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.errors import InputError
-from topic_kernels.files import atomic
 from topic_kernels.storage import format1, format2
 from topic_kernels.storage.classes import storable
 from topic_kernels.storage.codec import decode, encode
+from topic_kernels.utils.files import atomic
 
 __all__ = ["FORMAT_VERSION", "load", "save", "storable"]
 

@@ -9,17 +9,14 @@ from topic_kernels.errors import InputError
 
 # The package's storable classes, by module. A file names only the class, so code is free to move.
 HOMES = {
-    "corpus": ["Corpus"],
-    "origin": ["Origin", "FurtherFile"],
+    "corpus": ["Corpus", "Origin", "FurtherFile"],
     "data.text": ["Tokenizer"],
     "data.words": ["Splitter"],
     "topics.lda": ["LDA"],
     "topics.hdp": ["HDP"],
-    "topics.direct_hdp": ["DirectHDP"],
+    "topics.mc2": ["DirectHDP", "MC2", "ClusterPosterior"],
     "topics.hlda": ["HLDA"],
     "topics.plsi": ["PLSI"],
-    "topics.mc2": ["MC2"],
-    "topics.mc2_inference": ["ClusterPosterior"],
     "topics.ensemble": ["TopicEnsemble"],
     "features.terms": ["TermCounter", "TermTfidf"],
     "features.embeddings": ["SentenceEmbeddings"],
@@ -42,9 +39,8 @@ HOMES = {
     "classifiers.base": ["FitReport"],
     "classifiers.words": ["Majority", "NaiveBayes", "LinearTfidf"],
     "model.input_schema": ["InputSchema"],
-    "classifiers.calibration": ["Calibration"],
-    "classifiers.thresholds": ["LabelRule"],
-    "model.neighbours": ["Neighbours"],
+    "classifiers.calibration": ["Calibration", "LabelRule"],
+    "model.explanation": ["Neighbours"],
     "model.recipe": ["Input"],
     "model.method": ["Method"],
 }

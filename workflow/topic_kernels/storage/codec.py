@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array
 from topic_kernels.labels import Labels
 from topic_kernels.registry import Entry, name_for_storage
 from topic_kernels.storage.classes import declaration_named, declaration_of
+from topic_kernels.utils.arrays import Array
 
 
 def encode(value: Any, arrays: dict[str, Array]) -> Any:

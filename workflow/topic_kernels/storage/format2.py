@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from topic_kernels.digests import digests
+from topic_kernels.utils.digests import digests
 
 Node = dict[str, Any]
 

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 
 from topic_kernels import plugins
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.source import PACKAGE
 from topic_kernels.study import references
 from topic_kernels.study.given_test import add_test_experiments
 from topic_kernels.study.schema.base import UnknownKey, listed
 from topic_kernels.study.schema.study import Config
+from topic_kernels.utils.source import PACKAGE
 
 # A wheel carries the workflow inside the package; a checkout has the package inside the workflow.
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]

@@ -9,22 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Indices
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.labels import Labels
-from topic_kernels.measures import measures_of
 from topic_kernels.model.method import Method, Sharing
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.training import search_seed
+from topic_kernels.scores import measures_of
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.jobs import SplitJob
 from topic_kernels.study.outcomes import Outcome, Records, report_columns, surface_columns
 from topic_kernels.study.runs import EvaluationJob
 from topic_kernels.study.sharing import SharedPairs
 from topic_kernels.study.splits import Split, check_sizes, make_split, rows_apart_from_test
+from topic_kernels.utils.arrays import Indices
 
 # Shared matrices may take half of memory_gb, and only while a fit's own leave room for that.
 SHARED_SHARE = 0.5

@@ -9,11 +9,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.measures import indicators
 from topic_kernels.model.task import Task
-from topic_kernels.seeds import derive_seed
+from topic_kernels.scores import indicators
 from topic_kernels.study.splits import Split
+from topic_kernels.utils.arrays import Array, Floats, Indices
+from topic_kernels.utils.digests import derive_seed
 
 EVIDENCE_ROWS = 10_000
 # These samplings test every row that they do not train on, so a cap would save nothing.

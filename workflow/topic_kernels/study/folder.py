@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+RUN_FORMAT_VERSION = 2  # format 1 had no evidence.parquet, and one chain of each topic model
 RECORD_FILES = {
     "scores": "scores.csv",
     "costs": "costs.csv",

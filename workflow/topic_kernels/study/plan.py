@@ -13,7 +13,7 @@ from topic_kernels.study.matching import methods_of, unmatched
 from topic_kernels.study.runs import Arm, EvaluationJob, Run
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
-from topic_kernels.study.schema.readings import CLOSEST
+from topic_kernels.study.schema.protocol import CLOSEST
 from topic_kernels.study.schema.study import Config, Dataset
 from topic_kernels.study.schema.tables import TableEntry
 

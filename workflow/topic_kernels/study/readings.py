@@ -8,7 +8,7 @@ from typing import TypeAlias
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.study.matching import Method, matching
 from topic_kernels.study.runs import Arm
-from topic_kernels.study.schema.readings import (
+from topic_kernels.study.schema.protocol import (
     ALL_CHANGES,
     AS_WRITTEN,
     ONE_CHANGE,

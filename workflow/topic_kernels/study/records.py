@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from topic_kernels.errors import InputError
-from topic_kernels.files import atomic
 from topic_kernels.study.folder import RECORD_FILES
+from topic_kernels.utils.files import atomic
 
 KEY = ["experiment", "dataset", "features", "kernel", "tuning", "train_size", "split", "variant"]
 _TEXT = {"experiment", "dataset", "features", "kernel", "tuning", "variant", "edges", "params"}

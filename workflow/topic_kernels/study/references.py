@@ -10,22 +10,29 @@ from topic_kernels.data.loaders import LOADERS
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.model.names import parse
+from topic_kernels.model.recipe import parse
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.study.matching import Entry, Method, Where, methods_of, selections_of, unmatched
 from topic_kernels.study.runs import Run
-from topic_kernels.study.schema.article import EXHIBITS, MENTION, OWN_TABLES, Article
 from topic_kernels.study.schema.base import Measure, Output, in_config, listed
 from topic_kernels.study.schema.figures import LeadsFigure
-from topic_kernels.study.schema.protocol import Tuning
-from topic_kernels.study.schema.readings import (
+from topic_kernels.study.schema.protocol import (
     ALL_CHANGES,
     AS_WRITTEN,
     CLOSEST,
     ONE_CHANGE,
     READING_COLUMNS,
+    Tuning,
 )
-from topic_kernels.study.schema.report import ANY, SLOT, ConditionalSentence
+from topic_kernels.study.schema.report import (
+    ANY,
+    EXHIBITS,
+    MENTION,
+    OWN_TABLES,
+    SLOT,
+    Article,
+    ConditionalSentence,
+)
 from topic_kernels.study.schema.study import Config, setting
 from topic_kernels.study.schema.tables import BaseTable, ReproducedTable
 from topic_kernels.topics.catalog import MODELS, model_class

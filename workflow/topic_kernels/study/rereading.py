@@ -8,7 +8,7 @@ from topic_kernels.features.base import FeatureSpec
 from topic_kernels.study.matching import matching, method_of
 from topic_kernels.study.readings import Specification, variant_under
 from topic_kernels.study.runs import Arm, Run
-from topic_kernels.study.schema.readings import Rereading
+from topic_kernels.study.schema.protocol import Rereading
 
 
 def reread(

@@ -12,11 +12,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Indices
 from topic_kernels.kernels import preparations
 from topic_kernels.kernels.base import Kernel, Pairwise, Rows
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.sums import weighted_sum
+from topic_kernels.utils.arrays import Floats, Indices
 
 _BLOCK_CELLS = 2**22
 

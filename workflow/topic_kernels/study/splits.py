@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.model.task import Task, refuse_small_classes
-from topic_kernels.seeds import derive_seed
+from topic_kernels.utils.arrays import Array, Indices
+from topic_kernels.utils.digests import derive_seed
 
 UNUSED, TRAIN, TEST = 0, 1, 2
 

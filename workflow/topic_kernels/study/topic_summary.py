@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Indices
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.topics.clustering import cluster_scores
 from topic_kernels.topics.quality import coherence, diversity
+from topic_kernels.utils.arrays import Floats, Indices
 
 TOP_WORDS = 30
 LATE_SWEEPS = 50

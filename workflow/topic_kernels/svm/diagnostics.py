@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.svm.machine import step_limit
 from topic_kernels.svm.smo import enclosing_centre, make_cache, solve_path
+from topic_kernels.utils.arrays import Array, Floats, Indices
 
 # Cold memory and a busy machine only ever add time, so the least of several solves repeats best.
 TIMED_SOLVES = 3

@@ -10,9 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.folds import Folds, make_folds, side_by_side
 from topic_kernels.kernels.base import Params
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import (
@@ -24,15 +22,15 @@ from topic_kernels.kernels.resolve import (
 )
 from topic_kernels.kernels.training import GIGABYTE, Training, cut
 from topic_kernels.labels import as_labels
-from topic_kernels.measures import SCORINGS
-from topic_kernels.progress import progress
-from topic_kernels.scores import Scores
+from topic_kernels.scores import SCORINGS, Scores
 from topic_kernels.storage import storable
-from topic_kernels.svm import grid
 from topic_kernels.svm.diagnostics import measure_fit
 from topic_kernels.svm.large import fit_large
 from topic_kernels.svm.machine import Machine, Multiclass, fit_machine, step_limit
-from topic_kernels.svm.search import Search
+from topic_kernels.svm.search import Search, choose, edges, explore, resolve
+from topic_kernels.utils.arrays import Array, Floats, Indices
+from topic_kernels.utils.folds import Folds, make_folds, side_by_side
+from topic_kernels.utils.progress import progress
 
 CHUNK_BYTES = 2**25  # of one matrix between new rows and support rows
 BLOCK_BYTES = 2**21  # of a piece of it, which stays in the processor's cache
@@ -324,12 +322,12 @@ class KernelSVCCV(_KernelClassifier):
         sample, folds = make_folds(
             self.cv, training.classes, training.codes, groups, training.seed, size
         )
-        self.param_grid_ = grid.resolve(training, self.param_grid, self.kernel_params)
+        self.param_grid_ = resolve(training, self.param_grid, self.kernel_params)
         self.cv_results_ = self._search(training, sample, folds)
-        self.best_index_ = grid.choose(self.cv_results_)
+        self.best_index_ = choose(self.cv_results_)
         self.best_params_ = dict(self.cv_results_["params"][self.best_index_])
         self.best_score_ = float(self.cv_results_["mean_test_score"][self.best_index_])
-        self.edges_ = grid.edges(self.param_grid_, self.cv_results_)
+        self.edges_ = edges(self.param_grid_, self.cv_results_)
         self.best_estimator_ = best = self._unfitted_best()._fit(training)
         for name in {"n_features_in_", "feature_names_in_"} & set(vars(self)):
             setattr(best, name, getattr(self, name))
@@ -368,7 +366,7 @@ class KernelSVCCV(_KernelClassifier):
             max_iter=self.max_iter,
             convex=training.kernel.definite,
         )
-        return grid.explore(training, sample, self.param_grid_, search)
+        return explore(training, sample, self.param_grid_, search)
 
     def _unfitted_best(self) -> KernelSVC:
         best, others = KernelSVC(), dict(self.best_params_)

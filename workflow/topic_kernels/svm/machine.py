@@ -12,9 +12,9 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Floats, Indices
 
 Multiclass: TypeAlias = Literal["ovo", "ovr"]
 

@@ -21,8 +21,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topic_kernels.arrays import Array, Floats, Indices
-from topic_kernels.compiled import inner, jit
+from topic_kernels.utils.arrays import Array, Floats, Indices
+from topic_kernels.utils.compiled import inner, jit
 
 EPSILON = 1e-3  # LibSVM's stopping tolerance
 ROUND_EPSILON = np.float32(0.99 * EPSILON)  # a round aims lower, to allow for its rounding

@@ -16,12 +16,12 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.utils import gen_batches
 
-from topic_kernels.arrays import Array, Floats, Indices
 from topic_kernels.kernels.base import Kernel, Params, Rows
 from topic_kernels.kernels.standard import single_precision_form
-from topic_kernels.progress import progress
 from topic_kernels.svm.machine import Machine, Multiclass, pairs, step_limit
 from topic_kernels.svm.smo import EPSILON, solve_path
+from topic_kernels.utils.arrays import Array, Floats, Indices
+from topic_kernels.utils.progress import progress
 
 _FIRST_ROWS = 150  # of each side
 _JOINING_ROWS = 1200  # at most, in a round

@@ -6,7 +6,7 @@ from typing import Any
 MODELS = {
     "lda": ("topic_kernels.topics.lda", "LDA"),
     "hdp": ("topic_kernels.topics.hdp", "HDP"),
-    "direct-hdp": ("topic_kernels.topics.direct_hdp", "DirectHDP"),
+    "direct-hdp": ("topic_kernels.topics.mc2", "DirectHDP"),
     "hlda": ("topic_kernels.topics.hlda", "HLDA"),
     "plsi": ("topic_kernels.topics.plsi", "PLSI"),
     "mc2": ("topic_kernels.topics.mc2", "MC2"),

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError
+from topic_kernels.utils.arrays import Floats
 
 FEWEST_DRAWS = 4  # two in each half of a chain
 

@@ -19,10 +19,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array, Floats, Indices, Sparse
-from topic_kernels.compiled import jit
 from topic_kernels.errors import InputError
-from topic_kernels.lanes import (
+from topic_kernels.topics.base import check_has_words
+from topic_kernels.topics.gibbs import normalised
+from topic_kernels.utils.arrays import Array, Floats, Indices, Sparse
+from topic_kernels.utils.compiled import jit
+from topic_kernels.utils.lanes import (
     LANES,
     at_least,
     load,
@@ -33,9 +35,7 @@ from topic_kernels.lanes import (
     table,
     total,
 )
-from topic_kernels.progress import progress
-from topic_kernels.topics.checks import check_has_words
-from topic_kernels.topics.gibbs import normalised
+from topic_kernels.utils.progress import progress
 
 TOLERANCE = 2e-3  # nats per token and pass; chosen by the likelihood of held-out documents
 MAX_TOKENS = 1e12  # keeps every product within single precision

@@ -13,16 +13,15 @@ from sklearn.base import (
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from topic_kernels.arrays import Floats, Indices, Matrix, Sparse
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.kernels.fisher import FisherRows
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TopicModel
-from topic_kernels.topics.checks import check_whole
+from topic_kernels.topics.base import TopicModel, check_whole
 from topic_kernels.topics.hlda import HLDA, rows_by_path
 from topic_kernels.topics.inference import expected_log, mean_field, topic_weights, word_ratios
 from topic_kernels.topics.lda import LDA
 from topic_kernels.topics.plsi import PLSI
+from topic_kernels.utils.arrays import Floats, Indices, Matrix, Sparse
 
 GAMMA_STEPS = 2
 MAX_GAMMA_STEPS = 50

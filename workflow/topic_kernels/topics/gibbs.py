@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
-from topic_kernels.progress import progress
-from topic_kernels.topics.checks import MAX_TOPICS, check_has_words
+from topic_kernels.topics.base import MAX_TOPICS, check_has_words
+from topic_kernels.utils.arrays import Floats, Matrix, Sparse
+from topic_kernels.utils.progress import progress
 
 MAX_TOKENS = 500_000_000
 MAX_DOCUMENT_TOKENS = 10_000_000

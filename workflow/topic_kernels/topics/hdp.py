@@ -5,12 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TOPIC_FIELDS, DegenerateFitWarning, TopicModel
-from topic_kernels.topics.checks import check_concentration, check_topic_count, check_whole
+from topic_kernels.topics.base import (
+    TOPIC_FIELDS,
+    DegenerateFitWarning,
+    TopicModel,
+    check_concentration,
+    check_topic_count,
+    check_whole,
+)
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import fold_in
+from topic_kernels.utils.arrays import Floats, Sparse
 
 FEWEST_USEFUL_TOPICS = 3
 COLLAPSED_CONCENTRATION = 1e-3

@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Indices, Matrix, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
-from topic_kernels.topics.checks import (
+from topic_kernels.topics.base import (
     MAX_TOPICS,
+    TOPIC_FIELDS,
+    TopicModel,
     check_concentration,
     check_has_words,
     check_whole,
 )
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
+from topic_kernels.utils.arrays import Floats, Indices, Matrix, Sparse
 
 MAX_DEPTH = 10
 SHORTLIST = 8  # paths on which a document's bound is computed

@@ -11,9 +11,9 @@ import math
 import numpy as np
 from scipy import sparse, special
 
-from topic_kernels.arrays import Array, Floats, Matrix, Sparse
-from topic_kernels.compiled import jit
 from topic_kernels.errors import InputError
+from topic_kernels.utils.arrays import Array, Floats, Matrix, Sparse
+from topic_kernels.utils.compiled import jit
 
 MAX_STEPS = 1000
 TOLERANCE = 1e-7  # the largest change in a proportion at which a document has converged

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Sparse
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.progress import progress
 from topic_kernels.storage import storable
 from topic_kernels.topics import cvb
-from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
-from topic_kernels.topics.checks import (
+from topic_kernels.topics.base import (
+    TOPIC_FIELDS,
+    TopicModel,
     check_concentration,
     check_has_words,
     check_topic_count,
@@ -21,6 +20,8 @@ from topic_kernels.topics.checks import (
 )
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import MAX_STEPS, fold_in, lower_bound, mean_field
+from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.utils.progress import progress
 
 TRACED_DOCUMENTS = 200
 GENSIM_PASSES = 20

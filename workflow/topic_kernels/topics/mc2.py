@@ -2,24 +2,177 @@
 
 import math
 import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import gammaln, softmax
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_array
 from threadpoolctl import threadpool_limits
 
-from topic_kernels.arrays import Array, Floats, Matrix, Sparse
 from topic_kernels.errors import InputError
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TOPIC_FIELDS
-from topic_kernels.topics.checks import check_whole
-from topic_kernels.topics.mc2_base import DirectAssignmentModel
-from topic_kernels.topics.mc2_inference import ClusterPosterior, topic_shares
-from topic_kernels.topics.mc2_sampler import Sampler
+from topic_kernels.topics.base import (
+    TOPIC_FIELDS,
+    DegenerateFitWarning,
+    TopicModel,
+    check_concentration,
+    check_topic_count,
+    check_whole,
+)
+from topic_kernels.topics.gibbs import checkpoints, normalised, whole_counts
+from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
+from topic_kernels.topics.mc2_sampler import Priors, Sampler
+from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix, Sparse
+from topic_kernels.utils.progress import progress
+
+# Deterministic inference under a fitted MC2: a document's cluster, and its tokens' topics.
+#
+# A document may join any fitted cluster or open a new one. Under cluster k its topics follow a
+# Dirichlet-multinomial with parameter c_k + v eps, so each case is an LDA document with that prior.
+
+SHORTLIST = 8  # fitted clusters weighed in full for a document, at most
+MARGIN = 30.0  # nats behind the best fitted cluster at which one is left off the shortlist
+TOLERANCE = 1e-5
+BLOCK = 2**22  # numbers in the largest temporary table
+
+
+@storable("popularity", "topic_priors", "tag_priors")
+@dataclass
+class ClusterPosterior:
+    """What the last state says of the clusters: a row for each, and a last row for a new one.
+
+    Attributes:
+        popularity: each cluster's size, then alpha.
+        topic_priors: c_k + v eps.
+        tag_priors: each cluster's tag counts plus their prior.
+    """
+
+    popularity: Floats
+    topic_priors: Floats
+    tag_priors: Floats
+
+    def infer(self, counts: Sparse, context: Sparse, topics: Floats) -> tuple[Array, Floats]:
+        """Each document's likeliest fitted cluster, and its tokens' expected shares of topics."""
+        step = max(1, BLOCK // max(len(self.popularity), SHORTLIST * len(topics)))
+        parts = [
+            self._infer(counts[start : start + step], context[start : start + step], topics)
+            for start in range(0, counts.shape[0], step)
+        ]
+        clusters, shares = zip(*parts, strict=True)
+        return np.concatenate(clusters), np.concatenate(shares)
+
+    def _infer(self, counts: Sparse, context: Sparse, topics: Floats) -> tuple[Array, Floats]:
+        before_words = np.log(self.popularity) + self._context_likelihood(context)
+        candidates = self._candidates(before_words, counts, topics)
+        scores = np.full(candidates.shape, -np.inf)
+        shares = np.zeros((*candidates.shape, len(topics)))
+        for cluster in np.unique(candidates[candidates >= 0]):
+            rows, places = np.nonzero(candidates == cluster)
+            documents, prior = counts[rows], self.topic_priors[cluster]
+            gamma = mean_field(documents, topics, prior, tolerance=TOLERANCE)
+            bound = lower_bound(documents, topics, prior, gamma)
+            scores[rows, places] = before_words[rows, cluster] + bound
+            shares[rows, places] = topic_shares(gamma - prior, prior)
+        best = candidates[np.arange(len(scores)), scores[:, :-1].argmax(axis=1)]
+        return best, (softmax(scores, axis=1)[:, :, None] * shares).sum(axis=1)
+
+    def _context_likelihood(self, context: Sparse) -> Floats:
+        """Documents x clusters: the Dirichlet-multinomial log probability of the tags."""
+        scores = np.zeros((context.shape[0], len(self.popularity)))
+        masses = self.tag_priors.sum(axis=1)
+        for row in np.flatnonzero(np.diff(context.indptr)):
+            entries = slice(*context.indptr[row : row + 2])
+            held, amounts = self.tag_priors[:, context.indices[entries]], context.data[entries]
+            scores[row] = (gammaln(held + amounts) - gammaln(held)).sum(axis=1)
+            scores[row] -= gammaln(masses + amounts.sum()) - gammaln(masses)
+        return scores
+
+    def _candidates(self, before_words: Floats, counts: Sparse, topics: Floats) -> Array:
+        """The best fitted clusters by their mean topic weights (-1 pads), then the new cluster."""
+        new = len(self.popularity) - 1
+        scores = before_words[:, :new] + np.hstack(list(self._mean_likelihoods(counts, topics)))
+        order = np.argsort(-scores, axis=1, kind="stable")[:, :SHORTLIST]
+        ranked = np.take_along_axis(scores, order, axis=1)
+        order[ranked < ranked[:, :1] - MARGIN] = -1
+        return np.column_stack([order, np.full(len(order), new)])
+
+    def _mean_likelihoods(self, counts: Sparse, topics: Floats) -> Iterator[Floats]:
+        means = self.topic_priors[:-1] / self.topic_priors[:-1].sum(axis=1, keepdims=True)
+        step = max(1, BLOCK // topics.shape[1])
+        for start in range(0, len(means), step):
+            yield counts @ np.log(means[start : start + step] @ topics).T
+
+
+def topic_shares(topic_counts: Floats, fallback: Floats) -> Floats:
+    """Rows of topic counts, normalised. A document without tokens gets `fallback`'s shares."""
+    rows = np.where(topic_counts.any(axis=1, keepdims=True), topic_counts, fallback)
+    return rows / rows.sum(axis=1, keepdims=True)
+
+
+FEWEST_USEFUL_TOPICS = 3
+COLLAPSED_CONCENTRATION = 1e-2
+
+
+class DirectAssignmentModel(TopicModel):
+    """A topic model that is fitted by `Sampler`."""
+
+    initial_topics: int
+    word_prior: float
+    concentration_shape: float
+    concentration_rate: float
+
+    def _start(self, counts: Sparse, context: Sparse, tag_prior: float = 1.0) -> Sampler:
+        priors = Priors(
+            word=check_concentration("word_prior", self.word_prior),
+            tag=check_concentration("tag_prior", tag_prior),
+            shape=check_concentration("concentration_shape", self.concentration_shape),
+            rate=check_concentration("concentration_rate", self.concentration_rate),
+        )
+        n_topics = check_topic_count("initial_topics", self.initial_topics, counts)
+        return Sampler(whole_counts(counts), context, priors, n_topics, self._seed())
+
+    def _run(self, sampler: Sampler, sweeps: Sequence[Callable[[], None]]) -> None:
+        trace, history, traced = [], [], set(checkpoints(len(sweeps)))
+        with progress(f"Fitting {type(self).__name__}", len(sweeps)) as advance:
+            for done, sweep in enumerate(sweeps, start=1):
+                sweep()
+                history.append((done, sampler.n_clusters, sampler.n_topics))
+                if done in traced:
+                    trace.append((done, sampler.log_likelihood()))
+                advance(1)
+        self.trace_, self.history_ = np.array(trace), np.array(history)
+
+    def _read_topics(self, sampler: Sampler) -> Indices:
+        """Keep the topics, the largest first, and return the sampler's number for each."""
+        topic_word = sampler.word_topic().T
+        order = np.argsort(-topic_word.sum(axis=1), kind="stable")
+        self.components_ = normalised(topic_word[order] + sampler.priors.word)
+        self.prior_ = sampler.v * sampler.weights[order]
+        self.v_, self.eta_ = sampler.v, sampler.eta
+        return order
+
+    def _warn_if_degenerate(self) -> None:
+        name = type(self).__name__
+        if self.n_topics_ < FEWEST_USEFUL_TOPICS:
+            problem = (
+                f"{name} ended with only {self.n_topics_} topic(s), too few to tell documents "
+                "apart. Raise initial_topics, lower word_prior, or fix the number with LDA."
+            )
+        elif self.v_ < COLLAPSED_CONCENTRATION:
+            problem = (
+                f"{name}'s concentration v collapsed to {self.v_:.1g}, which gives a document one "
+                "topic. Raise concentration_shape, or use LDA, whose concentration is fixed."
+            )
+        else:
+            return
+        warnings.warn(problem, DegenerateFitWarning, stacklevel=4)
+
 
 MAX_TAGS = 100_000_000
 
@@ -199,3 +352,58 @@ def group_documents(sampler: Sampler, tags: Sparse, n_clusters: int | None = Non
         warnings.simplefilter("ignore", ConvergenceWarning)  # repeated documents: fewer clusters
         groups = k_means.fit_predict(points)
     sampler.clusters = np.unique(groups, return_inverse=True)[1].astype(np.int32)
+
+
+@storable(**TOPIC_FIELDS, history="history_", v="v_", eta="eta_")
+class DirectHDP(DirectAssignmentModel):
+    """The HDP by the direct-assignment sampler (Teh et al. 2006), with proportions by fold-in.
+
+    The corpus draws topic weights eps ~ GEM(eta), each document theta ~ DP(v, eps), and each topic
+    its words from Dirichlet(word_prior). Both concentrations are resampled.
+
+    Args:
+        sweeps: Gibbs sweeps.
+        initial_topics: how many topics the sampler starts from. It is not a limit.
+        word_prior: the prior weight of each word in a topic; a smaller one gives more topics.
+        concentration_shape, concentration_rate: the Gamma prior of v and of eta.
+        random_state: the seed.
+
+    Attributes:
+        v_, eta_: the concentrations in the last state. `prior_` is v times eps.
+        history_: a row a sweep of (sweep, documents, topics).
+
+    Examples:
+        >>> import numpy as np
+        >>> counts = np.random.default_rng(0).poisson(np.kron(np.eye(4), np.full((10, 5), 4)) + 0.3)
+        >>> model = DirectHDP(sweeps=100).fit(counts)
+        >>> model.transform(counts).shape == (40, model.n_topics_)
+        True
+    """
+
+    def __init__(
+        self,
+        *,
+        sweeps: int = 500,
+        initial_topics: int = 20,
+        word_prior: float = 0.1,
+        concentration_shape: float = 1.0,
+        concentration_rate: float = 1.0,
+        random_state: Any = 0,
+    ) -> None:
+        self.sweeps = sweeps
+        self.initial_topics = initial_topics
+        self.word_prior = word_prior
+        self.concentration_shape = concentration_shape
+        self.concentration_rate = concentration_rate
+        self.random_state = random_state
+
+    def _fit(self, counts: Sparse) -> None:
+        sweeps = check_whole("sweeps", self.sweeps)
+        sampler = self._start(counts, sparse.csr_array((counts.shape[0], 0)))
+        self._run(sampler, [sampler.sweep_topics] * sweeps)
+        order = self._read_topics(sampler)
+        self.sample_proportions_ = normalised(sampler.document_topic()[:, order] + self.prior_)
+        self._warn_if_degenerate()
+
+    def _proportions(self, counts: Sparse) -> Floats:
+        return fold_in(counts, self.components_, self.prior_)

@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from topic_kernels.arrays import Floats, Sparse
-from topic_kernels.progress import progress
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel
-from topic_kernels.topics.checks import (
+from topic_kernels.topics.base import (
+    TOPIC_FIELDS,
+    TopicModel,
     check_concentration,
     check_has_words,
     check_topic_count,
@@ -16,6 +15,8 @@ from topic_kernels.topics.checks import (
 )
 from topic_kernels.topics.gibbs import checkpoints, normalised
 from topic_kernels.topics.inference import fold_in, log_likelihood, word_ratios
+from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.utils.progress import progress
 
 # pLSI has no prior. This much of one token makes fold-in unique, and defined for empty documents.
 FOLD_IN_PRIOR = 0.01

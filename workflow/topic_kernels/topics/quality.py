@@ -3,11 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Floats, Matrix
 from topic_kernels.errors import InputError
-from topic_kernels.topics.base import TopicModel
-from topic_kernels.topics.checks import check_whole
+from topic_kernels.topics.base import TopicModel, check_whole
 from topic_kernels.topics.inference import log_likelihood
+from topic_kernels.utils.arrays import Floats, Matrix
 
 
 def coherence(model: TopicModel, counts: Matrix, top: int = 10) -> Floats:

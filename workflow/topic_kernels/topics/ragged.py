@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from topic_kernels.arrays import Floats
 from topic_kernels.errors import InputError
-from topic_kernels.topics.checks import check_whole
+from topic_kernels.topics.base import check_whole
+from topic_kernels.utils.arrays import Floats
 
 
 def from_gensim(ragged_topic_lists: Iterable[Iterable[tuple[int, float]]], n_topics: int) -> Floats:

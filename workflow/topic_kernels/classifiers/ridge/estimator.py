@@ -10,19 +10,17 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
-from topic_kernels.arrays import Floats
-from topic_kernels.classifiers.calibration import Calibration
+from topic_kernels.classifiers.calibration import Calibration, LabelRule
 from topic_kernels.classifiers.ridge.fitting import Fitting
 from topic_kernels.classifiers.ridge.terms import terms_of
-from topic_kernels.classifiers.thresholds import LabelRule
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.label_sets import LabelSets, share_right
-from topic_kernels.measures import ClassCounts
-from topic_kernels.progress import progress
-from topic_kernels.scores import Scores
+from topic_kernels.scores import ClassCounts, Scores
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Floats
+from topic_kernels.utils.progress import progress
 
 ALPHAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
-from topic_kernels.arrays import Floats, Indices, Sparse
+from topic_kernels.utils.arrays import Floats, Indices, Sparse
 
 SAME_POINT = 1e-10  # a squared distance in feature space, as a share of the rows' variance
 

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from topic_kernels.arrays import Floats, Indices, Matrix
 from topic_kernels.classifiers.ridge.terms import Part, Term
 from topic_kernels.kernels.landmarks import Landmarks
-from topic_kernels.progress import progress
+from topic_kernels.utils.arrays import Floats, Indices, Matrix
+from topic_kernels.utils.progress import progress
 
 MOST_LANDMARKS = 2000
 FEWEST_LANDMARKS = 16

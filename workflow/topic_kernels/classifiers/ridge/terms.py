@@ -1,16 +1,19 @@
 """A kernel as a list of terms, and a fitted function as one part for each term."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from topic_kernels.arrays import Array, Floats, Indices
+from topic_kernels.classifiers.calibration import Logits, fit_logits, pooled_logits
 from topic_kernels.kernels.base import Kernel, Params, Rows
-from topic_kernels.kernels.distances import dot_products
 from topic_kernels.kernels.resolve import rows_to_keep
+from topic_kernels.kernels.standard import dot_products
 from topic_kernels.kernels.sums import shares_of
+from topic_kernels.kernels.training import Training
 from topic_kernels.storage import storable
+from topic_kernels.utils.arrays import Array, Floats, Indices
 
 
 @storable("view", "rows", "coefficients")
@@ -74,3 +77,37 @@ def terms_of(kernel: Kernel, rows: Rows, params: Params) -> list[Term]:
         Term(view, term, rows.views[view], rows.params[view], factors[view])
         for view, term in enumerate(kernel.terms)
     ]
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """The values that some rows got from fits without them.
+
+    Attributes:
+        loss: the mean log loss of the probabilities that can be made of them.
+        logits: how those are made, if a row has one label.
+    """
+
+    rows: Indices
+    values: Floats
+    loss: float
+    logits: Logits | None
+
+    @classmethod
+    def of(cls, rows: Indices, values: Floats, training: Training, weights: Floats) -> Self:
+        if training.sets:
+            return cls(rows, values, pooled_logits(values, training.targets[rows])[1], None)
+        logits = fit_logits(values, training.codes[rows], weights[rows])
+        return cls(rows, values, logits.loss, logits)
+
+
+class Fit(NamedTuple):
+    """`table` has the "params" and the "loss" of every setting that was tried."""
+
+    loss: str
+    params: Params
+    table: dict[str, Any]
+    left_out: LeftOut
+    parts: list[Part]
+    intercepts: Floats
+    converged: bool

@@ -9,44 +9,37 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from topic_kernels.files import atomic
+from topic_kernels.analysis.results import Results
 from topic_kernels.report.figures import (
-    bars,
-    confusion,
-    curves,
     diagnostics,
-    fits,
-    images,
-    leaderboard,
-    leads,
+    methods,
     plates,
     ranks,
     searches,
     specification,
+    topics,
     tree,
-    words,
 )
-from topic_kernels.report.figures.canvas import STYLE, settle
-from topic_kernels.report.figures.lettering import add_fallback_fonts
-from topic_kernels.report.results import Results
+from topic_kernels.report.figures.canvas import STYLE, add_fallback_fonts, settle
 from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.utils.files import atomic
 
 KINDS: dict[str, Callable[[Any, Results], Figure]] = {
-    "curves": curves.curves,
-    "bars": bars.bars,
-    "leaderboard": leaderboard.leaderboard,
-    "leads": leads.leads,
+    "curves": methods.curves,
+    "bars": methods.bars,
+    "leaderboard": methods.leaderboard,
+    "leads": methods.leads,
     "specification": specification.specification,
-    "confusion": confusion.confusion,
+    "confusion": diagnostics.confusion,
     "bounds": diagnostics.bounds,
     "time": diagnostics.time,
     "critical-difference": ranks.critical_difference,
     "surfaces": searches.surfaces,
-    "top-words": words.top_words,
-    "proportions": fits.proportions,
+    "top-words": topics.top_words,
+    "proportions": topics.proportions,
     "tree": tree.tree,
-    "traces": fits.traces,
-    "images": images.images,
+    "traces": topics.traces,
+    "images": topics.images,
     "plates": plates.plates,
 }
 # No date and no version, so that the same results give the same bytes.

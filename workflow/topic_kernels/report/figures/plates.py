@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
 
+from topic_kernels.analysis.results import Results
 from topic_kernels.report.figures.canvas import INK, MUTED, WASH, lettered, sheet
-from topic_kernels.report.results import Results
 from topic_kernels.study.schema.figures import PlatesFigure
 
 _STEP, _RADIUS, _TOP = 0.66, 0.18, 0.3  # inches

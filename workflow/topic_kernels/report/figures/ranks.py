@@ -10,19 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy import stats
 
+from topic_kernels.analysis.results import Results
 from topic_kernels.errors import InputError
+from topic_kernels.model.names import kernel_colour, kernel_marker, kernel_title
 from topic_kernels.report.figures.canvas import (
     INK,
     MUTED,
     WIDTH,
     data_title,
+    fitted,
     lettered,
     sheet,
 )
-from topic_kernels.report.figures.lettering import fitted
 from topic_kernels.report.figures.scores import at_largest_size, chosen
-from topic_kernels.report.results import Results
-from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
 from topic_kernels.study.schema.figures import ScoresFigure
 
 LEVEL = 0.05

@@ -7,14 +7,19 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from topic_kernels.analysis import convergence
+from topic_kernels.analysis.ranking import rank_methods
+from topic_kernels.analysis.results import Results, select
 from topic_kernels.errors import InputError
-from topic_kernels.model.names import reads_words
-from topic_kernels.report import convergence
-from topic_kernels.report.figures.canvas import MUTED, data_title, features_title, heading
-from topic_kernels.report.figures.lettering import shortened
-from topic_kernels.report.ranking import rank_methods
-from topic_kernels.report.results import Results, select
-from topic_kernels.report.style import kernel_colour, kernel_marker, kernel_title
+from topic_kernels.model.names import kernel_colour, kernel_marker, kernel_title
+from topic_kernels.model.recipe import reads_words
+from topic_kernels.report.figures.canvas import (
+    MUTED,
+    data_title,
+    features_title,
+    heading,
+    shortened,
+)
 from topic_kernels.study.records import KEY
 from topic_kernels.study.schema.figures import FigureOfScores
 

@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.surfaces import Surface, mean_surface, tick
+from topic_kernels.model.names import kernel_title
 from topic_kernels.report.figures.canvas import FAINT, INK, data_title, lettered, panels
 from topic_kernels.report.figures.scores import METHOD, at_largest_size, chosen
-from topic_kernels.report.results import Results
-from topic_kernels.report.style import kernel_title
-from topic_kernels.report.surfaces import Surface, mean_surface, tick
 from topic_kernels.study.schema.figures import SurfacesFigure
 
 _COLOURS = colormaps["viridis"]

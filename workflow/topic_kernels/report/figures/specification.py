@@ -8,6 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from topic_kernels.analysis.measures import MEASURES
+from topic_kernels.analysis.results import Results
 from topic_kernels.report.figures.canvas import (
     FAINT,
     INK,
@@ -16,10 +18,8 @@ from topic_kernels.report.figures.canvas import (
     lettered,
     plain_log_ticks,
 )
-from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.results import Results
 from topic_kernels.study.schema.figures import SpecificationFigure
-from topic_kernels.study.schema.readings import AS_WRITTEN
+from topic_kernels.study.schema.protocol import AS_WRITTEN
 
 _CURVE, _OPTION, _TITLE = 0.95, 0.105, 0.45  # inches
 

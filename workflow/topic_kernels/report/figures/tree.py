@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from topic_kernels.analysis.results import Results
 from topic_kernels.errors import InputError
 from topic_kernels.report.figures.canvas import (
     ACCENT,
@@ -13,9 +14,8 @@ from topic_kernels.report.figures.canvas import (
     data_title,
     heading,
     sheet,
+    wrapped,
 )
-from topic_kernels.report.figures.lettering import wrapped
-from topic_kernels.report.results import Results
 from topic_kernels.study.schema.figures import TreeFigure
 
 _MARGIN, _HEADING, _GAP, _LINE, _SIZE = 0.08, 0.34, 0.35, 0.125, 7

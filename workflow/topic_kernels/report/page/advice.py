@@ -5,10 +5,10 @@ import shlex
 
 import pandas as pd
 
-from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.ranking import GUESSING, rank_methods, recommended
-from topic_kernels.report.results import Results
-from topic_kernels.report.selection import Names, scores_of
+from topic_kernels.analysis.measures import MEASURES
+from topic_kernels.analysis.ranking import GUESSING, rank_methods, recommended
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import Names, scores_of
 from topic_kernels.study.schema.tables import RankingTable
 
 

@@ -1,28 +1,125 @@
 """Putting a run's findings, verdicts, tables and figures on one page that needs no other file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.files import read_json, write_text
-from topic_kernels.report.claims import judge
+import numpy as np
+import pandas as pd
+import yaml
+
+from topic_kernels.analysis.claims import judge
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import Names
+from topic_kernels.analysis.surfaces import mean_surface, tick
+from topic_kernels.model.names import kernel_colour, kernel_title
 from topic_kernels.report.page.advice import advice
 from topic_kernels.report.page.findings import as_markdown, findings, small_print
-from topic_kernels.report.page.links import Exhibit, called, linked, links_to
-from topic_kernels.report.page.origins import origins
 from topic_kernels.report.page.prose import Prose
 from topic_kernels.report.page.render import embedded_csv, embedded_picture, write_page
-from topic_kernels.report.page.searches import searches
-from topic_kernels.report.page.verdicts import verdicts
-from topic_kernels.report.results import Results
+from topic_kernels.report.page.verdicts import Exhibit, called, linked, links_to, verdicts
 from topic_kernels.report.stored import read_provenance
-from topic_kernels.report.tables.sheet import Sheet
+from topic_kernels.report.tables.sheet import Column, Sheet
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.report import Section
 from topic_kernels.study.schema.study import Config
 from topic_kernels.study.schema.tables import RankingTable, TableEntry
+from topic_kernels.utils.files import read_json, write_text
+
+_STAGES = {"corpus": "Reading data", "topics": "Fitting topics", "evaluate": "Classifying"}
+
+
+def origins(record: dict[str, Any]) -> dict[str, Any]:
+    machine = record["machine"]
+    versions = [f"{name} {version}" for name, version in record["versions"].items() if version]
+    return {
+        "facts": {
+            "Commit": _commits(record),
+            "Machine": f"{machine['processor']}, {machine['cores']} cores, {machine['system']}",
+            "Master seed": record["seeds"]["master"],
+            "Versions": ", ".join(versions),
+        },
+        "costs": _costs(record["jobs"]),
+        "hashes": {
+            f"{dataset}/{file}": digest
+            for dataset, files in record["data"].items()
+            for file, digest in files.items()
+        },
+        "seeds": {name: seed for name, seed in record["seeds"].items() if name != "master"},
+        "config": yaml.dump(
+            record["config"],
+            Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper),
+            sort_keys=False,
+            allow_unicode=True,
+            default_flow_style=None,
+        ),
+    }
+
+
+def _commits(record: dict[str, Any]) -> str:
+    """The run's commit, and that of each experiment that a reference has kept from another."""
+    kept: dict[str, list[str]] = {}
+    for name, made in record.get("experiments", {}).items():
+        if made["commit"] != record["commit"]:
+            kept.setdefault(made["commit"], []).append(name)
+    others = [f"{commit} for {', '.join(names)}" for commit, names in kept.items()]
+    return "; ".join([record["commit"] or "Not run from a git checkout", *others])
+
+
+def _costs(jobs: list[dict[str, Any]]) -> Sheet | None:
+    if not jobs:
+        return None
+    table = pd.DataFrame(jobs)
+    stages = [(_STAGES.get(name, name), rows) for name, rows in table.groupby("stage", sort=False)]
+    rows = [
+        [name, f"{len(part):,}", *map(_duration, part["seconds"].agg(["sum", "max"])), _peak(part)]
+        for name, part in [*stages, ("All", table)]
+    ]
+    columns = [Column(name) for name in ("Jobs", "Time", "Longest job", "Peak memory")]
+    note = "Time is the sum of the jobs' wall times. Jobs that ran side by side took less in all. "
+    note += "The memory is that of the whole run at the time."
+    return Sheet.of(["Stage"], columns, rows, note)
+
+
+def _peak(jobs: pd.DataFrame) -> str:
+    return "" if jobs["memory_mb"].isna().all() else f"{jobs['memory_mb'].max():,.0f} MB"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
+
+
+def searches(experiments: dict[str, str], results: Results) -> list[dict[str, Any]]:
+    """Each run's surfaces, kernel by kernel. `experiments` gives a few words on each one's grid."""
+    names, found = Names(results), []
+    for experiment, grid in experiments.items():
+        rows = results.surfaces[results.surfaces["experiment"] == experiment]
+        for _, run in rows.groupby(["dataset", "features", "variant"], sort=False):
+            first = run.iloc[0]
+            words = [names(key, first[key]) for key in ("dataset", "features", "variant")]
+            kernels = [_surface(one, results) for _, one in run.groupby("kernel", sort=False)]
+            found.append({"title": ", ".join(filter(None, [*words, grid])), "kernels": kernels})
+    return found
+
+
+def _surface(rows: pd.DataFrame, results: Results) -> dict[str, Any]:
+    """At each split's largest training size."""
+    largest = rows["train_size"] == rows.groupby("split")["train_size"].transform("max")
+    one_search = replace(results)
+    one_search.surfaces = rows[largest].assign(train_size=0)
+    surface, kernel = mean_surface(one_search, {}), rows["kernel"].iloc[0]
+    axis, ticks = surface.ticks()
+    percent = np.round(100 * surface.scores, 2).tolist()
+    return {
+        "title": kernel_title(kernel),
+        "colour": kernel_colour(kernel),
+        "xTicks": [tick(place) for place in np.log2(surface.C)],
+        "yTitle": axis,
+        "yTicks": ticks,
+        "scores": [[None if np.isnan(score) else score for score in row] for row in percent],
+    }
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,11 @@
 import textwrap
 from dataclasses import dataclass
 
-from topic_kernels.report import convergence
-from topic_kernels.report.leads import ACCURACY, short_answer
+from topic_kernels.analysis import convergence
+from topic_kernels.analysis.leads import ACCURACY, short_answer
 from topic_kernels.report.page.outcomes import answer
 from topic_kernels.report.page.prose import Prose
-from topic_kernels.report.tables.markup import markdown_text
-from topic_kernels.report.tables.sheet import Cell, Column, Sheet
+from topic_kernels.report.tables.sheet import Cell, Column, Sheet, markdown_text
 from topic_kernels.study.schema.report import SLOT, ConditionalSentence, FindingEntry
 
 _NOT_RUN = "This run does not include the experiments that would tell."

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.results import Results
-from topic_kernels.report.robustness import in_words
+from topic_kernels.analysis.measures import MEASURES
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.robustness import in_words
 from topic_kernels.study.schema.report import VerdictGroup
 
 _AS_ANSWER = {"supported": "holds", "contradicted": "fails", "inconclusive": "undecided"}

@@ -9,18 +9,17 @@ from typing import Any
 
 import pandas as pd
 
+from topic_kernels.analysis import convergence
+from topic_kernels.analysis.leads import Lead, find_leads, in_words
+from topic_kernels.analysis.measures import MEASURES
+from topic_kernels.analysis.reproduction import Published, reproduction
+from topic_kernels.analysis.results import NoResultsError, Results, select
+from topic_kernels.analysis.selection import measured, require_one_method, with_derived
 from topic_kernels.errors import InputError
-from topic_kernels.report import convergence
-from topic_kernels.report.leads import Lead, find_leads, in_words
-from topic_kernels.report.measures import MEASURES
 from topic_kernels.report.page.outcomes import predicate
-from topic_kernels.report.published import Published
-from topic_kernels.report.reproduction import reproduction
-from topic_kernels.report.results import NoResultsError, Results, select
-from topic_kernels.report.selection import measured, require_one_method, with_derived
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.study.schema.base import in_config
-from topic_kernels.study.schema.readings import AS_WRITTEN
+from topic_kernels.study.schema.protocol import AS_WRITTEN
 from topic_kernels.study.schema.report import ANY, SLOT, Number, Passage, ReproducedCount
 from topic_kernels.study.schema.study import Config, setting
 

@@ -8,8 +8,9 @@ from typing import Any
 import jinja2
 from PIL import Image
 
-from topic_kernels.files import write_text
+from topic_kernels.utils.files import write_text
 
+NAME_LENGTH = 80
 FIGURE_WIDTH = 1600  # in pixels: sharp on a dense screen, at a fraction of the printed file's size
 
 

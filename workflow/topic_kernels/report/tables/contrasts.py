@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topic_kernels.errors import InputError
-from topic_kernels.report.convergence import MARK, converged, mark, note
-from topic_kernels.report.estimates import basis_of, difference
-from topic_kernels.report.measures import MEASURES, Measure
-from topic_kernels.report.results import Results
-from topic_kernels.report.selection import (
+from topic_kernels.analysis.convergence import MARK, converged, mark, note
+from topic_kernels.analysis.estimates import basis_of, difference
+from topic_kernels.analysis.measures import MEASURES, Measure
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import (
     CELL,
     Names,
     beside,
@@ -20,6 +19,7 @@ from topic_kernels.report.selection import (
     require_one_method,
     scores_of,
 )
+from topic_kernels.errors import InputError
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
 from topic_kernels.study.schema.tables import (
     BestTable,

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from topic_kernels.errors import InputError
-from topic_kernels.report import convergence
-from topic_kernels.report.measures import MEASURES
-from topic_kernels.report.published import Figure, Published
-from topic_kernels.report.results import Results
-from topic_kernels.report.selection import (
+from topic_kernels.analysis import convergence
+from topic_kernels.analysis.measures import MEASURES
+from topic_kernels.analysis.reproduction import Figure, Published
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import (
     CELL,
     Names,
     measured,
@@ -19,6 +18,7 @@ from topic_kernels.report.selection import (
     scored_note,
     under_readings,
 )
+from topic_kernels.errors import InputError
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
 from topic_kernels.study.schema.tables import ScoresTable
 

@@ -1,12 +1,15 @@
 """A table as readers see it, before any markup, beside its numbers."""
 
+import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self
 
 import pandas as pd
+from rich.cells import cell_len
 
-from topic_kernels.report.selection import Names
+from topic_kernels.analysis.selection import Names
 
 
 @dataclass(frozen=True)
@@ -117,3 +120,134 @@ def grouped(
         if (chosen := headings == heading).any():
             for rest, part in grouped(rows[chosen], axes[1:], names):
                 yield (heading, *rest), part
+
+
+# A sheet as Markdown and as LaTeX. Whatever a cell holds stays text.
+
+PUBLISHED_NOTE = "Published figures are in brackets."
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
+    | {"*": "{*}", "±": r"$\pm$", "−": "$-$", "×": r"$\times$", "²": r"\textsuperscript{2}"}
+    | {"σ": r"$\sigma$", "α": r"$\alpha$", "γ": r"$\gamma$", "β": r"$\beta$", "†": r"\dag{}"}
+)
+
+
+def markdown(title: str, caption: str, sheet: Sheet) -> str:
+    """Aligned, so that it reads as well in a terminal."""
+    # Markdown has one row of headings. A heading that all values share goes in the title instead.
+    groups = {column.group for column in sheet.columns[sheet.labels :]}
+    shared = groups.pop() if len(groups) == 1 else ""
+    heads = [
+        markdown_text(f"{one.group}: {one.name}" if one.group and not shared else one.name)
+        for one in sheet.columns
+    ]
+    rows = [row for block in sheet.blocks() for row in _without_repeats(block, sheet)]
+    columns = [
+        _markdown_column(head, [row[number] for row in rows], column.numeric)
+        for number, (head, column) in enumerate(zip(heads, sheet.columns, strict=True))
+    ]
+    grid = "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+    below = textwrap.fill(markdown_text(small_print(caption, sheet)), 100, break_on_hyphens=False)
+    above = f"**{markdown_text(title)}**  {markdown_text(shared)}".strip()
+    return "\n\n".join([above, grid, below]).strip() + "\n"
+
+
+def latex(name: str, title: str, caption: str, sheet: Sheet, own_caption: str = "") -> str:
+    """A float that needs booktabs and graphicx. `own_caption` is LaTeX, and is used as it is."""
+    title = re.sub(r"^Table \w+\. ", "", title).rstrip(".")  # LaTeX gives its own number
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{own_caption or _latex_text(f'{title}. {small_print(caption, sheet)}')}}}",
+        rf"\label{{tab:{name}}}",
+        r"\smallskip",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        tabular(sheet).rstrip() + "}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def tabular(sheet: Sheet) -> str:
+    """The table alone, for a float of your own. It needs booktabs."""
+    alignment = "".join("r" if column.numeric else "l" for column in sheet.columns)
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        *_latex_groups(sheet),
+        _latex_row([Cell(column.name) for column in sheet.columns], alignment),
+    ]
+    for block in sheet.blocks():
+        lines.append(r"\midrule")
+        lines += [_latex_row(row, alignment) for row in _without_repeats(block, sheet)]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def small_print(caption: str, sheet: Sheet) -> str:
+    """The caption with the sheet's notes, where published figures are in brackets."""
+    return " ".join(filter(None, [caption, *sheet.notes, PUBLISHED_NOTE * sheet.has_published]))
+
+
+def _without_repeats(block: list[list[Cell]], sheet: Sheet) -> list[list[Cell]]:
+    if sheet.labels < 2:
+        return block
+    return [block[0], *([Cell(""), *row[1:]] for row in block[1:])]
+
+
+def _one_line(text: str) -> str:
+    """Control characters would break a row, or drive a terminal."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+
+
+def markdown_text(text: str) -> str:
+    """One line, in which nothing is taken for Markdown or HTML."""
+    return re.sub(r"([\\`*_\[\]<>|~$&])", r"\\\1", _one_line(text))
+
+
+def _markdown_column(head: str, cells: list[Cell], numeric: bool) -> list[str]:
+    def padded(texts: list[str], right: bool, least: int = 0) -> list[str]:
+        width = max(least, *map(cell_len, texts))
+        gaps = [" " * (width - cell_len(text)) for text in texts]
+        return [gap + text if right else text + gap for text, gap in zip(texts, gaps, strict=True)]
+
+    # Room is left for the asterisks, so that digits line up whether bold or not.
+    room = "  " * any(cell.strong for cell in cells)
+    texts = [(cell.strong, markdown_text(cell.text)) for cell in cells]
+    body = padded([f"**{t}**" if strong else f"{room}{t}{room}" for strong, t in texts], numeric)
+    if any(cell.published for cell in cells):
+        theirs = [cell.published and f"[{markdown_text(cell.published)}]" for cell in cells]
+        body = [f"{a} {b}" for a, b in zip(body, padded(theirs, False), strict=True)]
+    top, *body = padded([head, *body], numeric, least=3)
+    rule = "-" * (cell_len(top) - 1)
+    return [top, f"{rule}:" if numeric else f":{rule}", *body]
+
+
+def _latex_text(text: str) -> str:
+    return _one_line(text).translate(_LATEX)
+
+
+def _latex_row(cells: list[Cell], alignment: str) -> str:
+    def shown(cell: Cell, side: str) -> str:
+        text = rf"\textbf{{{_latex_text(cell.text)}}}" if cell.strong else _latex_text(cell.text)
+        if not cell.published:
+            return text
+        if not text:
+            return _latex_text(f"[{cell.published}]")
+        below = rf"\footnotesize {_latex_text(f'[{cell.published}]')}"
+        return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{text}\\{below}\end{{tabular}}"
+
+    return " & ".join(map(shown, cells, alignment)) + r" \\"
+
+
+def _latex_groups(sheet: Sheet) -> Iterator[str]:
+    if groups := sheet.groups():
+        spans = (rf"\multicolumn{{{span}}}{{c}}{{{_latex_text(name)}}}" for name, span in groups)
+        yield " & ".join(spans) + r" \\"
+    last = 0
+    for name, span in groups:
+        last += span
+        if name:
+            yield rf"\cmidrule(lr){{{last - span + 1}-{last}}}"

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from topic_kernels.analysis import convergence
+from topic_kernels.analysis.measures import MEASURES, Measure
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import Names, measured, require_one_method, scores_of
+from topic_kernels.analysis.surfaces import parameter_title
 from topic_kernels.errors import InputError
-from topic_kernels.report import convergence
-from topic_kernels.report.measures import MEASURES, Measure
-from topic_kernels.report.results import Results
-from topic_kernels.report.selection import Names, measured, require_one_method, scores_of
-from topic_kernels.report.surfaces import parameter_title
 from topic_kernels.report.tables.sheet import Column, Sheet, Table, grouped
 from topic_kernels.study.records import KEY
 from topic_kernels.study.schema.tables import (

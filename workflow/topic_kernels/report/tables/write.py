@@ -4,34 +4,25 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.files import write_json, write_text
-from topic_kernels.report.results import Results
-from topic_kernels.report.selection import Names
-from topic_kernels.report.tables import (
-    contrasts,
-    given_test,
-    headline,
-    leaderboard,
-    markup,
-    reproduced,
-    scores,
-    summaries,
-)
-from topic_kernels.report.tables.sheet import Table
-from topic_kernels.spreadsheet import write_csv
+from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import Names
+from topic_kernels.report.tables import contrasts, leaderboard, reproduced, scores, summaries
+from topic_kernels.report.tables.sheet import Table, latex, markdown, tabular
 from topic_kernels.study.schema.base import in_config
 from topic_kernels.study.schema.tables import TableEntry
+from topic_kernels.utils.files import write_json, write_text
+from topic_kernels.utils.spreadsheet import write_csv
 
 KINDS: dict[str, Callable[[Any, Results, Names], Table]] = {
     "scores": scores.scores,
-    "headline": headline.headline,
+    "headline": reproduced.headline,
     "reproduced": reproduced.reproduced,
     "differences": contrasts.differences,
     "best": contrasts.best,
     "variance": contrasts.variance,
     "leaderboard": leaderboard.leaderboard,
     "per-class": leaderboard.per_class,
-    "test-set": given_test.given_test,
+    "test-set": leaderboard.given_test,
     "chains": summaries.chains,
     "search": summaries.search,
     "datasets": summaries.datasets,
@@ -52,9 +43,9 @@ def write_table(name: str, entry: TableEntry, results: Results, run: str | Path)
         data, sheet = make_table(entry, results)
     write_csv(Path(run, "tables", f"{name}.csv"), data)
     texts = {
-        "md": markup.markdown(entry.title, entry.caption, sheet),
-        "tex": markup.latex(name, entry.title, entry.caption, sheet, entry.latex_caption.strip()),
-        "tabular.tex": markup.tabular(sheet),
+        "md": markdown(entry.title, entry.caption, sheet),
+        "tex": latex(name, entry.title, entry.caption, sheet, entry.latex_caption.strip()),
+        "tabular.tex": tabular(sheet),
     }
     for ending, text in texts.items():
         write_text(Path(run, "tables", f"{name}.{ending}"), text)

@@ -1,4 +1,4 @@
-"""The config's `report`: the layout and the prose of report.html."""
+"""The config's `report` and `article`: the layout and prose of report.html and manuscript.pdf."""
 
 import re
 from typing import Annotated, Literal, Self
@@ -136,3 +136,34 @@ class Report(Model):
     def slots(self) -> list[str]:
         """The {names} that prose may use."""
         return [*self.numbers, *self.leads, *self.verdicts, *self.reproduced]
+
+
+MENTION = re.compile(r"(?<!\w)@(\w+(?:-\w+)*)")  # of a source, or of a table or figure
+EXHIBITS = ("table-", "figure-")
+OWN_TABLES = ("choices", "claims")
+
+
+class Formula(Model):
+    """A displayed formula, in Typst's notation."""
+
+    formula: str
+
+
+class ArticleSection(Model):
+    """`show` lists tables and figures as table-NAME and figure-NAME, as @mentions name them."""
+
+    title: str
+    paragraphs: list[str | Formula] = []
+    show: list[str] = []
+
+
+class Article(Model):
+    title: str
+    author: str
+    summary: str = ""
+    sections: list[ArticleSection] = []
+    bibliography: str | None = None
+
+    @property
+    def shown(self) -> list[str]:
+        return [name for section in self.sections for name in section.show]

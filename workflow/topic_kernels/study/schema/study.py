@@ -12,7 +12,6 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.study.readings import Specification
 from topic_kernels.study.rereading import reread
 from topic_kernels.study.runs import Run
-from topic_kernels.study.schema.article import Article
 from topic_kernels.study.schema.base import (
     FileName,
     Model,
@@ -22,9 +21,14 @@ from topic_kernels.study.schema.base import (
 )
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
-from topic_kernels.study.schema.protocol import Protocol, ProtocolChanges
-from topic_kernels.study.schema.readings import Choice, Rereading, Tolerance
-from topic_kernels.study.schema.report import Report
+from topic_kernels.study.schema.protocol import (
+    Choice,
+    Protocol,
+    ProtocolChanges,
+    Rereading,
+    Tolerance,
+)
+from topic_kernels.study.schema.report import Article, Report
 from topic_kernels.study.schema.tables import TableEntry
 
 

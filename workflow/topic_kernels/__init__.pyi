@@ -1,0 +1,34 @@
+from .classifiers.base import Classifier as Classifier
+from .classifiers.base import FitReport as FitReport
+from .classifiers.registry import register_classifier as register_classifier
+from .classifiers.ridge.estimator import KernelRidgeClassifierCV as KernelRidgeClassifierCV
+from .corpus import Corpus as Corpus
+from .errors import InputError as InputError
+from .features.base import Features as Features
+from .features.plain import combine_features as combine_features
+from .features.registry import register_features as register_features
+from .kernels.approximation import TMKFeatures as TMKFeatures
+from .kernels.base import Kernel as Kernel
+from .kernels.divergence import js_divergence as js_divergence
+from .kernels.divergence import topic_model_kernel as topic_model_kernel
+from .kernels.registry import register_kernel as register_kernel
+from .kernels.sums import Views as Views
+from .model.method import Method as Method
+from .model.method import load_model as load_model
+from .model.topic_classifier import TopicClassifier as TopicClassifier
+from .readers.options import ReadOptions as ReadOptions
+from .readers.read import read_corpus as read_corpus
+from .scores import Scores as Scores
+from .svm.estimators import KernelSVC as KernelSVC
+from .svm.estimators import KernelSVCCV as KernelSVCCV
+from .topics.ensemble import TopicEnsemble as TopicEnsemble
+from .topics.fisher import FisherScores as FisherScores
+from .topics.hdp import HDP as HDP
+from .topics.hlda import HLDA as HLDA
+from .topics.lda import LDA as LDA
+from .topics.mc2 import MC2 as MC2
+from .topics.mc2 import DirectHDP as DirectHDP
+from .topics.plsi import PLSI as PLSI
+from .topics.ragged import from_gensim as from_gensim
+
+__version__: str

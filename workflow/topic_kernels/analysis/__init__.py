@@ -1,0 +1,1 @@
+"""From scores to estimates, verdicts, rankings and the check of published numbers."""

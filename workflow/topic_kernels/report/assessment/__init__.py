@@ -1,1 +1,0 @@
-"""Scoring a trained model on labelled rows, a batch at a time."""

@@ -1,1 +1,0 @@
-"""Looking at a corpus before it is labelled: its topics, a map, and what to label first."""

@@ -1,0 +1,187 @@
+"""The page of `tmk evaluate`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from topic_kernels.errors import shortened
+from topic_kernels.model.scorecard import Band, Scorecard
+from topic_kernels.report.page.render import NAME_LENGTH, write_page
+from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.scores import share_interval
+
+NAMED_CLASSES = 5
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{100 * share:.1f}"
+
+
+def weakest_first(summary: dict[str, Any]) -> list[str]:
+    """The classes that have any rows, from the lowest F1 up."""
+    scores = summary["classes"]
+    return sorted((name for name in scores if scores[name]["rows"]), key=lambda n: scores[n]["f1"])
+
+
+def headline(summary: dict[str, Any]) -> dict[str, str]:
+    """The main scores, by name."""
+    lines, several = {}, "micro_f1" in summary
+    shown = {"Accuracy": "accuracy", "Macro F1": "macro_f1"}
+    if several:
+        shown = {"Micro F1": "micro_f1", "Macro F1": "macro_f1", "All labels right": "accuracy"}
+    for name, key in shown.items():
+        low, high = map(percent, summary[f"{key}_interval"])
+        lines[name] = f"{percent(summary[key])}% (95% interval: {low} to {high})"
+    if weakest := weakest_first(summary)[: len(summary["classes"]) - 1]:
+        score = summary["classes"][weakest[0]]
+        lines["Weakest class"] = (
+            f"{shortened(weakest[0], NAME_LENGTH)!r}, with an F1 of {percent(score['f1'])}%: "
+            f"{percent(score['recall'])}% of its {score['rows']:,} rows are found"
+        )
+    if several:
+        return lines
+    majority = shortened(summary["majority_class"], NAME_LENGTH)
+    lines["Majority baseline"] = (
+        f"{percent(summary['majority_accuracy'])}% accuracy, by always answering {majority!r}"
+    )
+    return lines
+
+
+def cautions(summary: dict[str, Any]) -> list[str]:
+    """A sentence or two for each kind of row that a reader of the scores should know about."""
+    found = []
+    if summary["unlabelled"]:
+        found.append(f"Rows with no label: {summary['unlabelled']:,}. They are not scored.")
+    if unknown := summary["unknown_classes"]:
+        names = [repr(shortened(name, NAME_LENGTH)) for name in unknown]
+        more = f" and {len(names) - NAMED_CLASSES:,} more" if len(names) > NAMED_CLASSES else ""
+        found.append(
+            f"Rows of a class that the model does not know: {sum(unknown.values()):,} "
+            f"({', '.join(names[:NAMED_CLASSES])}{more}). They count as mistakes."
+        )
+    if summary["in_training"] is None:
+        found.append(
+            "This model kept no record of its training rows, so any that are here cannot be "
+            "counted. Train it again to have them counted."
+        )
+    elif summary["in_training"]:
+        rest = summary["accuracy_on_new_rows"]
+        found.append(
+            f"Rows that are also in the training data: {summary['in_training']:,}. "
+            + (
+                "That is all of them, so the scores say nothing about new documents."
+                if rest is None
+                else f"They are scored too. Without them the accuracy is {percent(rest)}%."
+            )
+        )
+    if shunned := [
+        repr(shortened(name, NAME_LENGTH))
+        for name, score in summary["classes"].items()
+        if name not in unknown and score["rows"] >= 5 and score["predicted"] <= score["rows"] / 10
+    ]:
+        found.append(
+            f"The model almost never predicts {', '.join(shunned[:NAMED_CLASSES])}. Label more "
+            + (
+                "such rows."
+                if "micro_f1" in summary
+                else "such rows, or train with --class-weight balanced."
+            )
+        )
+    if summary["no_known_words"]:
+        found.append(
+            f"Rows with no word that the model knows: {summary['no_known_words']:,}. "
+            "Their labels are guesses, and are scored."
+        )
+    return found
+
+
+def class_sheet(summary: dict[str, Any]) -> Sheet:
+    rows = [
+        [
+            shortened(name, NAME_LENGTH),
+            f"{score['rows']:,}",
+            *(percent(score[key]) for key in ("precision", "recall", "f1")),
+        ]
+        for name, score in summary["classes"].items()
+    ]
+    columns = [Column(name) for name in ("Rows", "Precision (%)", "Recall (%)", "F1 (%)")]
+    return Sheet.of(["Class"], columns, rows)
+
+
+MOST_IN_MATRIX = 40
+MOST_WITH_MISTAKES = 100
+WANTED_ACCURACIES = (0.9, 0.95, 0.99)
+FEWEST_KEPT = 10  # the accuracy of fewer rows is mostly noise
+
+
+def write_evaluation_page(
+    path: Path, card: Scorecard, summary: dict[str, Any], model_name: str, data_name: str
+) -> None:
+    kept = [band for band in card.kept() if band.rows >= min(FEWEST_KEPT, card.scored)]
+    reliability = card.reliability() if card.calibrated else []
+    write_page(
+        path,
+        "evaluation.html",
+        title=f"{model_name} on {data_name}",
+        summary=summary,
+        headline=headline(summary),
+        cautions=cautions(summary),
+        classes=class_sheet(summary),
+        matrix=None if card.several else _matrix(card, summary),
+        calibrated=card.calibrated,
+        reliability=[(band, share_interval(band.accuracy, band.rows)) for band in reliability],
+        kept=kept,
+        thresholds=None if card.several else _thresholds(kept, card),
+        several=card.several,
+        mistaken=_mistaken(card, summary),
+    )
+
+
+def _mistaken(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
+    """The weakest classes, each with its surest mistakes and the class most often given instead."""
+    instead: dict[str, str] = {}
+    for (label, given), _ in [] if card.several else card.confusion.most_common():
+        if label != given:
+            instead.setdefault(label, given)
+    labels = dict.fromkeys([*weakest_first(summary), *summary["classes"]])
+    return [
+        summary["classes"][label]
+        | {"label": label, "instead": instead.get(label), "mistakes": card.mistakes_of[label]}
+        for label in labels
+        if card.mistakes_of.get(label)
+    ][:MOST_WITH_MISTAKES]
+
+
+def _matrix(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
+    """A row for each class. Past `MOST_IN_MATRIX`, the smallest are joined into one."""
+    scores = summary["classes"]
+    shown = list(scores)
+    if len(shown) > MOST_IN_MATRIX:
+        shown = sorted(sorted(scores, key=lambda name: -scores[name]["rows"])[: MOST_IN_MATRIX - 1])
+    names = [shortened(name, NAME_LENGTH) for name in shown]
+    if len(shown) < len(scores):
+        names.append(f"{len(scores) - len(shown)} other classes")
+    places = {name: place for place, name in enumerate(shown)}
+    cells: Counter[tuple[int, ...]] = Counter()
+    for pair, count in card.confusion.items():
+        cells[tuple(places.get(name, len(shown)) for name in pair)] += count
+    return [
+        {"name": name, "counts": [cells[row, column] for column in range(len(names))]}
+        for row, name in enumerate(names)
+    ]
+
+
+def _thresholds(kept: list[Band], card: Scorecard) -> Sheet:
+    """For each accuracy, the lowest threshold whose rows reach it."""
+    rows = []
+    for wanted in WANTED_ACCURACIES:
+        cells = ["None reaches it", "", "", ""]
+        if reaching := [band for band in kept if band.accuracy >= wanted]:
+            band = reaching[-1]
+            cells = [f"{band.least:.3f}", percent(band.rows / card.scored), percent(band.accuracy)]
+            cells.append(" to ".join(map(percent, share_interval(band.accuracy, band.rows))))
+        rows.append([f"{wanted:.0%}", *cells])
+    headings = ["Least probability" if card.calibrated else "Least score", "Rows kept (%)"]
+    columns = [Column(name) for name in (*headings, "Accuracy (%)", "95% interval")]
+    note = "The thresholds were chosen on these rows, so expect a little less on new ones."
+    return Sheet.of(["Accuracy wanted"], columns, rows, note)

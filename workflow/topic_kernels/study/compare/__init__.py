@@ -1,1 +1,0 @@
-"""The study that `tmk compare` designs for a user's own corpus."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of topics: files, digests, seeds, threads and compilation."""
