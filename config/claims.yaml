@@ -374,3 +374,123 @@ claims:
     <<: *hellinger
     statement: Tuned TMK is within one point of Hellinger's kernel on Banking77
     where: {experiment: new-data, dataset: banking77}
+
+  # Predictions for the experiment `geometry`, committed before it ran. The idea came from the
+  # results above, in which TMK and RBF on square roots were hard to tell apart.
+  roots-match-livejournal: &roots
+    source: This project
+    family: geometry
+    test: equivalent
+    margin: 0.01
+    a: {kernel: tmk}
+    b: {kernel: hellinger}
+    statement: With 150 labels a class, RBF on square roots is within one point of TMK on LiveJournal
+    where: {experiment: geometry, dataset: livejournal, train_per_class: 150}
+  roots-match-reddit:
+    <<: *roots
+    statement: With 400 labels a class, RBF on square roots is within one point of TMK on Reddit
+    where: {experiment: geometry, dataset: reddit, train_per_class: 400}
+  roots-match-reuters:
+    <<: *roots
+    statement: With 100 labels a class, RBF on square roots is within one point of TMK on Reuters
+    where: {experiment: geometry, dataset: reuters, train_per_class: 100}
+  roots-match-labelme:
+    <<: *roots
+    statement: With 150 labels a class, RBF on square roots is within one point of TMK on LabelMe
+    where: {experiment: geometry, dataset: labelme, train_per_class: 150}
+  roots-match-nuswide:
+    <<: *roots
+    statement: With 150 labels a class, RBF on square roots is within one point of TMK on NUS-WIDE
+    where: {experiment: geometry, dataset: nuswide, train_per_class: 150}
+  roots-match-mnist:
+    <<: *roots
+    statement: With 400 labels a class, RBF on square roots is within one point of TMK on MNIST
+    where: {experiment: geometry, dataset: mnist, train_per_class: 400}
+  roots-match-20newsgroups:
+    <<: *roots
+    statement: With 150 labels a class, RBF on square roots is within one point of TMK on 20 Newsgroups
+    where: {experiment: geometry, dataset: 20newsgroups, train_per_class: 150}
+  roots-match-r8:
+    <<: *roots
+    statement: With 40 labels a class, RBF on square roots is within one point of TMK on R8
+    where: {experiment: geometry, dataset: r8, train_per_class: 40}
+  roots-match-ohsumed:
+    <<: *roots
+    statement: With 15 labels a class, RBF on square roots is within one point of TMK on Ohsumed
+    where: {experiment: geometry, dataset: ohsumed, train_per_class: 15}
+  roots-match-mr:
+    <<: *roots
+    statement: With 1,500 labels a class, RBF on square roots is within one point of TMK on MR
+    where: {experiment: geometry, dataset: mr, train_per_class: 1500}
+  roots-match-trec:
+    <<: *roots
+    statement: With 80 labels a class, RBF on square roots is within one point of TMK on TREC
+    where: {experiment: geometry, dataset: trec, train_per_class: 80}
+  roots-match-banking77:
+    <<: *roots
+    statement: With 50 labels a class, RBF on square roots is within one point of TMK on Banking77
+    where: {experiment: geometry, dataset: banking77, train_per_class: 50}
+  lead-shrinks-livejournal: &shrinks
+    source: This project
+    family: geometry
+    test: shrinks
+    a: {kernel: tmk}
+    b: {kernel: rbf-proportions}
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on LiveJournal
+    where: {experiment: geometry, dataset: livejournal}
+    along: {train_per_class: [5, 15, 50, 150]}
+  lead-shrinks-reddit:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on Reddit
+    where: {experiment: geometry, dataset: reddit}
+    along: {train_per_class: [5, 15, 50, 150, 400]}
+  lead-shrinks-reuters:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on Reuters
+    where: {experiment: geometry, dataset: reuters}
+    along: {train_per_class: [5, 15, 50, 100]}
+  lead-shrinks-labelme:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on LabelMe
+    where: {experiment: geometry, dataset: labelme}
+    along: {train_per_class: [5, 15, 50, 150]}
+  lead-shrinks-nuswide:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on NUS-WIDE
+    where: {experiment: geometry, dataset: nuswide}
+    along: {train_per_class: [5, 15, 50, 150]}
+  lead-shrinks-mnist:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on MNIST
+    where: {experiment: geometry, dataset: mnist}
+    along: {train_per_class: [5, 15, 50, 150, 400]}
+  lead-shrinks-20newsgroups:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on 20 Newsgroups
+    where: {experiment: geometry, dataset: 20newsgroups}
+    along: {train_per_class: [5, 15, 50, 150]}
+  lead-shrinks-r8:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on R8
+    where: {experiment: geometry, dataset: r8}
+    along: {train_per_class: [5, 15, 40]}
+  lead-shrinks-ohsumed:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on Ohsumed
+    where: {experiment: geometry, dataset: ohsumed}
+    along: {train_per_class: [5, 10, 15]}
+  lead-shrinks-mr:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on MR
+    where: {experiment: geometry, dataset: mr}
+    along: {train_per_class: [5, 15, 50, 150, 400, 1500]}
+  lead-shrinks-trec:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on TREC
+    where: {experiment: geometry, dataset: trec}
+    along: {train_per_class: [5, 15, 50, 80]}
+  lead-shrinks-banking77:
+    <<: *shrinks
+    statement: TMK's lead over RBF on proportions shrinks as labels grow on Banking77
+    where: {experiment: geometry, dataset: banking77}
+    along: {train_per_class: [5, 15, 50]}

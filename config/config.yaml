@@ -78,9 +78,12 @@ datasets:
     note: Sentences of film reviews (Pang and Lee 2005), split as by Tang et al. (2015).
   trec:
     loader: trec
-    pruning: *words
+    text: {stop_words: null}
+    pruning: {min_documents: 5}
     title: TREC
-    note: Questions in six coarse classes (Li and Roth 2002).
+    note: >-
+      Questions in six coarse classes (Li and Roth 2002). It keeps its common words, since "who" and
+      "where" are what tells the classes apart.
   banking77:
     loader: banking77
     pruning: *words
@@ -180,7 +183,7 @@ experiments:
     # The authors' grid; table2 and table3 search ours. They give no grid for the baselines, which
     # get the same C, and as many values of gamma at the same spacing around LibSVM's default.
     tunings: [tuned]
-    runs:
+    runs: &table4
       - dataset: labelme
         features: hdp
         chains: 10
@@ -342,6 +345,41 @@ experiments:
     chains: 10
     kernels: [tmk, rbf, linear, poly, sigmoid, fisher, hellinger]
     runs: [{dataset: &benchmarks [20newsgroups, r8, ohsumed, mr, trec, banking77], features: cvb50}]
+  fisher-parts:  # on the splits and chains of new-data
+    extra: true
+    tunings: [tuned]
+    sampling: total
+    train: 1000
+    chains: 10
+    runs:
+      - {dataset: *benchmarks, features: cvb50, kernels: [tmk, fisher-topics, fisher-words, fisher]}
+      - {dataset: *benchmarks, features: raw, kernels: [tfidf]}
+  # Sizes about triple from 5 a class, until the smallest class runs short or there are 4,000 rows.
+  # The fast topic models serve here, since the question is about the kernels.
+  geometry:
+    extra: true
+    tunings: [tuned]
+    kernels: [
+      tmk, rbf-proportions, hellinger, rbf-fourth-roots,
+      linear-proportions, linear-roots, linear-fourth-roots,
+    ]
+    splits: 8
+    chains: 8
+    search_rows: 1500
+    evidence_rows: 4000
+    runs:
+      - {dataset: livejournal, features: raw, train: [5, 15, 50, 150], test: 50}
+      - {dataset: reddit, features: cvb50, train: [5, 15, 50, 150, 400]}
+      - {dataset: reuters, features: cvb20, train: [5, 15, 50, 100], test: 10}
+      - {dataset: labelme, features: hdp, train: [5, 15, 50, 150]}
+      - {dataset: nuswide, features: cvb20, train: [5, 15, 50, 150], test: 50}
+      - {dataset: mnist, features: raw, train: [5, 15, 50, 150, 400]}
+      - {dataset: 20newsgroups, features: cvb50, train: [5, 15, 50, 150]}
+      - {dataset: r8, features: cvb50, train: [5, 15, 40], test: 10}
+      - {dataset: ohsumed, features: cvb50, train: [5, 10, 15], test: 4}
+      - {dataset: mr, features: cvb50, train: [5, 15, 50, 150, 400, 1500]}
+      - {dataset: trec, features: cvb50, train: [5, 15, 50, 80], test: 10}
+      - {dataset: banking77, features: cvb50, train: [5, 15, 50], test: 20}
   benchmark:
     extra: true
     tunings: [tuned]
@@ -381,6 +419,28 @@ experiments:
       - {dataset: *texts, features: raw, kernels: [tfidf-linear, naive-bayes]}
       # About 20 CPU minutes, if the extra is installed. `without: [embeddings]` leaves it out.
       - {dataset: *texts, features: embeddings, kernels: [ridge/cosine], optional: true}
+
+  # Departures from what the paper says, to explain its numbers. diagnoses.yaml reads them.
+  training-sizes:
+    extra: true
+    diagnosis: true
+    train: [5, 10, 20, 50]
+    runs:
+      - {dataset: livejournal, features: raw}
+      - {dataset: reuters, features: lda20, test: 10}
+      - {dataset: labelme, features: hdp}
+      - {dataset: mnist, features: raw}
+  training-sizes-as-released:
+    extra: true
+    diagnosis: true
+    rereads: [{where: {experiment: training-sizes}, under: as-released}]
+  unscaled-inputs:
+    extra: true
+    diagnosis: true
+    tunings: [tuned]
+    kernels: [rbf, linear, poly, sigmoid]
+    scale: false
+    runs: *table4
 
   # Every claim of the two works under the other readings. It comes last, to reuse the fits above.
   specification:

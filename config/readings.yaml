@@ -10,6 +10,7 @@ choices:
         where: &tmk
           experiment: &paper [
             table1, table2, table3, table4, table5, figure5a, figure5b, figure8, authors-split,
+            training-sizes,
           ]
           kernel: tmk
         kernels: {tmk: tmk-sqrt}
@@ -77,7 +78,7 @@ choices:
       authors:  # Table 4 has it as written
         title: the authors' grid
         where:
-          experiment: [table1, table2, table3, table5, figure5a, figure5b, figure8]
+          experiment: [table1, table2, table3, table5, figure5a, figure5b, figure8, training-sizes]
           kernel: tmk
           tuning: tuned
         protocol:

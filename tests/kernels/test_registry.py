@@ -55,6 +55,10 @@ def unscaled_js(p, q):
     return (special.rel_entr(p, (p + q) / 2) + special.rel_entr(q, (p + q) / 2)).sum() / 2
 
 
+def standardised_products(X, Y):
+    return X @ Y.T / Y.var(axis=0).sum()
+
+
 # At sigma2 = 3, where there is one.
 FORMULAS = {
     "tmk": lambda X, Y: np.exp(-(cdist(X, Y, "jensenshannon") ** 2) / 3),
@@ -75,6 +79,11 @@ FORMULAS = {
     "exponential": lambda X, Y: np.exp(-cdist(X, Y) / 3),
     "symmetric-kl": lambda X, Y: np.exp(-cdist(unit(X), unit(Y), jeffreys) / 3),
     "hellinger": lambda X, Y: np.exp((np.sqrt(unit(X)) @ np.sqrt(unit(Y)).T - 1) / 3),
+    "rbf-proportions": lambda X, Y: metrics.rbf_kernel(unit(X), unit(Y), gamma=1 / 3),
+    "rbf-fourth-roots": lambda X, Y: metrics.rbf_kernel(unit(X) ** 0.25, unit(Y) ** 0.25, 1 / 3),
+    "linear-proportions": lambda X, Y: standardised_products(unit(X), unit(Y)),
+    "linear-roots": lambda X, Y: standardised_products(unit(X) ** 0.5, unit(Y) ** 0.5),
+    "linear-fourth-roots": lambda X, Y: standardised_products(unit(X) ** 0.25, unit(Y) ** 0.25),
     "chi2": lambda X, Y: metrics.chi2_kernel(unit(X), unit(Y), gamma=1 / 6),
     "intersection": lambda X, Y: np.minimum(unit(X)[:, None], unit(Y)).sum(axis=2),
     "cosine": metrics.cosine_similarity,

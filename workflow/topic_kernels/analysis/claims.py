@@ -24,7 +24,7 @@ from topic_kernels.analysis.statistics import ROUNDING, Estimate, holm
 from topic_kernels.errors import InputError
 from topic_kernels.study.matching import combinations
 from topic_kernels.study.schema.base import in_config, listed
-from topic_kernels.study.schema.claims import Claim, FloorClaim, RisingClaim
+from topic_kernels.study.schema.claims import Claim, FloorClaim, RisingClaim, ShrinkingClaim
 
 # Times shift with the machine and its load, so one must beat another by this factor in
 # every split. A p-value would not do: timing noise alone moves it across any threshold.
@@ -84,7 +84,7 @@ def comparisons_of(entry: Claim, scores: pd.DataFrame, names: Names) -> Iterator
             place = [names("dataset", dataset) for dataset in rows["dataset"].unique()]
         if entry.test == "never-below":
             yield _bounded(", ".join(place) or "All splits", rows, entry)
-        elif entry.test == "rises":
+        elif entry.test == "rises" or entry.test == "shrinks":
             [(column, steps)] = entry.along.items()
             span = f"{names(column, steps[0])} to {_named(column, steps[-1], names)}"
             yield _tested(", ".join([span, *place]), *_steps(rows, entry), entry)
@@ -133,17 +133,21 @@ def _against(a: dict[str, Any], b: dict[str, Any], names: Names) -> str:
     return f"{side(a, b)} against {side(b, a)}"
 
 
-def _steps(rows: pd.DataFrame, entry: RisingClaim) -> tuple[list[pd.DataFrame], list[float]]:
+def _steps(
+    rows: pd.DataFrame, entry: RisingClaim | ShrinkingClaim
+) -> tuple[list[pd.DataFrame], list[float]]:
     """Each step's rows, and the weights that give the least-squares slope over the steps."""
     [(column, values)] = entry.along.items()
-    steps = [rows[rows[column] == value].sort_values("split") for value in values]
+    sides = [rows] if entry.test == "rises" else [select(rows, entry.a), select(rows, entry.b)]
+    steps = [side[side[column] == one].sort_values("split") for side in sides for one in values]
     for step in steps:
         require_one_method(step)
     splits = {tuple(step["split"]) for step in steps}
     if len(splits) > 1 or measured(pd.concat(steps), entry.measure).isna().any():
         raise InputError(f"Not every split has scores at each {column} of {values}. Check `along`.")
-    centred = np.arange(len(steps)) - (len(steps) - 1) / 2
-    return steps, list(centred / (centred @ centred))
+    centred = np.arange(len(values)) - (len(values) - 1) / 2
+    slope = centred / (centred @ centred)
+    return steps, [*slope] if entry.test == "rises" else [*slope, *-slope]
 
 
 def _tested(
@@ -152,7 +156,7 @@ def _tested(
     found = contrast(methods, coefficients, entry.measure, logarithms=entry.ratio)
     rows, (least, most) = pd.concat(methods), entry.allowed_range
     clearance = _clearance(rows, entry)
-    sides = (math.nan, math.nan) if entry.test == "rises" else found.parts
+    sides = (math.nan, math.nan) if entry.test in ("rises", "shrinks") else found.parts
     shown = math.exp if entry.ratio else float
     effect, low, high, a_mean, b_mean = map(shown, (found.mean, *found.interval(), *sides))
     return Comparison(

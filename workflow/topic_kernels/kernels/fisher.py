@@ -3,6 +3,7 @@
 Each has two parts: the scores in how topics are mixed, and the scores in the topics' words.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
@@ -251,13 +252,20 @@ def _squared_lengths(rows: FisherRows) -> tuple[Floats, Floats]:
 
 
 def _parts(rows: FisherRows, others: FisherRows | None = None) -> tuple[Floats, Floats]:
-    mixing = rows.mixing @ (rows if others is None else others).mixing.T
+    return _topic_part(rows, others), _word_part(rows, others)
+
+
+def _topic_part(rows: FisherRows, others: FisherRows | None = None) -> Floats:
+    return rows.mixing @ (rows if others is None else others).mixing.T
+
+
+def _word_part(rows: FisherRows, others: FisherRows | None = None) -> Floats:
     if rows.family == "hlda":
         factors, coupling = _by_node_and_word, rows.topics.reshape(1, -1)
     else:
         factors, coupling = _by_word, rows.topics
     right = None if others is None else factors(others)
-    return mixing, factored_gram(factors(rows), right, coupling)
+    return factored_gram(factors(rows), right, coupling)
 
 
 def _by_word(rows: FisherRows) -> tuple[Floats, Sparse]:
@@ -285,10 +293,19 @@ def _blend(parts: tuple[Floats, Floats], weight: float) -> Floats:
     return gram
 
 
+_WHOLE = fisher_kernel("fisher", **look("Fisher kernel of LDA", "#332288", "P"))
+
+
+def _part(name: str, pairwise: Callable[..., Floats], **looks: Any) -> Kernel:
+    return Kernel(name, "fisher", _WHOLE.preparation, pairwise, **looks)
+
+
 KERNELS: dict[str, Kernel] = {
     kernel.name: kernel
     for kernel in (
-        fisher_kernel("fisher", **look("Fisher kernel of LDA", "#332288", "P")),
+        _WHOLE,
+        _part("fisher-topics", _topic_part, **look("Fisher kernel's topic part", "#AA88BB", "v")),
+        _part("fisher-words", _word_part, **look("Fisher kernel's word part", "#5588CC", "^")),
         fisher_kernel(
             "fisher-identity",
             information=False,

@@ -206,6 +206,27 @@ def _root(pairwise: _Pairwise) -> _Pairwise:
     return rooted
 
 
+def _of_powers(pairwise: _Pairwise, exponent: float) -> _Pairwise:
+    return lambda X, Y=None: pairwise(X**exponent, None if Y is None else Y**exponent)
+
+
+def _unit_spread(products: Floats, _dimension: int) -> Params:
+    """The factor that gives the rows a total variance of 1, so that one grid of C suits all."""
+    return {"gamma": 1 / (max(float(products.diagonal().mean() - products.mean()), 0.0) or 1.0)}
+
+
+def _linear_of_powers(name: str, exponent: float, **looks: Any) -> Kernel:
+    return Kernel(
+        name,
+        "distributions",
+        pairwise=_of_powers(dot_products, exponent),
+        function=lambda products, gamma: gamma * products,
+        defaults=_unit_spread,
+        grid=lambda *training: {"gamma": [_unit_spread(*training)["gamma"]]},
+        **looks,
+    )
+
+
 def _median_width(pairwise: Floats, _dimension: int) -> Params:
     return {"sigma2": median_distance(pairwise)}
 
@@ -239,7 +260,6 @@ def kernel_of_distance(
     )
 
 
-_with_width = kernel_of_distance  # its name in the first manual
 _jensen_shannon = partial(additive_distances, additive.JENSEN_SHANNON)
 _root_of_jensen_shannon = _root(_jensen_shannon)
 _manhattan = partial(additive_distances, additive.MANHATTAN)
@@ -366,7 +386,25 @@ KERNELS = (
         "hellinger",
         "distributions",
         squared_hellinger,
-        **look("Hellinger", "#44AA99", ">"),
+        **look("RBF on square roots", "#44AA99", ">"),
+    ),
+    # With Hellinger's kernel, these differ in nothing but the power of the proportions.
+    kernel_of_distance(
+        "rbf-proportions",
+        "distributions",
+        squared_euclidean,
+        **look("RBF on proportions", "#2255AA", "s"),
+    ),
+    kernel_of_distance(
+        "rbf-fourth-roots",
+        "distributions",
+        _of_powers(squared_euclidean, 0.25),
+        **look("RBF on fourth roots", "#88CCEE", "<"),
+    ),
+    _linear_of_powers("linear-proportions", 1, **look("Linear on proportions", "#555555", "^")),
+    _linear_of_powers("linear-roots", 0.5, **look("Linear on square roots", "#AA7744", "v")),
+    _linear_of_powers(
+        "linear-fourth-roots", 0.25, **look("Linear on fourth roots", "#DDAA33", "d")
     ),
     kernel_of_distance(
         "chi2",

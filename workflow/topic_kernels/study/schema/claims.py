@@ -16,7 +16,7 @@ class BaseClaim(Model):
 
     statement: str
     source: str = ""
-    family: Literal["main", "extra"] | None = None
+    family: str | None = None
     where: OfExperiments
     measure: Measure = "accuracy"
     ratio: bool = False
@@ -71,6 +71,18 @@ class RisingClaim(BaseClaim):
         return "ratio" if self.ratio else "slope"
 
 
+class ShrinkingClaim(ClaimOfSides):
+    """The lead of `a` over `b` falls `along` one column's values, in their order."""
+
+    test: Literal["shrinks"]
+    along: dict[Column, Steps] = Field(min_length=1, max_length=1)
+    allowed_range: ClassVar = (-math.inf, 0.0)
+
+    @property
+    def scale(self) -> str:
+        return "ratio" if self.ratio else "slope"
+
+
 class FloorClaim(BaseClaim):
     """No fit's measure is below `threshold`."""
 
@@ -83,4 +95,7 @@ class FloorClaim(BaseClaim):
         return self.threshold, math.inf
 
 
-Claim = Annotated[OrderClaim | MarginClaim | RisingClaim | FloorClaim, Field(discriminator="test")]
+Claim = Annotated[
+    OrderClaim | MarginClaim | RisingClaim | ShrinkingClaim | FloorClaim,
+    Field(discriminator="test"),
+]

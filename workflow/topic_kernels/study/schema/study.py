@@ -109,9 +109,13 @@ class RunEntry(ProtocolChanges):
 
 
 class Experiment(ProtocolChanges):
-    """It has `runs` of its own, or it `rereads` those of other experiments."""
+    """It has `runs` of its own, or it `rereads` those of other experiments.
+
+    A `diagnosis` departs from what a source says, so no claim may read its scores.
+    """
 
     extra: bool = False
+    diagnosis: bool = False
     runs: list[RunEntry] = []
     rereads: list[Rereading] = []
 
