@@ -71,7 +71,7 @@ class Layout:
         if name == "page":
             files = sorted(map(str, (PACKAGE / "report/page/templates").iterdir()))
         elif name == "manuscript":
-            files = [str(PACKAGE / "report/article/manuscript.typ")]
+            files = [str(PACKAGE / "report/manuscript.typ")]
         elif isinstance(job, EvaluationJob):
             files = self._plugin_files(job.recipes())
         return digest([self.jobs[name], code_digest(*self.modules(name)), files_digest(files)])
