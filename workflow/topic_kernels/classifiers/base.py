@@ -49,6 +49,7 @@ class Problem:
         name: the method's name in the config, under which `settings` has its grid.
         options: the config's options for this classifier.
         params: if given, what an earlier fit chose. Using them spares a second search.
+        leave_out_all: whether the report's `left_out` should hold every row, if it costs more.
     """
 
     rows: Rows
@@ -61,6 +62,7 @@ class Problem:
     options: dict[str, Any]
     seed: int
     params: Params | None = None
+    leave_out_all: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ class FitReport:
         approximate: whether its kernel was approximated.
         cv_score: the best score of the search.
         measures: any further numbers, each of which becomes a column of scores.csv.
-        surface: the whole search. A stored model does not keep it.
+        surface: the whole search. A stored model keeps neither this nor `left_out`.
+        left_out: from a classifier that calibrates itself, the places of the rows that it left out
+            for that, and the scores that they got. The softmax of its scores gives probabilities.
     """
 
     params: Params = field(default_factory=dict)
@@ -96,6 +100,7 @@ class FitReport:
     cv_score: float | None = None
     measures: dict[str, float] = field(default_factory=dict)
     surface: Surface | None = None
+    left_out: tuple[Indices, Scores] | None = None
 
 
 @runtime_checkable
@@ -135,6 +140,7 @@ class Classifier(Entry):
             stored model learns them by refitting the classifier on folds.
         several_labels: whether it takes a set of labels for each row, as `problem.labels.sets()`,
             and then answers with `Scores.of_several`.
+        forget: `forget(fitted, place)` drops what it holds for a term of a sum that got no weight.
     """
 
     fit: Callable[[Problem], tuple[Fitted, FitReport]]
@@ -143,3 +149,4 @@ class Classifier(Entry):
     kernel: str = "tmk"
     calibrated: bool = False
     several_labels: bool = False
+    forget: Callable[[Any, int], None] | None = None

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import eigvalsh
 
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem, Surface
-from topic_kernels.classifiers.ridge.entries import fit_ridge
+from topic_kernels.classifiers.ridge.entries import fit_ridge, forget_term
 from topic_kernels.kernels.base import Kernel, Params
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.registry import look
@@ -62,4 +62,11 @@ def _least_eigenvalue(kernel: Kernel, params: Params, problem: Problem) -> float
     return float(spectrum[0] / np.abs(spectrum).max())
 
 
-SVM = Classifier("svm", _fit, takes="kernel", several_labels=True, **look("SVM", "#D55E00", "o"))
+SVM = Classifier(
+    "svm",
+    _fit,
+    takes="kernel",
+    several_labels=True,
+    forget=forget_term,
+    **look("SVM", "#D55E00", "o"),
+)

@@ -12,7 +12,6 @@ import numpy as np
 from topic_kernels import __version__, storage
 from topic_kernels.classifiers.base import FitReport, Fitted, Problem, scores_of
 from topic_kernels.classifiers.calibration import Calibration, calibrate
-from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
@@ -20,7 +19,7 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
-from topic_kernels.kernels.sums import Views, no_columns, shares_of
+from topic_kernels.kernels.sums import Views, shares_of
 from topic_kernels.labels import Labels
 from topic_kernels.model.explanation import Explanation, Neighbours, explain
 from topic_kernels.model.input_schema import InputSchema
@@ -28,7 +27,6 @@ from topic_kernels.model.recipe import Input, Recipe
 from topic_kernels.model.task import Task
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
-from topic_kernels.svm.estimators import KernelSVC
 from topic_kernels.utils.arrays import Array, Floats, Indices, Sparse
 
 # The features that training documents would have if the topics had not been learned from them.
@@ -96,16 +94,15 @@ def _topic_counts(counts: Sparse, proportions: Floats, topics: Floats) -> Floats
     return topics * sums.T
 
 
-def forget_unused(classifier: Fitted, inputs: Sequence[Input]) -> tuple[Input, ...]:
-    """Take those views out of the fitted classifier, and give the inputs with them marked."""
-    if len(inputs) == 1 or not isinstance(classifier, KernelSVC | KernelRidgeClassifierCV):
-        return tuple(inputs)
-    unused = [place for place, share in enumerate(shares_of(classifier.params_)) if not share]
-    for place in unused:
-        classifier.preparation_.forget(place)  # type: ignore[attr-defined]
-        if isinstance(classifier, KernelSVC):
-            classifier.support_rows_.views[place] = no_columns(len(classifier.support_rows_))
-    return tuple(replace(one, used=place not in unused) for place, one in enumerate(inputs))
+def _without_unused(recipe: Recipe, fitted: Fitted, report: FitReport) -> tuple[Input, ...]:
+    """Take the terms without a share out of the classifier, and mark their inputs as unused."""
+    forget, shares = recipe.classifier.forget, shares_of(report.params)
+    if not forget or len(recipe.inputs) == 1:
+        return recipe.inputs
+    for place in np.flatnonzero(np.equal(shares, 0)):
+        forget(fitted, place)
+    pairs = zip(recipe.inputs, shares, strict=True)
+    return tuple(replace(one, used=bool(share)) for one, share in pairs)
 
 
 TRAIN_AGAIN = "This model is from a release that stored no {}. Train it again with tmk train."
@@ -146,6 +143,8 @@ class Method:
         calibration: what turns the classifier's scores into probabilities.
         neighbours: the training documents that an explanation can name.
         training_hashes: the `Corpus.hashes` of the labelled rows that it was trained on, sorted.
+        left_out: the rows of the corpus that the fit left out, and the `Scores` that they got
+            without their labels; None if it leaves none out. It is not stored.
     """
 
     features: str
@@ -160,6 +159,7 @@ class Method:
     calibration: Calibration | None = None
     neighbours: Neighbours | None = None
     training_hashes: Array | None = None
+    left_out: tuple[Indices, Scores] | None = None
 
     @classmethod
     def fit(
@@ -173,12 +173,14 @@ class Method:
         seed: int,
         share: Sharing | None = None,
         to_store: bool = False,
+        leave_out_all: bool = False,
     ) -> Self:
         """Fit a recipe to the rows `train` of the corpus of `features`.
 
         With `share`, pairwise matrices are shared with other fits. Such a method can only `answer`
         for rows of the same corpus. With `to_store`, it also learns what probabilities and
-        explanations need, which changes no label.
+        explanations need, which changes no label. With `leave_out_all`, `left_out` holds every row
+        of `train`, if the classifier leaves rows out at all.
         """
         recipe.check_labels(task.labels.several, task.name)
         kernel, rows = _classifier_input(recipe.inputs, features, share)
@@ -194,18 +196,17 @@ class Method:
             settings,
             options,
             seed,
+            leave_out_all=leave_out_all,
         )
         classifier, report = recipe.classifier.fit(problem)
         inputs, calibration, neighbours, hashes = recipe.inputs, None, None, None
         if to_store:
             hashes = np.unique(features.corpus.hashes()[train])
-            unseen = partial(_unseen_rows, inputs, HeldOutFeatures(features), train)
             calibration = Calibration()
-            if not (
-                recipe.classifier.calibrated or isinstance(classifier, KernelRidgeClassifierCV)
-            ):
+            if not (recipe.classifier.calibrated or report.left_out):
+                unseen = partial(_unseen_rows, inputs, HeldOutFeatures(features), train)
                 calibration = calibrate(recipe.classifier, problem, report.params, unseen)
-            inputs = forget_unused(classifier, inputs)
+            inputs = _without_unused(recipe, classifier, report)
             neighbours = Neighbours.of(features, next(i for i in inputs if i.used), train, seed)
         specs = ingredients([one.features for one in inputs if one.used], recipe.specs)
         views = [features[name] for name in specs]
@@ -230,6 +231,7 @@ class Method:
             calibration=calibration,
             neighbours=neighbours,
             training_hashes=hashes,
+            left_out=report.left_out and (train[report.left_out[0]], report.left_out[1]),
         )
 
     @property
@@ -284,7 +286,7 @@ class Method:
     def predictions_of(self, features: FeatureSet) -> Predictions:
         """As `predictions`, from what `features_of` gave."""
         if len(features.corpus):
-            scores = scores_of(self.classifier, self.rows_of(features))
+            scores = self.scores_of(features)
             unknown = np.all(
                 [features[one.features].blank() for one in self.inputs if one.used], axis=0
             )
@@ -294,6 +296,10 @@ class Method:
         return Predictions(
             Labels.chosen(self.classes_, scores.winners), scores.margins, unknown, probabilities
         )
+
+    def scores_of(self, features: FeatureSet) -> Scores:
+        """The scores of every row of these features."""
+        return scores_of(self.classifier, self.rows_of(features))
 
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""

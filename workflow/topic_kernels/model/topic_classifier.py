@@ -5,15 +5,16 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
 
+from topic_kernels.classifiers.ridge.estimator import SeveralLabelsMixin
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.embeddings import DEFAULT_MODEL
-from topic_kernels.label_sets import LabelSets, share_right
+from topic_kernels.label_sets import LabelSets
 from topic_kernels.labels import Labels, encode_labels
 from topic_kernels.model.default import choice_of, default_recipe, with_class_weight
 from topic_kernels.model.input_schema import as_texts
@@ -23,7 +24,7 @@ from topic_kernels.utils.arrays import Floats
 
 
 @storable(classes="classes_", method="method_", form="form_")
-class TopicClassifier(ClassifierMixin, BaseEstimator):
+class TopicClassifier(SeveralLabelsMixin, BaseEstimator):
     """Classifies texts as `tmk train` does by default.
 
     It is kernel ridge on four views: the Topic Model Kernel on an ensemble of topic models, and
@@ -118,13 +119,6 @@ class TopicClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "method_")
         known = pd.DataFrame(self.method_.predict_proba(X), columns=self.method_.classes_)
         return known.reindex(columns=list(map(str, self.classes_)), fill_value=0.0).to_numpy()
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the texts whose label, or whose whole set of labels, is predicted."""
-        check_is_fitted(self, "method_")
-        if self.form_:
-            return share_right(self.predict(X), y, sample_weight)
-        return float(super().score(X, y, sample_weight))
 
     def save(self, path: str | Path) -> None:
         """Write a model for `load_model` and `tmk predict`, which give labels as text."""

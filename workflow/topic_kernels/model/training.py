@@ -46,10 +46,26 @@ def trainable(corpus: Corpus, title: str, least: int = 1, repeats: bool = True) 
     return task
 
 
-def fit_labels(features: FeatureSet, recipe: Recipe, task: Task, *, tuned: bool = True) -> Method:
+def fit_labels(
+    features: FeatureSet,
+    recipe: Recipe,
+    task: Task,
+    *,
+    tuned: bool = True,
+    leave_out_all: bool = False,
+) -> Method:
     """A model to keep, fitted to all usable rows as the workflow would fit its first split."""
     rows, seed = np.flatnonzero(task.usable), search_seed(features.seed, features.name, 0)
-    return Method.fit(recipe, features, task, rows, tuned=tuned, seed=seed, to_store=True)
+    return Method.fit(
+        recipe,
+        features,
+        task,
+        rows,
+        tuned=tuned,
+        seed=seed,
+        to_store=True,
+        leave_out_all=leave_out_all,
+    )
 
 
 def search_seed(master: int, dataset: str, split: int) -> int:

@@ -20,6 +20,7 @@ from topic_kernels.kernels.resolve import (
     rows_to_keep,
     with_kernel_tags,
 )
+from topic_kernels.kernels.sums import no_columns
 from topic_kernels.kernels.training import GIGABYTE, Training, cut
 from topic_kernels.labels import as_labels
 from topic_kernels.scores import SCORINGS, Scores
@@ -160,6 +161,11 @@ class KernelSVC(_KernelClassifier):
         Under one-vs-one, a class's value is its least lead over any other class.
         """
         return Scores.joined(self._in_chunks(Machine.scores, X))
+
+    def forget_term(self, place: int) -> None:
+        """Keep nothing for the term of a sum at this place, whose share is 0."""
+        self.preparation_.forget(place)  # type: ignore[attr-defined]
+        self.support_rows_.views[place] = no_columns(len(self.support_rows_))
 
     def _fit(self, training: Training) -> Self:
         C, codes = training.value("C", self.C), training.codes

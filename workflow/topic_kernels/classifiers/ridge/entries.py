@@ -38,13 +38,21 @@ def fit_ridge(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
     given: dict[str, Any] = shared | {"search_rows": settings.search_rows}
     given["param_grid"] = settings.grid.get(problem.name)
     options = preset | {key: value for key, value in given.items() if value not in (None, "auto")}
+    options["leave_out_all"] = problem.leave_out_all
     if not problem.tuned:
         options |= {"param_grid": "defaults", "alphas": [0.3]}
     ridge = KernelRidgeClassifierCV(
         problem.kernel, random_state=problem.seed, **options | problem.options
     ).fit(problem.rows, problem.labels, groups=problem.groups)
     score = ridge.best_score_ if problem.tuned else None
-    return ridge, FitReport(ridge.params_, ridge.converged_, ridge.approximate_, score)
+    return ridge, FitReport(
+        ridge.params_, ridge.converged_, ridge.approximate_, score, left_out=ridge.left_out_
+    )
+
+
+def forget_term(fitted: Any, place: int) -> None:
+    """`Classifier.forget` for the estimators of this package."""
+    fitted.forget_term(place)
 
 
 def _fit_default(problem: Problem) -> tuple[Fitted, FitReport]:
@@ -83,6 +91,7 @@ RIDGE = Classifier(
     ("alphas", "loss"),
     calibrated=True,
     several_labels=True,
+    forget=forget_term,
     **look("ridge", "#882255", "D"),
 )
 AUTO = Classifier(
@@ -93,5 +102,6 @@ AUTO = Classifier(
     TEXT_KERNEL,
     calibrated=True,
     several_labels=True,
+    forget=forget_term,
     **look("The default", "#EE3377", "H"),
 )

@@ -26,6 +26,17 @@ ALPHAS = (0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
 
 
+class SeveralLabelsMixin(ClassifierMixin):
+    """Scores an estimator whose `form_` says how several labels a row were given, or is None."""
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows whose label, or whose whole set of labels, is predicted."""
+        check_is_fitted(self, "form_")
+        if self.form_:
+            return share_right(self.predict(X), y, sample_weight)
+        return float(super().score(X, y, sample_weight))
+
+
 @storable(
     classes="classes_",
     preparation="preparation_",
@@ -42,7 +53,7 @@ CHUNK_BYTES = 2**25  # of one matrix between new rows and stored rows
     approximate="approximate_",
     converged="converged_",
 )
-class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
+class KernelRidgeClassifierCV(SeveralLabelsMixin, BaseEstimator):
     """Kernel ridge regression on one-hot labels, with probabilities.
 
     It minimises `sum_i w_i |y_i - f(x_i) - b|^2 + alpha |f|^2`. The values that rows would get if
@@ -166,13 +177,6 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
             return LabelSets(self.classes_, winners, self.form_).as_given()
         return self.classes_[winners]
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows whose label, or whose whole set of labels, is predicted."""
-        check_is_fitted(self, "parts_")
-        if self.form_:
-            return share_right(self.predict(X), y, sample_weight)
-        return float(super().score(X, y, sample_weight))
-
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, classes), in the order of `classes_`."""
         return Calibration().probabilities(self.scores(X))
@@ -199,6 +203,10 @@ class KernelRidgeClassifierCV(ClassifierMixin, BaseEstimator):
                     values[chunk] += terms[part.view].values(part)
                 advance(len(chunk))
         return self.rule_.scores(values) if self.rule_ else Scores.of(self.sharpness_ * values)
+
+    def forget_term(self, place: int) -> None:
+        """Keep nothing for the term of a sum at this place, whose share is 0."""
+        self.preparation_.forget(place)  # type: ignore[attr-defined]
 
     def __sklearn_tags__(self) -> Tags:
         tags = with_kernel_tags(super().__sklearn_tags__(), self.kernel)
