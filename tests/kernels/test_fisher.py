@@ -18,6 +18,7 @@ from topic_kernels.topics.lda import LDA
 from topic_kernels.topics.plsi import PLSI
 
 TRAIN, TEST = slice(0, 80), slice(80, None)
+PARTS = {"fisher-topics": (1, 0), "fisher-words": (0, 1)}
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def gram(name, train, others=None, weight=0.5):
     metric = kernel.preparation(False).fit(train)
     prepared = metric.transform(train)
     pair = (prepared, None) if others is None else (metric.transform(others), prepared)
-    return kernel.function(kernel.pairwise(*pair), weight=weight)
+    return kernel.function(kernel.pairwise(*pair), **{} if name in PARTS else {"weight": weight})
 
 
 def explicit_parts(name, rows):
@@ -82,7 +83,8 @@ def test_the_factored_product_equals_the_explicit_one(height, width, n_topics, d
 @pytest.mark.parametrize("name", KERNELS)
 def test_the_kernel_equals_the_explicit_computation(name, rows):
     mixing, words = explicit_parts(name, rows[name])
-    expected = (0.5 * mixing @ mixing.T + words @ words.T) / 1.5
+    of_mixing, of_words = PARTS.get(name, (1 / 3, 2 / 3))
+    expected = of_mixing * mixing @ mixing.T + of_words * words @ words.T
     train, test = rows[name][TRAIN], rows[name][TEST]
     assert np.isfinite(expected).all()
     np.testing.assert_allclose(gram(name, train), expected[TRAIN, TRAIN], atol=1e-10)
@@ -91,7 +93,7 @@ def test_the_kernel_equals_the_explicit_computation(name, rows):
 
 @pytest.mark.parametrize("name", KERNELS)
 def test_the_kernel_is_positive_semidefinite(name, rows):
-    for weight in KERNELS[name].grid(None, 5)["weight"]:
+    for weight in KERNELS[name].grid(None, 5).get("weight", [None]):
         matrix = gram(name, rows[name], weight=weight)
         np.testing.assert_array_equal(matrix, matrix.T)
         assert np.linalg.eigvalsh(matrix).min() > -1e-10
