@@ -31,8 +31,8 @@ def table(header, kinds):
         (",text,label", "NTB", ["text"], "label", "column 1"),
         ("text,label,label_text", "TBL", ["text"], "label", None),
         ("review_id,reviewText,sentiment", "ITL", ["reviewText"], "sentiment", "review_id"),
-        ("when,complaint,desk", "DTL", ["complaint"], "desk", None),
-        ("topic,body,desk", "UTL", ["body"], "desk", None),
+        ("complaint,desk", "TL", ["complaint"], "desk", None),
+        ("topic,body,class", "UTL", ["body"], "class", None),
         ("subject,text", "LT", ["text"], "subject", None),
         ("headline,story_txt,class", "UTB", ["headline", "story_txt"], "class", None),
         ("Class Index,Title,Description", "BUT", ["Title", "Description"], "Class Index", None),
@@ -48,7 +48,9 @@ def test_ordinary_exports_need_no_options(read, header, kinds, texts, label, id_
 @pytest.mark.parametrize(
     ("header", "kinds", "options", "message"),
     [
-        ("text,desk,region", "TLG", {}, "'desk', 'region'. Choose with --label-column"),
+        ("text,desk,region", "TLG", {}, "--label-column desk .*\n  --label-column region"),
+        ("when,complaint,desk", "DTL", {}, "--label-column desk"),
+        ("text,department,rating", "TGB", {}, "--label-column rating .*\n.*column department"),
         ("text,label,class", "TLG", {}, "--label-column"),
         ("id,text", "IT", {}, "no labels.*--label-column"),
         ("text,label", "TL", {"text_column": "txt"}, "no column 'txt'.*'text', 'label'"),
@@ -157,9 +159,8 @@ def test_short_texts_are_found_by_name_beside_columns_of_numbers(read):
     assert read(as_csv([["text", "label", "clicks", "views"], *rows])).texts[0] == "cheap item0"
 
 
-@pytest.mark.parametrize("header", ["text,department,rating", "text,subreddit,sentiment"])
-def test_a_passed_over_column_of_labels_is_named(read, header):
-    assert warned(read(table(header, "TGB")), f"not {header.split(',')[1]!r}")
+def test_a_surer_name_wins_over_a_weaker_one(read):
+    assert read(table("text,subreddit,sentiment", "TGB")).origin.label_column == "sentiment"
 
 
 @pytest.mark.parametrize(

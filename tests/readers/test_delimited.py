@@ -120,7 +120,7 @@ def test_raw_quotes_lose_no_row_without_a_word(read, texts, delimiter, order):
 
 
 def test_quoted_lines_that_could_be_rows_are_reported_and_can_be_settled(read):
-    content = 'label,text\na,"one, with a comma"\nb,two\na,three\nb,"four\na,five"\nb,six\n'
+    content = 'label,text\na,"one, with a comma"\nb,two\na,three\nb,"four\nb,more\na,five"\nb,six\n'
     assert len(read(content)) == 5
     assert warned(read(content), "line 5")
     assert read(content, quotes="standard").origin.warnings == []

@@ -7,7 +7,7 @@ import pytest
 
 from tests.readers.samples import ROWS, TABLE, as_csv, pairs, warned
 from topic_kernels.errors import InputError
-from topic_kernels.readers import limits
+from topic_kernels.readers import sources
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import input_files, read_corpus
 
@@ -151,6 +151,6 @@ BLOATED = {"a/1.txt": b"a " * 500_000, "b/1.txt": b"b"}
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
 )
 def test_limits(read, monkeypatch, limit, value, content, message):
-    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setattr(sources, limit, value)
     with pytest.raises(InputError, match=message):
         read(content)

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from tests.readers.samples import LABELS, TABLE, TEXTS, as_csv, warned
-from topic_kernels.readers.form import Form
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
+from topic_kernels.readers.reading import Form
 
 LINES = ["Warm bread, fresh daily", "", '"A late goal, at last', "Salt, pepper and oil"]
 ONE_COLUMN = pd.DataFrame({"text": LINES})

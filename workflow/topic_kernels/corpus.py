@@ -51,7 +51,7 @@ class Origin:
         classes_set_aside: the classes that were too small, and whose rows are now unlabelled.
         test, added: the files of test rows and of unlabelled rows, if any were given.
         partition: the column, keys or folders that may mark rows as a test set.
-        labels_guessed: neither an option nor a telling name chose `label_column`.
+        labels_guessed: the labels' column has no telling name, and was the only one possible.
         test_left_out: how many rows were dropped because the partition marks them so.
         label_columns: in place of `label_column`, a column of 0 and 1 for each label.
         several_labels: the option of that name, if it was given.

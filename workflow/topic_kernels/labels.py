@@ -14,6 +14,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.utils.arrays import Array, Indices, Sparse
 
 UNLABELLED = ""
+NO_LABELS = "[]"  # how a file says that a row has none of the labels
 JOINER = "|"  # between the labels of one row, wherever they are written out
 _MEMBER = "\x1f"  # starts each label of a set. It is white space, which no label starts with.
 
@@ -86,6 +87,11 @@ class Labels(np.ndarray[tuple[int], np.dtype[Any]]):
         if not self.several:
             return np.asarray(self)
         return np.array([JOINER.join(row) for row in self.sets()], dtype=str)
+
+    def written(self) -> Array:
+        """As `shown`, for a file that is read back: a row with none of the labels is not blank."""
+        shown = self.shown()
+        return np.where(self.labelled & (shown == ""), NO_LABELS, shown)
 
     def indicator(self, classes: Iterable[str]) -> Sparse:
         """A matrix, rows x `classes`, of 1 where a row has the class. They must include all."""

@@ -15,7 +15,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, listed
 from topic_kernels.model.method import Method, load_model
 from topic_kernels.model.scorecard import BatchAnswers, Scorecard
-from topic_kernels.readers.numbers import is_number
+from topic_kernels.readers.table import is_number
 from topic_kernels.report.page.evaluation import (
     cautions,
     class_sheet,

@@ -1,6 +1,7 @@
 """The options that several commands share, and the data set entry that they add up to."""
 
 import shlex
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
@@ -17,7 +18,11 @@ _READING: dict[str, dict[str, Any]] = {
         "metavar": "COLUMN",
         "help": "The texts, by name or 1-based position. Repeat it to join columns.",
     },
-    "label_column": {"metavar": "COLUMN", "help": "The classes."},
+    "label_column": {
+        "multiple": True,
+        "metavar": "COLUMN",
+        "help": "The classes. Repeat it for a column of 0 and 1 for each label.",
+    },
     "id_column": {"metavar": "COLUMN", "help": "The name of each row."},
     "context_column": {"metavar": "COLUMN", "help": "Tags, for MC2."},
     "labels": {"metavar": "FILE", "help": "Labels: one a line, or a table of ids and labels."},
@@ -47,7 +52,20 @@ _FILES = ("labels", "vocabulary", "stop_words")
 _SWITCHES = ("transpose", "no_labels")
 _MORE_DATA = ("unlabelled", "test")
 
-Command = Callable[..., None]
+Callback = Callable[..., None]
+
+
+class Command(click.Command):
+    """A command that refuses an option given twice, where click would keep only the last."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and isinstance(option, click.Option) and not option.multiple:
+                names = " or ".join([*option.opts, *option.secondary_opts])
+                raise click.UsageError(f"{names} is given {times} times. Give it once.", ctx)
+        return super().parse_args(ctx, args)
+
 
 data = click.argument("data", type=click.Path(path_type=Path))
 seed = click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
@@ -104,7 +122,7 @@ register = click.option(
 )
 
 
-def reading(command: Command) -> Command:
+def reading(command: Callback) -> Callback:
     """Add a flag for each field of `ReadOptions`."""
     for field in reversed(fields(ReadOptions)):
         settings = dict(_READING[field.name])
@@ -115,7 +133,7 @@ def reading(command: Command) -> Command:
     return command
 
 
-def preparing(command: Command) -> Command:
+def preparing(command: Callback) -> Callback:
     """Add the flags that say how labelled rows are prepared for training."""
     stop_words = 'A language, a file of words, or "none".  [default: the corpus\'s language]'
     ngrams = "Cut words into character n-grams.  [default: in scripts without spaces]"
@@ -175,11 +193,14 @@ def as_typed(flags: dict[str, Any]) -> str:
 
 
 def _given(flags: dict[str, Any]) -> dict[str, Any]:
-    return {
+    given = {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in flags.items()
         if value not in (None, ()) and (value is not False or name not in _SWITCHES)
     }
+    if isinstance(columns := given.get("label_column"), list) and len(columns) == 1:
+        given["label_column"] = columns[0]  # as a config spells it
+    return given
 
 
 def _flag(name: str) -> str:

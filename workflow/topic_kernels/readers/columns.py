@@ -1,27 +1,48 @@
-"""Which columns of a table hold the texts or features, the labels and the ids."""
+"""Which columns of a table hold the texts or features, the labels and the ids; and its corpus.
+
+A column gets a role by an option, by its name, or because no other reading is possible. Where
+that leaves a choice, the reader asks.
+"""
 
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
 
-from topic_kernels.errors import InputError, listed
+import numpy as np
+import pandas as pd
+from openpyxl.utils import get_column_letter
+from scipy import sparse
+
+from topic_kernels.corpus import Corpus
+from topic_kernels.errors import InputError, excerpt, listed, shortened
+from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import names
-from topic_kernels.readers.label_file import is_label_file
-from topic_kernels.readers.labels import MISSING
-from topic_kernels.readers.numbers import is_number, to_number
+from topic_kernels.readers.label_file import choices, is_label_file
+from topic_kernels.readers.labels import MISSING, holds_sets, is_span, label_array, with_ids
+from topic_kernels.readers.matrices import classify
 from topic_kernels.readers.reading import Reading
-from topic_kernels.readers.several import NO, YES, combinations, holds_sets
-from topic_kernels.readers.table import Table
+from topic_kernels.readers.table import (
+    SAMPLE_ROWS,
+    ListCell,
+    Row,
+    Table,
+    decimal_mark,
+    has_date,
+    is_number,
+    position_of,
+    to_number,
+)
+from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.utils.spreadsheet import distinct_names
 
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]{2}")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_DATE = re.compile(
-    r"""\d{1,4}[-/.]\d\d?[-/.]\d{1,4} | \d\d?:\d\d | \d\d?/\d{4}$ | \d{10,13}$
-    | (1[89]|20)\d\d([-/\ ]?[QW]?\d\d?){0,2}$
-    | (?=.*\d)([a-z]{3,9},?\ )?(\d{1,4}(st|nd|rd|th)?[-/.\ ]*)?
-      (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}([-/.,\ ]+\d|$)""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_YES = frozenset(["1", "1.0", "1,0", "true", "yes", "y", "x"])
+_NO = frozenset(["0", "0.0", "0,0", "false", "no", "n"])
+_ERRORS = {"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 
 
 @dataclass
@@ -30,181 +51,139 @@ class Roles:
 
     texts: list[int] = field(default_factory=list)
     features: list[int] = field(default_factory=list)
-    label: int | None = None
-    ticks: list[int] = field(default_factory=list)  # in place of `label`, a column for each label
+    labels: list[int] = field(default_factory=list)  # one column, or one of 0 and 1 for each label
     id: int | None = None
     context: int | None = None
     part: int | None = None
 
 
 class _Column:
-    """What a column's name and a sample of its cells suggest."""
+    """A column's name, and what kind of cells a sample of it has."""
 
     def __init__(self, position: int, name: str, cells: Sequence[str], has_header: bool) -> None:
         self.position, self.name, self.plain = position, name, names.plain(name)
-        self.last_word = names.words(name)[-1]
+        self.name_words, self.unnamed = names.words(name), name == f"column {position + 1}"
         values = [cell[:300] for cell in cells if cell]
-        self.distinct = set(values)
-        self.filled, self.nearly_empty = len(values), len(values) < len(cells) / 5
+        self.distinct, self.filled = list(dict.fromkeys(values)), len(values)
         self.variety = len(self.distinct) / max(1, len(values))
         present = [value for value in self.distinct if value.lower() not in MISSING]
         numbers = [value for value in present if is_number(value)]
         self.numeric = len(numbers) > len(present) / 2
         self.whole = self.numeric and all(re.fullmatch(r"[-+]?\d+([.,]0)?", n) for n in numbers)
-        self.fractional = self.numeric and not self.whole
         sizes = [to_number(v, "," if "," in v else ".") for v in values[:20] if self.numeric]
         self.mean = sum(sizes) / max(1, len(sizes))
-        self.counts_up = self.whole and values in (
-            [str(first + n) for n in range(len(cells))] for first in (0, 1)
-        )
+        self.counts_up = values in ([str(first + n) for n in range(len(cells))] for first in (0, 1))
+        self.ticks = bool(values) and {value.lower() for value in self.distinct} <= _YES | _NO
+        self.partitions = names.are_partitions(present)
+        dates = bool(present) and all(map(has_date, present))
+        sets = names.rank(name, names.BODIES) is None and not dates and holds_sets(cells)
         words = (len(_WORD.findall(v)) + len(_UNSPACED.findall(v)) / 2 for v in self.distinct)
-        self.words = 0.0 if self.numeric else sum(words) / max(1, len(self.distinct))
-        self.dates = bool(present) and all(map(_DATE.match, present))
-        self.prose = self.words >= 6 or (
-            self.words >= 2.5 and self.variety > 0.5 and not self.dates
-        )
-        self.repeats = 0 < self.variety <= (0.5 if len(values) > 20 else 0.8)
-        self.classes = self.repeats and not (self.prose or self.fractional)
-        self.sets = (
-            names.rank(name, names.BODIES) is None
-            and not (self.dates or self.numeric)
-            and holds_sets(cells)
-        )
-        if self.sets:
-            self.prose, self.classes, self.words = False, True, 0.0
-        self.ticks = {value.lower() for value in self.distinct} <= YES | NO
+        self.words = 0.0 if self.numeric or sets else sum(words) / max(1, len(self.distinct))
+        self.prose = self.words >= 6 or (self.words >= 2.5 and self.variety > 0.5 and not dates)
+        self.measured = self.numeric and not (self.whole or sets)
+        self.repeats = sets or 0 < self.variety <= (0.5 if len(values) > 20 else 0.8)
         # The row numbers that pandas and R write.
         self.index = bool(re.fullmatch(r"unnamed0|indexlevel\d", self.plain)) or (
             has_header and name == "column 1" and self.whole
         )
-        self.label_rank = names.rank(name, names.LABELS)
-        of_labels = (names.LABELS[0] | names.LABELS[1]).intersection(names.words(name))
-        if self.label_rank is None and self.classes and self.last_word in of_labels:
-            self.label_rank = len(names.LABELS)
-        self.partitions = names.are_partitions(present)
-        self.bookkeeping = (
-            self.index
-            or self.dates
-            or (self.last_word in names.BOOKKEEPING and not of_labels)
-            or self.partitions
-        )
-        self.text_rank = names.rank(name, names.BODIES)
-        if self.text_rank is None and self.prose:
-            self.text_rank = 1 if self.last_word in names.TEXTS else len(names.BODIES)
+        # Cells that a stray delimiter pushed beyond the header's names.
+        self.spilled = has_header and self.unnamed and len(values) < len(cells) / 5
+        of_labels = (names.LABELS[0] | names.LABELS[1]).intersection(self.name_words)
+        is_when = dates or (self.name_words[-1] in names.BOOKKEEPING and not of_labels)
+        self.bookkeeping = self.index or self.partitions or is_when
 
-    def is_named_like_labels(self) -> bool:
-        """Any but the surest names must have cells to match."""
-        measured = self.fractional and self.variety >= 0.5
-        if self.label_rank == 0:
-            return not (measured and self.plain == "y")
-        if self.label_rank is None or measured or (self.bookkeeping and self.label_rank > 1):
-            return False
-        too_few_to_repeat = 0 < self.filled <= 20 and not self.prose
-        return self.classes or too_few_to_repeat or 0 < self.variety <= 0.2
+    def may_be_labels(self) -> bool:
+        too_few_to_repeat = 0 < self.filled <= 20 and not (self.prose or self.numeric)
+        return (self.repeats or too_few_to_repeat) and self.words < 16 and not self.measured
+
+    def label_rank(self) -> int | None:
+        """How surely its name says labels. Any but the surest must have cells to match."""
+        rank = names.rank(self.name, names.LABELS)
+        if rank == 0:
+            return None if self.plain == "y" and self.measured and not self.repeats else 0
+        if rank is None and self.name_words[-1] in names.LABELS[0] | names.LABELS[1]:
+            rank = 2  # such as "ticket_category"
+        fits = self.may_be_labels() or (self.repeats and self.numeric) or self.variety <= 0.2
+        return rank if fits and self.filled and not (rank == 2 and self.bookkeeping) else None
 
 
-def position_of(table: Table, wanted: str | int, flag: str) -> int:
-    """The column that an option means: by its exact name, its plain name, or its position."""
-    columns = list(enumerate(table.columns))
-    exact = [n for n, name in columns if name == wanted]
-    alike = [n for n, name in columns if names.plain(name) == names.plain(wanted) != ""]
-    found = exact or (alike if isinstance(wanted, str) else [])
-    if len(found) > 1:
-        raise InputError(
-            f"{table.name}: columns {listed([n + 1 for n in found])} are all called {wanted!r}. "
-            f"Give {flag} the position of one."
-        )
-    if found := found or [n for n, _ in columns if str(n + 1) == str(wanted).strip()]:
-        return found[0]
-    raise InputError(
-        f"{table.name} has no column {wanted!r}. Give {flag} a position from 1 to "
-        f"{len(columns)}, or one of {listed(table.columns, shown=30)}."
-    )
-
-
-def recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -> Roles:
-    """Give each role a column: by option, then by name, then by what the sample shows."""
+def _recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -> Roles:
     roles, options = _given(table, reading), reading.options
     columns = [
         _Column(n, table.columns[n], cells, table.has_header)
         for n, cells in enumerate(zip(*sample, strict=True))
     ]
 
-    if any(column.prose and column.variety > 0.5 for column in columns):
-        for column in columns:  # beside texts that differ, a few long phrases name classes
-            if column.prose and column.words < 16 and 1 < len(column.distinct) <= column.filled / 8:
-                column.prose, column.classes = False, True
-                column.text_rank = names.rank(column.name, names.BODIES)
+    def free() -> list[_Column]:
+        taken = {*roles.texts, *roles.features, *roles.labels, roles.id, roles.context, roles.part}
+        return [column for column in columns if column.position not in taken]
+
     has_labels = options.labels is None and not options.no_labels
-
-    def free(*reserved: _Column) -> list[_Column]:
-        taken: set[int | None] = {*roles.texts, *roles.features, *roles.ticks}
-        taken |= {roles.label, roles.id, roles.context, roles.part}
-        return [c for c in columns if c.position not in taken and c not in reserved]
-
     may_be_text = options.content in (None, "text")
-    if roles.label is None and has_labels:
-        roles.label = table.columns.index("label") if is_label_file(table.columns) else table.label
-    if may_be_text and not roles.texts and is_label_file(table.columns) and "text" in table.columns:
-        roles.texts = [table.columns.index("text")]
-    if reading.form and roles.label is None and has_labels and len(columns) > 1:
-        wanted = names.plain(reading.form.label_column or "")
-        roles.label = next((c.position for c in free() if c.plain == wanted != ""), None)
-    if reading.form and roles.label is None and has_labels:
-        roles.ticks = [c.position for c in free() if c.name in reading.form.label_columns]
-    trained = reading.form.columns if reading.form else ()
-    if may_be_text and not roles.texts and reading.form and table.columns == reading.form.table:
-        roles.texts = [table.columns.index(name) for name in trained]
-    if may_be_text and not roles.texts and table.has_header:
-        roles.texts = _as_in_training(free(), trained, reading)
-    trained_on = [column.position for column in free() if column.name in trained]
-    if not may_be_text and table.has_header and len(trained_on) == len(trained):
-        roles.features = trained_on
-    if roles.id is None:
-        roles.id = _id_by_name(free())
-    named = [column for column in free() if column.is_named_like_labels()]
-    named = [column for column in named if column.filled] or named
+    if has_labels and not roles.labels:
+        roles.labels = _stated_labels(table, free(), reading)
     if may_be_text and not roles.texts:
-        roles.texts = _texts(free(*named), reading)
-    if roles.id is None and columns[0] in free(*named):
-        roles.id = 0 if _holds_ids(columns[0], roles, table.has_header, len(free(*named))) else None
-    if roles.label is None and has_labels and roles.texts and table.has_header:
-        roles.ticks = roles.ticks or _ticks(free(), named, reading)
-    if roles.label is None and has_labels and not roles.ticks:
-        roles.label = _label(table, named, _labels_by_content(free(), roles), reading)
-    partitions = sorted(
-        (c for c in free() if c.partitions), key=lambda c: c.last_word not in names.BOOKKEEPING
-    )
-    if partitions:
-        roles.part = partitions[0].position
+        roles.texts = _stated_texts(table, free(), reading)
+    if reading.form and not may_be_text and table.has_header:
+        trained = [column.position for column in free() if column.name in reading.form.columns]
+        roles.features = trained if len(trained) == len(reading.form.columns) else []
+    named = [column for column in free() if column.label_rank() is not None]
+    if may_be_text and not roles.texts:
+        roles.texts = _texts(table, [c for c in free() if c not in named], reading)
+    if roles.id is None:
+        roles.id = _id(table, [c for c in free() if c not in named], bool(roles.texts))
     if not (roles.texts or roles.features):
-        rivals = [c for c in free() if c in named and (c.classes or not c.numeric)]
-        if rivals and reading.need_labels:
-            reading.warn(
-                f"Left out, since they look like labels too: {_named(rivals)}. "
-                "Rename any that is a feature."
-            )
-        roles.features = _features(table, [c for c in free(*rivals) if not c.index], reading)
+        roles.features = _features(table, free(), named, reading)
+    if has_labels and not roles.labels:
+        roles.labels = _labels(table, columns, free(), roles, reading)
+    partitions = [column for column in free() if column.partitions]
+    if partitions:
+        roles.part = min(
+            partitions, key=lambda c: c.name_words[-1] not in names.BOOKKEEPING
+        ).position
+    if roles.features and (rest := [c for c in free() if c.filled and not c.index]):
+        reading.warn(f"These columns are not features, and were left out: {_named(rest)}.")
     return roles
 
 
 def _given(table: Table, reading: Reading) -> Roles:
-    texts = [position_of(table, name, "--text-column") for name in reading.options.text_column]
-    roles = Roles(texts=list(dict.fromkeys(texts)))
-    for role in ("label", "id", "context"):
-        if (wanted := getattr(reading.options, f"{role}_column")) is not None:
+    options = reading.options
+    texts = [position_of(table, name, "--text-column") for name in options.text_column]
+    labels = [position_of(table, name, "--label-column") for name in options.label_columns]
+    roles = Roles(texts=list(dict.fromkeys(texts)), labels=list(dict.fromkeys(labels)))
+    for role in ("id", "context"):
+        if (wanted := getattr(options, f"{role}_column")) is not None:
             setattr(roles, role, position_of(table, wanted, f"--{role}-column"))
-    if roles.label is not None and roles.label in (*roles.texts, roles.context):
+    if both := set(labels) & {*texts, roles.context}:
         raise InputError(
-            f"{table.name}: {table.columns[roles.label]!r} is given as the labels and also as "
+            f"{table.name}: {table.columns[min(both)]!r} is given as the labels and also as "
             "text or context, which would give the answer away. Check --label-column."
         )
     return roles
 
 
-def _as_in_training(columns: list[_Column], trained: Sequence[str], reading: Reading) -> list[int]:
+def _stated_labels(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
+    """The columns that the file itself declares, or else those of the training file."""
+    if is_label_file(table.columns):
+        return [table.columns.index("label")]
+    if table.label is not None:
+        return [table.label]
+    if not (form := reading.form) or len(table.columns) == 1:
+        return []
+    found = [c for c in columns if c.plain == names.plain(form.label_column or "") != ""][:1]
+    return [c.position for c in found or [c for c in columns if c.name in form.label_columns]]
+
+
+def _stated_texts(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
+    """The text of a sheet of `tmk suggest`, or the columns of the training file."""
+    if is_label_file(table.columns) and "text" in table.columns:
+        return [table.columns.index("text")]
+    if not (form := reading.form):
+        return []
+    if table.columns == form.table or [c.name for c in columns if c.prose] == [*form.columns]:
+        return [table.columns.index(name) for name in form.columns]
     positions = {column.plain: column.position for column in reversed(columns)}
-    wanted = [name for name in trained if not re.fullmatch(r"column \d+", name)]
+    wanted = [name for name in form.columns if not re.fullmatch(r"column \d+", name)]
     missing = [name for name in wanted if names.plain(name) not in positions]
     if missing and len(missing) < len(wanted):
         reading.warn(
@@ -214,145 +193,286 @@ def _as_in_training(columns: list[_Column], trained: Sequence[str], reading: Rea
     return [positions[names.plain(name)] for name in wanted if name not in missing]
 
 
-def _id_by_name(columns: list[_Column]) -> int | None:
-    found = [column for column in columns if column.plain in names.IDS[0] and column.filled]
-    found += [column for column in columns if column.plain in names.IDS[1] and column.variety == 1]
-    return found[0].position if found else None
-
-
-def _holds_ids(first: _Column, roles: Roles, has_header: bool, columns_left: int) -> bool:
-    """Whether the first column is one of row numbers, or of codes that all differ."""
-    if first.index:
-        return True
-    if first.variety < 1 or first.prose or first.fractional or (first.dates and not first.whole):
-        return False
-    if first.last_word in names.IDS[0] or (first.counts_up and first.filled > 2):
-        return True
-    if roles.texts:
-        return first.name == "column 1" and (has_header or columns_left > 1 or first.filled > 20)
-    return not first.numeric and first.filled > 3
-
-
-def _ticks(columns: list[_Column], named: list[_Column], reading: Reading) -> list[int]:
-    """A block of columns of 0 and 1, unless another column is likelier to hold the labels."""
-    block = [c for c in columns if c.ticks and c.filled and not c.bookkeeping]
-    rivals = [c for c in columns if c.classes and not (c.ticks or c.numeric or c.bookkeeping)]
-    surely_named = [c for c in named if not c.ticks or c.label_rank == 0]
-    if surely_named or len(block) < 2 + 2 * len(rivals):
-        return []
-    if rivals:
-        reading.warn(
-            f"The labels were taken from the columns of 0 and 1, not {_named(rivals)}. "
-            "Choose with --label-column."
-        )
-    return [column.position for column in block]
-
-
-def _labels_by_content(columns: list[_Column], roles: Roles) -> list[_Column]:
-    """Columns of short values that repeat. Partitions, dates and ids are still among them."""
-    columns = [column for column in columns if column.filled]
-    if not roles.texts:  # features repeat too, so a label must be unlike them, and at an edge
-        numbers = [column for column in columns if column.numeric]
-        edges = [] if all(c.whole for c in numbers) else [numbers[0], numbers[-1]]
-        edges = [column for column in edges if len(column.distinct) > 1]
-        return [c for c in columns if c.classes and (not c.numeric or c in edges)]
-    found = [c for c in columns if c.classes or (c.fractional and combinations(c.distinct))]
-    if not found and len(columns) == 1 and columns[0].filled <= 20:  # too few rows to repeat
-        codes = columns[0].filled > 2 and all(re.search(r"\d", v) for v in columns[0].distinct)
-        return [c for c in columns if not (c.prose or c.fractional or (codes and c.variety == 1))]
-    return found
-
-
-def _label(
-    table: Table, named: list[_Column], repeating: list[_Column], reading: Reading
-) -> int | None:
-    """The best named column, or else the likeliest. One likely by content rivals a weak name."""
-    likely = [column for column in repeating if not column.bookkeeping]
-    likely = [column for column in likely if len(column.distinct) > 1] or likely
-    likely = [column for column in likely if not column.nearly_empty] or likely
-    likely = [column for column in likely if not column.numeric] or likely
-    likely = [column for column in likely if not column.sets] or likely
-    passed_over = [c for c in repeating if c.bookkeeping and not (c.index or c.partitions)]
-    if passed_over and not (named or reading.form):
-        reading.warn(
-            f"The labels were not taken from {_named(passed_over)}, which may be a date or an "
-            "id. If they are there, give --label-column."
-        )
-    ranks = {column: column.label_rank or 0 for column in named or likely}
-    best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
-    if len(best) > 1:
-        doubt = f"labels could be in {_named(best)}. Choose with --label-column."
-        if reading.need_labels:
-            raise InputError(f"{table.name}: the {doubt}")
-        reading.warn(f"The {doubt}")
-    if len(best) != 1:
-        return None
-    [chosen] = best
-    reading.origin.labels_guessed = chosen.label_rank not in (0, 1)
-    rivals = [column for column, rank in ranks.items() if ranks[chosen] > 0 or rank <= 1]
-    rivals += [column for column in likely if ranks[chosen] > 1 and column not in rivals]
-    rivals.remove(chosen)
-    many_codes = not named and len(chosen.distinct) > max(10, chosen.filled / 5)
-    if chosen.bookkeeping or many_codes:
-        reading.warn(
-            f"The labels were taken from {_named(best)}, although it may be a partition, a date "
-            "or an id. Choose with --label-column."
-        )
-    elif rivals:
-        reading.warn(
-            f"The labels were taken from {_named(best)}, not {_named(rivals)}. "
-            "Choose with --label-column."
-        )
-    return chosen.position
-
-
-def _texts(columns: list[_Column], reading: Reading) -> list[int]:
-    """A title, if there is one, and the best bodies. Nothing, if the table is one of numbers."""
+def _texts(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
+    """A title and a body by their names, or the only text. Nothing, in a table of numbers."""
+    prose = [column for column in columns if column.prose]
+    if any(column.variety > 0.5 for column in prose):  # a few long phrases beside it name classes
+        prose = [
+            c for c in prose if not (c.may_be_labels() and 1 < len(c.distinct) <= c.filled / 8)
+        ]
     of_numbers = sum(c.numeric for c in columns) > 1 and reading.options.content != "text"
-    worded = [c for c in columns if c.prose or not (c.numeric or (of_numbers and c.text_rank != 0))]
-    titles = [c for c in worded if c.last_word in names.TITLES and c.filled and not c.classes][:1]
-    others = [column for column in worded if column not in titles]
-    bodies = [column for column in others if column.text_rank is not None]
-    bodies = [column for column in bodies if column.filled] or bodies
-    if any(column.prose for column in bodies):
-        bodies = [column for column in bodies if column.prose or column.text_rank == 0]
-    best = min((column.text_rank or 0 for column in bodies), default=0)
-    bodies = [column for column in bodies if column.text_rank == best]
-    bodies = [column for column in bodies if not column.nearly_empty] or bodies
-    if not bodies and not titles and others:  # texts of a word or two
-        wordiest = max(others, key=lambda column: (column.words, column.variety))
-        bodies = [wordiest] if wordiest.words else []
+    worded = prose or [c for c in columns if c.filled and not (c.numeric or of_numbers)]
+    # An issue tracker calls its titles summaries.
+    described = any(column.plain == "description" for column in worded)
+    title_names = names.TITLES | ({"summary"} if described else set())
+    titles = [c for c in columns if c.name_words[-1] in title_names and c.filled and not c.numeric]
+    titles = [column for column in titles if column in prose or not column.repeats]
+    others = [column for column in worded if column not in titles and not column.spilled]
+    surest = [c for c in columns if c.plain in names.BODIES[0] and not (c.numeric and of_numbers)]
+    bodies = (
+        [column for column in surest if column.filled]
+        or [column for column in others if column.plain in names.BODIES[1]]
+        or [column for column in others if titles and column.plain == "description"]
+        or (others if prose else [c for c in others if c.plain in names.TEXTS])
+    )
+    if not (bodies or titles):  # texts of a word or two, or none at all
+        wordy = [column for column in others if column.words and not column.bookkeeping]
+        bodies = surest or [column for column in wordy if not column.repeats] or wordy
+    titles = [column for column in titles if column.plain in title_names] or titles
     chosen = titles + bodies
-    if len(bodies) > 1:
-        reading.warn(f"The text was joined from {_named(chosen)}. Choose with --text-column.")
-    if rivals := [column for column in others if column.prose and column not in chosen]:
+    are_named = all(names.TEXTS.intersection(column.name_words) for column in bodies)
+    if len(titles) > 1 or len(bodies) > 1 or (len(chosen) > 1 and not are_named):
+        raise InputError(
+            f"{table.name} has several columns that could be the text. Add the option of one, or "
+            f"of each that should be joined:\n{_offers(table, chosen, '--text-column')}"
+        )
+    if rivals := [column for column in prose if column not in chosen]:
         reading.warn(
             f"The text was taken from {_named(chosen)}, not {_named(rivals)}. "
             "Choose with --text-column, which may be repeated."
         )
-    if chosen and sum(column.fractional for column in columns) > 4:
+    if chosen and sum(column.measured for column in columns) > 4:
         reading.warn(
             "The text was read, not the columns of numbers. For those: --content features."
         )
     return [column.position for column in chosen]
 
 
-def _features(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
-    features = [column for column in columns if column.numeric]
-    shares = [column for column in features if not (column.whole and column.mean > 1)]
-    if 1 < len(shares) < len(features) and abs(sum(c.mean for c in shares) - 1) < 0.01:
-        others = [column for column in features if column not in shares]
-        reading.warn(f"Whole numbers beside the proportions were left out: {_named(others)}.")
+def _id(table: Table, columns: list[_Column], has_texts: bool) -> int | None:
+    """A column named like ids, or a first column of row numbers or of codes that all differ."""
+    found = [column for column in columns if column.plain in names.IDS[0] and column.filled]
+    found += [column for column in columns if column.plain in names.IDS[1] and column.variety == 1]
+    if found or not columns or (first := columns[0]).position:
+        return found[0].position if found else None
+    if first.name_words[-1] in names.IDS[0] or (first.counts_up and first.filled > 2):
+        are_codes = True
+    elif has_texts:
+        are_codes = first.unnamed and (table.has_header or len(columns) > 1 or first.filled > 20)
+    else:
+        are_codes = not (first.numeric or first.bookkeeping) and first.filled > 3
+    differ = first.variety == 1 and not (first.prose or first.measured)
+    return 0 if first.index or (are_codes and differ) else None
+
+
+def _features(
+    table: Table, columns: list[_Column], named: list[_Column], reading: Reading
+) -> list[int]:
+    """The columns of numbers, but for labels, and for whole numbers beside proportions."""
+    labels = [column for column in named if column.label_rank() == 0 or not column.measured]
+    features = [c for c in columns if c.numeric and not c.index and c not in labels]
+    shares = [column for column in features if not (column.whole and column.mean > 0)]
+    if len(shares) > 1 and abs(sum(column.mean for column in shares) - 1) < 0.01:
         features = shares
     if len(features) < 2:
         raise InputError(
             f"{table.name} has neither a column of text nor several of numbers; its columns are "
             f"{listed(table.columns, shown=30)}. Give --text-column, or check --delimiter."
         )
-    if rest := [column for column in columns if column.filled and not column.numeric]:
-        reading.warn(f"Columns that do not hold numbers were left out: {_named(rest)}.")
     return [column.position for column in features]
+
+
+def _labels(
+    table: Table, columns: list[_Column], free: list[_Column], roles: Roles, reading: Reading
+) -> list[int]:
+    """The column that is named like labels, or the only ones that have no other role."""
+    candidates = [c for c in free if c.may_be_labels() and not (c.bookkeeping or c.spilled)]
+    ranks = {column: rank for column in free if (rank := column.label_rank()) is not None}
+    best = [column for column, rank in ranks.items() if rank == min(ranks.values())]
+    rivals = [c for c in candidates if c not in best and c.words and not c.ticks]
+    rest = [c for c in free if c.filled and not (c.index or c.partitions or c.spilled)]
+    if not table.has_header:  # no name can tell, but dates and codes that all differ are no classes
+        rest = [column for column in rest if column.repeats and column in candidates] or rest
+    # A table that names its ids names its other columns with care, and "region" means a region.
+    ids = columns[roles.id or 0]
+    is_bare = (
+        roles.id is None or ids.unnamed or ids.index or ids.plain == "index" or not roles.texts
+    )
+    if len(best) == 1 and (ranks[best[0]] < 2 or not rivals):
+        if others := [c for c in ranks if c not in best and ranks[c] < 2]:
+            reading.warn(
+                f"The labels were taken from {_named(best)}, not {_named(others)}. "
+                "Choose with --label-column."
+            )
+        reading.origin.labels_guessed = ranks[best[0]] == 2
+        return [best[0].position]
+    is_block = len(rest) > 1 and table.has_header and all(column.ticks for column in rest)
+    if set(rest) <= set(candidates) and (is_block or (len(rest) == 1 and is_bare)):
+        reading.origin.labels_guessed = True
+        return [column.position for column in rest]
+    candidates += [columns[n] for n in roles.features if columns[n].whole and columns[n].repeats]
+    if reading.need_labels and (offered := list(dict.fromkeys(best + candidates))):
+        block = sum(column.ticks for column in offered) > 1
+        raise InputError(
+            f"{table.name} has no labels, unless one of these columns holds them. If so, add its "
+            f"option:\n{_offers(table, offered, '--label-column')}\n"
+            + ("For a column of 0 and 1 for each label, add the option of each. " if block else "")
+            + "Or give a file of labels with --labels."
+        )
+    if len(best) > 1:
+        reading.warn(f"The labels could be in {_named(best)}. Choose with --label-column.")
+    return []
+
+
+def _offers(table: Table, columns: list[_Column], flag: str, most: int = 30) -> str:
+    """A line for each column: the option to paste, and a few of its values."""
+    lines = []
+    for column in columns[:most]:
+        name, values = column.name, [shortened(value, 40) for value in column.distinct]
+        by_name = re.fullmatch(r"\w[\w .]{0,39}", name) and table.columns.count(name) == 1
+        option = shlex.quote(name) if by_name and not column.unnamed else column.position + 1
+        title = "" if by_name else f"{excerpt(name)}: "
+        lines.append(f"  {f'{flag} {option}':<28}  # {title}{listed(values[:3])}")
+    more = [f"  and {len(columns) - most:,} more"] if len(columns) > most else []
+    return "\n".join(lines + more)
 
 
 def _named(columns: list[_Column]) -> str:
     return listed([column.name for column in columns])
+
+
+# From a table and its roles to corpora: the whole of it, or a batch at a time.
+
+
+def table_corpora(
+    table: Table, reading: Reading, batch_size: int | None, roles: Roles | None = None
+) -> Iterator[Corpus]:
+    """One corpus of all the rows if `batch_size` is None."""
+    ahead = list(islice(table.rows, batch_size and (1 if roles else SAMPLE_ROWS)))
+    if not ahead:
+        raise InputError(
+            f"{table.name} has a header but no documents. If its one row is a document, "
+            "give --no-header."
+        )
+    roles = roles or _noted_roles(table, ahead, reading)
+    numbers = (cells[position] for _, cells in ahead for position in roles.features)
+    mark = reading.options.decimal or decimal_mark(numbers, table.name, reading.origin.delimiter)
+    remaining, done = chain(ahead, table.rows), 0
+    while rows := list(islice(remaining, batch_size)):
+        content: dict[str, Any] = {}
+        if len(roles.texts) == 1:
+            content["texts"] = list(map(str, _column(rows, roles.texts[0])))
+        elif roles.texts:
+            texts = zip(*(_column(rows, position) for position in roles.texts), strict=True)
+            content["texts"] = ["\n".join(filter(None, parts)) for parts in texts]
+        else:
+            values = _numbers(table, rows, roles, mark)
+            content["values"], content["kind"] = classify(
+                table.name, values, reading.options.content
+            )
+            content["vocabulary"] = [
+                table.columns[position] if table.has_header else str(number)
+                for number, position in enumerate(roles.features, 1)
+            ]
+        if roles.context is not None:
+            content["context"], content["context_vocabulary"] = _tags(_column(rows, roles.context))
+        if roles.part is not None and not reading.options.split:
+            is_test = list(map(names.marks_test, _column(rows, roles.part)))
+            content["tasks"] = {"part": np.where(is_test, "test", "train")}
+        if is_label_file(table.columns):
+            chosen = choices(table, rows)
+            content["tasks"] = content.get("tasks", {}) | {"chosen": np.array(chosen, dtype=str)}
+        if reading.keep_cells:
+            cells = [list(map(str, cells)) for _, cells in rows]
+            content["cells"] = pd.DataFrame(
+                cells, columns=distinct_names(table.columns), dtype=object
+            )
+        labels = _label_cells(table, rows, roles.labels, reading)
+        counted = [str(done + number) for number in range(1, len(rows) + 1)]
+        corpus = Corpus(counted, label_array(table.name, labels), **content)
+        if roles.id is not None:
+            ids = zip(_column(rows, roles.id), counted, strict=True)
+            corpus = with_ids(corpus, [name or f"row {number}" for name, number in ids])
+        done += len(rows)
+        yield corpus
+
+
+def _column(rows: list[Row], position: int) -> list[str]:
+    return [cells[position] for _, cells in rows]
+
+
+def _ticked(table: Table, row: Row, positions: list[int]) -> str:
+    """The names of the columns that say yes. A row that is blank in all of them is unlabelled."""
+    number, cells = row
+    marks = {table.columns[position]: cells[position].lower() for position in positions}
+    for name, mark in marks.items():
+        if mark and mark not in _YES and mark not in _NO:
+            raise InputError(
+                f"{table.name}, {table.unit} {number}, {name!r}: {excerpt(mark)} is neither 0 nor "
+                "1. Correct the cell, or name one column of labels with --label-column."
+            )
+    if not any(marks.values()):
+        return UNLABELLED
+    return ListCell.of([name for name, mark in marks.items() if mark in _YES])
+
+
+def _noted_roles(table: Table, rows: list[Row], reading: Reading) -> Roles:
+    if len(rows) > SAMPLE_ROWS:
+        # Runs of neighbours from all over, since classes are often sorted or take turns.
+        starts = np.linspace(0, len(rows) - 20, SAMPLE_ROWS // 20).astype(int)
+        rows = [row for start in starts for row in rows[start : start + 20]]
+    roles = _recognise(table, [cells for _, cells in rows], reading)
+    reading.origin.columns = table.columns
+    reading.origin.text_columns = [table.columns[position] for position in roles.texts]
+    if len(labels := [table.columns[position] for position in roles.labels]) == 1:
+        reading.origin.label_column = labels[0]
+    else:
+        reading.origin.label_columns = labels
+    for role in ("id", "context"):
+        if (position := getattr(roles, role)) is not None:
+            setattr(reading.origin, f"{role}_column", table.columns[position])
+    if roles.part is not None:
+        reading.origin.partition = repr(table.columns[roles.part])
+    return roles
+
+
+def _label_cells(
+    table: Table, rows: list[Row], positions: list[int], reading: Reading
+) -> list[str]:
+    if len(positions) != 1:
+        return [_ticked(table, row, positions) for row in rows]
+    for number, cells in rows:
+        cell, place = cells[positions[0]], f"{table.name}, {table.unit} {number}"
+        if cell in _ERRORS and reading.need_labels and cell not in reading.options.missing_label:
+            if reading.origin.format == "xlsx":
+                place = f"{table.name}, cell {get_column_letter(positions[0] + 1)}{number}"
+            raise InputError(
+                f"{place}: the label is a spreadsheet's error, {cell}. "
+                f"Mend the formula, or give --missing-label '{cell}'."
+            )
+        if (reading.need_labels or not reading.form) and is_span(cell):
+            raise InputError(
+                f"{place}: these labels mark spans of the text, and not whole documents. Export "
+                "a label for each document, or give --no-labels to read the texts alone."
+            )
+    return _column(rows, positions[0])
+
+
+def _numbers(table: Table, rows: list[Row], roles: Roles, mark: str) -> Floats:
+    values = np.empty((len(rows), len(roles.features)))
+    for row, (number, cells) in zip(values, rows, strict=True):
+        typed = [cells[position] for position in roles.features]
+        try:
+            row[:] = [float(cell) if mark == "." else to_number(cell, mark) for cell in typed]
+        except ValueError:
+            row[:] = [to_number(cell, mark) for cell in typed]
+        if not np.isfinite(row).all():
+            position = roles.features[np.flatnonzero(~np.isfinite(row))[0]]
+            raise InputError(
+                f"{table.name}, {table.unit} {number}, {table.columns[position]!r}: "
+                f"{excerpt(cells[position])} is not a number with the decimal mark {mark!r}. "
+                "Correct the cell, or give --decimal."
+            )
+    return values
+
+
+def _tags(cells: list[str]) -> tuple[Sparse, list[str]]:
+    # Brackets and quotes are what is left of a list that was saved as text.
+    split = (re.split(r"[,;|\s]", cell.lower()) for cell in cells)
+    rows = [[tag for part in parts if (tag := part.strip("[]'\""))] for parts in split]
+    vocabulary = sorted(set(chain(*rows)))
+    columns = {tag: column for column, tag in enumerate(vocabulary)}
+    indices = np.array([columns[tag] for tag in chain(*rows)], dtype=np.int32)
+    starts = np.cumsum([0, *map(len, rows)])
+    counts = sparse.csr_array((np.ones_like(indices), indices, starts), (len(rows), len(columns)))
+    counts.sum_duplicates()
+    return counts, vocabulary

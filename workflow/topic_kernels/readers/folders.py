@@ -16,8 +16,7 @@ from typing import IO, NamedTuple
 
 from topic_kernels.errors import InputError
 from topic_kernels.labels import UNLABELLED
-from topic_kernels.readers import limits, names
-from topic_kernels.readers.formats import note_encoding
+from topic_kernels.readers import names, sources
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip, parsing, suffix_of
 from topic_kernels.readers.table import Row
@@ -114,9 +113,9 @@ def depths(place: Path | Source, reading: Reading) -> tuple[int, int]:
 def _text(name: str, member: _Member, reading: Reading) -> str | None:
     if not (member.open and member.may_be_text()):
         return None
-    longest, encoding = limits.MAX_DOCUMENT_CHARACTERS, reading.options.encoding
+    longest, encoding = sources.MAX_DOCUMENT_CHARACTERS, reading.options.encoding
     if member.size > 4 * longest:
-        raise limits.too_long(name)
+        raise sources.too_long(name)
     with parsing(name), member.open() as stream:
         data = stream.read()
     source = Source(name, len(data), partial(io.BytesIO, data))
@@ -124,10 +123,10 @@ def _text(name: str, member: _Member, reading: Reading) -> str | None:
     source = source.decoded(None if b"\0" in data and "utf-16" not in str(encoding) else encoding)
     if source.encoding is None or data.startswith((b"%PDF-", b"{\\rtf")):
         return None
-    note_encoding(source, reading)
+    reading.note_encoding(source.encoding)
     text = source.text(longest + 1)
     if len(text) > longest:
-        raise limits.too_long(name)
+        raise sources.too_long(name)
     return text.strip()
 
 
@@ -141,7 +140,7 @@ def _members(place: Path | Source) -> Iterator[_Member]:
     total = 0
     for count, member in enumerate(members, 1):
         total += member.size
-        limits.check_size(name, total, place.size if isinstance(place, Source) else total, count)
+        sources.check_size(name, total, place.size if isinstance(place, Source) else total, count)
         yield member
 
 

@@ -15,16 +15,15 @@ from typing import Any
 from scipy.io import loadmat, whosmat
 
 from topic_kernels.errors import InputError
-from topic_kernels.readers import limits
 
 
-def load_mat(name: str, content: bytes, packed_size: int) -> dict[str, Any]:
-    """The file's variables by name. Raises a ValueError if it is damaged."""
+def load_mat(name: str, content: bytes, most: int) -> tuple[int, dict[str, Any]]:
+    """How many cells the file has and, unless that is over `most`, its variables by name."""
     if content.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
         raise InputError(f"{name} is in MATLAB's HDF5 format or Octave's own. Save it with -v7.")
     parser = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
-        input=pickle.dumps((name, content, packed_size)),
+        input=pickle.dumps((content, most)),
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
     )
@@ -36,15 +35,14 @@ def load_mat(name: str, content: bytes, packed_size: int) -> dict[str, Any]:
     return answer
 
 
-def _answer(name: str, content: bytes, packed_size: int) -> dict[str, Any] | Exception:
+def _answer(content: bytes, most: int) -> tuple[int, dict[str, Any]] | Exception:
     try:
         listing = whosmat(io.BytesIO(content))
         cells = sum(math.prod(shape) for _, shape, kind in listing if kind != "sparse")
-        limits.check_size(name, cells, packed_size)
-        variables = loadmat(io.BytesIO(content), spmatrix=False)
+        variables = loadmat(io.BytesIO(content), spmatrix=False) if cells <= most else {}
     except Exception as error:
         return error
-    return {key: value for key, value in variables.items() if not key.startswith("__")}
+    return cells, {key: value for key, value in variables.items() if not key.startswith("__")}
 
 
 if __name__ == "__main__":

@@ -1,12 +1,28 @@
-"""From a matrix of numbers to a corpus: telling counts, proportions and other features apart."""
+"""Counts, proportions and other numbers, in sparse text formats and in files of named arrays."""
+
+import io
+import math
+import re
+from array import array
+from collections import Counter
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 from scipy import sparse
+from scipy.io import mminfo, mmread
 
 from topic_kernels.corpus import Corpus, Kind
-from topic_kernels.errors import InputError
-from topic_kernels.labels import Labels
-from topic_kernels.readers import limits
+from topic_kernels.errors import InputError, excerpt, listed, unknown
+from topic_kernels.labels import UNLABELLED, Labels
+from topic_kernels.readers import names, sources
+from topic_kernels.readers.labels import label_array, with_ids
+from topic_kernels.readers.matlab import load_mat
+from topic_kernels.readers.reading import OPEN_ENDED, Reading
+from topic_kernels.readers.sources import Source, open_zip, parsing, stripped_lines
+from topic_kernels.readers.table import as_cell
 from topic_kernels.utils.arrays import Matrix
 
 # Proportions are saved rounded, or without their smallest entries.
@@ -15,7 +31,7 @@ _SUM_TOLERANCE = 0.05
 
 def classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Kind]:
     """Sparse whole numbers are counts, unless `content` says otherwise. The rest become dense."""
-    limits.check_shape(name, *values.shape)
+    sources.check_shape(name, *values.shape)
     if 0 in values.shape:
         raise InputError(f"{name} holds no documents with words or features. Check the path.")
     if values.dtype.kind not in "biuf":
@@ -36,10 +52,10 @@ def classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Ki
                 f"{name} has negative, fractional or huge values, which are not counts. "
                 "Give --content features."
             )
-    if values.shape[0] * values.shape[1] > limits.MAX_DENSE_CELLS:
+    if values.shape[0] * values.shape[1] > sources.MAX_DENSE_CELLS:
         raise InputError(
             f"{name} has {values.shape[0]:,} × {values.shape[1]:,} features, past the limit of "
-            f"{limits.MAX_DENSE_CELLS:,}. Give raw counts instead, or fewer columns."
+            f"{sources.MAX_DENSE_CELLS:,}. Give raw counts instead, or fewer columns."
         )
     dense = np.ascontiguousarray(values.toarray() if sparse.issparse(values) else values, float)
     sums = dense.sum(axis=1)
@@ -59,3 +75,277 @@ def matrix_corpus(name: str, values: Matrix, content: str | None, first_index: i
         kind=kind,
         vocabulary=[str(column + first_index) for column in range(columns)],
     )
+
+
+# Sparse matrices written as text: LDA-C, LibSVM, UCI, Matrix Market and MALLET's doc-topics.
+
+# A comment starts a field or follows a value, since C# may be a label or a word.
+_COMMENT = re.compile(r"(^|\s|:[-+.\deE]+)#.*")
+
+
+def fields_of(line: str) -> list[str]:
+    return (_COMMENT.sub(r"\1", line) if "#" in line else line).split()
+
+
+def read_pairs(source: Source, reading: Reading) -> Corpus:
+    """A line a document: its number of pairs (LDA-C) or its label (LibSVM), then word:count."""
+    options, origin, name = reading.options, reading.origin, source.name
+    ldac = origin.format == "ldac"
+    labels, starts, columns, counts = [], [0], array("i"), array("d")
+    words: dict[str, int] = {}
+    first_lines: list[int] = []
+    for number, line in enumerate(source.lines(), 1):
+        if not (fields := fields_of(line)):
+            origin.blank_rows += not line.strip()
+            continue
+        first = "" if ":" in fields[0] else fields.pop(0)
+        pairs = [field for field in fields if not field.startswith("qid:")]
+        for pair in pairs:
+            word, _, count = pair.rpartition(":")
+            try:
+                counts.append(float(count if word else ""))
+            except ValueError:
+                raise _not_a_pair(name, number, pair) from None
+            columns.append(words.setdefault(word, len(words)))
+        first_lines += [number] * (len(words) - len(first_lines))
+        if ldac and first != str(len(pairs)):
+            raise InputError(
+                f"{name}, line {number} starts with {excerpt(first)}, but has {len(pairs)} "
+                "pairs. Correct it or, if that is a label, give --format libsvm."
+            )
+        labels.append(UNLABELLED if ldac else first)
+        starts.append(len(columns))
+    named = sum(any(map(str.isalpha, word)) for word in words) > len(words) / 2
+    if named:
+        vocabulary, first_index = sorted(words), 0
+        numbers = np.argsort([words[word] for word in vocabulary])
+    else:
+        for word, number in zip(words, first_lines, strict=True):
+            if not word.isdecimal() or len(word) > 18:
+                raise _not_a_pair(name, number, word)
+        numbers = np.array([int(word) for word in words], dtype=np.int64)
+        from_zero = ldac or 0 in numbers or (reading.form and reading.form.first_index == 0)
+        first_index = int(not from_zero) if options.first_index is None else options.first_index
+        if first_index == 1 and 0 in numbers:
+            raise InputError(f"{name} has a word numbered 0. Give --first-index 0.")
+    origin.first_index = None if ldac or named else first_index
+    shape = (len(labels), int(numbers.max(initial=0)) + 1 - first_index)
+    sources.check_shape(name, *shape)
+    values = sparse.csr_array((counts, numbers[np.asarray(columns)] - first_index, starts), shape)
+    corpus = matrix_corpus(
+        name, values, options.content or ("counts" if ldac else None), first_index
+    )
+    corpus = replace(corpus, labels=label_array(name, labels))
+    return replace(corpus, vocabulary=vocabulary) if named else corpus
+
+
+def _not_a_pair(name: str, number: int, field: str) -> InputError:
+    return InputError(
+        f"{name}, line {number}: {excerpt(field)} is not a word and its count, such as 12:3. "
+        "Correct it, or check --format."
+    )
+
+
+def read_matrix_market(source: Source, reading: Reading) -> Corpus:
+    """Matrix Market, or UCI, which differs only in having its three sizes on three lines."""
+    options, uci = reading.options, reading.origin.format == "uci"
+    lines = [line.strip() for line in source.lines() if line.strip()]
+    if uci:
+        lines[:3] = ["%%MatrixMarket matrix coordinate real general", "%", " ".join(lines[:3])]
+    data = "\n".join([*lines, ""]).encode()
+    with parsing(source.name):
+        rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(data))
+        sources.check_shape(
+            source.name, *((columns, rows) if options.transpose else (rows, columns))
+        )
+        if entries > len(data) * (1 if symmetry == "general" else 2):
+            raise ValueError(f"it does not hold the {entries:,} entries that its header promises")
+        values = sparse.coo_array(mmread(io.BytesIO(data), spmatrix=False))
+    content = options.content or ("counts" if uci else None)
+    return matrix_corpus(source.name, values.T if options.transpose else values, content)
+
+
+def read_mallet(source: Source, reading: Reading) -> Corpus:
+    """A line a document: a number, a name, and every proportion or pairs of topic and share."""
+    ids, starts, topics, shares, width = [], [0], array("i"), array("d"), None
+    for number, line in enumerate(source.lines(), 1):
+        if line.startswith("#") or not line.strip():
+            reading.origin.blank_rows += not line.strip()
+            continue
+        try:
+            _, name, *rest = line.strip().split("\t" if "\t" in line else None)
+            rest = [field.replace(",", ".") for field in rest]  # Java writes in the user's locale
+            in_pairs = len(rest) == 2 * len(set(rest[::2])) and not "".join(rest[1:2]).isdecimal()
+            if in_pairs and all(topic.isdecimal() and len(topic) < 7 for topic in rest[::2]):
+                topics.extend(map(int, rest[::2]))
+                shares.extend(map(float, rest[1::2]))
+            elif len(rest) == (width := width or len(rest)):
+                topics.extend(range(len(rest)))
+                shares.extend(map(float, rest))
+            else:
+                raise ValueError(rest)
+        except ValueError:
+            raise InputError(
+                f"{source.name}, line {number}: expected a document's number, its name and a "
+                "proportion for each topic. Correct it, or check --format."
+            ) from None
+        ids.append(name)
+        starts.append(len(topics))
+    values = sparse.csr_array((shares, topics, starts), (len(ids), max(topics, default=-1) + 1))
+    corpus = matrix_corpus(source.name, values, "features", first_index=0)
+    # `import-dir` names each document by its path, and labels it by its folder.
+    labels = (unquote(PurePosixPath(i).parent.name) if i.startswith("file:") else "" for i in ids)
+    return with_ids(replace(corpus, labels=label_array(source.name, labels)), ids)
+
+
+# Files of named arrays: NumPy's NPZ and NPY, and MATLAB's MAT.
+
+_MATRICES = frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])
+_LABELS = names.LABELS[0] | names.LABELS[1] | {"gnd"}
+_VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
+
+
+def read_variables(source: Source, reading: Reading) -> Corpus:
+    options, origin = reading.options, reading.origin
+    variables = _load(source, origin.format)
+    origin.columns = list(variables)
+    values = variables[_matrix_name(source.name, variables, options.variable)]
+    corpus = matrix_corpus(source.name, values.T if options.transpose else values, options.content)
+    vectors = {name: _as_strings(value) for name, value in variables.items() if _is_vector(value)}
+
+    def choose(wanted: object, known: frozenset[str], flag: str, length: int) -> str | None:
+        if wanted is not None and str(wanted) not in vectors:
+            raise unknown(f"{flag} of {source.name}:", wanted, vectors)
+        named = (name for name in vectors if names.plain(name) in known)
+        name = next(named, None) if wanted is None else str(wanted)
+        if name is not None and len(vectors[name]) != length:
+            raise InputError(
+                f"{source.name}: {name!r} has {len(vectors[name]):,} entries, but the matrix needs "
+                f"{length:,}. Check {flag} or, if documents are its columns, give --transpose."
+            )
+        return name
+
+    origin.id_column = choose(options.id_column, names.IDS[0], "--id-column", len(corpus))
+    if origin.id_column:
+        corpus = with_ids(corpus, vectors[origin.id_column])
+    if options.labels is None:
+        wanted = options.label_column
+        if wanted is None and reading.form and reading.form.label_column in vectors:
+            wanted = reading.form.label_column
+        origin.label_column = choose(wanted, _LABELS, "--label-column", len(corpus))
+        fitting = [name for name, v in vectors.items() if len(set(v)) < len(v) == len(corpus)]
+        fitting = [name for name in fitting if names.words(name)[-1] not in names.BOOKKEEPING]
+        fitting = [name for name in fitting if not names.are_partitions([*set(vectors[name])])]
+        if origin.label_column is None and len(fitting) == 1 and fitting != [origin.id_column]:
+            origin.label_column = fitting[0]
+    if origin.label_column:
+        corpus = replace(corpus, labels=label_array(source.name, vectors[origin.label_column]))
+    for name, words in vectors.items():
+        if names.plain(name) in _VOCABULARIES and len(words) == len(corpus.vocabulary):
+            corpus = replace(corpus, vocabulary=words)
+    return corpus
+
+
+def read_labels(source: Source, reading: Reading) -> list[str]:
+    """The vector that --label-column names, or one named like labels, or else the only one."""
+    variables, wanted = _load(source, reading.origin.format), reading.options.label_column
+    vectors = [name for name, value in variables.items() if _is_vector(value)]
+    if wanted is not None and str(wanted) not in vectors:
+        raise unknown(f"--label-column of {source.name}:", wanted, vectors)
+    named = [name for name in vectors if names.plain(name) in _LABELS]
+    found = (named or vectors) if wanted is None else [str(wanted)]
+    if len(found) != 1:
+        raise InputError(
+            f"{source.name} holds {len(found)} vectors that could be the labels. "
+            "Save one, with a label a document, or name it with --label-column."
+        )
+    return _as_strings(variables[found[0]])
+
+
+def _load(source: Source, format: str | None) -> dict[str, Any]:
+    with parsing(source.name), source.open(seekable=True) as stream:
+        if format == "mat":
+            most = sources.most_unpacked(source.size)
+            cells, variables = load_mat(source.name, stream.read(), most)
+            sources.check_size(source.name, cells, source.size)
+        elif source.head().startswith(b"\x93NUMPY"):
+            variables = {"array": _read_array(source, stream, "the array")}
+        else:
+            with open_zip(source) as archive:
+                variables = {
+                    name.removesuffix(".npy"): _read_array(source, archive.open(name), repr(name))
+                    for name in archive.namelist()
+                }
+            if {"format", "shape", "data"} <= variables.keys():  # written by sparse.save_npz
+                sources.check_shape(source.name, *variables["shape"].tolist())
+                variables = {"matrix": sparse.load_npz(stream)}
+        for value in variables.values():
+            if hasattr(value, "check_format"):
+                value.check_format()  # compiled code trusts a sparse matrix's indices
+    return variables
+
+
+def _read_array(source: Source, stream: Any, name: str) -> Any:
+    npy = np.lib.format
+    old = npy.read_magic(stream) == (1, 0)
+    shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
+    if dtype.hasobject:
+        raise InputError(
+            f"{source.name}: {name} holds Python objects, which are not safe to load. "
+            "Save it again as numbers or strings, for example with .astype(str)."
+        )
+    sources.check_size(source.name, math.prod(shape) * dtype.itemsize, source.size)
+    stream.seek(0)
+    return npy.read_array(stream, allow_pickle=False)
+
+
+def _is_vector(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim > 0 and max(value.shape) == value.size
+
+
+def _as_strings(vector: Any) -> list[str]:
+    """MATLAB's cell arrays hold each string in an array of its own."""
+    items = vector.ravel().tolist()
+    return [as_cell(i.ravel().tolist() if isinstance(i, np.ndarray) else i) for i in items]
+
+
+def _matrix_name(file: str, variables: dict[str, Any], wanted: str | None) -> str:
+    tables = [name for name, v in variables.items() if v.ndim == 2 and v.dtype.kind in "biuf"]
+    if wanted is not None:
+        if wanted not in tables:
+            raise unknown(f"--variable of {file}:", wanted, tables)
+        return wanted
+    found = (
+        [name for name in tables if names.plain(name) in _MATRICES]
+        or [name for name in tables if not _is_vector(variables[name])]
+        or tables
+    )
+    if not found:
+        raise InputError(f"{file} holds no matrix of numbers. Save one with a row a document.")
+    if len(found) > 1:
+        raise InputError(f"{file} holds the matrices {listed(found)}. Choose with --variable.")
+    return found[0]
+
+
+def with_vocabulary(corpus: Corpus, path: str, reading: Reading) -> Corpus:
+    if (values := corpus.values) is None:
+        raise InputError("--vocabulary names columns of counts, but this is text. Leave it out.")
+    words = stripped_lines(path)
+    while words and not words[-1]:
+        words.pop()
+    rows, columns = values.shape
+    may_widen = reading.origin.format in OPEN_ENDED
+    if len(words) < columns or (len(words) > columns and not may_widen):
+        raise InputError(
+            f"{path} has {len(words):,} words, but the data has {columns:,} columns. Give "
+            "--vocabulary a word a line, or check --first-index and --transpose."
+        )
+    [(word, times)] = Counter(words).most_common(1)
+    if times > 1:
+        first, second, *_ = (number for number, other in enumerate(words, 1) if other == word)
+        raise InputError(f"{path} has {word!r} on lines {first} and {second}. Make them differ.")
+    if sparse.issparse(values):
+        values = sparse.csr_array((values.data, values.indices, values.indptr), (rows, len(words)))
+    else:
+        values = np.pad(values, [(0, 0), (0, len(words) - columns)])
+    return replace(corpus, values=values, vocabulary=words)

@@ -9,14 +9,19 @@ def _group(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-TITLES = _group("title headline subject heading titel titre titulo titolo betreff")
+# TI and AB are the title and the abstract in the exports of literature databases.
+TITLES = _group("title headline subject heading ti titel titre titulo titolo betreff")
 BODIES = (
     _group("text texts fulltext body selftext texte texto testo tekst текст 文本 本文"),
     _group(
-        "content contents document doc article abstract review message post tweet sentence "
-        "comment story narrative transcript utterance inhalt contenu contenido kommentar 内容"
+        "content contents document doc article abstract ab review message post tweet sentence "
+        "story narrative transcript utterance inhalt contenu contenido 内容"
     ),
-    _group("description summary comments question answer response feedback sms beschreibung"),
+    # These often stand beside the main text, so they never win over another column of sentences.
+    _group(
+        "description summary comment comments question answer response feedback sms "
+        "beschreibung kommentar"
+    ),
 )
 LABELS = (
     _group("label labels class classlabel target y gold klasse classe clase метка класс 标签"),
@@ -24,13 +29,14 @@ LABELS = (
         "category categories classname labelname labeltext targetname topic sentiment genre "
         "intent polarity kategorie categorie categoria etiqueta etiquette thema категория 类别"
     ),
-    _group("subreddit newsgroup community section theme type group tag rating stars emotion"),
+    # These often describe something else, so they never win over another column of short words.
+    _group("subreddit newsgroup community section theme type group tag tags rating stars emotion"),
 )
 IDS = (
-    _group("id ids docid documentid identifier uid uuid guid"),
+    _group("id ids idstr docid documentid identifier uid uuid guid"),
     _group(
-        "postid articleid textid rowid key filename file path index idx no nr row "
-        "unnamed0 indexlevel0"
+        "postid articleid textid rowid responseid respondentid key filename file path index idx "
+        "no nr row unnamed0 indexlevel0"
     ),
 )
 # The last words of columns that say when, or in which partition, and so hold no classes.

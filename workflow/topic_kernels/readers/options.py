@@ -29,7 +29,8 @@ class ReadOptions:
 
     Attributes:
         text_column: the column of texts, or several, which are joined.
-        label_column: the column of classes; in NPZ and MAT files, the variable.
+        label_column: the column of classes, or several columns of 0 and 1, one for each label;
+            in NPZ and MAT files, the variable.
         id_column: the column that names each row; in NPZ and MAT files, the variable.
         context_column: a column of tags, for MC2.
         labels: a file of labels: one a line, or a table of ids and labels.
@@ -55,7 +56,7 @@ class ReadOptions:
     """
 
     text_column: tuple[str | int, ...] = ()
-    label_column: str | int | None = None
+    label_column: str | int | tuple[str | int, ...] | None = None
     id_column: str | int | None = None
     context_column: str | int | None = None
     labels: str | None = None
@@ -82,6 +83,12 @@ class ReadOptions:
             given = getattr(self, name)
             values = (given,) if isinstance(given, str | int) else tuple(given or ())
             object.__setattr__(self, name, values)
+        columns = self.label_columns
+        object.__setattr__(
+            self, "label_column", columns if columns[1:] else next(iter(columns), None)
+        )
+        if columns[1:] and self.labels is not None:
+            raise InputError("A file of --labels has one --label-column. Leave the others out.")
         if self.no_labels and self.label_column is not None and self.labels is None:
             raise InputError("--no-labels contradicts --label-column. Leave one out.")
         for name, choices in CHOICES.items():
@@ -106,3 +113,8 @@ class ReadOptions:
                     "shift_jis or gb18030."
                 ) from None
             object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name)
+
+    @property
+    def label_columns(self) -> tuple[str | int, ...]:
+        given = self.label_column
+        return (given,) if isinstance(given, str | int) else tuple(given or ())

@@ -1,32 +1,29 @@
-"""Reading a user's corpus, in whichever format it was saved."""
+"""Reading a user's corpus, in whichever format it was saved, with the files that go with it."""
 
+import json
+import re
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from topic_kernels.corpus import Corpus, Origin
+import numpy as np
+from scipy import sparse
+
+from topic_kernels.corpus import Corpus, FurtherFile, Origin
 from topic_kernels.errors import InputError, listed
-from topic_kernels.labels import Labels
-from topic_kernels.readers import (
-    counts,
-    exports,
-    folders,
-    label_file,
-    records,
-    side_files,
-    variables,
-)
-from topic_kernels.readers.columns import Roles
+from topic_kernels.labels import UNLABELLED, Labels
+from topic_kernels.readers import folders, label_file, matrices, records
+from topic_kernels.readers.columns import Roles, table_corpora
 from topic_kernels.readers.delimited import delimited_table
-from topic_kernels.readers.form import Form
-from topic_kernels.readers.formats import identify
-from topic_kernels.readers.labels import Classes, label_array
+from topic_kernels.readers.labels import Classes, by_id, in_order, is_our_own, label_array
+from topic_kernels.readers.matrices import fields_of
 from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.reading import Reading
-from topic_kernels.readers.sources import Source
-from topic_kernels.readers.table import Table
-from topic_kernels.readers.tabular import table_corpora
-from topic_kernels.readers.workbooks import workbook_table
+from topic_kernels.readers.reading import Form, Reading
+from topic_kernels.readers.records import workbook_table
+from topic_kernels.readers.sources import Source, open_zip, stripped_lines, suffix_of
+from topic_kernels.readers.table import Table, is_number
+from topic_kernels.utils.spreadsheet import unescape_formula
 
 _DEFAULTS = ReadOptions()
 _TABLES = {
@@ -39,10 +36,10 @@ _TABLES = {
     "fasttext": records.fasttext_table,
 }
 _MATRICES = {
-    **dict.fromkeys(["ldac", "libsvm"], counts.read_pairs),
-    **dict.fromkeys(["uci", "mtx"], counts.read_matrix_market),
-    **dict.fromkeys(["npz", "mat"], variables.read_variables),
-    "mallet": counts.read_mallet,
+    **dict.fromkeys(["ldac", "libsvm"], matrices.read_pairs),
+    **dict.fromkeys(["uci", "mtx"], matrices.read_matrix_market),
+    **dict.fromkeys(["npz", "mat"], matrices.read_variables),
+    "mallet": matrices.read_mallet,
 }
 # Options that would change the result if they applied, so ignoring them would mislead.
 _APPLIES_TO = {
@@ -133,7 +130,7 @@ def _whole(path: Path, reading: Reading) -> Corpus:
     if options.labels is not None:
         corpus = _with_labels(corpus, options.labels, reading)
     if options.vocabulary is not None:
-        corpus = side_files.with_vocabulary(corpus, options.vocabulary, reading)
+        corpus = matrices.with_vocabulary(corpus, options.vocabulary, reading)
     return corpus
 
 
@@ -166,34 +163,38 @@ def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[C
         rows = iter(sorted(rows, key=lambda row: row[1][0].split("/")))
     table = Table(str(path), "file", ["id", "label", "text", "folder"], rows)
     roles = Roles(
-        [2], id=0, label=None if options.no_labels else 1, part=3 if origin.partition else None
+        [2], id=0, labels=[] if options.no_labels else [1], part=3 if origin.partition else None
     )
     return table_corpora(table, reading, batch_size, roles)
 
 
 def _table(source: Source, reading: Reading) -> Table:
-    return exports.as_meant(_TABLES[str(reading.origin.format)](source, reading))
+    table = _TABLES[str(reading.origin.format)](source, reading)
+    if not is_our_own(table.columns):
+        return table
+    # Without the apostrophes by which we guard spreadsheets.
+    return replace(table, rows=((n, list(map(unescape_formula, row))) for n, row in table.rows))
 
 
 def _with_labels(corpus: Corpus, path: str, reading: Reading) -> Corpus:
     """Labels by id if the file has ids, and otherwise in order."""
-    wanted = reading.options.label_column
+    wanted = next(iter(reading.options.label_columns), None)
     own = Reading(ReadOptions(label_column=wanted))
     source, labels = identify(Source.at(path), own), None
     if own.origin.format in ("npz", "mat"):
-        labels = variables.read_labels(source, own)
+        labels = matrices.read_labels(source, own)
     elif own.origin.format in _TABLES:
         table_of = _TABLES[own.origin.format]
         if label_file.is_label_file((table := _table(source, own)).columns):
             labels, tasks = label_file.labels_and_choices(table, corpus, reading)
             corpus = replace(corpus, tasks=corpus.tasks | tasks)
         elif len(table.columns) > 1:
-            labels = side_files.by_id(table, corpus, reading)
+            labels = by_id(table, corpus, reading)
         if labels is None and table_of is not delimited_table:
             rows = table_of(source, Reading(ReadOptions(header=False))).rows
-            labels = side_files.in_order([cells[-1] for _, cells in rows], len(corpus), wanted)
+            labels = in_order([cells[-1] for _, cells in rows], len(corpus), wanted)
     if labels is None:
-        labels = side_files.in_order(side_files.side_lines(path), len(corpus), wanted)
+        labels = in_order(stripped_lines(path), len(corpus), wanted)
     if len(labels) != len(corpus):
         advice = "Give --labels one a line with no header, or a table with columns id and label."
         if corpus.values is not None and corpus.values.shape[1] == len(labels):
@@ -216,3 +217,240 @@ def _how_to_label(origin: Origin) -> str:
             "or give a file of them with --labels."
         )
     return "Give a file of them, one a line, with --labels. If it is a table, give --delimiter."
+
+
+# Telling a file's format, by what is in it before its name.
+
+_HEAD = 2**18
+_BINARY = {
+    "parquet": rb"PAR1.*\0",
+    "npz": rb"\x93NUMPY",
+    "mat": rb"MATLAB \d\.\d MAT-file|# Created by Octave",
+    "archive": rb"(?=.{0,256}\0).{257}ustar",
+}
+_STARTS = {
+    "mtx": r"(?i)%%matrixmarket",
+    "mallet": r"#doc\s+(name|source)",
+    "arff": r"(?i)(%.*\n)*@relation\s.*\n(%.*\n)*@attribute\s",
+    "uci": r"\d+\n\d+\n\d+\n\d+[ \t]+\d+[ \t]+\d+(\n|$)",
+}
+_SUFFIXES = {
+    **{".ldac": "ldac", ".lda-c": "ldac", ".uci": "uci", ".arff": "arff"},
+    **{".svm": "libsvm", ".libsvm": "libsvm", ".svmlight": "libsvm", ".mtx": "mtx", ".mm": "mtx"},
+}
+# Structured files that would otherwise pass for a document on each line: ending, and start.
+_UNREAD = {
+    "a list of references": (
+        r"ris|nbib|enw|bib",
+        r"TY  - |PMID- \d|%0 \w.*\n%|FN .*\nVR |(%.*\n)*@\w+\{[^\s,]*,\n"
+        r"|(?=(.*\n){0,60}(TI|T1|%T) )(.*\n){0,60}(AU|A1|AB|%A|%X) ",  # a tag starts each line
+    ),
+    "YAML": (r"ya?ml", r"%YAML|(---\n)?(version: .*\n)?nlu:\n"),
+    "XML or HTML": (r"xml|x?html?|sgml?|rss", r"(?i)<\?xml|<!doctype|<html"),
+    "a mailbox": (r"mbox|eml", r"From \S+ +\w{3} \w{3} +\d+ \d\d:"),
+    "subtitles": (r"srt|vtt", r"WEBVTT|1\n\d\d:\d\d:\d\d,\d+ -->"),
+    "annotated tokens": (r"conllu?", r"-DOCSTART-|# (sent_id|newdoc)"),
+    "SQL": (r"sql", r"(--.*\n)*(CREATE TABLE|INSERT INTO) \S+ (\(|VALUES)"),
+    "settings or code": (r"toml|ini|ipynb", r"(?!)"),
+}  # fmt: skip
+_PAIR = re.compile(r"\S+:[-+]?[.\d][-+.\deE]*")
+
+
+def identify(source: Source, reading: Reading) -> Source:
+    """Note the file's format, in which "csv" is any delimited or plain text. Text is decoded."""
+    options, origin = reading.options, reading.origin
+    origin.format = options.format or _binary_format(source)
+    if origin.format in (*_BINARY, "xlsx"):
+        return source
+    source = source.decoded(options.encoding)
+    if source.encoding is None and suffix_of(source.name) == ".mat":  # version 4 has no signature
+        origin.format = "mat"
+        return source
+    if source.encoding is None or source.head().startswith((b"%PDF-", b"{\\rtf")):
+        raise InputError(
+            f"{source.name} is neither text nor a format that can be read. Save it as CSV, XLSX, "
+            "JSON Lines or Parquet. If it is text, give its --encoding."
+        )
+    reading.note_encoding(source.encoding)
+    origin.format = options.format or _text_format(source)
+    return source
+
+
+def _binary_format(source: Source) -> str | None:
+    head = source.head()
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            f"{source.name} is an old Office file, or has a password. "
+            "Save it as XLSX or CSV, without one."
+        )
+    if not head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return next((name for name, start in _BINARY.items() if re.match(start, head, re.S)), None)
+    with open_zip(source) as archive:
+        members = archive.namelist()
+    if "xl/workbook.xml" in members:
+        return "xlsx"
+    if "[Content_Types].xml" in members or {"mimetype", "content.xml"} <= set(members):
+        raise InputError(f"{source.name} is an office file but not XLSX. Save it as XLSX or CSV.")
+    return "npz" if members and all(name.endswith(".npy") for name in members) else "archive"
+
+
+def _text_format(source: Source) -> str:
+    text, suffix = source.text(_HEAD, "replace"), suffix_of(source.name)
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if len(text) >= _HEAD - 1 and len(lines) > 1:
+        lines.pop()  # cut short
+    if not lines:
+        raise InputError(f"{source.name} is empty. Check the path, or save the data again.")
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    top, lines = "\n".join(lines), lines[:200]
+    for kind, (endings, start) in _UNREAD.items():
+        if re.fullmatch(endings, suffix[1:]) or (
+            suffix not in (".csv", ".tsv") and re.match(start, top)
+        ):
+            raise InputError(
+                f"{source.name} is {kind}, which is not read. Export a table with a row for each "
+                "document, as CSV, XLSX or JSON Lines. If each line is one, give --format lines."
+            )
+    for name, start in _STARTS.items():
+        if re.match(start, top):
+            return name
+    if suffix in (".jsonl", ".ndjson"):
+        return "json" if re.match(r"\[\s*\{", top) else "jsonl"
+    if suffix == ".json" or re.match(r'\{\s*"|\[\s*\{', top):
+        if _is_record(lines[0]) and (len(lines) > 1 or suffix != ".json"):
+            return "jsonl"
+        if suffix not in (".csv", ".tsv"):
+            return "json"
+    tagged = sum(bool(re.search(r"^__label__[^\s,]+,?\s|\s__label__\S+$", line)) for line in lines)
+    if tagged > len(lines) / 2 and re.search(r"(?<!\S)__label__", lines[0]):
+        return "fasttext"
+    rows = [fields for line in lines if (fields := fields_of(line))]
+    paired = sum(len(row) > 1 and all(map(_PAIR.fullmatch, row[1:])) for row in rows)
+    if paired > sum(len(row) > 1 for row in rows) / 2 and suffix != ".csv":
+        counted = sum(row[0] == str(len(row) - 1) for row in rows)
+        return "ldac" if counted > 0.7 * len(rows) else "libsvm"
+    return "mallet" if _is_doc_topics([line.split("\t") for line in lines]) else "csv"
+
+
+def _is_record(line: str) -> bool:
+    try:
+        return isinstance(json.loads(line, strict=False), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _is_doc_topics(rows: list[list[str]]) -> bool:
+    """Rows counted from 0, each with a name of its own and then proportions."""
+    return (
+        all(len(row) > 3 and row[0] == str(number) for number, row in enumerate(rows))
+        and len({row[1] for row in rows}) == len(rows)
+        and not re.fullmatch(r"\d[.,]\d+\S*", rows[0][1])
+        and all(map(is_number, rows[0][2:]))
+        and not rows[0][-1].isdigit()
+    )
+
+
+# A file of test rows or of unlabelled ones, read in the training file's form and added to it.
+
+# These say what the data means. The others say how one file was saved, and apply to it alone.
+_OF_THE_DATA = (
+    *("vocabulary", "context_column", "label_case"),
+    *("missing_label", "several_labels", "split"),
+)
+# No file shows these, so they pass to one of the same kind.
+_OF_MATRICES = ("transpose", "variable")
+
+
+def without_test_rows(corpus: Corpus, path: Path) -> Corpus:
+    """Without the rows that its own partition marks as a test set."""
+    test = corpus.given_test()
+    if test.all():
+        raise InputError(f"{path} marks every row as test. To use them anyway, give --split all.")
+    kept = corpus.take(np.flatnonzero(~test)) if test.any() else corpus
+    tasks = {name: task for name, task in kept.tasks.items() if name != "part"}
+    return replace(kept, tasks=tasks, origin=replace(corpus.origin, test_left_out=int(test.sum())))
+
+
+def with_test_rows(corpus: Corpus, source: Path, path: Path, options: ReadOptions) -> Corpus:
+    """`corpus`, read from `source` with `options`, and then the labelled rows at `path`.
+
+    If that file marks some rows as its test set, only those are taken. It may be `source` itself.
+    The task "part" says which is which, for `sampling: given`. The texts are not counted yet.
+    """
+    whole = _read_like(corpus, source, path, options, need_labels=True)
+    if whole.given_test().any():
+        whole = whole.take(np.flatnonzero(whole.given_test()))
+    test = whole.take(np.flatnonzero(whole.labels.labelled))
+    if not len(test):
+        raise InputError(f"{path} has no labels. Give --test a file that holds its own.")
+    known = set(corpus.labels.sizes())
+    unknown = sum(bool(row) and known.isdisjoint(row) for row in test.labels.sets())
+    if unknown == len(test):
+        raise InputError(f"No label of {path} is one of {source}. Spell them alike in both.")
+    read = FurtherFile(
+        path.name, len(whole), len(whole) - len(test), unknown, warnings=whole.origin.warnings
+    )
+    return replace(
+        _joined(corpus, test, [f"{path.name}, test row {name}" for name in test.ids]),
+        tasks={"part": np.repeat(["train", "test"], [len(corpus), len(test)])},
+        origin=replace(corpus.origin, test=read),
+    )
+
+
+def with_unlabelled(corpus: Corpus, source: Path, path: Path, options: ReadOptions) -> Corpus:
+    """`corpus`, which was read from `source` with `options`, followed by the rows at `path`.
+
+    Any labels that those rows have are ignored. The texts are not counted yet.
+    """
+    if corpus.texts is None and corpus.kind != "counts":
+        raise InputError(
+            f"{source} holds {corpus.kind}, and only topics of texts or counts can learn from "
+            "unlabelled rows. Leave out --unlabelled."
+        )
+    more = _read_like(
+        corpus, source, path, replace(options, context_column=None), need_labels=False
+    )
+    more = without_test_rows(more, path)
+    more = replace(more, labels=Labels.none(len(more)))
+    added = FurtherFile(path.name, len(more), len(more), text_columns=more.origin.text_columns)
+    warnings = [f"{path.name}: {warning}" for warning in more.origin.warnings]
+    ids = [f"{path.name}, unlabelled row {row + 1}" for row in range(len(more))]
+    origin = replace(corpus.origin, added=added, warnings=corpus.origin.warnings + warnings)
+    return replace(_joined(corpus, more, ids), origin=origin)
+
+
+def _read_like(
+    corpus: Corpus, source: Path, path: Path, options: ReadOptions, *, need_labels: bool
+) -> Corpus:
+    if not path.samefile(source):
+        shared = _OF_THE_DATA + (_OF_MATRICES if path.suffix == source.suffix else ())
+        options = ReadOptions(**{key: getattr(options, key) for key in shared})
+    form = Form.of(corpus)
+    [rows] = stream_corpus(
+        path, options, batch_size=sys.maxsize, form=form, need_labels=need_labels
+    )
+    try:
+        return form.aligned(rows)
+    except InputError as problem:
+        raise InputError(f"{path}: {problem}") from problem
+
+
+def _joined(corpus: Corpus, more: Corpus, ids: list[str]) -> Corpus:
+    values = context = None
+    if corpus.texts is None:
+        stack = sparse.vstack if sparse.issparse(corpus.values) else np.vstack
+        values = stack([corpus.counted(), more.counted()])
+    if corpus.context is not None:
+        tags = more.context if corpus.context_vocabulary else (len(more), 0)
+        context = sparse.vstack([corpus.context, sparse.csr_array(tags)], format="csr")
+    blanks = np.full(len(more), UNLABELLED)
+    return replace(
+        corpus,
+        ids=corpus.ids + ids,
+        labels=Labels(np.concatenate([corpus.labels, more.labels])),
+        values=values,
+        texts=None if corpus.texts is None else corpus.texts + (more.texts or []),
+        context=context,
+        tasks={name: np.concatenate([labels, blanks]) for name, labels in corpus.tasks.items()},
+    )

@@ -1,20 +1,25 @@
-"""Tables whose columns have names of their own: JSON Lines, JSON, Parquet, ARFF and fastText."""
+"""Tables whose cells are not split from lines: JSON, Parquet, ARFF, fastText and workbooks."""
 
+import datetime
 import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain, islice
 from typing import Any
+from zipfile import ZipFile
 
+import openpyxl
+from openpyxl.utils import range_boundaries
 from pyarrow import Table as ArrowTable
 from pyarrow.parquet import ParquetFile
 
-from topic_kernels.errors import InputError
-from topic_kernels.readers import limits, names
-from topic_kernels.readers.exports import record_reader
+from topic_kernels.errors import InputError, listed, unknown
+from topic_kernels.readers import names, sources
 from topic_kernels.readers.reading import Reading
-from topic_kernels.readers.sources import Source, parsing
-from topic_kernels.readers.table import ListCell, Row, Table, as_cell, known_names
+from topic_kernels.readers.sources import Source, open_zip, parsing
+from topic_kernels.readers.table import ListCell, Row, Table, as_cell, find_table, known_names
 
 # Numbers stay as they are typed, so that the label 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(
@@ -77,7 +82,7 @@ def _as_records(value: dict[str, Any], reading: Reading) -> list[Any] | None:
     if {"columns", "data"} <= value.keys() <= {"columns", "index", "data"}:
         records = [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
         ids = value.get("index") or range(1, len(records) + 1)
-        return [{"id": name} | record for name, record in zip(ids, records, strict=True)]
+        return [{"index": name} | record for name, record in zip(ids, records, strict=True)]
     if lists == parts and len(set(map(len, parts))) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     if not (parts and all(isinstance(p, dict) and p.keys() == parts[0].keys() for p in parts)):
@@ -87,10 +92,10 @@ def _as_records(value: dict[str, Any], reading: Reading) -> list[Any] | None:
         return known_names(keys, reading.expected) > 0, not all(map(str.isdigit, keys)), -len(keys)
 
     if like_names(list(value)) < like_names(list(parts[0])):
-        return [{"id": key} | part for key, part in value.items()]
+        return [{"index": key} | part for key, part in value.items()]
     numbered = all(map(str.isdigit, parts[0]))
     return [
-        ({} if numbered else {"id": key}) | {name: part[key] for name, part in value.items()}
+        ({} if numbered else {"index": key}) | {name: part[key] for name, part in value.items()}
         for key in parts[0]
     ]
 
@@ -128,7 +133,9 @@ def _record(value: Any, name: str, unit: str, number: int) -> dict[str, Any]:
 def _flattened(record: dict[str, Any], prefix: str) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in record.items():
-        if isinstance(value, dict) and prefix.count(".") < 10:
+        if isinstance(value, dict) and value.keys() == {"choices"}:  # Label Studio's several labels
+            flat[prefix + key.strip()] = value["choices"]
+        elif isinstance(value, dict) and prefix.count(".") < 10:
             flat |= _flattened(value, f"{prefix}{key.strip()}.")
         else:
             flat[prefix + key.strip()] = value
@@ -166,7 +173,7 @@ def parquet_table(source: Source, reading: Reading) -> Table:
         with source.open(seekable=True) as stream, parsing(source.name):
             file = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             groups = map(file.metadata.row_group, range(file.num_row_groups))
-            limits.check_size(source.name, sum(g.total_byte_size for g in groups), source.size)
+            sources.check_size(source.name, sum(g.total_byte_size for g in groups), source.size)
             columns = file.schema_arrow.empty_table().flatten().column_names
             classes = _class_names(file.schema_arrow.metadata or {})
             yield 0, columns
@@ -251,3 +258,158 @@ def _arff_cell(value: str) -> str:
         return "" if value == "?" else value
     escaped = {"n": "\n", "r": "\n", "t": "\t"}
     return re.sub(r"\\(.)", lambda match: escaped.get(match[1], match[1]), value[1:-1]).strip()
+
+
+# The exports of labelling tools.
+
+Record = dict[str, Any]
+
+
+def record_reader(records: Iterable[Any]) -> Callable[[Any], Any]:
+    """How to read each record of a file that has these."""
+    offered = set()
+    for record in records:
+        if not isinstance(record, dict):
+            return _as_it_is
+        if isinstance(record.get("annotations"), list) and isinstance(record.get("data"), dict):
+            return _label_studio
+        if record.get("answer") not in ("accept", "reject", "ignore"):
+            return _as_it_is
+        offered.add(str(record.get("label")))
+    return lambda record: _prodigy(record, yes_or_no=len(offered) == 1)
+
+
+def _as_it_is(record: Any) -> Any:
+    return record
+
+
+def _prodigy(record: Record, *, yes_or_no: bool) -> Record:
+    """To reject one of several labels does not say which is right."""
+    answer, label = record["answer"], record.get("accept", record.get("label"))
+    if label is None and "spans" in record:
+        label = record["spans"]
+    elif yes_or_no and "accept" not in record:
+        label = {"accept": label or "accept", "reject": f"not {label}" if label else "reject"}.get(
+            answer
+        )
+    elif answer != "accept":
+        label = None
+    kept = {key: value for key, value in record.items() if key not in ("answer", "accept")}
+    return kept | {"label": label}
+
+
+def _label_studio(task: Record) -> Record:
+    """Annotators who disagree give a row several labels."""
+    values = [
+        result.get("value", {})
+        for annotation in task.get("annotations", ())
+        if not annotation.get("was_cancelled")
+        for result in annotation.get("result", ())
+    ]
+    choices = dict.fromkeys(choice for value in values for choice in value.get("choices", ()))
+    spans = [value for value in values if "start" in value]
+    return {
+        "id": task.get("id"),
+        **task.get("data", {}),
+        "label": [*choices] or spans or None,
+    }
+
+
+# Excel workbooks.
+
+
+def workbook_table(source: Source, reading: Reading) -> Table:
+    return find_table(source.name, "row", _grid(source, reading), reading)
+
+
+def _grid(source: Source, reading: Reading) -> Iterator[Row]:
+    with open_zip(source) as archive, ExitStack() as stack:
+        sheet = _choose_sheet(_open(source, stack, results=False), reading)
+        reading.origin.sheet = sheet.title
+        merged = _merged_downwards(archive, sheet)
+        above: dict[int, tuple[int, str]] = {}
+        results: Iterator[tuple[Any, ...]] | None = None
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            # A formula's saved result takes a second reading, begun only if there is a formula.
+            if results is None and any(cell.data_type == "f" for cell in row):
+                saved = _open(source, stack, results=True)[sheet.title]
+                results = islice(saved.iter_rows(), number - 1, None)
+            if results is not None:
+                pairs = zip(row, next(results), strict=True)
+                row = tuple(_result(cell, result, number, reading) for cell, result in pairs)
+            cells = [_shown(cell) for cell in row]
+            for column, last in merged.get(number, ()):
+                above[column] = last, cells[column] if column < len(cells) else ""
+            for column, (last, value) in above.items() if any(cells) else ():
+                if number <= last:
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = value
+            yield number, cells if any(cells) else []
+
+
+def _merged_downwards(archive: ZipFile, sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and the last row of each merged cell. It shows beside them all."""
+    merged: dict[int, list[tuple[int, int]]] = {}
+    with archive.open(sheet._worksheet_path) as stream:  # openpyxl skips them when it streams
+        tail = b""
+        while block := stream.read(2**20):
+            text = tail + block
+            for cells in re.findall(rb'mergeCell ref="(\w+:\w+)"', text):
+                left, top, _, bottom = range_boundaries(cells.decode())
+                merged.setdefault(top, []).append((left - 1, bottom))
+            tail = text[-64:]
+    return merged
+
+
+def _open(source: Source, stack: ExitStack, *, results: bool) -> Any:
+    stream = stack.enter_context(source.open(seekable=True))
+    with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not used
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=results, keep_links=False)
+    if not book.worksheets:
+        raise InputError(f"{source.name} has only charts. Give a workbook with a sheet of data.")
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs state too small a range, which would hide rows
+    return stack.enter_context(closing(book))
+
+
+def _choose_sheet(book: Any, reading: Reading) -> Any:
+    sheets, wanted = book.worksheets, reading.options.sheet
+    if wanted is not None:
+        named = [sheet for sheet in sheets if sheet.title == str(wanted)]
+        named += [sheet for sheet in sheets if names.plain(sheet.title) == names.plain(wanted)]
+        named += [sheet for n, sheet in enumerate(sheets, 1) if str(n) == str(wanted)]
+        if not named:
+            raise unknown("--sheet", wanted, book.sheetnames)
+        return named[0]
+    scores = {}
+    for sheet in sheets:
+        top = [[_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), 50)]
+        if filled := [row for row in top if any(row)]:
+            known = max(known_names(row, reading.expected) for row in filled)
+            scores[sheet] = (sheet.sheet_state == "visible", min(known, 2), len(filled) > 5)
+    chosen = max(scores, key=scores.__getitem__, default=sheets[0])
+    if others := [sheet.title for sheet in scores if sheet is not chosen]:
+        reading.warn(f"Sheet {chosen.title!r} was read, not {listed(others)}. Choose with --sheet.")
+    return chosen
+
+
+def _result(cell: Any, result: Any, number: int, reading: Reading) -> Any:
+    if cell.data_type != "f" or result.value is not None or result.data_type == "str":
+        return result
+    reading.warn("A formula with no saved result was read as text (row {}).", number)
+    return cell
+
+
+def _shown(cell: Any) -> str:
+    """A cell as the spreadsheet shows it, where that matters to a label or an id."""
+    value = cell.value
+    if isinstance(value, str):  # Excel writes a control character as _x000D_
+        value = re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), value)
+        return re.sub(r"\r\n?", "\n", value).strip()
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int) and re.fullmatch("0+", cell.number_format):
+        return str(value).zfill(len(cell.number_format))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return as_cell(value)

@@ -1,4 +1,4 @@
-"""A file's bytes and lines, whatever it is compressed with and whatever its encoding."""
+"""A file's bytes and lines, whatever its packing and encoding, and the limits on its size."""
 
 import bz2
 import codecs
@@ -18,7 +18,54 @@ from typing import IO, Any
 import chardet
 
 from topic_kernels.errors import InputError
-from topic_kernels.readers import limits
+
+# The limits are far above real use, so that a wrong file is refused before it fills memory.
+
+MAX_BYTES = 8 * 2**30
+MAX_DOCUMENT_CHARACTERS = 32 * 2**20
+MAX_LABEL_CHARACTERS = 500
+MAX_FILES = 2_000_000
+MAX_MATRIX_ROWS = 10_000_000
+MAX_MATRIX_COLUMNS = 5_000_000
+MAX_DENSE_CELLS = 250_000_000
+
+# Text packs 3 to 10 times over. Past ALWAYS_UNPACKED bytes, far more than that is refused.
+MAX_PACKING_RATIO = 200
+ALWAYS_UNPACKED = 256 * 2**20
+
+
+def most_unpacked(packed: int) -> int:
+    return min(MAX_BYTES, max(ALWAYS_UNPACKED, MAX_PACKING_RATIO * packed))
+
+
+def check_size(name: str, unpacked: int, packed: int, files: int = 1) -> None:
+    if files > MAX_FILES:
+        raise InputError(f"{name} has over {MAX_FILES:,} files, the limit. Take a sample.")
+    if unpacked > MAX_BYTES:
+        raise InputError(
+            f"{name} holds over {MAX_BYTES / 2**30:g} GiB, the limit. Split it, or take a sample."
+        )
+    if unpacked > most_unpacked(packed):
+        raise InputError(
+            f"{name} unpacks to over {MAX_PACKING_RATIO} times its size, the limit. "
+            "If it really is a corpus, unpack it first."
+        )
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    if rows > MAX_MATRIX_ROWS or columns > MAX_MATRIX_COLUMNS:
+        raise InputError(
+            f"{name} has {rows:,} rows and {columns:,} columns; the limits are "
+            f"{MAX_MATRIX_ROWS:,} and {MAX_MATRIX_COLUMNS:,}. Check its word numbers, or prune it."
+        )
+
+
+def too_long(place: str) -> InputError:
+    return InputError(
+        f"{place} is over {MAX_DOCUMENT_CHARACTERS:,} characters long, the limit. "
+        "Split it into shorter documents."
+    )
+
 
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -56,7 +103,7 @@ class Source:
         if not file.is_file():
             raise InputError(f"{path} is not an ordinary file. Save the data to a file first.")
         size = file.stat().st_size
-        limits.check_size(str(path), size, size)
+        check_size(str(path), size, size)
         return cls(str(path), size, lambda: file.open("rb"))
 
     @contextmanager
@@ -105,7 +152,7 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Each line with its ending, which is a line feed whatever the file has."""
-        longest = limits.MAX_DOCUMENT_CHARACTERS
+        longest = MAX_DOCUMENT_CHARACTERS
         # Excel for Mac ends each row with a lone carriage return, and so its first. Python and
         # pandas leave one inside a text unquoted, where it ends nothing.
         ends = re.findall(rb"\r*\n|\r", self.head(2**16).replace(b"\0", b""))
@@ -114,7 +161,7 @@ class Source:
         with self._open_text("strict", None if from_mac else "\n") as text:
             for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
                 if len(line) > longest:
-                    raise limits.too_long(f"{self.name}, line {number}")
+                    raise too_long(f"{self.name}, line {number}")
                 if "\r" in line:
                     line = line.rstrip("\r\n").replace("\r", " ") + "\n"
                 # Joined files have byte-order marks inside; DOS programs end with Ctrl-Z.
@@ -149,7 +196,7 @@ class _Limited(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         size: int = self.stream.readinto(buffer)
         self.count += size
-        limits.check_size(self.source.name, self.count, self.source.size)
+        check_size(self.source.name, self.count, self.source.size)
         return size
 
 
@@ -187,7 +234,13 @@ def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
     with source.open(seekable=True) as file, parsing(source.name), zipfile.ZipFile(file) as archive:
         members = archive.infolist()
         unpacked = sum(member.file_size for member in members)
-        limits.check_size(source.name, unpacked, source.size, len(members))
+        check_size(source.name, unpacked, source.size, len(members))
         if any(member.flag_bits & 1 for member in members):
             raise InputError(f"{source.name} has a password. Save it again without one.")
         yield archive
+
+
+def stripped_lines(path: str) -> list[str]:
+    """The lines of a small file, such as one of labels or of words."""
+    source = Source.at(path).decoded(None)
+    return [line.strip() for line in replace(source, encoding=source.encoding or "utf-8").lines()]

@@ -1,21 +1,20 @@
-"""A table of strings, and finding one in a grid of cells: its title, header and blank rows."""
+"""A table of strings: what its cells say, and where its rows begin in a grid of cells."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, islice, tee
 from statistics import median, median_high, median_low
 from typing import TypeAlias
 
-from topic_kernels.errors import InputError, excerpt
+from topic_kernels.errors import InputError, excerpt, listed
 from topic_kernels.readers import names
-from topic_kernels.readers.numbers import is_number
 from topic_kernels.readers.reading import Reading
 
 Row: TypeAlias = tuple[int, list[str]]  # its line or row number in the file, and its cells
 
 SAMPLE_ROWS = 1000
 TITLE_ROWS = 30
-_LONGEST_NAME = 80
 
 
 @dataclass
@@ -60,9 +59,92 @@ def as_cell(value: object) -> str:
     return str(value)
 
 
+def position_of(table: Table, wanted: str | int, flag: str) -> int:
+    """The column that an option means: by its exact name, its plain name, or its position."""
+    columns = list(enumerate(table.columns))
+    exact = [n for n, name in columns if name == wanted]
+    alike = [n for n, name in columns if names.plain(name) == names.plain(wanted) != ""]
+    found = exact or (alike if isinstance(wanted, str) else [])
+    if len(found) > 1:
+        raise InputError(
+            f"{table.name}: columns {listed([n + 1 for n in found])} are all called {wanted!r}. "
+            f"Give {flag} the position of one."
+        )
+    if found := found or [n for n, _ in columns if str(n + 1) == str(wanted).strip()]:
+        return found[0]
+    raise InputError(
+        f"{table.name} has no column {wanted!r}. Give {flag} a position from 1 to "
+        f"{len(columns)}, or one of {listed(table.columns, shown=30)}."
+    )
+
+
+# Numbers as people write them: either decimal mark, grouped thousands, percentages.
+
+_NUMBER = re.compile(
+    r"[-+−]?(?:\d+|\d{1,3}(?:[., '’\xa0\u202f]\d{3})+|(?=[.,]\d))(?:[.,]\d*)?"
+    r"(?:[eE][-+]?\d+)?\s?%?"
+)
+_GROUPED = {
+    mark: re.compile(rf"[-+−]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[{other}]\d*)?\s?%?")
+    for mark, other in (".,", ",.")
+}
+_SPACING = str.maketrans("−", "-", " '’\xa0\u202f%")
+_OTHER = {".": ",", ",": "."}
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 64 and _NUMBER.fullmatch(cell) is not None
+
+
+def decimal_mark(cells: Iterable[str], name: str, delimiter: str | None) -> str:
+    """The mark that the numbers show. 0,5 settles it, but 1,500 might be either."""
+    doubtful = None
+    for cell in cells:
+        for mark in ".,":
+            if mark in cell and is_number(cell):
+                if not _GROUPED[mark].fullmatch(cell):
+                    if _OTHER[mark] not in cell:
+                        return mark
+                elif _OTHER[mark] in cell or cell.count(mark) > 1:
+                    return _OTHER[mark]
+                elif mark == "," or delimiter == ";":
+                    doubtful = cell
+    if doubtful:
+        raise InputError(
+            f"{name}: {doubtful} may have a decimal mark or a thousands mark. "
+            "Give the decimal mark with --decimal . or --decimal ,"
+        )
+    return "."
+
+
+def to_number(cell: str, mark: str) -> float:
+    """The cell's value, or NaN if it is not a number with this decimal mark."""
+    grouping = _OTHER[mark]
+    if not is_number(cell) or (grouping in cell and not _GROUPED[grouping].fullmatch(cell)):
+        return float("nan")
+    digits = cell.translate(_SPACING).replace(grouping, "").replace(mark, ".")
+    if digits.count(".") > 1:
+        return float("nan")
+    return float(digits) / (100 if cell.endswith("%") else 1)
+
+
+def has_date(cell: str) -> bool:
+    """Whether a short cell holds a year, a day, a time or a count of seconds."""
+    date = r"(?<!\d)(1[89]|20)\d\d|\d:\d\d|\d[-/.]\w{1,3}[-/.]\d|^\d{10,13}$"
+    return len(cell) < 40 and re.search(date, cell) is not None
+
+
+# Finding the table: titles above it, its header, and a survey's further header rows.
+
+_QUESTION = re.compile(r"(?is).*[?\uff1f][\s*)]*|(please|tell us|describe|explain)\b.*")
+_SURVEY_HEADING = re.compile(r'\{"ImportId".*|Open-Ended Response|Response ?ID')
+_ORANGE_TYPE = re.compile(r"[dcst]|discrete|continuous|string|time|text|")
+_ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
+
+
 def known_names(cells: Sequence[str], expected: Collection[str]) -> int:
     """How many cells are well-known column names, or among the `expected` ones."""
-    short = (names.plain(cell) for cell in cells if len(cell) <= _LONGEST_NAME)
+    short = (names.plain(cell) for cell in cells if len(cell) <= 500)
     return sum(name in names.KNOWN or name in expected for name in short)
 
 
@@ -76,35 +158,43 @@ def find_table(
         raise InputError(f"{name} is empty. Check the path, or save the data again.")
     rows = [cells for _, cells in numbered]
     header = header if reading.options.header is None else reading.options.header
-    start, has_header = (0, False) if header is False else _find_start(rows, header, reading)
+    start, headers = (0, 0) if header is False else _find_header(name, rows, header, reading)
+    top, below = rows[start] if headers else [], rows[start + headers :]
     for number, _ in numbered[:start]:
         reading.warn(f"A title above the table was left out ({unit} {{}}).", number)
-    top, below = rows[start] if has_header else [], rows[start + has_header :]
-    if has_header and unit == "line" and _has_row_names(top, below):
+    for number, _ in numbered[start + 1 : start + headers]:
+        reading.warn(f"Further rows of the header were left out ({unit} {{}}).", number)
+    if headers and unit == "line" and _has_row_names(top, below):
         top = ["", *top]
     width = max(map(_used_width, [top, *below]))
     room = None  # in a workbook, a cell beyond the table cannot be a split text
     if unit == "line":
-        room = len(top) if has_header else median_high(map(len, below))
+        room = len(top) if headers else median_high(map(len, below))
         width = min(width, room)
     if width > 1 and below and known_names(below[0], ()) > max(1, known_names(top, ())):
         reading.warn(
             f"A row that looks like a header was read as a document ({unit} {{}}). "
             "If the row above it is a title, delete that.",
-            numbered[start + has_header][0],
+            numbered[start + headers][0],
         )
-    if width > 1 and not has_header and sum(map(bool, below[0])) == 1:
+    if width > 1 and not headers and sum(map(bool, below[0])) == 1:
         reading.warn(
             f"The first row has one filled cell, and was read as a document ({unit} {{}}). "
             "If it is a title, delete it or put a header under it.",
             numbered[start][0],
         )
-    top = (top + [""] * width)[:width]
-    columns = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(top, 1)]
+    top, second = ((row + [""] * width)[:width] for row in (top, rows[start + (headers > 1)]))
+    # SurveyMonkey names a question once, and the rest of its columns in the second row.
+    spelled = [
+        cell or (other if headers == 2 else "") for cell, other in zip(top, second, strict=True)
+    ]
+    columns = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(spelled, 1)]
     # Leading blank lines of a bare list of texts are empty documents, like any others in it.
-    first = 0 if width == 1 and not has_header else numbered[start][0] + has_header
+    first = numbered[start + headers - 1][0] + 1 if headers else numbered[start][0] * (width > 1)
     body = _body(name, unit, dropwhile(lambda row: row[0] < first, grid), top, room, reading)
-    return Table(name, unit, columns, body, has_header)
+    flags = rows[start + 2] if headers == 3 else []  # Orange marks the class in its third row
+    marked = [n for n, cell in enumerate(flags) if {"class", "c"} & set(cell.split())]
+    return Table(name, unit, columns, body, headers > 0, marked[0] if len(marked) == 1 else None)
 
 
 def _used_width(cells: list[str]) -> int:
@@ -118,100 +208,105 @@ def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
         all(len(row) == len(header) + 1 for row in rows)
         and any(row[-1] for row in rows)
         and len(firsts) == len(rows)
-        and (all(map(str.isdigit, firsts)) or (len(rows) > 3 and max(map(len, firsts)) < 40))
+        and (all(map(str.isdigit, firsts)) or (len(header) > 1 and max(map(len, firsts)) < 40))
     )
 
 
-def _find_start(rows: list[list[str]], header: bool | None, reading: Reading) -> tuple[int, bool]:
-    """The table's first row, and whether that is a header. Only narrower rows can lie above it."""
+def _find_header(
+    name: str, rows: list[list[str]], given: bool | None, reading: Reading
+) -> tuple[int, int]:
+    """The table's first row, and how many rows its header has. Titles are narrower than it."""
     sizes = [sum(map(bool, row)) for row in rows]
-    usual = median_low(sizes[len(sizes) // 2 :])
-    start = next(n for n, size in enumerate(sizes) if size > usual / 2)
+    usual, width = (median_low(one[len(rows) // 2 :]) for one in (sizes, [*map(_used_width, rows)]))
     full = next(n for n, size in enumerate(sizes) if size >= usual)
-    claims = {
-        n: _claim_to_header(row, rows, reading.expected, below_a_row=n > start)
-        for n, row in enumerate(rows[: min(full + 1, TITLE_ROWS)])
-        # pandas and R write no name above the column of row numbers.
-        if sizes[n] >= usual - 1 and (sizes[n] > 1 or usual < 2 or _is_corner(row, rows[n + 1 :]))
-    }
-    if any(claims.values()):
-        return max(claims, key=claims.__getitem__), True
-    if usual == 1 and len(rows) > 2 and _names_texts(rows[1][0], reading.expected):
-        return 1, True  # a title above a single column
-    if header:
-        return start, True
-    if start and rows[start - 1][0] == "" and _is_corner(rows[start - 1], rows[start:]):
-        return start - 1, True
-    if _stands_apart(rows[start], rows[start + 1 :]):
-        if sum(map(is_number, rows[-1])) <= sum(map(is_number, rows[start])):
-            reading.warn(
-                f"The row that starts with {excerpt(next(filter(None, rows[start])))} was taken "
-                "as the header. If it is a document, give --no-header."
-            )
-        return start, True
-    # With no header under it, a row as wide as the others is a document with empty cells.
-    return next(n for n, row in enumerate(rows) if n == start or len(row) >= usual), False
-
-
-def _is_corner(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a row names one column, and the other one holds row numbers."""
-    numbered = bool(below) and all(other[0].isdigit() for other in below)
-    if len(row) == 1:
-        return numbered and below[0][0] == "1" and _names_texts(row[0], ()) and len(below[0]) == 2
-    return (
-        len(row) == 2
-        and not row[0]
-        and (known_names(row, ()) > 0 or (numbered and " " not in row[1]))
+    start = next(
+        n for n, row in enumerate(rows) if sizes[n] > usual / 2 or _used_width(row) >= width
     )
+    if start and _has_row_names(rows[start - 1], rows[start:]):
+        return start - 1, 1
+    if (
+        width == 1
+        and len(rows) > 2
+        and names.plain(rows[1][0][:99]) in {*names.BODIES[0], *reading.expected}
+    ):
+        return 1, 1  # a title above a single column
+    # Below another row, one name is too little: the row may be data.
+    claims = {n: _names_in(rows[n], rows, reading) for n in range(start, min(full + 1, TITLE_ROWS))}
+    claims = {n: claim for n, claim in claims.items() if claim > (n > start)}
+    start = max(claims, key=claims.__getitem__, default=start)
+    row, below = rows[start], rows[start + 1 :]
+    if (further := _further_headers(row, below)) or claims or given:
+        return start, 1 + further
+    headings, questions = _headings(row, below)
+    if questions and width == 1:
+        raise InputError(
+            f"{name} starts with {excerpt(row[-1])}. If that is the question that the other rows "
+            "answer, give --header. If it is a document, give --no-header."
+        )
+    if headings and sum(map(is_number, rows[-1])) <= sum(map(is_number, row)):
+        reading.warn(
+            f"The row that starts with {excerpt(next(filter(None, row)))} was taken as the "
+            "header. If it is a document, give --no-header."
+        )
+    # With no header under it, a row as wide as the others is a document with empty cells.
+    first = next(n for n, row in enumerate(rows) if n == start or len(row) >= usual)
+    return (start, 1) if headings else (first, 0)
 
 
-def _names_texts(cell: str, expected: Collection[str]) -> bool:
-    return names.plain(cell[:_LONGEST_NAME]) in {*names.BODIES[0], *expected}
-
-
-def _claim_to_header(
-    row: list[str], rows: list[list[str]], expected: Collection[str], below_a_row: bool
-) -> int:
-    """How many of a row's cells name their column. One that is surely the texts' counts twice."""
+def _names_in(row: list[str], rows: list[list[str]], reading: Reading) -> int:
+    """How many of a row's cells name their column. One that recurs is a label, such as "no"."""
+    known = [n for n, cell in enumerate(row) if known_names([cell], reading.expected)]
     others = [other for other in rows if other != row]
-    points = 0
-    for n, cell in enumerate(row):
-        if known_names([cell], expected):
-            column = [other[n] for other in others if n < len(other)]
-            if cell not in column:  # or it is a label, such as "review" or "no"
-                points += 1 + (len(set(column)) > len(column) / 2 and _names_texts(cell, expected))
-    # Below another row, or beside a long text, one name is too little: the row may be data.
-    doubtful = below_a_row or any(len(cell) > 3 * _LONGEST_NAME for cell in row)
-    return points if points > doubtful else 0
+    count = sum(all(other[n : n + 1] != [row[n]] for other in others) for n in known)
+    return 0 if count == 1 and max(map(len, row)) > 240 and not reading.expected else count
 
 
-def _stands_apart(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a row of unfamiliar names is unlike the rows under it."""
-    if not below or any(len(cell) > _LONGEST_NAME for cell in row):
-        return False
-    if _has_row_names(row, below):
-        row = ["", *row]
+def _headings(row: list[str], below: list[list[str]]) -> tuple[int, int]:
+    """How many of a row's cells are unlike those under them, and how many of these are questions.
+
+    A row that holds a number, or a cell that recurs in its column, is a document and has none.
+    """
     numbers = [cell for cell in row if is_number(cell)]
     counted = ([str(first + n) for n in range(len(numbers))] for first in (0, 1))
-    if len(numbers) > 1 and numbers in counted:  # pandas's names for columns that have none
-        return not row[0] or not all(c.isdigit() for other in below for c in other if is_number(c))
-    signs = []
-    for n, cell in enumerate(row):
+    if below and len(numbers) > 1 and numbers in counted:  # pandas's names for unnamed columns
+        of_counts = all(cell.isdigit() for other in below for cell in other if is_number(cell))
+        return int(not (row[0] and of_counts)), 0
+    headings = questions = 0
+    for n, cell in enumerate(["", *row] if _has_row_names(row, below) else row):
         column = [other[n] for other in below if n < len(other) and other[n]]
         if not cell or not column:
             continue
         if cell in column or is_number(cell):
-            return False
-        lengths, repeats = list(map(len, column)), len(set(column)) <= len(column) / 2
-        if all(map(is_number, column)):
-            signs.append(True)
-        elif median(lengths) > 20 and not repeats:
-            if len(cell.split()) > 4:
-                return False
-            signs.append(len(cell) < min(lengths) and " " not in cell and cell[-1].isalnum())
-        else:
-            signs.append(repeats)
-    return any(signs)
+            return 0, 0
+        asked = sum(bool(_QUESTION.fullmatch(other)) for other in column)
+        lengths = list(map(len, column))
+        if _QUESTION.fullmatch(cell) and len(cell) < 500 and asked + 1 <= len(column) / 5:
+            headings, questions = headings + 1, questions + 1
+        elif all(is_number(other) or has_date(other) for other in column):
+            headings += not has_date(cell)
+        elif len(set(column)) <= len(column) / 2:
+            headings += all(len(other.split()) <= 4 for other in row)  # or it is a rare class
+        elif median(lengths) > 20:
+            headings += len(cell) < min(lengths) and " " not in cell and cell[-1].isalnum()
+    return headings, questions
+
+
+def _further_headers(header: list[str], below: list[list[str]]) -> int:
+    """How many rows Qualtrics, SurveyMonkey and their like, or Orange, put under the header."""
+    types, flags = [*below, [], []][:2]
+    typed = sum(bool(_ORANGE_TYPE.fullmatch(cell)) for cell in types)
+    flagged = any(len(cell) > 1 for cell in flags) and all(map(_ORANGE_FLAGS.fullmatch, flags))
+    if flagged and typed >= max(2, len(types) / 2):
+        return 2
+    if marked := [
+        n for n, row in enumerate(below[:2], 1) if any(map(_SURVEY_HEADING.fullmatch, row))
+    ]:
+        return marked[-1]
+    if not below:
+        return 0
+    headings, questions = _headings(below[0], below[1:])
+    lacks_id = names.plain(header[0]) == "respondentid" and not below[0][0]
+    return int(lacks_id or (headings > 1 and questions > 0))
 
 
 def _body(
