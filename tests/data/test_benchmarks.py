@@ -1,7 +1,7 @@
 import pytest
 
 from topic_kernels.data.benchmarks import BENCHMARKS
-from topic_kernels.data.download import fetch
+from topic_kernels.data.download import Sources
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.errors import InputError
 from topic_kernels.study.config import PROJECT
@@ -11,7 +11,7 @@ from topic_kernels.study.config import PROJECT
 def test_each_has_its_published_counts_and_its_own_split(name, mirror, tmp_path):
     loader = LOADERS[name]
     corpus = loader.imported()(
-        fetch(loader.source, PROJECT / "config/sources.csv", tmp_path, mirror)
+        Sources.of(loader.source, PROJECT / "config/sources.csv", tmp_path, mirror).fetch()
     )
     assert corpus.labels.labelled.all()
     assert corpus.labels.several == loader.several_labels

@@ -2,7 +2,9 @@ import gzip
 import hashlib
 import io
 import lzma
+import os
 import socket
+import stat
 import threading
 import time
 import zipfile
@@ -11,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from topic_kernels.data.download import fetch, read_manifest
+from topic_kernels.data.download import Sources, read_manifest
 from topic_kernels.data.loaders import LOADERS
 from topic_kernels.errors import InputError
 from topic_kernels.study.config import PROJECT
@@ -36,15 +38,16 @@ class Handler(BaseHTTPRequestHandler):
             return
         if self.path == "/limited" and asked[self.path] == 1:
             self.send_response(429)
-            self.send_header("Retry-After", "7")
+            self.send_header("Retry-After", self.server.retry_after)
             self.end_headers()
             return
-        if self.path in ("/no-length", "/x-gzip"):
+        if self.path in ("/no-length", "/x-gzip", "/cut-once"):
             self.send_response(200)
             if self.path == "/x-gzip":
                 self.send_header("Content-Encoding", "x-gzip")
             self.end_headers()
-            self.wfile.write(self.server.body)
+            is_cut = self.path == "/cut-once" and asked[self.path] == 1
+            self.wfile.write(self.server.body[: -5 if is_cut else None])
             return
         if self.path == "/missing" or (self.path == "/busy" and asked[self.path] == 1):
             self.send_error(404 if self.path == "/missing" else 503)
@@ -86,7 +89,7 @@ def get_unhashed(server, tmp_path):
         url = f"http://127.0.0.1:{server.server_port}{path}"
         manifest = tmp_path / "sources.csv"
         manifest.write_text(f"dataset,file,bytes,sha256,urls\ntoy,{name},{size},,{url}\n")
-        return fetch("toy", manifest, tmp_path / "got")[0].read_bytes()
+        return Sources.of("toy", manifest, tmp_path / "got").fetch()[0].read_bytes()
 
     return get
 
@@ -100,8 +103,8 @@ def get(server, tmp_path):
             "dataset,edition,file,bytes,sha256,urls\n"
             f"toy,one,a.bin,{len(BODY)},{hashlib.sha256(BODY).hexdigest()},{urls}\n{more}"
         )
-        timeout = 1 if "/stall" in paths else 30
-        return fetch("toy", manifest, tmp_path / "got", tmp_path / "mirror", timeout=timeout)
+        sources = Sources.of("toy", manifest, tmp_path / "got", tmp_path / "mirror")
+        return sources.fetch(timeout=0.3 if "/stall" in paths else 30)
 
     return get
 
@@ -138,9 +141,32 @@ def test_a_passing_failure_is_tried_again(get, path):
     assert get(path)[0].read_bytes() == BODY
 
 
-def test_the_wait_that_a_server_asks_for_is_kept(get, waits):
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        *(("7", 7), ("99999", 300), ("Fri, 01 Jan 2100 00:00:00 GMT", 300)),
+        *(("soon", 1), ("1.5", 1), ("-3", 1), ("", 1), ("Fri, 01 Jan 99999999999 00:00:00 GMT", 1)),
+    ],
+)
+def test_the_wait_that_a_server_asks_for_is_kept_within_reason(get, server, waits, header, seconds):
+    server.retry_after = header
     assert get("/limited")[0].read_bytes() == BODY
-    assert 7 in waits
+    assert waits == [seconds]
+
+
+@pytest.mark.parametrize("name", ARCHIVES)
+def test_a_cut_archive_is_tried_again(get_unhashed, name):
+    assert get_unhashed(name, ARCHIVES[name], path="/cut-once") == ARCHIVES[name]
+
+
+@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o002, 0o664)])
+def test_a_download_has_the_permissions_of_any_new_file(get, umask, mode):
+    before = os.umask(umask)
+    try:
+        [path] = get("/good")
+    finally:
+        os.umask(before)
+    assert stat.S_IMODE(path.stat().st_mode) == mode
 
 
 @pytest.mark.parametrize("kept", [0, -5])
@@ -203,3 +229,9 @@ def test_every_loader_has_addresses_in_the_manifest():
     for source in {loader.source for loader in LOADERS.values()} - {None}:
         first_edition = read_manifest(PROJECT / "config" / "sources.csv", source)[0]
         assert all(file.urls for file in first_edition)
+
+
+def test_20_newsgroups_has_two_hosts_for_one_hash():
+    [archive] = read_manifest(PROJECT / "config" / "sources.csv", "20newsgroups")[0]
+    assert archive.sha256
+    assert len({url.split("/")[2] for url in archive.urls}) == 2

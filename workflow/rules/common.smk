@@ -12,11 +12,13 @@ if (LIBRARY / "topic_kernels").is_dir():
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.stored import leave_out_missing
-from topic_kernels.study.config import locate, merged, resolve, typed
-from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES
-from topic_kernels.runner.layout import Layout
-from topic_kernels.study.plan import make_plan
+from topic_kernels.runner.layout import COMPARISONS, Layout
 from topic_kernels.runner.session import Session
+from topic_kernels.study.config import merged, resolve, typed
+from topic_kernels.study.plan import make_plan
+from topic_kernels.study.records import JOINED_RECORDS, RECORD_FILES
+
+ENVIRONMENT = "../../envs/environment.yaml"
 
 # Snakemake leaves nested values of --config as text. A module's config is not the one they changed.
 OVERRIDES = dict(workflow.config_settings.config)
@@ -29,6 +31,8 @@ try:
     PLAN = make_plan(CONFIG)
     if CONFIG.redraw_from:
         leave_out_missing(PLAN)
+    LAYOUT = Layout(PLAN)
+    JOBS = LAYOUT.jobs
 except InputError as problem:
     sys.exit(str(problem))
 
@@ -36,34 +40,38 @@ for note in PLAN.left_out:
     print(note, file=sys.stderr)
 
 config.update(title=CONFIG.title, notice=CONFIG.notice)  # for Snakemake's own report
-LAYOUT = Layout(PLAN)
+path = LAYOUT.path
 SESSION = Session(LAYOUT)
-in_run = LAYOUT.in_run
+if workflow.subprocess_exec:
+    SESSION.end_with_the_run()
+
+
+def inputs(job):
+    """The files that the job of this name, such as "corpus/{corpus}", reads."""
+
+    def files(wildcards):
+        start()
+        return JOBS[job.format(**wildcards)].inputs
+
+    return files
+
+
+def start():
+    """Lock and check a run when its first job is planned. Snakemake skips a module's `onstart`."""
+    if workflow.is_main_process and workflow.executor_plugin and not workflow.dryrun:
+        try:
+            SESSION.start()
+        except InputError as problem:
+            sys.exit(str(problem))
 
 
 def digest(job):
-    """Reruns the job of this name, such as "corpus/{corpus}", when its settings or code change."""
-    return lambda wildcards: LAYOUT.digest(job.format(**wildcards))
+    """Reruns the job of this name when its settings or its code change."""
+    return lambda wildcards: JOBS[job.format(**wildcards)].digest
 
 
-def corpus_sources(wildcards):
-    return LAYOUT.corpus_inputs(wildcards.corpus)
-
-
-def corpus_to_fit(wildcards):
-    return LAYOUT.topic_inputs(wildcards.fit)
-
-
-def corpus_topics_and_shared_fits(wildcards):
-    return LAYOUT.evaluation_inputs(wildcards.evaluation)
-
-
-def results_for_table(wildcards):
-    return LAYOUT.result_files(PLAN.tables[wildcards.table])
-
-
-def results_for_figure(wildcards):
-    return LAYOUT.result_files(PLAN.figures[wildcards.figure])
+def records(folder, names):
+    return {name: str(Path(folder, RECORD_FILES[name])) for name in names}
 
 
 def caption(entry):
@@ -89,10 +97,6 @@ wildcard_constraints:
     evaluation=one_of(PLAN.evaluations),
     table=one_of(PLAN.tables),
     figure=one_of(PLAN.figures),
-
-
-onstart:
-    SESSION.start()
 
 
 onsuccess:

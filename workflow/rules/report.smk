@@ -1,23 +1,22 @@
 rule table:
     """Write a table as CSV, Markdown and LaTeX."""
     input:
-        results_for_table,
+        unpack(inputs("table/{table}")),
     output:
-        report(
-            in_run("tables/{table}.csv"),
+        csv=report(
+            path("table", "{table}", "csv"),
             caption="../report/output.rst",
             category="Tables",
             labels=lambda wildcards: {"Table": PLAN.tables[wildcards.table].title},
         ),
-        in_run("tables/{table}.md"),
-        in_run("tables/{table}.tex"),
-        in_run("tables/{table}.tabular.tex"),
-        in_run("cache/tables/{table}.json"),
+        markdown=path("table", "{table}", "md"),
+        latex=path("table", "{table}", "tex"),
+        tabular=path("table", "{table}", "tabular.tex"),
+        sheet=path("sheet", "{table}"),
     log:
-        in_run("logs/table/{table}.log"),
+        path("log", "table/{table}"),
     conda:
-        "../../envs/environment.yaml"
-    threads: 1
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
@@ -27,26 +26,25 @@ rule table:
     message:
         "Writing the table {wildcards.table}"
     run:
-        SESSION.run(f"table/{wildcards.table}", conda_env)
+        SESSION.run(f"table/{wildcards.table}", input, output, log[0], conda_env)
 
 
 rule figure:
     """Draw a figure as PDF and PNG."""
     input:
-        results_for_figure,
+        unpack(inputs("figure/{figure}")),
     output:
-        report(
-            in_run("figures/{figure}.png"),
+        png=report(
+            path("figure", "{figure}", "png"),
             caption="../report/output.rst",
             category="Figures",
             labels=lambda wildcards: {"Figure": PLAN.figures[wildcards.figure].title},
         ),
-        in_run("figures/{figure}.pdf"),
+        pdf=path("figure", "{figure}", "pdf"),
     log:
-        in_run("logs/figure/{figure}.log"),
+        path("log", "figure/{figure}"),
     conda:
-        "../../envs/environment.yaml"
-    threads: 1
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
@@ -56,21 +54,20 @@ rule figure:
     message:
         "Drawing the figure {wildcards.figure}"
     run:
-        SESSION.run(f"figure/{wildcards.figure}", conda_env)
+        SESSION.run(f"figure/{wildcards.figure}", input, output, log[0], conda_env)
 
 
 rule claims:
     """Give each claim its effect, interval and verdict, under each reading."""
     input:
-        LAYOUT.result_files(),
+        unpack(inputs("claims")),
     output:
-        report(in_run("claims.csv"), caption="../report/claims.rst", category="Verdicts"),
-        in_run("readings.csv"),
+        claims=report(path("claims"), caption="../report/claims.rst", category="Verdicts"),
+        readings=path("readings"),
     log:
-        in_run("logs/claims.log"),
+        path("log", "claims"),
     conda:
-        "../../envs/environment.yaml"
-    threads: 1
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
@@ -79,20 +76,19 @@ rule claims:
     message:
         "Judging the claims"
     run:
-        SESSION.run("claims", conda_env)
+        SESSION.run("claims", input, output, log[0], conda_env)
 
 
 rule reproduced:
-    """Say of each published number whether it reproduces, under each named reading."""
+    """Compare the scores with the published numbers."""
     input:
-        LAYOUT.result_files(),
+        unpack(inputs("reproduced")),
     output:
-        in_run("reproduced.csv"),
+        **{name: path("comparison", name) for name in COMPARISONS},
     log:
-        in_run("logs/reproduced.log"),
+        path("log", "reproduced"),
     conda:
-        "../../envs/environment.yaml"
-    threads: 1
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
@@ -101,27 +97,20 @@ rule reproduced:
     message:
         "Comparing with the published numbers"
     run:
-        SESSION.run("reproduced", conda_env)
+        SESSION.run("reproduced", input, output, log[0], conda_env)
 
 
 rule page:
     """Put the findings, verdicts, tables, figures and provenance on one self-contained page."""
     input:
-        in_run("claims.csv"),
-        in_run("readings.csv"),
-        in_run("reproduced.csv"),
-        LAYOUT.in_stored("provenance.json"),
-        [in_run(f"cache/tables/{name}.json") for name in PLAN.tables],
-        [in_run(f"tables/{name}.csv") for name in PLAN.tables],
-        [in_run(f"figures/{name}.png") for name in PLAN.figures],
-        LAYOUT.result_files(),
+        unpack(inputs("page")),
     output:
-        report(in_run("report.html"), caption="../report/page.rst", category="Verdicts"),
+        page=report(path("page"), caption="../report/page.rst", category="Verdicts"),
+        findings=path("findings"),
     log:
-        in_run("logs/page.log"),
+        path("log", "page"),
     conda:
-        "../../envs/environment.yaml"
-    threads: 1
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=5,
@@ -130,7 +119,7 @@ rule page:
     message:
         "Writing the report"
     run:
-        SESSION.run("page", conda_env)
+        SESSION.run("page", input, output, log[0], conda_env)
 
 
 if CONFIG.article:
@@ -138,14 +127,13 @@ if CONFIG.article:
     rule manuscript:
         """Typeset the run as a replication article."""
         input:
-            LAYOUT.manuscript_inputs(),
+            unpack(inputs("manuscript")),
         output:
-            in_run("manuscript.pdf"),
+            manuscript=path("manuscript"),
         log:
-            in_run("logs/manuscript.log"),
+            path("log", "manuscript"),
         conda:
-            "../../envs/environment.yaml"
-        threads: 1
+            ENVIRONMENT
         resources:
             mem_mb=2000,
             runtime=5,
@@ -154,4 +142,4 @@ if CONFIG.article:
         message:
             "Typesetting the article"
         run:
-            SESSION.run("manuscript", conda_env)
+            SESSION.run("manuscript", input, output, log[0], conda_env)

@@ -16,7 +16,7 @@ import yaml
 from platformdirs import user_cache_path
 
 from topic_kernels.errors import InputError
-from topic_kernels.runner.workers import problems_in
+from topic_kernels.runner.workers import Tied, problems_in
 from topic_kernels.study.config import PROJECT, locate
 from topic_kernels.utils.files import write_text
 from topic_kernels.utils.progress import progress
@@ -52,7 +52,7 @@ def _snakemake(arguments: list[str], **settings: Any) -> Iterator[subprocess.Pop
     """On Ctrl-C, let Snakemake clear away its unfinished files, and then say how to go on."""
     with (
         _with_writable_cache() as environment,
-        subprocess.Popen([*SNAKEMAKE, *arguments], env=environment, **settings) as snakemake,
+        Tied([*SNAKEMAKE, *arguments], env=environment, **settings) as snakemake,
     ):
         try:
             yield snakemake

@@ -9,11 +9,9 @@ import numpy as np
 
 from topic_kernels.corpus import UNLABELLED, Corpus
 from topic_kernels.data.loaders import LOADERS
+from topic_kernels.data.own_files import read_own
 from topic_kernels.data.text import AUTO, Tokenizer, count_corpus
 from topic_kernels.labels import Labels
-from topic_kernels.readers.further import with_test_rows, with_unlabelled, without_test_rows
-from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.read import read_corpus
 from topic_kernels.utils.digests import derive_seed
 
 SAMPLE_IMAGES = 4
@@ -32,18 +30,10 @@ def load_dataset(
 
     With `need_labels` it is to be trained on, so a user's file loses the rows marked as test.
     """
-    options = dict(entry["options"])
     if "path" in entry:
-        path, reading = Path(entry["path"]), ReadOptions(**options)
-        corpus = read_corpus(path, reading, need_labels=need_labels, keep_cells=keep_cells)
-        if need_labels:
-            corpus = without_test_rows(corpus, path)
-        if entry.get("test"):
-            corpus = with_test_rows(corpus, path, Path(entry["test"]), reading)
-        if entry.get("unlabelled"):
-            corpus = with_unlabelled(corpus, path, Path(entry["unlabelled"]), reading)
+        corpus = read_own(entry, need_labels=need_labels, keep_cells=keep_cells)
     else:
-        loader = LOADERS[entry["loader"]]
+        loader, options = LOADERS[entry["loader"]], dict(entry["options"])
         if loader.seeded:
             options.setdefault("seed", derive_seed(seed, "dataset", name))
         load = loader.imported()

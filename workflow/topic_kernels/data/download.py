@@ -4,17 +4,18 @@ import bz2
 import csv
 import gzip
 import lzma
+import shutil
 import time
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-import pooch
 import requests
 from urllib3 import Retry
+from urllib3.exceptions import HTTPError, InvalidHeader
 
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.utils.files import atomic, sha256
@@ -37,15 +38,21 @@ class Source:
     file: str
     size: int | None
     sha256: str | None
-    urls: tuple[str, ...]
+    urls: tuple[str, ...] = field(compare=False)
 
 
 class _Failed(Exception):
-    """An address will not give the file, however often it is asked."""
+    """One attempt at a file has failed. `wait` is the pause before the next, or None to give up."""
+
+    def __init__(self, reason: str, wait: float | None = 0) -> None:
+        super().__init__(reason)
+        self.wait = wait
 
 
 def read_manifest(manifest: Path, dataset: str) -> list[list[Source]]:
     """The data set's editions, each a list of files. Any one whole edition will do."""
+    if not manifest.is_file():
+        raise InputError(f"{manifest} is missing. Check `sources` in the config.")
     with manifest.open(encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))
     editions: dict[str, list[Source]] = {}
@@ -59,32 +66,40 @@ def read_manifest(manifest: Path, dataset: str) -> list[list[Source]]:
     return list(editions.values())
 
 
-def fetch(
-    dataset: str,
-    manifest: str | Path,
-    downloads: str | Path,
-    mirror: str | Path | None = None,
-    *,
-    timeout: float = 30,
-    attempts: int = 3,
-) -> list[Path]:
-    """The checked files of one edition of `dataset`, downloading those that are not at hand."""
-    folders = [Path(folder, dataset) for folder in (mirror, downloads) if folder]
-    editions = read_manifest(Path(manifest), dataset)
-    found = [[_find(source, folders) for source in edition] for edition in editions]
-    for paths in found:
-        if all(paths):
-            return [path for path in paths if path]
-    problems = []
-    for edition, paths in zip(editions, found, strict=True):
-        try:
-            return [
-                path or _download(source, folders, timeout, attempts)
-                for source, path in zip(edition, paths, strict=True)
-            ]
-        except InputError as problem:
-            problems.append(problem)
-    raise problems[0]
+@dataclass(frozen=True)
+class Sources:
+    """A data set's editions, and the folders that may hold them. Downloads go to the last.
+
+    Where a file is found changes no result, so neither folders nor addresses are compared.
+    """
+
+    editions: list[list[Source]]
+    folders: list[str] = field(compare=False)
+
+    @classmethod
+    def of(
+        cls, dataset: str, manifest: Path, downloads: str | Path, mirror: str | Path | None = None
+    ) -> Self:
+        folders = [str(Path(folder, dataset)) for folder in (mirror, downloads) if folder]
+        return cls(read_manifest(manifest, dataset), folders)
+
+    def fetch(self, *, timeout: float = 30, attempts: int = 3) -> list[Path]:
+        """The checked files of one edition, downloading those that are not at hand."""
+        folders = list(map(Path, self.folders))
+        found = [[_find(source, folders) for source in edition] for edition in self.editions]
+        for paths in found:
+            if all(paths):
+                return [path for path in paths if path]
+        problems = []
+        for edition, paths in zip(self.editions, found, strict=True):
+            try:
+                return [
+                    path or _download(source, folders, timeout, attempts)
+                    for source, path in zip(edition, paths, strict=True)
+                ]
+            except InputError as problem:
+                problems.append(problem)
+        raise problems[0]
 
 
 def _find(source: Source, folders: list[Path]) -> Path | None:
@@ -123,45 +138,49 @@ def _download(source: Source, folders: list[Path], timeout: float, attempts: int
         if (folder / source.file).is_file()
     ]
     for url in source.urls:
-        try:
-            _transfer(url, source, target, timeout, attempts)
-        except (_Failed, requests.HTTPError) as failure:
-            reasons.append(f"{url}: {failure}")
-        except requests.RequestException:
-            reasons.append(f"{url}: no connection, or it stalled or was cut short")
-        except ValueError:  # pooch's word for another hash
-            reasons.append(f"{url}: wrong SHA-256")
-        else:
-            return target
+        for attempt in range(1, attempts + 1):
+            try:
+                _transfer(url, source, target, timeout)
+                return target
+            except _Failed as failure:
+                if failure.wait is None or attempt == attempts:
+                    reasons.append(f"{url}: {failure}")
+                    break
+                time.sleep(min(max(failure.wait, attempt), LONGEST_WAIT_SECONDS))
     raise InputError(
         f"Could not get {source.file} ({'; '.join(reasons) or 'it has no address'}). "
         f"Put it at {target} by hand."
     )
 
 
-def _transfer(url: str, source: Source, target: Path, timeout: float, attempts: int) -> None:
-    def inspect(response: requests.Response, **_: Any) -> None:
-        if response.status_code in PASSING_STATUSES:
-            time.sleep(min(Retry().get_retry_after(response.raw) or 0, LONGEST_WAIT_SECONDS))
-        elif not response.ok:
-            raise _Failed(f"HTTP {response.status_code}")
-        elif not (response.is_redirect or _can_be_checked(source, response)):
-            raise _Failed("neither the server nor the manifest gives its size or SHA-256")
-        if target.suffix in (".gz", ".tgz"):  # some servers call the file's own gzip an encoding
-            response.raw.headers.discard("Content-Encoding")
-
-    downloader = pooch.HTTPDownloader(
-        chunk_size=2**16,
-        timeout=timeout,
-        headers={"Accept-Encoding": "identity"},
-        hooks={"response": inspect},
-    )
+def _transfer(url: str, source: Source, target: Path, timeout: float) -> None:
+    headers = {"Accept-Encoding": "identity"}
     with atomic(target) as scratch, progress(source.file):
-        hashes, urls = {scratch.name: source.sha256}, {scratch.name: url}
-        store = pooch.Pooch(scratch.parent, "", hashes, urls, retry_if_failed=attempts - 1)
-        store.fetch(scratch.name, downloader=downloader)
+        try:
+            with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
+                if not response.ok:
+                    raise _Failed(f"HTTP {response.status_code}", _pause(response))
+                if not _can_be_checked(source, response):
+                    reason = "neither the server nor the manifest gives its size or SHA-256"
+                    raise _Failed(reason, wait=None)
+                # Some servers call the file's own gzip an encoding.
+                response.raw.decode_content = target.suffix not in (".gz", ".tgz")
+                with scratch.open("wb") as stream:
+                    shutil.copyfileobj(response.raw, stream)
+        except (requests.RequestException, HTTPError):
+            raise _Failed("no connection, or it stalled or was cut short") from None
         if not _is_intact(scratch, source):
-            raise _Failed("cut short, or another file")
+            raise _Failed("wrong SHA-256" if source.sha256 else "cut short, or another file")
+
+
+def _pause(response: requests.Response) -> float | None:
+    """The seconds that a busy server asks for. None if asking again would not help."""
+    if response.status_code not in PASSING_STATUSES:
+        return None
+    try:
+        return Retry().get_retry_after(response.raw) or 0
+    except (InvalidHeader, OverflowError, ValueError):  # it is neither seconds nor a date
+        return 0
 
 
 def _can_be_checked(source: Source, response: requests.Response) -> bool:

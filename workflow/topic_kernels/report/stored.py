@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.folder import RUN_FORMAT_VERSION
 from topic_kernels.study.matching import Method, method_of, unmatched
 from topic_kernels.study.plan import Plan
+from topic_kernels.study.records import RUN_FORMAT_VERSION
 from topic_kernels.utils.files import read_json
 
 # Kinds of table and figure that read predictions, which a stored run does not keep.

@@ -1,28 +1,149 @@
-"""Which files each job of a plan reads, and what it is told. The rules ask this module."""
+"""Where a run keeps its files, and what each of its jobs is told and reads. The rules ask here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple, Protocol
 
 from topic_kernels import plugins
 from topic_kernels.analysis.results import Results
-from topic_kernels.data.fingerprints import fingerprints
+from topic_kernels.data.download import Sources
 from topic_kernels.data.loaders import LOADERS
+from topic_kernels.data.own_files import fingerprints
+from topic_kernels.features.base import FeatureSpec
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.report.page.build import Contents
+from topic_kernels.runner.fitting import CorpusJob, ScoringJob
 from topic_kernels.study.config import locate
-from topic_kernels.study.folder import JOINED_RECORDS, RECORD_FILES, VERDICT_FILES
-from topic_kernels.study.jobs import CorpusJob, DownloadJob, Sources, digest
+from topic_kernels.study.jobs import digest
 from topic_kernels.study.plan import Plan
+from topic_kernels.study.records import JOINED_RECORDS, RECORD_FILES
 from topic_kernels.study.runs import EvaluationJob
 from topic_kernels.study.schema.base import Output
+from topic_kernels.study.schema.claims import Claim
+from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.study import Config, Dataset
+from topic_kernels.study.schema.tables import TableEntry
 from topic_kernels.topics.catalog import MODELS
-from topic_kernels.utils.source import PACKAGE, code_digest, files_digest
+from topic_kernels.utils.source import PACKAGE, Code, code_of, files_digest, library_digest
 
-_RULES = {"download", "corpus", "topics", "evaluate", "scores", "provenance"}
-_RULES |= {"table", "figure", "claims", "reproduced", "page", "manuscript", "all", "default"}
+# The rule `reproduced` writes NAME.csv for each of these functions from `Results` to a data frame.
+COMPARISONS = {
+    "reproduced": "topic_kernels.analysis.reproduction:reproduction",
+}
+
+# Every file of a run, by its kind. A job's key, or an entry's name, goes in the braces.
+PATHS = {
+    "log": "logs/{}.log",
+    "benchmark": "benchmarks/{}.tsv",
+    "receipt": "sources/{}.json",
+    "corpus": "cache/corpora/{}.npz",
+    "corpus_summary": "datasets/{}.json",
+    "fit": "cache/topics/{}.npz",
+    "fit_summary": "topics/{}.json",
+    "evaluation": "evaluations/{}",
+    "kept_fits": "cache/fits/{}",
+    "unaccepted": "cache/unaccepted",
+    "provenance": "provenance.json",
+    "claims": "claims.csv",
+    "readings": "readings.csv",
+    "comparison": "{}.csv",
+    "table": "tables/{}.{}",
+    "sheet": "cache/tables/{}.json",
+    "figure": "figures/{}.{}",
+    "page": "report.html",
+    "findings": "findings.md",
+    "manuscript": "manuscript.pdf",
+}
+
+_FITTING, _REPORTING = "topic_kernels.runner.fitting", "topic_kernels.runner.reporting"
+_OWN_FILES = "topic_kernels.data.own_files"
+# A stage imports these, but they count only for a job that names them among its `modules`: each
+# way of reading data serves only some data sets, and the other modules change no result.
+_ONLY_IF_NAMED = (
+    *sorted({loader.module for loader in LOADERS.values()}),
+    *(_OWN_FILES, "topic_kernels.data.download"),
+    *("topic_kernels.runner.workers", "topic_kernels.runner.layout"),
+)
+
+Inputs = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One job of a run.
+
+    Attributes:
+        function: its stage, as `module:function`.
+        settings: the first argument of that function.
+        inputs: the files that its rule declares, by the names under which the stage reads them.
+        modules: the code that it imports by name, such as a loader or a topic model.
+        templates: the files of the library, other than code, that it reads.
+    """
+
+    function: str
+    settings: object
+    inputs: Inputs = field(default_factory=dict)
+    modules: Sequence[str] = ()
+    templates: Sequence[Path] = ()
+
+    @property
+    def code(self) -> Code:
+        """All of the library's code that can change its result."""
+        # The corpus's own job covers the readers, and a job on that corpus reruns when it does.
+        upstream = ("topic_kernels.readers",) if "corpus" in self.inputs else ()
+        return code_of(self.function, frozenset(self.modules), (*_ONLY_IF_NAMED, *upstream))
+
+    @property
+    def digest(self) -> str:
+        """Changes when the job must run again, because its settings or its code have changed."""
+        return digest([self.settings, self.code.digest, files_digest(self.templates)])
+
+
+class OnResults(Protocol):
+    """The settings of any job that reads scores."""
+
+    @property
+    def results(self) -> Results: ...
+
+
+class TableJob(NamedTuple):
+    name: str
+    entry: TableEntry
+    results: Results
+
+
+class FigureJob(NamedTuple):
+    entry: FigureEntry
+    results: Results
+
+
+class ClaimsJob(NamedTuple):
+    claims: dict[str, Claim]
+    results: Results
+
+
+class ComparisonsJob(NamedTuple):
+    functions: dict[str, str]
+    results: Results
+
+
+class ProvenanceJob(NamedTuple):
+    """`timed` names the jobs with a benchmark. `code` has the record made anew after any edit."""
+
+    config: Config
+    results: Results
+    timed: list[str]
+    code: list[str]
+
+
+class ReportJob(NamedTuple):
+    """What the page and the article are both made from."""
+
+    config: Config
+    contents: Contents
+    results: Results
 
 
 @dataclass(frozen=True)
@@ -33,82 +154,126 @@ class Layout:
     def run(self) -> str:
         return str(Path(self.plan.config.results))
 
-    def in_run(self, path: str) -> str:
-        return _within(self.run, path)
-
     @property
     def stored(self) -> str:
         """The folder that tables and figures are drawn from."""
         return self.plan.config.redraw_from or self.run
 
-    def in_stored(self, path: str) -> str:
-        return _within(self.stored, path)
+    def path(self, kind: str, *names: str) -> str:
+        """The run's file of a kind in `PATHS`."""
+        return str(Path(self.run, PATHS[kind].format(*names)))
+
+    def stored_path(self, kind: str, *names: str) -> str:
+        return str(Path(self.stored, PATHS[kind].format(*names)))
 
     @cached_property
-    def jobs(self) -> dict[str, tuple[Any, ...]]:
-        """The arguments of every job's stage, by "stage/key", which is also the name of its log."""
-        plan, whole = self.plan, self.results()
-        config = plan.config.model_copy(update={"mirror": None})  # it changes no result
-        jobs: dict[str, tuple[Any, ...]] = {}
-        if not config.redraw_from:
-            jobs = {name: (job,) for name, job in self._fitting_jobs().items()}
-            jobs["provenance"] = config, whole, list(jobs)
-            jobs["scores"] = (self.folders(list(config.experiments)),)
-        for stage, entries in (("table", plan.tables), ("figure", plan.figures)):
-            jobs |= {f"{stage}/{n}": (n, one, self.results(one)) for n, one in entries.items()}
-        jobs["claims"] = plan.claims, whole
-        jobs["reproduced"] = (whole,)
+    def jobs(self) -> dict[str, Job]:
+        """Every job by its name, which is "stage/key", or "stage" where there is only one."""
+        fitting = {} if self.plan.config.redraw_from else dict(self._fitting_jobs())
+        return fitting | dict(self._reporting_jobs(fitting))
+
+    def _fitting_jobs(self) -> Iterator[tuple[str, Job]]:
+        plan = self.plan
+        for name, dataset in plan.corpora.items():
+            yield from self._reading_jobs(name, dataset)
+        for key, chain in plan.topics.items():
+            corpus = {"corpus": [self.path("corpus", chain.corpus)]}
+            yield f"topics/{key}", Job(f"{_FITTING}:topics", chain, corpus, _models([chain.spec]))
+        for key, evaluation in plan.evaluations.items():
+            yield f"evaluate/{key}", self._scoring_job(evaluation)
+        folders = self.folders(list(plan.config.experiments))
+        yield "scores", Job(f"{_FITTING}:scores", None, records_in(folders, JOINED_RECORDS))
+
+    def _reading_jobs(self, name: str, dataset: Dataset) -> Iterator[tuple[str, Job]]:
+        config, loading = self.plan.config, dataset.loading
+        if "communities" in (options := loading["options"]):
+            loading["options"] = options | {"communities": str(locate(options["communities"]))}
+        loader, sources, inputs = LOADERS.get(dataset.loader or ""), None, {}
+        if loader and loader.source:
+            sources = Sources.of(
+                loader.source, locate(config.sources), config.downloads, config.mirror
+            )
+            inputs["receipt"] = [self.path("receipt", loader.source)]
+            yield f"download/{loader.source}", Job(f"{_FITTING}:download", sources)
+        settings = CorpusJob(name, loading, config.seed, fingerprints(loading), sources)
+        reader = loader.module if loader else _OWN_FILES
+        yield f"corpus/{name}", Job(f"{_FITTING}:corpus", settings, inputs, [reader])
+
+    def _scoring_job(self, evaluation: EvaluationJob) -> Job:
+        inputs = {
+            "corpus": [self.path("corpus", evaluation.corpus)],
+            "fits": [self.path("fit", key) for key in evaluation.fits()],
+            "summaries": [self.path("fit_summary", key) for key in evaluation.fits()],
+        }
+        lenders = [self.path("evaluation", key) for key in evaluation.lenders()]
+        inputs |= records_in(lenders, RECORD_FILES)
+        job = Job(f"{_FITTING}:evaluate", None, inputs, _models(evaluation.specs.values()))
+        code = [job.code.digest + self._plugin_digest(one) for one in evaluation.recipes()]
+        kept = self.path("kept_fits", evaluation.key)
+        return replace(job, settings=ScoringJob(evaluation, code, kept))
+
+    def _plugin_digest(self, recipe: Recipe) -> str:
+        """Of the user's own code behind a method's kernels, classifier and features."""
+        used = {recipe.classifier.name, *(one.kernel for one in recipe.inputs)}
+        used |= {spec.kind for spec in recipe.specs.values()}
+        own = map(plugins.register, self.plan.config.plugins)
+        return files_digest(file for plugin in own if plugin.name in used for file in plugin.files)
+
+    def _reporting_jobs(self, fitting: Iterable[str]) -> Iterator[tuple[str, Job]]:
+        plan, whole, report = self.plan, self.results(), self.report_job()
+        for name, table in plan.tables.items():
+            yield f"table/{name}", self._job("table", TableJob(name, table, self.results(table)))
+        for name, figure in plan.figures.items():
+            yield f"figure/{name}", self._job("figure", FigureJob(figure, self.results(figure)))
+        yield "claims", self._job("claims", ClaimsJob(plan.claims, whole))
+        comparing = self._job("reproduced", ComparisonsJob(COMPARISONS, whole))
+        modules = [function.partition(":")[0] for function in COMPARISONS.values()]
+        yield "reproduced", replace(comparing, modules=modules)
+
+        if not plan.config.redraw_from:
+            timed = [one for one in fitting if one.startswith(("corpus/", "topics/", "evaluate/"))]
+            own = [files_digest(plugins.register(one).files) for one in plan.config.plugins]
+            record = ProvenanceJob(report.config, whole, timed, [library_digest(), *own])
+            benchmarks = [self.path("benchmark", name) for name in timed]
+            yield "provenance", self._job("provenance", record, benchmarks=benchmarks)
+
+        shared = {
+            "provenance": [self.stored_path("provenance")],
+            "comparisons": [self.path("comparison", name) for name in COMPARISONS],
+        }
+        page = self._job(
+            "page",
+            report,
+            sheets=[self.path("sheet", name) for name in plan.tables],
+            tables=[self.path("table", name, "csv") for name in plan.tables],
+            figures=[self.path("figure", name, "png") for name in plan.figures],
+            **shared,
+        )
+        yield "page", replace(page, templates=_templates(without=[".typ"]))
+        if article := plan.config.article:
+            tables = [name for name in plan.tables if f"table-{name}" in article.shown]
+            figures = [name for name in plan.figures if f"figure-{name}" in article.shown]
+            typeset = self._job(
+                "manuscript",
+                report,
+                sheets=[self.path("sheet", name) for name in tables],
+                figures=[self.path("figure", name, "pdf") for name in figures],
+                bibliography=[str(locate(article.bibliography))] if article.bibliography else [],
+                **shared,
+            )
+            yield "manuscript", replace(typeset, templates=_templates([".html", ".css", ".js"]))
+
+    def _job(self, stage: str, settings: OnResults, **more: list[str]) -> Job:
+        return Job(f"{_REPORTING}:{stage}", settings, self.inputs_of(settings.results) | more)
+
+    def report_job(self) -> ReportJob:
+        plan = self.plan
         made = plan.tables, plan.figures, plan.claims, plan.left_out
-        judged = replace(whole, verdicts_folder=self.run)
-        jobs["page"] = config, Contents(self.run, self.stored, *made), judged
-        if config.article:
-            jobs["manuscript"] = *jobs["page"], self.bibliography
-        return jobs
-
-    def digest(self, name: str) -> str:
-        """Changes when the job must run again, because its record or its code has changed."""
-        job, files = self.jobs[name][0], []
-        if name == "page":
-            files = sorted(map(str, (PACKAGE / "report/page/templates").iterdir()))
-        elif name == "manuscript":
-            files = [str(PACKAGE / "report/manuscript.typ")]
-        elif isinstance(job, EvaluationJob):
-            files = self._plugin_files(job.recipes())
-        return digest([self.jobs[name], code_digest(*self.modules(name)), files_digest(files)])
-
-    def arguments(self, name: str) -> tuple[Any, ...]:
-        """What the job's stage is given. An evaluation also learns of the code behind each arm."""
-        job = self.jobs[name][0]
-        if not isinstance(job, EvaluationJob):
-            return self.jobs[name]
-        library = code_digest(*self.modules(name))
-        return job, [library + files_digest(self._plugin_files([one])) for one in job.recipes()]
-
-    def modules(self, name: str) -> list[str]:
-        """The job's stage, and the loader or the topic models that it imports by name."""
-        stage, job = name.partition("/")[0], self.jobs[name][0]
-        modules = [f"topic_kernels.runner.stages.{stage}"]
-        if stage == "corpus" and "loader" in job.loading:
-            modules.append(LOADERS[job.loading["loader"]].module)
-        if stage in ("topics", "evaluate"):
-            specs = [job.spec] if stage == "topics" else job.specs.values()
-            modules += [MODELS[model][0] for spec in specs for model in spec.models]
-        return modules
-
-    def corpus_inputs(self, corpus: str) -> list[str]:
-        source = self.jobs[f"corpus/{corpus}"][0].source
-        return [self.in_run(f"sources/{source}.json")] if source else []
-
-    def topic_inputs(self, key: str) -> list[str]:
-        return [self.in_run(f"cache/corpora/{self.plan.topics[key].corpus}.npz")]
-
-    def evaluation_inputs(self, key: str) -> list[str]:
-        job = self.plan.evaluations[key]
-        return [
-            self.in_run(f"cache/corpora/{job.corpus}.npz"),
-            *(self.in_run(f"cache/topics/{fit}.npz") for fit in job.fits()),
-            *(self.in_run(f"evaluations/{lender}/scores.csv") for lender in job.lenders()),
-        ]
+        return ReportJob(
+            plan.config.model_copy(update={"mirror": None}),  # it changes no result
+            Contents(self.run, self.stored, *made),
+            replace(self.results(), verdicts_folder=self.run),
+        )
 
     def folders(
         self, experiments: list[str] | None = None, readings: Sequence[str] = ()
@@ -119,7 +284,7 @@ class Layout:
         keys = self.plan.evaluations_of(experiments) + self.plan.rereadings_of(
             experiments, readings
         )
-        return [self.in_run(f"evaluations/{key}") for key in dict.fromkeys(keys)]
+        return [self.path("evaluation", key) for key in dict.fromkeys(keys)]
 
     def results(self, entry: Output | None = None) -> Results:
         """What one table or figure is made from, or the whole run's report."""
@@ -127,11 +292,11 @@ class Layout:
         return Results(
             self.folders(entry.experiments, entry.readings) if entry else self.folders(),
             {
-                name: self.in_stored(f"datasets/{name}.json")
+                name: self.stored_path("corpus_summary", name)
                 for name in (entry.datasets if entry else self.plan.corpora)
             },
             {
-                name: [self.in_stored(f"topics/{key}.json") for key in fits[name]]
+                name: [self.stored_path("fit_summary", key) for key in fits[name]]
                 for name in (entry.topics if entry else fits)
             },
             self._names,
@@ -140,54 +305,37 @@ class Layout:
             self.run if entry and entry.claims else None,
         )
 
-    def result_files(self, entry: Output | None = None) -> list[str]:
-        """The files behind `results`. A run of format 1 has no evidence."""
-        results = self.results(entry)
-        files = [RECORD_FILES[name] for name in JOINED_RECORDS]
-        if self.plan.config.redraw_from:
-            files = [file for file in files if Path(self.stored, file).is_file()]
-        return [
-            *(_within(folder, file) for folder in results.folders for file in files),
-            *results.dataset_files.values(),
-            *(file for chains in results.topic_files.values() for file in chains),
-            *filter(None, [results.published_file]),
-            *(self.in_run(file) for file in VERDICT_FILES if results.verdicts_folder),
-        ]
+    def inputs_of(self, results: Results) -> Inputs:
+        """The files behind some results."""
+        records = JOINED_RECORDS
+        if self.plan.config.redraw_from:  # a run of format 1 has no evidence
+            records = [one for one in records if Path(self.stored, RECORD_FILES[one]).is_file()]
+        verdicts = ("claims", "readings") if results.verdicts_folder else ()
+        return {
+            **records_in(results.folders, records),
+            "datasets": list(results.dataset_files.values()),
+            "chains": [file for chains in results.topic_files.values() for file in chains],
+            "published": [results.published_file] if results.published_file else [],
+            **{kind: [self.path(kind)] for kind in verdicts},
+        }
 
-    @property
-    def bibliography(self) -> str | None:
-        article = self.plan.config.article
-        return str(locate(article.bibliography)) if article and article.bibliography else None
-
-    def manuscript_inputs(self) -> list[str]:
-        """The verdicts, the article's tables and figures, and what its numbers come from."""
-        plan, article = self.plan, self.plan.config.article
-        shown = article.shown if article else []
-        files = [f"cache/tables/{name}.json" for name in plan.tables if f"table-{name}" in shown]
-        files += [f"figures/{name}.pdf" for name in plan.figures if f"figure-{name}" in shown]
-        return [
-            *map(self.in_run, [*VERDICT_FILES, *files]),
-            self.in_stored("provenance.json"),
-            *self.result_files(),
-            *filter(None, [self.bibliography]),
-        ]
-
-    def targets(self) -> list[str]:
-        """The experiments, tables and figures whose names are free for a rule."""
+    def targets(self) -> dict[str, list[str]]:
+        """The files that the name of each experiment, table and figure stands for."""
         experiments = {run.experiment for run in self.plan.config.runs}
-        return sorted({*experiments, *self.plan.tables, *self.plan.figures} - _RULES)
+        names = sorted({*experiments, *self.plan.tables, *self.plan.figures})
+        return {name: self._target_files(name) for name in names}
 
-    def target_files(self, name: str) -> list[str]:
+    def _target_files(self, name: str) -> list[str]:
         """An experiment's scores, and the tables and figures called `name` or `name-...`."""
 
-        def called(outputs: dict[str, Any]) -> list[str]:
+        def called(outputs: Iterable[str]) -> list[str]:
             return [output for output in outputs if f"{output}-".startswith(f"{name}-")]
 
         folders = self.folders([name]) if name in self.plan.config.experiments else []
         return [
-            *(_within(folder, "scores.csv") for folder in folders),
-            *(self.in_run(f"tables/{table}.csv") for table in called(self.plan.tables)),
-            *(self.in_run(f"figures/{figure}.png") for figure in called(self.plan.figures)),
+            *records_in(folders, ["scores"])["scores"],
+            *(self.path("table", table, "csv") for table in called(self.plan.tables)),
+            *(self.path("figure", figure, "png") for figure in called(self.plan.figures)),
         ]
 
     @cached_property
@@ -195,36 +343,21 @@ class Layout:
         return self.plan.summarised_fits()
 
     @cached_property
-    def _names(self) -> dict[str, Any]:
+    def _names(self) -> dict[str, dict[str, dict[str, str]]]:
         shown = {"__all__": {"title", "standing"}}
         return self.plan.config.model_dump(include={"datasets": shown, "features": shown})
 
-    def _plugin_files(self, recipes: list[Recipe]) -> list[str]:
-        """The user's own code behind these kernels, classifiers and features."""
-        used = {one.kernel for recipe in recipes for one in recipe.inputs}
-        used |= {recipe.classifier.name for recipe in recipes}
-        used |= {spec.kind for recipe in recipes for spec in recipe.specs.values()}
-        own = map(plugins.register, self.plan.config.plugins)
-        return [file for plugin in own if plugin.name in used for file in plugin.files]
 
-    def _fitting_jobs(self) -> dict[str, Any]:
-        plan, config = self.plan, self.plan.config
-        sources = Sources(str(locate(config.sources)), config.downloads, config.mirror)
-        jobs: dict[str, Any] = {}
-        for name, dataset in plan.corpora.items():
-            loading, options = dataset.loading, dataset.loading["options"]
-            if "communities" in options:
-                located = {"communities": str(locate(options["communities"]))}
-                loading = loading | {"options": options | located}
-            source = LOADERS[loading["loader"]].source if "loader" in loading else None
-            if source:
-                jobs[f"download/{source}"] = DownloadJob(source, sources)
-            files = fingerprints(loading)
-            jobs[f"corpus/{name}"] = CorpusJob(name, loading, config.seed, source, files, sources)
-        jobs |= {f"topics/{key}": job for key, job in plan.topics.items()}
-        return jobs | {f"evaluate/{key}": job for key, job in plan.evaluations.items()}
+def records_in(folders: Sequence[str], names: Iterable[str]) -> Inputs:
+    """The files of these tidy tables in each folder, by the table's name."""
+    return {name: [str(Path(one, RECORD_FILES[name])) for one in folders] for name in names}
 
 
-def _within(folder: str, path: str) -> str:
-    """A run in the current folder gets no leading "./", which Snakemake warns of for every file."""
-    return str(Path(folder, path))
+def _models(specs: Iterable[FeatureSpec]) -> list[str]:
+    return [MODELS[model][0] for spec in specs for model in spec.models]
+
+
+def _templates(without: Sequence[str]) -> list[Path]:
+    """The report's files that are not code, and have none of these endings."""
+    files = sorted((PACKAGE / "report").rglob("*.*"))
+    return [file for file in files if file.suffix not in (".py", ".pyc", *without)]

@@ -1,19 +1,21 @@
 """What produced a run: versions, commit, config, data hashes, seeds, and the cost of each job."""
 
 import csv
+import json
 import os
 import platform
 import subprocess
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
-from topic_kernels import __version__
+from topic_kernels import __version__, plugins
 from topic_kernels.analysis.results import Results
 from topic_kernels.study.config import PROJECT
-from topic_kernels.study.folder import RUN_FORMAT_VERSION, RunFolder
+from topic_kernels.study.records import RUN_FORMAT_VERSION
 from topic_kernels.study.schema.study import Config
-from topic_kernels.utils.files import read_json
+from topic_kernels.utils.files import read_json, sha256
+from topic_kernels.utils.source import PACKAGE, library_digest
 
 LIBRARIES = (
     *("snakemake", "numpy", "scipy", "scikit-learn", "numba"),
@@ -22,9 +24,11 @@ LIBRARIES = (
 _LOCAL_KEYS = {"mirror", "downloads"}  # they say where files were, and change no result
 
 
-def provenance(config: Config, results: Results, jobs: list[str]) -> dict[str, Any]:
-    """`jobs` are named "stage/key", as their logs are."""
-    run, commit = Path(config.results), _commit()
+def provenance(
+    config: Config, results: Results, benchmarks: Iterable[tuple[str, str]]
+) -> dict[str, object]:
+    """`benchmarks` has the name of each job that Snakemake has timed, and the file of its times."""
+    commit, code = _commit(), library_digest()
     fits: dict[str, str] = {}
     for name, (first, *later) in results.topic_files.items():
         fits |= {name: first} | {f"{Path(one).parent.name}/{Path(one).stem}": one for one in later}
@@ -34,7 +38,11 @@ def provenance(config: Config, results: Results, jobs: list[str]) -> dict[str, A
         "versions": {"topic-kernels": __version__, "python": platform.python_version()}
         | {name: _version(name) for name in LIBRARIES},
         "commit": commit,
-        "experiments": {name: {"commit": commit, "seed": config.seed} for name in experiments},
+        "code": code,
+        "plugins": {address: _plugin_files(address) for address in config.plugins},
+        "experiments": {
+            name: {"commit": commit, "code": code, "seed": config.seed} for name in experiments
+        },
         "machine": {
             "processor": _processor(),
             "cores": os.cpu_count(),
@@ -43,16 +51,19 @@ def provenance(config: Config, results: Results, jobs: list[str]) -> dict[str, A
         "seeds": {"master": config.seed}
         | {name: read_json(path)["seed"] for name, path in fits.items()},
         "data": {name: read_json(path)["files"] for name, path in results.dataset_files.items()},
-        "jobs": [cost for job in jobs if (cost := _cost(run, job))],
+        "jobs": [_cost(job, Path(file)) for job, file in benchmarks],
         "config": config.model_dump(exclude=_LOCAL_KEYS),
     }
 
 
-def _cost(run: Path, job: str) -> dict[str, Any] | None:
-    """From Snakemake's benchmark of the job."""
-    path = RunFolder(run).benchmark(job)
-    if not path.is_file():
-        return None
+def _plugin_files(address: str) -> dict[str, str]:
+    """The SHA-256 of each file, by its path within the folder that holds them all."""
+    files = list(map(Path, plugins.register(address).files))
+    folder = os.path.commonpath([file.parent for file in files] or ["."])
+    return {file.relative_to(folder).as_posix(): sha256(file) for file in files}
+
+
+def _cost(job: str, path: Path) -> dict[str, object]:
     row = next(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
     stage, _, name = job.partition("/")
     memory = None if row["max_rss"] in ("-", "NA") else round(float(row["max_rss"]))
@@ -68,12 +79,20 @@ def _version(name: str) -> str | None:
 
 def _commit() -> str | None:
     if not (PROJECT / ".git").exists():
-        return None
+        return _installed_commit()
     command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
     try:
         return subprocess.check_output(command, cwd=PROJECT, text=True).strip()
     except (OSError, subprocess.CalledProcessError):
         return None
+
+
+def _installed_commit() -> str | None:
+    """What pip noted, if it installed the package from a git URL."""
+    for installed in metadata.distributions(name="topic-kernels", path=[str(PACKAGE.parent)]):
+        origin = json.loads(installed.read_text("direct_url.json") or "{}")
+        return origin.get("vcs_info", {}).get("commit_id")
+    return None
 
 
 def _processor() -> str:

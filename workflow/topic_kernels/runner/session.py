@@ -1,12 +1,18 @@
 """A run from start to end: its lock, its jobs, and its last words."""
 
+import os
+import shutil
 import sys
+import threading
 import time
+import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NoReturn
 
 from filelock import FileLock, Timeout
 
@@ -15,18 +21,22 @@ from topic_kernels.errors import InputError
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import read_corpus
 from topic_kernels.runner.layout import Layout
-from topic_kernels.runner.workers import problems_in, run_in_worker
-from topic_kernels.study.folder import RunFolder
-from topic_kernels.study.jobs import CorpusJob
-
-# Keeping two runs out of one folder. Unlike Snakemake's lock, this one dies with its owner.
+from topic_kernels.runner.workers import Files, Request, problems_in, run_in_worker
+from topic_kernels.study.plan import Plan
+from topic_kernels.study.schema.study import Dataset
+from topic_kernels.utils.files import write_text
 
 RUN_LOCK = "lock"
+# A run that takes a folder writes its name there. Jobs that run elsewhere inherit that name.
+_OWNER_FILE, _OWNER_VARIABLE = "owner", "TMK_RUN"
+_THIS_RUN = uuid.uuid4().hex
+
+Declared = Mapping[str, str | list[str]]  # a rule's `input` or `output`
 
 
 @contextmanager
 def hold(folder: Path, name: str, remedy: str) -> Iterator[None]:
-    """Take one of a run's locks, or refuse with `remedy`."""
+    """Take one of a run's locks, or refuse with `remedy`. It ends when its process does."""
     (folder / "logs").mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:
         try:
@@ -38,26 +48,25 @@ def hold(folder: Path, name: str, remedy: str) -> Iterator[None]:
         yield
 
 
-def check_methods_suit_labels(layout: Layout) -> None:
+def check_methods_suit_labels(plan: Plan) -> None:
     """A data set is only read if some method of it takes just one label a row."""
-    if layout.plan.config.redraw_from:
+    if plan.config.redraw_from:
         return
     limited = {
         job.corpus: recipe
-        for job in layout.plan.evaluations.values()
+        for job in plan.evaluations.values()
         for recipe in job.recipes()
         if not (recipe.takes_several_labels or job.splitting.task)
     }
     for name, recipe in limited.items():
-        recipe.check_labels(_has_several_labels(layout.jobs[f"corpus/{name}"][0]), name)
+        recipe.check_labels(_has_several_labels(plan.corpora[name]), name)
 
 
-def _has_several_labels(job: CorpusJob) -> bool:
-    if "loader" in job.loading:
-        return LOADERS[job.loading["loader"]].several_labels
+def _has_several_labels(dataset: Dataset) -> bool:
+    if dataset.path is None:
+        return LOADERS[dataset.loader or ""].several_labels
     with suppress(InputError), warnings.catch_warnings(action="ignore"):  # its own job will tell
-        options = ReadOptions(**job.loading["options"])
-        return read_corpus(Path(job.loading["path"]), options).labels.several
+        return read_corpus(Path(dataset.path), ReadOptions(**dataset.options)).labels.several
     return False
 
 
@@ -65,35 +74,75 @@ def _has_several_labels(job: CorpusJob) -> bool:
 class Session:
     layout: Layout
     began: float = field(default_factory=time.time)
-    _held: ExitStack = field(default_factory=ExitStack)
+    _held: ExitStack | None = None
+
+    @property
+    def _logs(self) -> Path:
+        return Path(self.layout.run, "logs")
 
     def start(self) -> None:
-        """Keep other runs out of the folder, until this process ends."""
-        remedy = "Wait for it, or choose other `results`."
-        try:
-            self._held.enter_context(hold(Path(self.layout.run), RUN_LOCK, remedy))
-            check_methods_suit_labels(self.layout)
-        except InputError as problem:
-            sys.exit(str(problem))
+        """Take the folder until this process ends, and check the run. Later calls do nothing."""
+        if self._held is not None:
+            return
+        self._held, remedy = ExitStack(), "Wait for it, or choose other `results`."
+        self._held.enter_context(hold(Path(self.layout.run), RUN_LOCK, remedy))
+        write_text(self._logs / _OWNER_FILE, _THIS_RUN)
+        os.environ[_OWNER_VARIABLE] = _THIS_RUN
+        shutil.rmtree(self.layout.path("unaccepted"), ignore_errors=True)
+        check_methods_suit_labels(self.layout.plan)
 
-    def run(self, name: str, conda_env: str | None) -> None:
-        """Run the job called "stage/key", in its rule's conda environment if that is in use."""
+    def end_with_the_run(self) -> None:
+        """For a process that the run has started on its own machine: exit once the lock is free."""
+
+        def watch() -> None:
+            with suppress(OSError), FileLock(self._logs / RUN_LOCK):
+                _abandon("The run has ended.")
+
+        threading.Thread(target=watch, daemon=True).start()
+
+    def run(
+        self, name: str, inputs: Declared, outputs: Declared, log: str, conda_env: str | None
+    ) -> None:
+        """Run a job on its rule's files, and in its rule's conda environment if that is in use.
+
+        The worker writes into a folder of its own, and only this call moves the files to their
+        places. So neither a failed job nor one that outlives its run can replace a result.
+        """
+        job, asker = self.layout.jobs[name], os.environ.get(_OWNER_VARIABLE) or self._owner()
         python = str(Path(conda_env, "bin", "python")) if conda_env else sys.executable
-        folder, addresses = RunFolder(Path(self.layout.run)), self.layout.plan.config.plugins
-        run_in_worker(python, name, self.layout.arguments(name), folder, addresses)
+        read = Files({key: _listed(paths) for key, paths in inputs.items()})
+        places = {key: Path(str(path)).absolute() for key, path in outputs.items()}
+        common = os.path.commonpath([place.parent for place in places.values()])
+        self._check_owner(asker)
+        (unaccepted := Path(self.layout.path("unaccepted"))).mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=unaccepted) as own:
+            write = Files({k: [str(own / one.relative_to(common))] for k, one in places.items()})
+            plugins = self.layout.plan.config.plugins
+            request = Request(job.function, job.settings, read, write, plugins)
+            run_in_worker(python, name, request, Path(str(log)))
+            self._check_owner(asker)
+            for key, place in places.items():
+                shutil.move(write[key], place)
+
+    def _owner(self) -> str:
+        return (self._logs / _OWNER_FILE).read_text(encoding="utf-8")
+
+    def _check_owner(self, asker: str) -> None:
+        if self._owner() != asker:
+            _abandon(f"A later run has taken over {self.layout.run}, so this one stops.")
 
     def summary(self) -> str:
         """The headline table, and where the results are."""
-        run = self.layout.run
-        table = Path(run, "tables", f"{self.layout.plan.config.headline}.md")
-        report = Path(run, "report.html")
+        layout = self.layout
+        table = Path(layout.path("table", layout.plan.config.headline or "", "md"))
+        run, report = layout.run, Path(layout.path("page"))
         lines = [table.read_text(encoding="utf-8")] if table.is_file() else []
         lines.append(f"Results are in {run}/" + (f": open {report}" if report.is_file() else ""))
         return "\n" + "\n".join(lines)
 
     def failure(self) -> str:
         """One message for everything that went wrong."""
-        problems = problems_in(Path(self.layout.run, "logs"), self.began - 1)
+        problems = problems_in(self._logs, self.began - 1)
         if not problems:
             return ""
         lines = [
@@ -107,3 +156,15 @@ class Session:
             )
         lines.append("What has finished is kept, and the same command goes on from there.")
         return "\n".join(lines)
+
+
+def _listed(paths: str | list[str]) -> list[str]:
+    """As plain text, since Snakemake's own kind of path carries its whole rule along."""
+    return [str(path) for path in (paths if isinstance(paths, list) else [paths])]
+
+
+def _abandon(reason: str) -> NoReturn:
+    """Exit at once. After an exception, Snakemake would delete outputs that are another run's."""
+    with suppress(OSError):  # the terminal may have gone with the run
+        print(reason, file=sys.stderr, flush=True)
+    os._exit(1)

@@ -11,7 +11,6 @@ from pydantic import ValidationError
 from topic_kernels import plugins
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.study import references
-from topic_kernels.study.given_test import add_test_experiments
 from topic_kernels.study.schema.base import UnknownKey, listed
 from topic_kernels.study.schema.study import Config
 from topic_kernels.utils.source import PACKAGE
@@ -20,6 +19,9 @@ from topic_kernels.utils.source import PACKAGE
 PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parents[1]
 # Stored studies of format 2 have these keys. Neither had any effect on a result.
 _RETIRED_KEYS = ("batches", "aliases")
+ENDING = "-test"  # of the data set and the experiments that a `test` file adds
+# Every training row is trained on, and every test row is tested once.
+_GIVEN_TEST = {"sampling": "given", "chains": 1, "topics_see_test": False}
 
 
 def read_yaml(path: Path) -> Any:
@@ -45,7 +47,7 @@ def resolve(given: dict[str, Any], folder: str = ".") -> Config:
     if "experiments" not in whole:
         whole = merged(_with_included({"include": "config/config.yaml"}, folder), whole)
     config = _validated({key: value for key, value in whole.items() if key not in _RETIRED_KEYS})
-    add_test_experiments(config)
+    _add_test_experiments(config)
     config = _with_plugins_registered(config, folder)
     references.check(config)
     return config
@@ -89,6 +91,29 @@ def _with_included(given: Any, folder: str, within: tuple[Path, ...] = ()) -> di
             raise InputError(f"{circle}, which has no end. Remove one of these from `include`.")
         config = merged(_with_included(read_yaml(file), folder, (*within, file)), config)
     return config
+
+
+def _add_test_experiments(config: Config) -> None:
+    """Move `test` from data set D to a copy called D-test, and run experiment E on it as E-test.
+
+    The test rows are in the copy alone, so they cannot touch the scores of D. A config that has
+    been through this is left as it is.
+    """
+    datasets, experiments = config.datasets, config.experiments
+    copies = {name + ENDING for name in datasets}
+    tested = [name for name, entry in datasets.items() if entry.test and name not in copies]
+    for name in tested:
+        datasets[name + ENDING] = datasets[name].model_copy(deep=True)
+        datasets[name].test = None
+    for name, experiment in list(experiments.items()):
+        runs = [
+            run.model_copy(update=_GIVEN_TEST | {"dataset": [dataset + ENDING]})
+            for run in experiment.runs
+            for dataset in run.dataset
+            if dataset in tested
+        ]
+        if runs:
+            experiments.setdefault(name + ENDING, experiment.model_copy(update={"runs": runs}))
 
 
 def _with_plugins_registered(config: Config, folder: str) -> Config:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -26,13 +26,20 @@ class Splitting:
         return Task.of(corpus, self.dataset, self.task, self.repeats)
 
 
+class HeldOut(NamedTuple):
+    """One split, by its splitting, its training size and its number."""
+
+    splitting: Splitting
+    size: int | None
+    number: int
+
+
 @dataclass(frozen=True)
 class TopicJob:
     """One chain of one topic model.
 
     Attributes:
-        held_out: the splitting, training size and number of the split whose test rows the model
-            must not see. None if it sees every document.
+        held_out: the split whose test rows the model must not see. None if it sees every document.
         splittings: every way in which the corpus will be split, to refuse a bad one early.
     """
 
@@ -43,7 +50,7 @@ class TopicJob:
     spec: FeatureSpec
     pruning: dict[str, Any]
     seed: int
-    held_out: tuple[Splitting, int | None, int] | None
+    held_out: HeldOut | None
     splittings: list[Splitting] = field(compare=False)
 
 
@@ -72,33 +79,6 @@ class SplitJob:
     chain: int | None
     fits: dict[str, str]
     borrowed: dict[int, Loan]
-
-
-@dataclass(frozen=True)
-class Sources:
-    """Where the files of the built-in data sets are found."""
-
-    manifest: str
-    downloads: str
-    mirror: str | None
-
-
-@dataclass(frozen=True)
-class CorpusJob:
-    """One data set to read. `files` holds the hashes of the user's files, which decide a rerun."""
-
-    name: str
-    loading: dict[str, Any]
-    seed: int
-    source: str | None
-    files: dict[str, str]
-    sources: Sources = field(compare=False)
-
-
-@dataclass(frozen=True)
-class DownloadJob:
-    source: str
-    sources: Sources = field(compare=False)
 
 
 def digest(record: Any) -> str:

@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
-from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.jobs import Loan, SplitJob, Splitting, TopicJob, digest
+from topic_kernels.study.jobs import HeldOut, Loan, SplitJob, Splitting, TopicJob, digest
 from topic_kernels.study.matching import methods_of, unmatched
 from topic_kernels.study.runs import Arm, EvaluationJob, Run
 from topic_kernels.study.schema.claims import Claim
@@ -40,7 +39,7 @@ class Plan:
     claims: dict[str, Claim] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     _splittings: dict[str, list[Splitting]] = field(default_factory=dict)
-    _fitted_by: dict[tuple[Any, ...], Loan] = field(default_factory=dict)
+    _fitted_by: dict[Hashable, Loan] = field(default_factory=dict)
 
     def evaluations_of(self, experiments: Collection[str]) -> list[str]:
         return [key for key, job in self.evaluations.items() if job.run.experiment in experiments]
@@ -68,7 +67,9 @@ class Plan:
         self.corpora[name] = self.config.datasets[name]
         return self._splittings.setdefault(name, [])
 
-    def _add_topics(self, corpus: str, name: str, chain: int = 0, held_out: Any = None) -> str:
+    def _add_topics(
+        self, corpus: str, name: str, chain: int = 0, held_out: HeldOut | None = None
+    ) -> str:
         key = f"{corpus}/{name}"
         if held_out:
             key += f".{_split_name(*held_out)}"
@@ -95,9 +96,9 @@ class Plan:
         splits = []
         for size, number in product(run.sampling.train, range(run.sampling.splits)):
             chain = number % run.chains
-            held_out = None if run.topics_see_test else (splitting, size, number)
+            held_out = None if run.topics_see_test else HeldOut(splitting, size, number)
             if held_out and run.sampling.shares_test_rows:
-                held_out = (splitting, run.sampling.train[0], 0)
+                held_out = HeldOut(splitting, run.sampling.train[0], 0)
             shared = None if held_out and not run.sampling.shares_test_rows else chain
             fits = {name: self._add_topics(corpus, name, chain, held_out) for name in models}
             borrowed = {}
@@ -118,11 +119,11 @@ class Plan:
         else:
             self.evaluations[key] = job
 
-    def _loan(self, cell: tuple[Any, ...], key: str, arm: Arm) -> Loan | None:
+    def _loan(self, cell: Hashable, key: str, arm: Arm) -> Loan | None:
         """The earlier job that makes this very fit. If there is none, the job `key` makes it."""
         own = Loan(key, arm.kernel, arm.variant)
-        loan = self._fitted_by.setdefault((*cell, arm.has_spectrum), own)
-        self._fitted_by.setdefault((*cell, False), own)
+        loan = self._fitted_by.setdefault((cell, arm.has_spectrum), own)
+        self._fitted_by.setdefault((cell, False), own)
         return None if loan.job == key else loan
 
 

@@ -6,26 +6,43 @@ from pathlib import Path
 import pandas as pd
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.folder import RECORD_FILES
 from topic_kernels.utils.files import atomic
 
+RUN_FORMAT_VERSION = 2  # format 1 had no evidence.parquet, and one chain of each topic model
+RECORD_FILES = {
+    "scores": "scores.csv",
+    "costs": "costs.csv",
+    "surfaces": "surfaces.parquet",
+    "predictions": "predictions.parquet",
+    "evidence": "evidence.parquet",
+}
+# Predictions are bulky and name documents, so they stay with their jobs.
+JOINED_RECORDS = [name for name in RECORD_FILES if name != "predictions"]
 KEY = ["experiment", "dataset", "features", "kernel", "tuning", "train_size", "split", "variant"]
 _TEXT = {"experiment", "dataset", "features", "kernel", "tuning", "variant", "edges", "params"}
 
 
+def write_table(path: Path, parts: Sequence[pd.DataFrame]) -> None:
+    table = _joined(parts)
+    with atomic(path) as scratch:
+        if scratch.suffix == ".csv":
+            table.to_csv(scratch, index=False, float_format="%.7g", lineterminator="\n")
+        else:
+            table.to_parquet(scratch, index=False, compression="zstd")
+
+
+def read_table(paths: Sequence[str | Path]) -> pd.DataFrame:
+    """One table from all the files. Names stay text, even `NA` or `01`."""
+    return _joined([_read(Path(path)) for path in paths])
+
+
 def write_records(folder: Path, **tables: Sequence[pd.DataFrame]) -> None:
     for name, parts in tables.items():
-        table = _joined(parts)
-        with atomic(folder / RECORD_FILES[name]) as scratch:
-            if scratch.suffix == ".csv":
-                table.to_csv(scratch, index=False, float_format="%.7g", lineterminator="\n")
-            else:
-                table.to_parquet(scratch, index=False, compression="zstd")
+        write_table(folder / RECORD_FILES[name], parts)
 
 
 def read_records(folders: Sequence[str | Path], name: str) -> pd.DataFrame:
-    """One table from all the folders. Names stay text, even `NA` or `01`."""
-    return _joined([_read(Path(folder, RECORD_FILES[name])) for folder in folders])
+    return read_table([Path(folder, RECORD_FILES[name]) for folder in folders])
 
 
 def _read(path: Path) -> pd.DataFrame:

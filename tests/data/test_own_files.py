@@ -1,6 +1,6 @@
 import pytest
 
-from topic_kernels.data.fingerprints import fingerprints
+from topic_kernels.data.own_files import fingerprints
 
 ROLES = ("texts", "labels", "vocabulary", "stop")
 

@@ -1,17 +1,36 @@
-"""What a run keeps of a fitted topic model, for its tables and figures."""
+"""Fitting one chain of a topic model, and what a run keeps of it for its tables and figures."""
 
 from typing import Any
 
 import numpy as np
 
 from topic_kernels.corpus import UNLABELLED, Corpus
-from topic_kernels.features.topic_fit import TopicFit
+from topic_kernels.features.topic_fit import TopicFit, fit_topics, topic_seed
+from topic_kernels.study.jobs import TopicJob
+from topic_kernels.study.splits import make_split, rows_apart_from_test
 from topic_kernels.topics.clustering import cluster_scores
 from topic_kernels.topics.quality import coherence, diversity
 from topic_kernels.utils.arrays import Floats, Indices
 
 TOP_WORDS = 30
 LATE_SWEEPS = 50
+
+
+def fit(job: TopicJob, corpus: Corpus) -> TopicFit:
+    return fit_topics(corpus, job.spec, job.pruning, seed_of(job), rows_to_fit(job, corpus))
+
+
+def rows_to_fit(job: TopicJob, corpus: Corpus) -> Indices | None:
+    """All but the held-out split's test rows and their repeats; None for all."""
+    if job.held_out is None:
+        return None
+    splitting, size, number = job.held_out
+    task = splitting.task_of(corpus)
+    return rows_apart_from_test(task, make_split(task, splitting.sampling, size, number, job.seed))
+
+
+def seed_of(job: TopicJob) -> int:
+    return topic_seed(job.seed, job.corpus, job.name, job.chain)
 
 
 def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dict[str, Any]:
