@@ -12,7 +12,7 @@ if (LIBRARY / "topic_kernels").is_dir():
 
 from topic_kernels.errors import InputError
 from topic_kernels.report.stored import leave_out_missing
-from topic_kernels.runner.layout import COMPARISONS, Layout
+from topic_kernels.runner.layout import REPRODUCTIONS, VERDICTS, Layout
 from topic_kernels.runner.session import Session
 from topic_kernels.study.config import merged, resolve, typed
 from topic_kernels.study.plan import make_plan

@@ -62,8 +62,8 @@ rule claims:
     input:
         unpack(inputs("claims")),
     output:
-        claims=report(path("claims"), caption="../report/claims.rst", category="Verdicts"),
-        readings=path("readings"),
+        **{name: path("csv", name) for name in VERDICTS if name != "claims"},
+        claims=report(path("csv", "claims"), caption="../report/claims.rst", category="Verdicts"),
     log:
         path("log", "claims"),
     conda:
@@ -84,7 +84,7 @@ rule reproduced:
     input:
         unpack(inputs("reproduced")),
     output:
-        **{name: path("comparison", name) for name in COMPARISONS},
+        **{name: path("csv", name) for name in REPRODUCTIONS},
     log:
         path("log", "reproduced"),
     conda:
@@ -105,8 +105,8 @@ rule page:
     input:
         unpack(inputs("page")),
     output:
+        **({"findings": path("findings")} if CONFIG.report.findings else {}),
         page=report(path("page"), caption="../report/page.rst", category="Verdicts"),
-        findings=path("findings"),
     log:
         path("log", "page"),
     conda:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from topic_kernels.errors import InputError
-from topic_kernels.study.matching import Method, method_of, unmatched
+from topic_kernels.study.matching import method_of, unmatched
 from topic_kernels.study.plan import Plan
 from topic_kernels.study.records import RUN_FORMAT_VERSION
 from topic_kernels.utils.files import read_json
@@ -49,7 +49,7 @@ def leave_out_missing(plan: Plan) -> None:
             plan.left_out.append(f"These {section} cannot be drawn from it: {', '.join(lacking)}.")
 
 
-def _stored_methods(stored: Path) -> tuple[list[Method], set[str]]:
+def _stored_methods(stored: Path) -> tuple[list[dict[str, str]], set[str]]:
     """The distinct methods in scores.csv, and the names of the measures that were stored."""
     try:
         scores, costs = (
@@ -68,7 +68,7 @@ def _stored_methods(stored: Path) -> tuple[list[Method], set[str]]:
     return methods, {"error", *(scores.fieldnames or ()), *(costs.fieldnames or ())}
 
 
-def _missing_results(plan: Plan, methods: list[Method]) -> Iterator[str]:
+def _missing_results(plan: Plan, methods: list[dict[str, str]]) -> Iterator[str]:
     stored = {method["experiment"] for method in methods}
     wanted = dict.fromkeys(run.experiment for run in plan.config.runs)
     if absent := [name for name in wanted if name not in stored]:
@@ -85,7 +85,7 @@ def _missing_results(plan: Plan, methods: list[Method]) -> Iterator[str]:
         yield f"The stored run's {experiment} does not have {', '.join(names)}."
 
 
-def _lacks(entry: Any, plan: Plan, methods: list[Method], measures: set[str]) -> bool:
+def _lacks(entry: Any, plan: Plan, methods: list[dict[str, str]], measures: set[str]) -> bool:
     """Whether the stored run lacks something that a table, a figure or a claim reads."""
     read = getattr(entry, "measures", None) or [getattr(entry, "measure", "accuracy")]
     return (

@@ -28,8 +28,9 @@ from topic_kernels.study.schema.tables import TableEntry
 from topic_kernels.topics.catalog import MODELS
 from topic_kernels.utils.source import PACKAGE, Code, code_of, files_digest, library_digest
 
+VERDICTS = ("claims", "readings")  # the rule `claims` writes NAME.csv for each
 # The rule `reproduced` writes NAME.csv for each of these functions from `Results` to a data frame.
-COMPARISONS = {
+REPRODUCTIONS = {
     "reproduced": "topic_kernels.analysis.reproduction:reproduction",
 }
 
@@ -46,9 +47,7 @@ PATHS = {
     "kept_fits": "cache/fits/{}",
     "unaccepted": "cache/unaccepted",
     "provenance": "provenance.json",
-    "claims": "claims.csv",
-    "readings": "readings.csv",
-    "comparison": "{}.csv",
+    "csv": "{}.csv",
     "table": "tables/{}.{}",
     "sheet": "cache/tables/{}.json",
     "figure": "figures/{}.{}",
@@ -124,7 +123,7 @@ class ClaimsJob(NamedTuple):
     results: Results
 
 
-class ComparisonsJob(NamedTuple):
+class ReproductionsJob(NamedTuple):
     functions: dict[str, str]
     results: Results
 
@@ -226,8 +225,8 @@ class Layout:
         for name, figure in plan.figures.items():
             yield f"figure/{name}", self._job("figure", FigureJob(figure, self.results(figure)))
         yield "claims", self._job("claims", ClaimsJob(plan.claims, whole))
-        comparing = self._job("reproduced", ComparisonsJob(COMPARISONS, whole))
-        modules = [function.partition(":")[0] for function in COMPARISONS.values()]
+        comparing = self._job("reproduced", ReproductionsJob(REPRODUCTIONS, whole))
+        modules = [function.partition(":")[0] for function in REPRODUCTIONS.values()]
         yield "reproduced", replace(comparing, modules=modules)
 
         if not plan.config.redraw_from:
@@ -239,7 +238,7 @@ class Layout:
 
         shared = {
             "provenance": [self.stored_path("provenance")],
-            "comparisons": [self.path("comparison", name) for name in COMPARISONS],
+            "reproductions": [self.path("csv", name) for name in REPRODUCTIONS],
         }
         page = self._job(
             "page",
@@ -310,13 +309,13 @@ class Layout:
         records = JOINED_RECORDS
         if self.plan.config.redraw_from:  # a run of format 1 has no evidence
             records = [one for one in records if Path(self.stored, RECORD_FILES[one]).is_file()]
-        verdicts = ("claims", "readings") if results.verdicts_folder else ()
+        verdicts = VERDICTS if results.verdicts_folder else ()
         return {
             **records_in(results.folders, records),
             "datasets": list(results.dataset_files.values()),
             "chains": [file for chains in results.topic_files.values() for file in chains],
             "published": [results.published_file] if results.published_file else [],
-            **{kind: [self.path(kind)] for kind in verdicts},
+            **{name: [self.path("csv", name)] for name in verdicts},
         }
 
     def targets(self) -> dict[str, list[str]]:

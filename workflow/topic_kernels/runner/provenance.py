@@ -59,7 +59,7 @@ def provenance(
 def _plugin_files(address: str) -> dict[str, str]:
     """The SHA-256 of each file, by its path within the folder that holds them all."""
     files = list(map(Path, plugins.register(address).files))
-    folder = os.path.commonpath([file.parent for file in files] or ["."])
+    folder = os.path.commonpath([file.parent for file in files] or [Path()])
     return {file.relative_to(folder).as_posix(): sha256(file) for file in files}
 
 

@@ -15,10 +15,10 @@ from topic_kernels.report.page.build import Contents, write_report
 from topic_kernels.report.tables.write import write_table
 from topic_kernels.runner.layout import (
     ClaimsJob,
-    ComparisonsJob,
     FigureJob,
     ProvenanceJob,
     ReportJob,
+    ReproductionsJob,
     TableJob,
 )
 from topic_kernels.runner.provenance import provenance as provenance_of
@@ -37,7 +37,7 @@ def claims(job: ClaimsJob, read: Files, write: Files) -> None:
     write_verdicts(job.claims, _results(job.results, read), write["claims"].parent)
 
 
-def reproduced(job: ComparisonsJob, read: Files, write: Files) -> None:
+def reproduced(job: ReproductionsJob, read: Files, write: Files) -> None:
     results = _results(job.results, read)
     for name, function in job.functions.items():
         write_csv(write[name], resolve_name(function)(results))
@@ -53,7 +53,8 @@ def figure(job: FigureJob, read: Files, write: Files) -> None:
 
 def page(job: ReportJob, read: Files, write: Files) -> None:
     write_report(job.config, _contents(job, read), _results(job.results, read), write["page"])
-    write["findings"].touch()  # it is empty for a run that has none
+    for findings in write.each("findings"):
+        Path(findings).touch()  # it stays empty if the run has none of their experiments
 
 
 def manuscript(job: ReportJob, read: Files, write: Files) -> None:
