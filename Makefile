@@ -5,7 +5,7 @@ COMMA := ,
 SPACE := $(subst ,, )
 BIN := .venv/bin
 SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES)
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
 .PHONY: help install demo paper extras figures verify reference lint check test bench pins
 
@@ -27,7 +27,7 @@ figures: install  ## tables, figures and report from results/reference alone, in
 	$(SNAKEMAKE) --config extras=true redraw_from=results/reference results=results/redrawn
 
 verify: install  ## compare a finished run (RUN=results/paper) with the reference
-	$(BIN)/python -m topic_kernels.report.verify "$(RUN)" results/reference
+	$(BIN)/python -m topic_kernels.analysis.verify "$(RUN)" results/reference
 
 reference: install  ## refresh results/reference and the docs that quote it; ONLY="table1 table2" keeps the rest
 	$(SNAKEMAKE) --config extras=true "only=[$(subst $(SPACE),$(COMMA),$(strip $(ONLY)))]"
@@ -60,7 +60,7 @@ pins:  ## choose the pinned versions again (needs uv)
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv || { echo "On Debian and Ubuntu, first: apt install python3-venv" >&2; exit 1; }
 	$(BIN)/python -m pip install --quiet -r envs/requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@

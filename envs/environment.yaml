@@ -10,7 +10,6 @@ dependencies:
       - chardet==7.7.0
       - clevercsv==0.8.5
       - click==8.5.1
-      - duckdb==2.0.1
       - filelock==4.7.0
       - gensim==4.4.0 ; python_full_version < '3.14'
       - huggingface-hub==2.8.0

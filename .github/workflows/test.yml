@@ -5,12 +5,9 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
+    container: python:3.11-bookworm  # Debian, since Ubuntu has Chromium only as a snap
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v6
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
-          cache: pip
-          cache-dependency-path: envs/requirements-dev.txt
-      - run: make test
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/run

@@ -9,9 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from topic_kernels.corpus import Corpus
-from topic_kernels.readers.further import with_test_rows, with_unlabelled, without_test_rows
 from topic_kernels.readers.options import ReadOptions
-from topic_kernels.readers.read import input_files, read_corpus
+from topic_kernels.readers.read import (
+    input_files,
+    read_corpus,
+    with_test_rows,
+    with_unlabelled,
+    without_test_rows,
+)
 from topic_kernels.utils.files import sha256
 
 
