@@ -168,3 +168,24 @@ def test_a_stored_tokenizer_ignores_changes_to_the_published_list(tmp_path, monk
 )
 def test_garbled_stop_words_are_mended(language, words):
     assert Tokenizer(language, min_length=1).tokens(words) == []
+
+
+KOREAN = "배송이 빠르고 포장이 꼼꼼해서 만족합니다 그리고 가격도 저렴해요 색상이 달라요"
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        (KOREAN, "korean"),
+        (f"{KOREAN} the best", "korean"),
+        ("배송이 빠르고 포장이 꼼꼼해서 만족합니다", "none"),
+        ("மழை பெய்ததால் பள்ளிகளுக்கு விடுமுறை அறிவிக்கப்பட்டது", "none"),  # Tamil has no list
+        ("წვიმის გამო სკოლები დღეს დაიხურა", "none"),  # nor has Georgian
+        ("Mae'r ysgol wedi cau heddiw oherwydd glaw trwm iawn yn y bore ar draws Gymru", "none"),
+        ("Shares fall sharply, banks cut jobs, oil prices climb after storm", "english"),
+        ("Der Zug hatte heute wieder eine Stunde Verspätung", "german"),
+    ],
+)
+def test_english_stop_words_are_chosen_only_for_english(text, language):
+    corpus = Corpus(["a"], np.array([""]), texts=[text])
+    assert count_corpus(corpus, Tokenizer("auto")).tokenizer.language == language

@@ -41,6 +41,7 @@ _NAMES_AND_CODES = """
 LANGUAGES = dict(zip(_NAMES_AND_CODES.split()[::2], _NAMES_AND_CODES.split()[1::2], strict=True))
 
 LEAST_COVERAGE = 0.12  # the right list covered 13% or more of 20 languages, and a wrong one 10%
+_LATIN = regex.compile(r"\p{Latin}")
 
 # What comes before "n't": scikit-learn's list lacks these contractions.
 _NEGATED = "ai are ca could did do does had has have is might must sha should was were wo would"
@@ -85,17 +86,24 @@ def published_stop_words(name: str) -> frozenset[str]:
 
 
 def likeliest_language(words: Mapping[str, int]) -> str:
-    """The language whose list covers most of these counted words; English if none covers enough."""
+    """The language whose list covers most of these counted words, or "none" if no list suits them.
+
+    Even the right list can cover little: Korean joins its particles to words, and headlines drop
+    theirs. It is then chosen only if the script leaves no doubt, or English is about the best.
+    """
+    others = {word: count for word, count in words.items() if not _LATIN.match(word)}
+    if is_other_script := 2 * sum(others.values()) > sum(words.values()):
+        words = others
     covered = {
         name: sum(words[word] for word in language_stop_words(name) & words.keys())
         for name in LANGUAGES
     }
-    best = max(covered, key=covered.__getitem__)
-    return (
-        best
-        if covered[best] > max(covered["english"], LEAST_COVERAGE * sum(words.values()))
-        else "english"
-    )
+    best, second, *_ = sorted(covered, key=covered.__getitem__, reverse=True)
+    if covered[best] > max(covered["english"], LEAST_COVERAGE * sum(words.values())):
+        return best
+    if is_other_script:
+        return best if covered[best] > 4 * covered[second] else "none"
+    return "english" if 2 * covered["english"] >= covered[best] else "none"
 
 
 def read_stop_words(path: str | Path) -> tuple[str, ...]:
