@@ -5,7 +5,7 @@ from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from topic_kernels import storage
+from topic_kernels import KernelRidgeClassifierCV, storage
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.kernels.registry import KERNELS, get_kernel, register_kernel
@@ -119,3 +119,25 @@ def test_a_kernel_is_saved_once_it_is_registered(proportions, tmp_path, monkeypa
     loaded = storage.load(tmp_path / "model", "model")
     assert loaded.kernel == "similarity"
     assert loaded.decision_function(X) == pytest.approx(model.decision_function(X))
+
+
+def lopsided(X, Y):
+    Y = X if Y is None else Y
+    return similarity(X, Y) + X[:, :1] * Y[:, 1]
+
+
+@pytest.mark.parametrize("estimator", [KernelSVC, KernelSVCCV, KernelRidgeClassifierCV])
+@pytest.mark.parametrize("kernel", [lopsided, Kernel("own", pairwise=lopsided), "precomputed"])
+@pytest.mark.parametrize("approximate", [False, True])
+def test_a_kernel_that_is_not_symmetric_is_refused(proportions, estimator, kernel, approximate):
+    X, y = proportions(60, 60)
+    with pytest.raises(InputError, match=r"is not symmetric: for the training rows \d+ and \d+"):
+        estimator(kernel, approximate=approximate).fit(
+            lopsided(X, X) if kernel == "precomputed" else X, y
+        )
+
+
+def test_rounding_in_a_kernel_is_no_asymmetry(proportions):
+    X, y = proportions(30, 30)
+    noise = np.random.default_rng(0).normal(scale=1e-6, size=(60, 60))
+    assert KernelSVC("precomputed").fit(similarity(X, X) + noise, y).converged_

@@ -22,6 +22,7 @@ from topic_kernels.utils.folds import stratified_sample
 GIGABYTE = 2**30
 BLOCK_CELLS = 2**16  # a kernel's function runs on this many values at a time
 PROBE_ROWS = 16  # enough to learn a kernel's parts and the names of its parameters
+SYMMETRY_ROWS, ROUNDING = 64, 1e-4  # the second is a share of the largest value
 DEFAULTS_ROWS = 2000  # enough for a median, when all rows are too many
 WORKING_MATRICES = 2  # beside the pairwise parts: the Gram matrix, and a temporary or the cache
 
@@ -78,6 +79,7 @@ class Training:
             seed = check_random_state(seed).randint(2**31)
         budget = int(estimator.memory_gb * GIGABYTE)
         rows = preparation.transform(X)
+        _check_symmetry(kernel, rows)
         return cls(
             kernel,
             preparation,
@@ -236,6 +238,23 @@ def _encode(X: Rows, y: Any, sets: LabelSets | None) -> tuple[Array, Indices]:
     if len(classes) < 2:
         raise InputError("The labels name only one class. A classifier needs two or more.")
     return classes, codes
+
+
+def _check_symmetry(kernel: Kernel, rows: Rows) -> None:
+    """The solvers read half of a Gram matrix, so they would silently fit some other kernel."""
+    n = rows.shape[0]
+    sample = np.arange(0, n, -(-n // SYMMETRY_ROWS))
+    pairwise = kernel.pairwise(rows[sample], None)
+    with np.errstate(all="ignore"):  # an overflow is reported later, at the parameters in use
+        gram = np.asarray(kernel.function(pairwise, **kernel.defaults(pairwise, rows.shape[1])))
+        gaps = np.abs(np.subtract(gram, gram.T, dtype=float))
+    if gaps.max() > ROUNDING * np.abs(gram).max():
+        i, j = np.unravel_index(gaps.argmax(), gaps.shape)
+        raise InputError(
+            f"The kernel {kernel.name!r} is not symmetric: for the training rows {sample[i]} and "
+            f"{sample[j]} (counting from 0) it gives {gram[i, j]:g} one way and {gram[j, i]:g} the "
+            "other. Use the mean of k(x, y) and k(y, x)."
+        )
 
 
 def _check_options(estimator: Any) -> None:
