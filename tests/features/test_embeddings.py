@@ -2,16 +2,19 @@
 
 import json
 from dataclasses import replace
+from threading import get_ident
 
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from topic_kernels import Corpus, InputError, TopicClassifier, load_model
+from topic_kernels import Corpus, InputError, TopicClassifier, load_model, storage
 from topic_kernels.cli.main import tmk
 from topic_kernels.features import embeddings
+from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
+from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.utils import files
 
 SENTENCES = ["A man is eating some food at noon.", "Shares fell.", "Someone has lunch.", ""]
@@ -41,7 +44,7 @@ def test_a_paraphrase_is_near_although_it_shares_no_word(default):
     assert rows.shape == (4, 384)
     np.testing.assert_allclose(np.linalg.norm(rows, axis=1), 1, atol=1e-5)
     assert rows[0] @ rows[2] > 0.5 > 0.2 > rows[0] @ rows[1]
-    np.testing.assert_allclose(default.transform(TEXTS.take([1])), rows[1:2], atol=1e-5)
+    np.testing.assert_array_equal(default.transform(TEXTS.take([1])), rows[1:2])
 
 
 def test_the_default_reads_as_many_tokens_as_its_config_says(default):
@@ -94,9 +97,13 @@ def test_a_cache_that_cannot_be_written_is_no_failure(default, tmp_path):
 
 
 def test_the_transformer_keeps_to_the_threads_that_it_is_given(default, monkeypatch):
+    used, pooled = set(), embeddings.POOLINGS["mean"]
     monkeypatch.setattr(embeddings, "thread_count", lambda: 1)
-    session, _ = embeddings._loaded(embeddings.folder_of(default.model, ONNX), ONNX, 7)
-    assert session.get_session_options().intra_op_num_threads == 1
+    monkeypatch.setitem(embeddings.POOLINGS, "mean", lambda t: used.add(get_ident()) or pooled(t))
+    default.transform(TEXTS)
+    folder = embeddings.folder_of(default.model, default.file)
+    session, _ = embeddings._loaded(folder, default.file, default.length)
+    assert session.get_session_options().intra_op_num_threads == len(used) == 1
 
 
 @pytest.mark.parametrize(
@@ -110,9 +117,62 @@ def test_settings_follow_the_transformer_s_config(tmp_path, pooling, expected):
         sentence_bert_config={"max_seq_length": 128},
         config_sentence_transformers={"prompts": {"q": "query: "}, "default_prompt_name": "q"},
     )
-    assert embeddings.settings_of(folder) == {
-        "pooling": expected, "length": 128, "prefix": "query: ", "lowercase": False,
-    }  # fmt: skip
+    assert embeddings.reading_of(folder, from_hub=False) == (expected, 128, "query: ", False)
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """Stands in for the hub: it has the folders that a test puts here, and is otherwise down."""
+    huggingface_hub, folders, asked = pytest.importorskip("huggingface_hub"), {}, []
+
+    def download(model, **_):
+        asked.append(model)
+        if model not in folders:
+            raise ConnectionError("unreachable")
+        return folders[model]
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    return folders, asked
+
+
+def test_an_export_is_read_as_its_original_says_or_not_at_all(hub, tmp_path_factory):
+    export = configured(tmp_path_factory.mktemp("export"), config={"_name_or_path": "some/one"})
+    with pytest.raises(InputError, match="its original some/one could not be fetched"):
+        embeddings.reading_of(export, from_hub=True)
+    hub[0]["some/one"] = configured(
+        tmp_path_factory.mktemp("original"),
+        modules=[{"type": "models.Pooling", "path": "1_Pooling"}],
+        pooling={"pooling_mode": "cls"},
+        sentence_bert_config={"max_seq_length": 64},
+    )
+    assert embeddings.reading_of(export, from_hub=True)[:2] == ("cls", 64)
+    hub[1].clear()
+    with pytest.raises(InputError, match=r"does not say how its tokens are pooled\. Give a folder"):
+        embeddings.reading_of(export, from_hub=False)
+    assert hub[1] == []
+
+
+def test_a_local_copy_gives_the_same_vectors_and_never_asks_the_hub(default, request):
+    folder, expected = embeddings.folder_of(default.model, default.file), default.transform(TEXTS)
+    _, asked = request.getfixturevalue("hub")
+    own = SentenceEmbeddings.named(str(folder), default.file)
+    assert (own.pooling, own.length) == (default.pooling, default.length)
+    np.testing.assert_array_equal(own.transform(TEXTS), expected)
+    assert asked == []
+    with pytest.raises(InputError, match="a folder, which has no revisions"):
+        SentenceEmbeddings.named(str(folder), revision="main")
+
+
+def test_a_config_s_revision_and_prefix_are_used_and_stored(default, tmp_path):
+    options = {"revision": default.revision, "prefix": "query: "}
+    assert set(options) <= set(embeddings.EMBEDDINGS.options)
+    view = FeatureSet(TEXTS, {"own": FeatureSpec("embeddings", options)})["own"]
+    storage.save(tmp_path / "view", "model", view.learned)
+    assert storage.load(tmp_path / "view", "model") == replace(default, prefix="query: ")
+    spelt_out = replace(TEXTS, texts=[f"query: {text}" for text in SENTENCES])
+    np.testing.assert_array_equal(view.rows, default.transform(spelt_out))
+    with pytest.raises(InputError, match="Write it in quotes"):
+        SentenceEmbeddings.named(revision=1234567)
 
 
 def test_an_unknown_pooling_is_refused(tmp_path):

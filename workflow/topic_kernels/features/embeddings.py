@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -22,7 +23,6 @@ from topic_kernels.utils.arrays import Array
 from topic_kernels.utils.files import cached_path, keep, sha256
 from topic_kernels.utils.progress import progress
 
-BATCH_TEXTS = 16
 MOST_TOKENS = 8192  # some tokenisers state no limit of their own
 
 # From a text's vectors, tokens x dimensions. Its scale does not matter.
@@ -66,31 +66,67 @@ def folder_of(model: str, file: str, revision: str | None = None) -> Path:
 def _from_hub(model: str, needed: list[str], revision: str | None = None) -> Path:
     from huggingface_hub import snapshot_download
 
-    wanted: dict[str, Any] = {"revision": revision, "allow_patterns": ["*.json", *needed]}
+    patterns = ["*.json", *needed]
+    fetched = partial(snapshot_download, model, revision=revision, allow_patterns=patterns)
     with suppress(OSError):
-        folder = Path(snapshot_download(model, local_files_only=True, **wanted))
-        if all((folder / name).is_file() for name in needed):
+        folder = Path(fetched(local_files_only=True))
+        if all((folder / name).is_file() for name in needed) and not _is_half_configured(folder):
             return folder
-    return Path(snapshot_download(model, **wanted))
+    return Path(fetched())
 
 
-def original_of(folder: Path) -> Path:
-    """An export to ONNX may lack sentence-transformers' config, but it names where it came from."""
-    if not any(
-        (folder / name).exists()
-        for name in ("modules.json", "sentence_bert_config.json", "1_Pooling")
-    ):
-        with suppress(OSError, ValueError, KeyError):
-            return _from_hub(_config(folder, "config.json")["_name_or_path"], ["modules.json"])
-    return folder
+def _is_half_configured(folder: Path) -> bool:
+    """Whether it has only some of sentence-transformers' config, as after a broken download."""
+    names = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
+    return len({(folder / name).is_file() for name in names}) > 1
 
 
-def settings_of(folder: Path) -> dict[str, Any]:
-    """Its `pooling`, `length`, `prefix` and `lowercase`, as sentence-transformers reads them."""
-    modules = {one["type"].rpartition(".")[2]: one for one in _config(folder, "modules.json")}
-    if others := modules.keys() - {"Transformer", "Pooling", "Normalize"}:
+class Reading(NamedTuple):
+    """How a transformer reads a text. With no `length`, the tokeniser's own limit holds."""
+
+    pooling: str
+    length: int | None
+    prefix: str = ""
+    lowercase: bool = False
+
+
+# By the name of an export's original. The default needs no second download, even as a folder.
+_READINGS = {"sentence-transformers/all-MiniLM-L6-v2": Reading("mean", 256)}
+
+
+def reading_of(folder: Path, *, from_hub: bool) -> Reading:
+    """From sentence-transformers' config, which is never guessed.
+
+    An export to ONNX may lack that config, but it names its original, which has it.
+    """
+    if _pooling_config(folder):
+        return settings_of(folder)
+    original, problem = _config(folder, "config.json").get("_name_or_path"), ""
+    if original in _READINGS:
+        return _READINGS[original]
+    if original and from_hub:
+        try:
+            if _pooling_config(source := _from_hub(original, ["modules.json"])):
+                return settings_of(source)
+        except (OSError, ValueError) as error:
+            problem = f", and its original {original} could not be fetched ({error})"
+    raise InputError(
+        f"{folder} does not say how its tokens are pooled{problem}. Give a folder that also holds "
+        "the transformer's 1_Pooling/config.json and sentence_bert_config.json."
+    )
+
+
+def _pooling_config(folder: Path) -> Any:
+    paths = [one["path"] for one in _config(folder, "modules.json") if "Pooling" in one["type"]]
+    return _config(folder, f"{paths[0] if paths else '1_Pooling'}/config.json")
+
+
+def settings_of(folder: Path) -> Reading:
+    """What the folder's own files say, as sentence-transformers reads them."""
+    modules = {one["type"].rpartition(".")[2] for one in _config(folder, "modules.json")}
+    if others := modules - {"Transformer", "Pooling", "Normalize"}:
         raise InputError(f"{folder} has a {min(others)} layer, which is not run. Choose another.")
-    pooling = _config(folder, f"{modules.get('Pooling', {}).get('path', '1_Pooling')}/config.json")
+    pooling = _pooling_config(folder)
     flags = [
         key.removeprefix("pooling_mode_")
         for key in pooling
@@ -114,27 +150,34 @@ def settings_of(folder: Path) -> dict[str, Any]:
             f"{folder} pools its tokens by {pooling}, which is not supported. Choose a transformer "
             f"with one of these: {', '.join(POOLINGS)}."
         )
-    length, lowercase = bert.get("max_seq_length"), bert.get("do_lower_case", False)
-    return {"pooling": modes[0], "length": length, "prefix": prefix, "lowercase": lowercase}
+    return Reading(modes[0], bert.get("max_seq_length"), prefix, bert.get("do_lower_case", False))
 
 
 def embed(folder: Path, file: str, texts: Sequence[str], pooling: str, length: int | None) -> Array:
-    """A vector of unit length for each text, of which at most `length` tokens are read."""
+    """A vector of unit length for each text, of which at most `length` tokens are read.
+
+    Each text runs alone. No work then goes to padding, and a quantized transformer, which scales
+    its numbers to the batch, gives a text the same vector in any company.
+    """
     session, tokenizer = _loaded(folder, file, length)
-    order = np.argsort([len(text) for text in texts])  # a batch is padded to its longest text
+    inputs = [one.name for one in session.get_inputs()]
+
+    def vector(text: str) -> Array:
+        tokens = tokenizer.encode(text)
+        given = {
+            "input_ids": tokens.ids,
+            "attention_mask": tokens.attention_mask,
+            "token_type_ids": tokens.type_ids,
+        }
+        outputs = session.run(None, {name: np.array([given[name]], np.int64) for name in inputs})
+        return POOLINGS[pooling](outputs[0][0])
+
     rows = np.empty((len(texts), _config(folder, "config.json")["hidden_size"]), np.float32)
-    with progress("Embedding the texts", len(texts)) as advance:
-        for top in range(0, len(texts), BATCH_TEXTS):
-            batch = order[top : top + BATCH_TEXTS]
-            encoded = tokenizer.encode_batch([texts[row] for row in batch])
-            ids, mask, types = np.array(
-                [[e.ids, e.attention_mask, e.type_ids] for e in encoded]
-            ).swapaxes(0, 1)
-            given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
-            vectors = session.run(None, {one.name: given[one.name] for one in session.get_inputs()})
-            for row, tokens, real in zip(batch, vectors[0], mask, strict=True):
-                rows[row] = POOLINGS[pooling](tokens[real > 0])
-            advance(len(batch))
+    pool = ThreadPoolExecutor(thread_count())
+    with progress("Embedding the texts", len(texts)) as advance, pool:
+        for row, found in enumerate(pool.map(vector, texts)):
+            rows[row] = found
+            advance(1)
     return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
@@ -144,11 +187,11 @@ def _loaded(folder: Path, file: str, length: int | None) -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = thread_count()  # or it takes every core, whatever it was given
+    options.intra_op_num_threads = 1  # the threads take a text each
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     own_limit = _config(folder, "tokenizer_config.json").get("model_max_length", MOST_TOKENS)
     tokenizer.enable_truncation(length or int(min(own_limit, MOST_TOKENS)))
-    tokenizer.enable_padding(pad_id=_config(folder, "config.json").get("pad_token_id") or 0)
+    tokenizer.no_padding()
     return onnxruntime.InferenceSession(folder / file, options, ["CPUExecutionProvider"]), tokenizer
 
 
@@ -171,7 +214,8 @@ class SentenceEmbeddings:
         model: a name on the Hugging Face hub, which is downloaded on first use, or a folder.
         file: the ONNX file within it. The tokeniser's files lie at the top.
         revision, digest: the hub's commit, and a hash of the weights and the tokeniser.
-        pooling, length, prefix, lowercase: from the transformer's own config.
+        pooling, length, prefix, lowercase: from the transformer's own config, unless a prefix
+            was given.
     """
 
     model: str
@@ -184,14 +228,27 @@ class SentenceEmbeddings:
     lowercase: bool = False
 
     @classmethod
-    def named(cls, model: str = DEFAULT_MODEL, file: str = "onnx/model.onnx") -> Self:
-        folder, is_own = folder_of(model, file), Path(model).is_dir()
+    def named(
+        cls,
+        model: str = DEFAULT_MODEL,
+        file: str = "onnx/model.onnx",
+        revision: str | None = None,
+        prefix: str | None = None,
+    ) -> Self:
+        """`revision` is a branch, tag or commit on the hub. `prefix` goes before every text."""
+        for name, value in ("revision", revision), ("prefix", prefix):
+            if not isinstance(value, str | None):
+                raise InputError(f"The embeddings' {name} is {value!r}. Write it in quotes.")
+        if (is_own := Path(model).is_dir()) and revision:
+            raise InputError(f"{model} is a folder, which has no revisions. Leave out `revision`.")
+        folder = folder_of(model, file, revision)
+        reading = reading_of(folder, from_hub=not is_own)
         return cls(
             str(folder.resolve()) if is_own else model,
             file,
             None if is_own else folder.name,
             _digest(folder, file),
-            **settings_of(original_of(folder)),
+            *(reading if prefix is None else reading._replace(prefix=prefix)),
         )
 
     def fit(self, corpus: Corpus) -> Self:
@@ -220,7 +277,7 @@ def _embedded(own: SentenceEmbeddings, texts: tuple[str, ...]) -> Array:
             "Put those weights back, or train the model again."
         )
     prepared = [own.prefix + (text.lower() if own.lowercase else text) for text in texts]
-    pooling = own.pooling or settings_of(folder)["pooling"]
+    pooling = own.pooling or settings_of(folder).pooling
     return embed(folder, own.file, prepared, pooling, own.length)
 
 
@@ -237,7 +294,7 @@ def _file_hash(path: Path, _written: int) -> str:
 EMBEDDINGS = Features(
     "embeddings",
     reads="texts",
-    options=("model", "file"),
+    options=("model", "file", "revision", "prefix"),
     learn=lambda view: SentenceEmbeddings.named(**view.spec.options).fit(view.corpus),
     blank=lambda view: view.corpus.empty(),
     relearns=False,
