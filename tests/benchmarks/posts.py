@@ -17,9 +17,13 @@ def mirrored(dataset):
     return sorted(Path(os.environ["TMK_MIRROR"], dataset).iterdir())
 
 
-def all_posts():
+def reddit():
     files = [path for path in mirrored("reddit") if path.suffix == ".csv"]
-    corpus = load_reddit(files, CHECKOUT / "config" / "reddit-communities.csv")
+    return load_reddit(files, CHECKOUT / "config" / "reddit-communities.csv")
+
+
+def all_posts():
+    corpus = reddit()
     return pd.DataFrame({"text": corpus.texts, "category": corpus.labels, "id": corpus.ids})
 
 

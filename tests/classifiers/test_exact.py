@@ -58,3 +58,17 @@ def test_calibration_recovers_the_scale_and_offsets_that_drew_the_labels():
     fit = fit_logits(values, codes, np.ones(6000))
     assert fit.sharpness == pytest.approx(5, rel=0.05)
     np.testing.assert_allclose(fit.offsets, offsets, atol=0.02)
+
+
+def test_the_solutions_without_each_group_are_those_of_refitting():
+    random = np.random.default_rng(0)
+    rows, targets = random.normal(size=(12, 20)), random.normal(size=(12, 2))
+    weights, groups = random.uniform(0.5, 2, 12), np.arange(12) % 3
+    path = RidgePath(rows @ rows.T, targets, weights, groups)
+    coefficients, intercepts = path.solutions_without_groups(0.3)
+    new = random.normal(size=(5, 20))
+    ours = (new @ rows.T @ coefficients + intercepts).reshape(5, 4, 2)
+    for group in range(4):
+        kept = groups != group
+        peer = Ridge(0.3 * path.variance).fit(rows[kept], targets[kept], weights[kept])
+        np.testing.assert_allclose(ours[:, group], peer.predict(new), atol=1e-10)

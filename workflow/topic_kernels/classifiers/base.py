@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Grid, Kernel, Params, Rows
@@ -78,6 +78,23 @@ class Surface:
     edges: list[str]
 
 
+class Refits(NamedTuple):
+    """The values that some rows get from a fit without each fold of the training rows.
+
+    Attributes:
+        values: rows x fits x classes. The last fit is the one to all training rows.
+        folds, codes, weights: each training row's fold, the number of its class, and its weight.
+        sharpness, offsets: the classifier's scores are `sharpness * (values + offsets)`.
+    """
+
+    values: Floats
+    folds: Indices
+    codes: Indices
+    weights: Floats
+    sharpness: float
+    offsets: Floats
+
+
 @storable("params", "converged", "approximate", "cv_score", "measures")
 @dataclass(frozen=True)
 class FitReport:
@@ -89,9 +106,10 @@ class FitReport:
         approximate: whether its kernel was approximated.
         cv_score: the best score of the search.
         measures: any further numbers, each of which becomes a column of scores.csv.
-        surface: the whole search. A stored model keeps neither this nor `left_out`.
+        surface: the whole search. A stored model keeps none of the fields from here on.
         left_out: from a classifier that calibrates itself, the places of the rows that it left out
             for that, and the scores that they got. The softmax of its scores gives probabilities.
+        refits: from a classifier that can refit itself cheaply, gives the `Refits` of any rows.
     """
 
     params: Params = field(default_factory=dict)
@@ -101,6 +119,7 @@ class FitReport:
     measures: dict[str, float] = field(default_factory=dict)
     surface: Surface | None = None
     left_out: tuple[Indices, Scores] | None = None
+    refits: Callable[[Rows], Refits] | None = None
 
 
 @runtime_checkable
@@ -141,6 +160,7 @@ class Classifier(Entry):
         several_labels: whether it takes a set of labels for each row, as `problem.labels.sets()`,
             and then answers with `Scores.of_several`.
         forget: `forget(fitted, place)` drops what it holds for a term of a sum that got no weight.
+        smooths: whether its scores are smoothed over unlabelled neighbours, if it reports `refits`.
     """
 
     fit: Callable[[Problem], tuple[Fitted, FitReport]]
@@ -150,3 +170,4 @@ class Classifier(Entry):
     calibrated: bool = False
     several_labels: bool = False
     forget: Callable[[Any, int], None] | None = None
+    smooths: bool = False

@@ -1,6 +1,6 @@
 """Every kind of features, by the name that configs use."""
 
-from topic_kernels.features import embeddings, lsa, plain, terms, topics
+from topic_kernels.features import embeddings, plain, terms, topics
 from topic_kernels.features.base import Features
 from topic_kernels.registry import Registry
 
@@ -12,7 +12,7 @@ FEATURES = Registry[Features](
     terms.WORDS,
     terms.PAIRS,
     terms.CHARACTERS,
-    lsa.LSA,
+    terms.LSA,
     embeddings.EMBEDDINGS,
     topics.TOPICS,
     topics.ENSEMBLE,

@@ -1,4 +1,4 @@
-"""Counts and TF-IDF of the terms in texts: words, pairs and runs of words, and runs of characters.
+"""Counts, TF-IDF and LSA of the terms in texts: words, runs of words, and runs of characters.
 
 `words`, `pairs` and `characters` keep what the topics' tokeniser drops. Stop words, digits and
 punctuation blur topics, but they tell a classifier about style, and need no list for the language.
@@ -9,8 +9,10 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import frequent_columns
 from topic_kernels.data.words import (
     CHARACTER_RUNS,
     WORDS_AND_MARKS,
@@ -24,7 +26,8 @@ from topic_kernels.features.base import Features, View
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.registry import look
 from topic_kernels.storage import storable
-from topic_kernels.utils.arrays import Array, Indices, Matrix, Sparse
+from topic_kernels.topics.base import MAX_TOPICS, check_whole
+from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix, Sparse
 
 MOST_TERMS = 100_000
 MOST_ENTRIES = 16_000_000  # about the character n-grams of 15 million characters
@@ -143,4 +146,43 @@ NGRAMS = Features(
     gives_counts=True,
     relearns=False,  # whoever reads counts gives no weight to a column unseen in training
     **look("Word n-grams", "#999933", "*"),
+)
+
+LSA_DIMENSIONS = 100
+
+
+@storable("columns", "weighting", "directions")
+@dataclass(frozen=True, eq=False)
+class Lsa:
+    """Latent semantic analysis (Deerwester et al. 1990), on the words that a topic model would see.
+
+    It holds the leading singular `directions` (words x dimensions) of these columns' TF-IDF.
+    """
+
+    columns: Indices
+    weighting: TfidfWeighting
+    directions: Floats
+
+    def transform(self, corpus: Corpus) -> Floats:
+        return self.project(corpus.counted())
+
+    def project(self, counts: Matrix) -> Floats:
+        return self.weighting.transform(counts[:, self.columns]) @ self.directions
+
+
+def _learn_lsa(view: View) -> Lsa:
+    wanted = view.spec.options.get("dimensions", LSA_DIMENSIONS)
+    dimensions = check_whole("dimensions", wanted, most=MAX_TOPICS)
+    counts = view.corpus.counted() if view.seen is None else view.corpus.counted()[view.seen]
+    columns = frequent_columns(counts, **view.pruning)
+    if not len(columns):
+        raise InputError(f"No word is left after pruning with {view.pruning}. Lower min_documents.")
+    weighting = TfidfWeighting().fit(counts[:, columns])
+    rows = weighting.transform(counts[:, columns])
+    _, _, directions = randomized_svd(rows, min(dimensions, *rows.shape), random_state=view.seed)
+    return Lsa(columns, weighting, np.ascontiguousarray(directions.T))
+
+
+LSA = Features(
+    "lsa", reads="counts", options=("dimensions",), learn=_learn_lsa, **look("LSA", "#0072B2", "s")
 )

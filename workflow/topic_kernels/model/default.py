@@ -169,7 +169,7 @@ def _default_names(corpus: Corpus) -> tuple[str, str]:
 
 
 def choice_of(method: Method, *, estimate: bool = True) -> str:
-    """What a fitted default chose, and how accurate it seems, in two sentences."""
+    """What a fitted default chose, and how accurate it seems."""
     report = method.report
     ridge: Any = method.classifier
     if len(method.inputs) == 1:
@@ -181,12 +181,15 @@ def choice_of(method: Method, *, estimate: bool = True) -> str:
         chosen = f"It weighs {', '.join(others)} and {last}"
     loss = {"squared": "least squares", "hinge": "the squared hinge"}[ridge.loss_]
     chosen += f", by {loss} with a penalty of {report.params['alpha']:g}."
+    if strength := report.params.get("smoothing"):
+        chosen += f" A document's neighbours have a share of {strength:g} in its scores."
     if not estimate:
         return chosen
     if method.schema.several and ridge.n_left_out_ >= FEWEST_LEFT_OUT:
         score = f"{ridge.best_score_:.1%}"
         return f"{chosen} Its micro F1 was {score} on the training rows that it left out."
-    return f"{chosen} {_estimate(ridge.best_score_, ridge.n_left_out_)}"
+    accuracy = ridge.best_score_ if report.cv_score is None else report.cv_score
+    return f"{chosen} {_estimate(accuracy, ridge.n_left_out_)}"
 
 
 def _estimate(accuracy: float, rows: int | None) -> str:

@@ -24,6 +24,7 @@ from topic_kernels.labels import Labels
 from topic_kernels.model.explanation import Explanation, Neighbours, explain
 from topic_kernels.model.input_schema import InputSchema
 from topic_kernels.model.recipe import Input, Recipe
+from topic_kernels.model.smoothing import Smoothing
 from topic_kernels.model.task import Task
 from topic_kernels.scores import Scores
 from topic_kernels.storage import storable
@@ -126,7 +127,7 @@ class Predictions(NamedTuple):
 @storable(
     *("features", "kernel", "schema", "specs", "learned"),
     *("inputs", "classifier", "report", "release", "calibration", "neighbours"),
-    "training_hashes",
+    *("training_hashes", "smoothing"),
 )
 @dataclass(eq=False)
 class Method:
@@ -143,6 +144,7 @@ class Method:
         calibration: what turns the classifier's scores into probabilities.
         neighbours: the training documents that an explanation can name.
         training_hashes: the `Corpus.hashes` of the labelled rows that it was trained on, sorted.
+        smoothing: what mixes a row's scores with its neighbours', if that helped.
         left_out: the rows of the corpus that the fit left out, and the `Scores` that they got
             without their labels; None if it leaves none out. It is not stored.
     """
@@ -159,6 +161,7 @@ class Method:
     calibration: Calibration | None = None
     neighbours: Neighbours | None = None
     training_hashes: Array | None = None
+    smoothing: Smoothing | None = None
     left_out: tuple[Indices, Scores] | None = None
 
     @classmethod
@@ -199,6 +202,9 @@ class Method:
             leave_out_all=leave_out_all,
         )
         classifier, report = recipe.classifier.fit(problem)
+        smoothing = None
+        if tuned and recipe.smoothed_by:
+            smoothing, report = Smoothing.fit(features, recipe.smoothed_by, rows, train, report)
         inputs, calibration, neighbours, hashes = recipe.inputs, None, None, None
         if to_store:
             hashes = np.unique(features.corpus.hashes()[train])
@@ -208,7 +214,8 @@ class Method:
                 calibration = calibrate(recipe.classifier, problem, report.params, unseen)
             inputs = _without_unused(recipe, classifier, report)
             neighbours = Neighbours.of(features, next(i for i in inputs if i.used), train, seed)
-        specs = ingredients([one.features for one in inputs if one.used], recipe.specs)
+        read = [one.features for one in inputs if one.used]
+        specs = ingredients([*read, smoothing.graph.topics] if smoothing else read, recipe.specs)
         views = [features[name] for name in specs]
         learned = {
             view.name: view.kind.keep(view.learned) if view.kind.keep else view.learned
@@ -226,11 +233,12 @@ class Method:
             learned=learned,
             inputs=inputs,
             classifier=classifier,
-            report=report,
+            report=replace(report, refits=None),  # which holds the training rows
             release=__version__,
             calibration=calibration,
             neighbours=neighbours,
             training_hashes=hashes,
+            smoothing=smoothing,
             left_out=report.left_out and (train[report.left_out[0]], report.left_out[1]),
         )
 
@@ -299,7 +307,12 @@ class Method:
 
     def scores_of(self, features: FeatureSet) -> Scores:
         """The scores of every row of these features."""
-        return scores_of(self.classifier, self.rows_of(features))
+        return self._scores(self.rows_of(features), features, np.arange(len(features.corpus)))
+
+    def _scores(self, read: Rows, features: FeatureSet, rows: Indices) -> Scores:
+        """`read` is what the classifier reads of these rows."""
+        scores = scores_of(self.classifier, read)
+        return self.smoothing.scores(scores, features, rows) if self.smoothing else scores
 
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""
@@ -314,7 +327,7 @@ class Method:
     ) -> tuple[Array, Floats]:
         """The labels and margins of some rows of the corpus that it was fitted to."""
         _, all_rows = _classifier_input(self.inputs, features, share)
-        scores = scores_of(self.classifier, all_rows[rows])
+        scores = self._scores(all_rows[rows], features, rows)
         return Labels.chosen(self.classes_, scores.winners), scores.margins
 
     def save(self, path: str | Path) -> None:

@@ -147,5 +147,11 @@ class Recipe:
         return {self.features, *(term.features for term in parse(self.kernel)[1])} - {""}
 
     @property
+    def smoothed_by(self) -> str | None:
+        """The ensemble whose topics help to find a row's neighbours, if its scores are smoothed."""
+        first = self.inputs[0].features
+        return first if self.classifier.smooths and self.specs[first].kind == "ensemble" else None
+
+    @property
     def topic_models(self) -> list[str]:
         return [name for name, spec in self.specs.items() if spec.models]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
 from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
+from topic_kernels.classifiers.ridge.fitting import Fitting
 from topic_kernels.kernels.base import Grid, Kernel
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.kernels.sums import weights_of
@@ -43,10 +45,17 @@ def fit_ridge(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
         options |= {"param_grid": "defaults", "alphas": [0.3]}
     ridge = KernelRidgeClassifierCV(
         problem.kernel, random_state=problem.seed, **options | problem.options
-    ).fit(problem.rows, problem.labels, groups=problem.groups)
-    score = ridge.best_score_ if problem.tuned else None
+    )
+    fitting = Fitting.of(ridge, problem.rows, problem.labels, problem.groups)
+    ridge.adopt(fitting, fit := fitting.fit())
+    has_refits = fit.loss == "squared" and not (ridge.approximate_ or ridge.form_)
     return ridge, FitReport(
-        ridge.params_, ridge.converged_, ridge.approximate_, score, left_out=ridge.left_out_
+        fit.params,
+        fit.converged,
+        ridge.approximate_,
+        ridge.best_score_ if problem.tuned else None,
+        left_out=ridge.left_out_,
+        refits=partial(fitting.refits, fit) if has_refits else None,
     )
 
 
@@ -103,5 +112,6 @@ AUTO = Classifier(
     calibrated=True,
     several_labels=True,
     forget=forget_term,
+    smooths=True,
     **look("The default", "#EE3377", "H"),
 )

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from topic_kernels.classifiers.calibration import Calibration, LabelRule
 from topic_kernels.classifiers.ridge.fitting import Fitting
-from topic_kernels.classifiers.ridge.terms import terms_of
+from topic_kernels.classifiers.ridge.terms import Fit, terms_of
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
 from topic_kernels.kernels.sums import shares_of
@@ -140,7 +140,11 @@ class KernelRidgeClassifierCV(SeveralLabelsMixin, BaseEstimator):
             groups: n names, or None. Rows that share one are left out together.
         """
         fitting = Fitting.of(self, X, y, groups)
-        fit, training = fitting.fit(), fitting.training
+        return self.adopt(fitting, fitting.fit())
+
+    def adopt(self, fitting: Fitting, fit: Fit) -> Self:
+        """The last step of `fit`, for a caller that has further use for the first two."""
+        training = fitting.training
         self.classes_, self.preparation_ = training.classes, training.preparation
         self.loss_, self.params_, self.cv_results_ = fit.loss, fit.params, fit.table
         self.parts_, self.intercepts_, self.sharpness_ = fit.parts, fit.intercepts, 1.0
@@ -163,7 +167,7 @@ class KernelRidgeClassifierCV(SeveralLabelsMixin, BaseEstimator):
         self.approximate_, self.converged_ = not training.exact, fit.converged
         if not self.converged_:
             message = f"The solver stopped early at {self.params_}. Give larger alphas."
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return self
 
     @property

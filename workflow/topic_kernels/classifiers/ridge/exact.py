@@ -34,7 +34,7 @@ class RidgePath:
 
     def __init__(self, gram: Floats, targets: Floats, weights: Floats, groups: Indices) -> None:
         self._targets, self._roots = targets, np.sqrt(weights)[:, None]
-        self._shares = weights / weights.sum()
+        self._shares, self._groups = weights / weights.sum(), groups
         self._means = gram @ self._shares
         self.variance = variance(gram)
         centred = gram - self._means
@@ -54,6 +54,18 @@ class RidgePath:
         """Coefficients (n x outputs) and intercepts: the values are `gram @ first + second`."""
         coefficients = self._roots * self._scaled_coefficients(self._inverses(alpha))
         return coefficients, self._shares @ self._targets - self._means @ coefficients
+
+    def solutions_without_groups(self, alpha: float) -> tuple[Floats, Floats]:
+        """As `solution`, with the outputs of the fit without each group, and then without none.
+
+        A row has no say in a fit if its target is the value that it gets when it is left out.
+        """
+        left_out, groups = self.left_out(alpha), self._groups[:, None]
+        hidden = [groups == group for group in range(groups.max() + 2)]
+        targets = np.hstack([np.where(mask, left_out, self._targets) for mask in hidden])
+        projected = self._inverses(alpha)[:, None] * (self._vectors.T @ (self._roots * targets))
+        coefficients = self._roots * (self._vectors @ projected)
+        return coefficients, self._shares @ targets - self._means @ coefficients
 
     def left_out(self, alpha: float) -> Floats:
         """Each row's values under the fit to all rows outside its group, n x outputs."""

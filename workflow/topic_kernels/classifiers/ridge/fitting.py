@@ -7,12 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from topic_kernels.classifiers.base import Refits
 from topic_kernels.classifiers.ridge import primal
 from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
 from topic_kernels.classifiers.ridge.hinge import HingeSearch
 from topic_kernels.classifiers.ridge.terms import Fit, LeftOut, Term, terms_of
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.kernels.base import Grid, Pairwise, Params
+from topic_kernels.kernels.base import Grid, Pairwise, Params, Rows
 from topic_kernels.kernels.landmarks import draw_landmarks
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.kernels.training import Training
@@ -107,6 +108,7 @@ def search(
 
 LOSSES = ("squared", "hinge", "auto")
 WORKING_MATRICES = 5  # the Gram matrix, its eigenvectors, LAPACK's workspace of two, a temporary
+REFITS = 10
 CALIBRATION_ROWS = 2000  # held out of an approximate fit at first, but never over a fifth
 
 
@@ -152,6 +154,20 @@ class Fitting:
         return self._hinge_search(settings[0]).fit(
             settings, self.alphas, leave_out_all=self.estimator.leave_out_all
         )
+
+    def refits(self, fit: Fit, X: Rows) -> Refits:
+        """For an exact fit by least squares, to one label a row."""
+        training, logits = self.training, fit.left_out.logits
+        assert logits
+        params = {name: value for name, value in fit.params.items() if name != "alpha"}
+        gram = training.gram(training.pairwise, params)
+        folds = deal_evenly(training.codes, with_repeats(gram, self.groups), REFITS, training.seed)
+        path = RidgePath(gram, training.targets.astype(float), self.weights, folds)
+        coefficients, intercepts = path.solutions_without_groups(fit.params["alpha"])
+        pairwise = training.kernel.pairwise(training.preparation.transform(X), training.rows)
+        values = training.gram(pairwise, params) @ coefficients + intercepts
+        values = values.reshape(len(values), -1, len(training.classes))
+        return Refits(values, folds, training.codes, self.weights, logits.sharpness, logits.offsets)
 
     def _better_of_both(self) -> Fit:
         """The losses are judged on the same rows, by fits to the same folds."""
