@@ -9,16 +9,19 @@ import sys
 import time
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from topic_kernels.cli import comparing
-from topic_kernels.data.fingerprints import fingerprints
+from topic_kernels.data.own_files import fingerprints
 from topic_kernels.model.method import load_model
 from topic_kernels.runner.session import RUN_LOCK, hold
 from topic_kernels.study.config import read_yaml
 
 COMPARE = "compare posts.csv --out s --label-column label"
+BOARD = """features,kernel,tuning,variant,recommended
+raw,majority,tuned,,False
+raw,naive-bayes,tuned,,True
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -37,10 +40,9 @@ def runs(tmk, monkeypatch):
             found.append((entry, fingerprints(entry | {"text": {"stop_words": "none"}})))
             Path("tables").mkdir(exist_ok=True)
             Path("tables/leaderboard.md").touch()
+            Path("tables/leaderboard.csv").write_text(BOARD)
 
-    best = {"features": "raw", "kernel": "naive-bayes", "variant": "", "tuning": "tuned"}
     monkeypatch.setattr(comparing, "run_in", run_in)
-    monkeypatch.setattr(comparing, "_recommended", lambda out: pd.Series(best))
     return found
 
 
@@ -74,6 +76,7 @@ def test_the_printed_command_trains_on_the_column_that_was_ranked(tmk, runs):
     assert runs[1][0]["options"]["label_column"] == "desk"
     command = Path("s/train.txt").read_text()
     assert printed.endswith(command)
+    assert command.endswith(" --features raw --kernel naive-bayes\n")
     tmk(shlex.join(shlex.split(command)[1:]))
     assert load_model("model.tmk").classes_.tolist() == [
         "desk 0",
@@ -92,6 +95,13 @@ def test_an_edited_config_is_kept_from_other_data_and_options(tmk, line):
     before = contents("s")
     assert "was edited" in tmk(line, fails=True)
     assert contents("s") == before
+
+
+def test_a_report_that_recommends_nothing_leaves_no_command(tmk):
+    tmk(COMPARE)
+    edit("  recommend: leaderboard\n", "")
+    assert "tmk train" not in tmk(COMPARE)
+    assert not Path("s/train.txt").exists()
 
 
 def test_an_unedited_config_follows_the_command(tmk, runs):
@@ -137,6 +147,7 @@ def test_an_input_in_the_folder_is_not_overwritten(tmk):
     assert "is an input" in tmk("compare s/scores.csv --out s", fails=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", ["run_in(Path(), 1, {})", "run_here([], None)"])
 def test_ctrl_c_waits_for_the_workflow_and_says_how_to_go_on(call):
     workflow = "trap 'sleep .4; touch tidied; exit 1' INT; sleep .5; echo > began; "

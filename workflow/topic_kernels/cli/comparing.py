@@ -8,8 +8,7 @@ from typing import Any
 import click
 import pandas as pd
 
-from topic_kernels.analysis.ranking import rank_methods, recommended
-from topic_kernels.analysis.results import read_scores
+from topic_kernels.analysis.ranking import COMPETING, recommended
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target
@@ -18,7 +17,6 @@ from topic_kernels.errors import InputError
 from topic_kernels.report.page.advice import training_command
 from topic_kernels.runner.session import RUN_LOCK, hold
 from topic_kernels.study.config import read_yaml, resolve
-from topic_kernels.study.given_test import ENDING
 from topic_kernels.study.own_corpus import (
     TEST_TABLE,
     design_study,
@@ -26,7 +24,9 @@ from topic_kernels.study.own_corpus import (
     is_edited,
     kept_text,
 )
+from topic_kernels.study.schema.study import Config
 from topic_kernels.utils.files import write_text
+from topic_kernels.utils.spreadsheet import unescape_formula
 
 CONFIG = "config.yaml"
 COMPARE_LOCK = "compare.lock"
@@ -69,15 +69,16 @@ def compare_methods(
         )
         train = f"tmk train {as_argument(data)} --out model.tmk {as_typed(settings)}".strip()
         run_in(out, cores, {"report": {"train": train}})
-        command = training_command(train, _recommended(out))
-        write_text(out / "train.txt", command + "\n")
+        if (method := _recommended(config, out)) is not None:
+            write_text(out / "train.txt", training_command(train, method) + "\n")
 
     for table in (config.headline, TEST_TABLE):
         if table in config.tables:
             click.echo((out / "tables" / f"{table}.md").read_text(encoding="utf-8"))
     say(f"Wrote {out / 'report.html'}, with its tables and figures beside it.")
-    say(f"Next, train the recommended method with this command, which is in {out / 'train.txt'}:")
-    click.echo(command)
+    if method is not None:
+        say(f"Next, train the recommended method with this command, also in {out / 'train.txt'}:")
+        click.echo(training_command(train, method))
 
 
 @contextmanager
@@ -90,7 +91,10 @@ def _alone_in(out: Path) -> Iterator[None]:
         yield
 
 
-def _recommended(out: Path) -> pd.Series:
-    scores = read_scores([out])
-    measure = "micro_f1" if "micro_f1" in scores else "macro_f1"
-    return recommended(rank_methods(scores[~scores["dataset"].str.endswith(ENDING)], measure))
+def _recommended(config: Config, out: Path) -> pd.Series | None:
+    """The method that the report recommends, from the leaderboard that the run wrote."""
+    name = config.report.recommend
+    if name not in config.tables or config.tables[name].kind != "leaderboard":
+        return None
+    file, texts = out / "tables" / f"{name}.csv", dict.fromkeys(COMPETING, unescape_formula)
+    return recommended(pd.read_csv(file, converters=texts, keep_default_na=False))

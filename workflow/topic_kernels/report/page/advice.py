@@ -6,7 +6,7 @@ import shlex
 import pandas as pd
 
 from topic_kernels.analysis.measures import MEASURES
-from topic_kernels.analysis.ranking import GUESSING, rank_methods, recommended
+from topic_kernels.analysis.ranking import GUESSING, method_titles, rank_methods, recommended
 from topic_kernels.analysis.results import Results
 from topic_kernels.analysis.selection import Names, scores_of
 from topic_kernels.study.schema.tables import RankingTable
@@ -17,10 +17,7 @@ def advice(entry: RankingTable, results: Results, train: str) -> dict[str, str]:
     measure, names = MEASURES[entry.measure], Names(results)
     ranked = rank_methods(scores_of(entry, results), entry.measure)
     chosen = recommended(ranked)
-
-    def title(row: pd.Series) -> str:
-        return names("method", f"{row['features']}/{row['kernel']}")
-
+    title = method_titles(ranked, names)[ranked.index.get_loc(chosen.name)]
     score = f"Its {measure.title[0].lower()}{measure.title[1:]} is "
     score += measure.number(chosen["mean"]) + measure.unit
     if not math.isnan(chosen["low"]):
@@ -41,7 +38,7 @@ def advice(entry: RankingTable, results: Results, train: str) -> dict[str, str]:
         if guess["standing"] != "worse":
             sentences.append("No method is clearly better than that, so trust none of them yet.")
     command = training_command(train, chosen)
-    return {"method": title(chosen), "text": " ".join(sentences), "command": command}
+    return {"method": title, "text": " ".join(sentences), "command": command}
 
 
 def training_command(train: str, method: pd.Series) -> str:

@@ -1,1 +1,0 @@
-from topic_kernels.data.own_files import fingerprints as fingerprints

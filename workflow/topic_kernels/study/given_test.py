@@ -1,1 +1,0 @@
-from topic_kernels.study.config import ENDING as ENDING
