@@ -30,7 +30,7 @@ def inspected(tmk, line):
 
 
 def evaluated(tmk, train, test):
-    tmk(f"train {train} --out model.tmk")
+    tmk(f"train {train} --out model.tmk --kernel tfidf-linear")
     return json.loads(tmk(f"evaluate model.tmk {test} --json"))
 
 
@@ -83,12 +83,12 @@ def test_labels_match_by_meaning(tmk, kind):
 
 
 def test_a_test_file_with_no_known_label_is_refused(tmk):
-    tmk("train capital_labels_train.csv --out model.tmk")
+    tmk("train capital_labels_train.csv --out model.tmk --kernel naive-bayes")
     assert "numbers the classes" in tmk("evaluate model.tmk float_labels_test.csv", fails=True)
 
 
 def test_a_partition_is_honoured_by_the_commands_that_train_prints(tmk):
-    tmk("train split_column.csv --out model.tmk")
+    tmk("train split_column.csv --out model.tmk --kernel naive-bayes")
     assert "45 documents" in tmk.said
     assert "15 more are marked as test" in tmk.said
     evaluate, predict = printed_commands(tmk)

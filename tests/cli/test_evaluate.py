@@ -5,8 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from topic_kernels.cli import predicting
+from topic_kernels import load_model
 from topic_kernels.data import builtin
+from topic_kernels.model import scorecard
 
 STORED = Path(__file__).parent / "stored"
 MARKUP = '<script>alert("x")</script>'
@@ -24,13 +25,18 @@ def posts(tmk):
 
 
 def test_the_scores_are_those_of_predict_on_the_column_of_training(tmk, posts, monkeypatch):
-    monkeypatch.setattr(predicting, "BATCH_ROWS", 7)
+    monkeypatch.setattr(scorecard, "BATCH_ROWS", 7)
     found = json.loads(tmk("evaluate model test.csv --json"))
     tmk("predict model test.csv --out labelled.csv")
     right = pd.read_csv("labelled.csv")["predicted"].to_numpy() == posts["desk"][1::2].to_numpy()
     assert 0.4 < found["accuracy"] == right.mean() < 1
     assert (found["documents"], found["in_training"], found["majority_accuracy"]) == (60, 0, 0.25)
     assert f"{100 * right.mean():.1f}% (95% interval" in tmk("evaluate model test.csv")
+
+
+def test_python_gets_the_scores_that_the_command_prints(tmk, posts):
+    summary = scorecard.evaluate(load_model("model"), "test.csv").summary()
+    assert json.loads(json.dumps(summary)) == json.loads(tmk("evaluate model test.csv --json"))
 
 
 def test_odd_rows_are_counted_and_their_text_stays_text(tmk, posts):

@@ -1,4 +1,4 @@
-"""The pages of `tmk topics` and `tmk evaluate`, in a browser on a phone's screen."""
+"""The pages of `tmk topics`, `evaluate` and `compare`, in a browser on a phone's screen."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import pytest
 from tests.report.test_browser import browser  # noqa: F401
 from topic_kernels.data import builtin
 
+expect = pytest.importorskip("playwright.sync_api").expect
 MARKUP = '"><img src=x onerror=alert(1)>' + "w" * 200
 
 
@@ -69,6 +70,51 @@ def test_a_document_is_found_by_search_and_held_by_a_click(tmk, visit):
     assert page.inner_text("#chosen") == held
 
 
+def test_search_finds_whole_words_and_phrases_and_marks_them(tmk, visit):
+    table = pd.concat([pd.read_csv("train.csv"), pd.read_csv("test.csv")], ignore_index=True)
+    table.loc[0, "text"] += " and so on" * 200 + " The Café is late. Cafe\u0301 <b>goal</b>"
+    table.loc[1, "text"] += " A cafeteria, and a late\ngoal in C++ at 今天天气很好"
+    table.to_csv("all.csv", index=False)
+    tmk("topics all.csv --out t --topics 4 --chains 2 --cores 1")
+    page = visit("t")
+    for words, documents, marks in [
+        ("cafe*", 2, None),
+        ("late goal", 2, None),
+        ('"late goal"', 1, ["late\ngoal"]),
+        ("c++", 1, ["C++"]),
+        ("天气", 1, ["天气"]),
+        ("<b>", 1, ["<b>"]),
+        ("CAFÈ", 1, ["Café", "Café"]),
+    ]:
+        page.fill("#map input", words)
+        assert page.locator(".matches li:has(mark)").count() == documents
+        assert marks in (None, page.locator("#chosen mark").all_text_contents())
+    page.click(".matches button")
+    expect(page.locator("#chosen mark").first).to_be_in_viewport()
+
+    page.fill("#map input", "caf")
+    assert page.inner_text("#chosen").strip() == "No document matches."
+    assert page.locator("circle.chosen, circle:not(.dimmed), .matches li").count() == 0
+
+    page.fill("#map input", "onerror")
+    listed = page.locator(".matches li").all_text_contents()
+    page.click("text=Next")
+    listed += page.locator(".matches li").all_text_contents()
+    assert len(listed) == len({line.partition(":")[0] for line in listed}) == 60
+    assert page.is_disabled("text=Next")
+
+    page.click("#topic-1 [data-document]")
+    expect(page.locator("#chosen")).to_be_in_viewport(ratio=0.99)
+    for word in page.locator(".map span").all():
+        box = word.bounding_box()
+        middle = {"clientX": box["x"] + box["width"] / 2, "clientY": box["y"] + box["height"] / 2}
+        page.dispatch_event(".map", "click", middle)
+        assert (
+            page.get_attribute("#chosen a", "href") == f"#topic-{word.get_attribute('data-topic')}"
+        )
+    assert page.locator(".map span").count() > 1
+
+
 def test_an_address_opens_its_topic(tmk, visit):
     tmk("topics train.csv --out t --topics 4 --chains 2 --cores 1")
     page = visit("t")
@@ -85,3 +131,9 @@ def test_the_evaluation_counts_every_row_in_its_matrix(tmk, visit):
     assert sum(int(cell or 0) for cell in cells) == 30
     assert page.locator("#reliability circle").count() > 0
     assert MARKUP in page.inner_text("#mistakes")
+
+    whole = page.locator(".whole").first
+    texts = pd.read_csv("test.csv")["text"].tolist()
+    assert whole.locator("p").inner_text() in texts
+    whole.locator("summary").click()
+    assert whole.inner_text().strip().endswith("…")

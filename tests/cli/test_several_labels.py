@@ -51,6 +51,7 @@ def test_the_cases_train_with_no_options(tmk, name, documents, labels, with_none
     assert json.loads(tmk(f"evaluate model.tmk {CASES / name} --json"))["micro_f1"] > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method", ["", "--kernel tmk", "--kernel ridge/hellinger", "--kernel tfidf-linear"]
 )
@@ -71,6 +72,7 @@ def test_evaluate_scores_what_predict_says_and_probabilities_hold(tmk, method):
     assert list(map("|".join, labels)) == answers["predicted"].tolist()
 
 
+@pytest.mark.slow
 def test_the_page_and_the_explanations_go_label_by_label(tmk):
     tmk("train train.csv --out model.tmk")
     assert "Micro F1" in tmk("evaluate model.tmk test.csv --out scored")
@@ -84,14 +86,15 @@ def test_the_page_and_the_explanations_go_label_by_label(tmk):
 
 
 def test_the_model_remembers_how_its_labels_were_written(tmk):
-    tmk("train train.csv --out first.tmk --several-labels first")
+    tmk("train train.csv --out first.tmk --kernel tfidf-linear --several-labels first")
     assert "micro_f1" not in json.loads(tmk("evaluate first.tmk test.csv --json"))
-    tmk("train train.csv --out all.tmk")
+    tmk("train train.csv --out all.tmk --kernel tfidf-linear")
     table = pd.read_csv("test.csv")
     table[~table["label"].str.contains(",")].to_csv("single.csv", index=False)
     assert json.loads(tmk("evaluate all.tmk single.csv --json"))["micro_f1"] > 0.7
 
 
+@pytest.mark.slow
 def test_a_method_for_one_label_is_refused_before_anything_runs(tmk):
     said = tmk("train train.csv --out model.tmk --kernel naive-bayes", fails=True)
     assert "several labels a row, which 'naive-bayes' cannot take" in said
@@ -113,6 +116,7 @@ def test_compare_ranks_by_micro_f1(tmk):
     tmk(Path("study/train.txt").read_text().removeprefix("tmk "))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", [list, np.array, sparse.csr_array, pd.DataFrame])
 def test_python_answers_in_the_form_that_it_was_given(form):
     y = SETS if form is list else form(TICKS.assign(never=0))

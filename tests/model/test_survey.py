@@ -1,14 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from tests.topics.synthetic import planted_topics
 from topic_kernels.corpus import Corpus
+from topic_kernels.labels import Labels
 from topic_kernels.model import survey as surveying
 from topic_kernels.model.rounds import varied_rows
 from topic_kernels.model.survey import lay_out, matched_overlaps, survey_corpus
 
-NO_PRUNING = {"min_documents": 1, "max_share": 1.0}
+
+@pytest.fixture(autouse=True)
+def no_pruning(monkeypatch):
+    monkeypatch.setattr(surveying, "pruning_for", lambda *_: {"min_documents": 1, "max_share": 1.0})
 
 
 def corpus_of(counts):
@@ -28,7 +35,7 @@ def clusters():
 def test_planted_topics_recur_and_lead_their_documents(monkeypatch):
     counts, topics, proportions = planted_topics()
     monkeypatch.setattr(surveying, "MOST_FITTED", len(counts) - 10)
-    survey = survey_corpus(corpus_of(counts), 3, 3, NO_PRUNING, seed=0)
+    survey = survey_corpus(corpus_of(counts), 3, 3, seed=0)
     order = [topics[:, int(topic.words[0])].argmax() for topic in survey.topics]
     assert np.abs(survey.proportions - proportions[:, order]).mean() < 0.03
     assert survey.fitted == len(counts) - 10
@@ -40,7 +47,7 @@ def test_planted_topics_recur_and_lead_their_documents(monkeypatch):
 
 
 def test_a_topic_lists_only_words_that_it_has():
-    survey = survey_corpus(corpus_of(np.eye(3, dtype=int) * 5), 10, 2, NO_PRUNING, seed=0)
+    survey = survey_corpus(corpus_of(np.eye(3, dtype=int) * 5), 10, 2, seed=0)
     empty = [topic for topic in survey.topics if not topic.words]
     assert empty
     assert all(topic.coherence is None and not topic.typical for topic in empty)
@@ -66,9 +73,27 @@ def test_coinciding_documents_still_give_the_number_asked_for():
 
 def test_neighbours_on_the_map_are_alike(clusters):
     positions, classes = clusters
-    places = lay_out(positions, seed=0)
+    places = lay_out(positions, cdist(positions, positions), seed=0)
     distances = np.linalg.norm(places[:, None] - places, axis=2) + 9 * np.eye(90)
     assert (classes[distances.argmin(axis=1)] == classes).all()
+
+
+def test_a_topic_s_word_lies_in_its_largest_cluster_and_not_between_two():
+    random = np.random.default_rng(0)
+    centres, sizes = [0.1, 0.9, 0.5, 0.5, 0.5], [22, 18, 6, 60, 3]
+    points = np.repeat(centres, sizes)[:, None] + random.normal(0, 0.02, (sum(sizes), 2))
+    clusters = surveying.clusters_of(points, np.repeat([1, 1, 1, 2, 3], sizes))
+    assert list(clusters) == [2, 1]
+    assert clusters[1] == pytest.approx([0.1, 0.1], abs=0.06)
+
+
+def test_a_row_with_several_labels_counts_for_each_class():
+    labels = Labels.of_sets([["a"], ["a", "b"], None])
+    corpus = replace(corpus_of(np.eye(3, dtype=int) * 5), labels=labels)
+    survey = survey_corpus(corpus, 2, 1, seed=0)
+    a, b = survey.classes(5)
+    assert (a.label, a.documents, b.documents) == ("a", 2, 1)
+    assert a.shares == pytest.approx(survey.proportions[:2].mean(axis=0))
 
 
 def test_a_signature_is_a_topics_own_word_and_not_one_that_all_share():
@@ -79,5 +104,5 @@ def test_a_signature_is_a_topics_own_word_and_not_one_that_all_share():
 def test_a_topic_of_one_long_document_is_marked():
     counts = np.random.default_rng(0).poisson(2, (40, 30))
     counts[:, 20:], counts[0] = 0, np.repeat([0, 30], [20, 10])
-    survey = survey_corpus(corpus_of(counts), 2, 2, NO_PRUNING, seed=0)
+    survey = survey_corpus(corpus_of(counts), 2, 2, seed=0)
     assert [topic.is_from_a_handful for topic in survey.topics] == [False, True]

@@ -224,6 +224,7 @@ def test_an_unused_topic_is_not_a_label(read):
     assert read("0.5,0.5,0\n0.25,0.75,0\n0.1,0.9,0\n", need_labels=False).values.shape == (3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("element_type", [0, 14, 19])
 def test_a_mat_file_that_crashes_its_parser_is_refused(read, element_type):
     content = bytearray(COUNT_FILES["mat"])

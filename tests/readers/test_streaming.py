@@ -100,6 +100,7 @@ def test_folders_and_counts_come_in_batches_too(save, tmp_path):
     assert streamed(path, "labels", labels=str(labels)) == LABELS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
 def test_memory_does_not_grow_with_the_file(save, name):
     def peak(rows):

@@ -5,7 +5,7 @@ import pytest
 from topic_kernels import InputError
 from topic_kernels.cli.options import dataset_entry
 from topic_kernels.data.catalog import load_dataset
-from topic_kernels.data.fingerprints import fingerprints
+from topic_kernels.data.own_files import fingerprints
 
 TABLE = "label,body\na,cats purr all day\nb,dogs bark all night\n"
 

@@ -212,6 +212,10 @@ class Corpus:
         commonest = counts.indices[np.argsort(-counts.data, kind="stable")[:COUNTED_WORDS]]
         return shortened(", ".join(self.vocabulary[word] for word in commonest), EXCERPT_LENGTH)
 
+    def text(self, row: int) -> str:
+        """A row's whole text or, if it has none, its excerpt."""
+        return self.excerpt(row) if self.texts is None else self.texts[row].strip()
+
     def summary(self) -> dict[str, Any]:
         """The counts that a reader of the results needs, as JSON values."""
         copies, read, labelled = self.copies(), asdict(self.origin), self.labels.labelled

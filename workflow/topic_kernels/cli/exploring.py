@@ -1,6 +1,6 @@
 """tmk topics: describe a corpus without labels, and suggest what to label first."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,8 @@ from topic_kernels.cli.outputs import check_csv_target, check_folder_target
 from topic_kernels.cli.suggesting import suggest_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.labels import Labels
-from topic_kernels.model.default import pruning_for, topic_counts_for
-from topic_kernels.model.survey import Survey, survey_corpus
+from topic_kernels.features.embeddings import SentenceEmbeddings
+from topic_kernels.model.survey import Survey, map_of, survey_corpus
 from topic_kernels.report.page.topics import write_topics_page
 from topic_kernels.utils.files import atomic_files, write_json
 from topic_kernels.utils.progress import progress
@@ -33,6 +32,7 @@ def explore_topics(
     n_topics: int | None,
     chains: int,
     suggest: int | None,
+    embeddings: str | None = None,
     seed: int,
     cores: int | None,
 ) -> None:
@@ -43,20 +43,22 @@ def explore_topics(
         LabelSheet.at(out / SUGGESTIONS)  # refused now, if it is some other file
     entry = dataset_entry(data, flags)
     corpus = _read_counts(entry)
-    corpus = replace(corpus, labels=Labels(corpus.labels.shown()))
-    documents = int((~corpus.all_zero()).sum())
-    n_topics = n_topics or topic_counts_for(documents)[0]
-    say(f"Finding {n_topics} topics in {len(corpus):,} documents.")
+    if embeddings and corpus.texts is None:
+        raise InputError(
+            f"{data} holds no texts, which a transformer needs. Leave out --embeddings."
+        )
+    transformer = SentenceEmbeddings.named(embeddings) if embeddings else None
+    say(f"Finding the topics of {len(corpus):,} documents.")
     try:
-        pruning = pruning_for(corpus, documents)
-        survey = survey_corpus(corpus, n_topics, chains, pruning, seed, cores or -1)
+        survey = survey_corpus(corpus, n_topics, chains, seed, cores or -1)
     except InputError as problem:
         raise InputError(f"{data}: {problem}") from problem
     if wordless := len(corpus) - len(survey.worded):
         say(f"Note: {wordless:,} documents have none of the model's words: their topics are equal.")
 
+    chart = map_of(survey, seed, transformer)
     with progress("Writing the results"), atomic_files(out, names) as files:
-        write_topics_page(files[PAGE], survey, entry["title"], seed)
+        write_topics_page(files[PAGE], survey, chart, entry["title"], seed)
         write_csv(files[PROPORTIONS], _proportions(survey))
         write_json(files[SUMMARY], _summary(survey))
     say(f"Wrote {', '.join(str(out / name) for name in names[1:])} and {out / SUMMARY}.")
@@ -85,7 +87,7 @@ def _proportions(survey: Survey) -> pd.DataFrame:
     return table
 
 
-def _summary(survey: Survey) -> dict[str, Any]:
+def _summary(survey: Survey) -> dict[str, object]:
     ids = survey.corpus.typed_ids()
     return {
         "documents": len(ids),

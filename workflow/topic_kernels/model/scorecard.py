@@ -1,17 +1,24 @@
-"""What is kept of a model's answers as batches go by. Its size does not grow with the rows."""
+"""Scoring a model on a labelled file, a batch at a time, in memory that does not grow with it."""
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
-from topic_kernels.corpus import Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.corpus import Corpus, Origin
+from topic_kernels.errors import InputError, listed
 from topic_kernels.labels import Labels
+from topic_kernels.model.method import Method
+from topic_kernels.readers.options import ReadOptions
+from topic_kernels.readers.read import stream_corpus
+from topic_kernels.readers.table import is_number
 from topic_kernels.scores import ClassCounts, f1_interval, indicators, share_interval
 from topic_kernels.utils.arrays import Array, Floats, Indices
 
+BATCH_ROWS = 2000
 STEPS = 1000  # confidence is counted in so many equal steps
 CALIBRATION_BINS = 10
 MISTAKES_OF_A_LABEL = 5
@@ -50,6 +57,88 @@ class Band(NamedTuple):
     accuracy: float
     mean_confidence: float
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        return share_interval(self.accuracy, self.rows)
+
+
+class ClassScore(TypedDict):
+    """Precision is None for a class that is never predicted, and recall for one with no rows."""
+
+    rows: int
+    predicted: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Summary(TypedDict):
+    """The scores and counts, as JSON values. docs/commands.md explains each."""
+
+    documents: int
+    scored: int
+    accuracy: float
+    accuracy_interval: tuple[float, float]
+    macro_f1: float
+    macro_f1_interval: tuple[float, float]
+    majority_class: str
+    majority_accuracy: NotRequired[float]
+    micro_f1: NotRequired[float]
+    micro_f1_interval: NotRequired[tuple[float, float]]
+    calibration_error: float | None
+    unlabelled: int
+    unknown_classes: dict[str, int]
+    no_known_words: int
+    in_training: int | None
+    accuracy_on_new_rows: float | None
+    classes: dict[str, ClassScore]
+
+
+def evaluate(model: Method, path: str | Path, options: ReadOptions | None = None) -> "Scorecard":
+    """Score a model on the labelled rows at `path`: on its test set, if it marks one."""
+    options, known = options or ReadOptions(), list(map(str, model.classes_))
+    card = Scorecard(known, calibrated=model.has_probabilities, several=model.schema.several)
+    form = replace(model.schema.form, classes=known)
+    for batch in stream_corpus(path, options, batch_size=BATCH_ROWS, form=form, need_labels=True):
+        done, card.origin = card.rows_read, batch.origin
+        card.rows_read += len(batch)
+        if "part" in batch.tasks:
+            batch = batch.take(np.flatnonzero(batch.given_test()))
+        try:
+            if len(batch):
+                card.add(batch, _answers(model, batch))
+        except InputError as problem:
+            place = f"{path}, counting from row {done + 1}" if done else path
+            raise InputError(f"{place}: {problem}") from problem
+    if card.rows_read and not card.documents:  # its partition marks no row as test
+        return evaluate(model, path, replace(options, split="all"))
+    if not card.scored:
+        raise InputError(
+            f"{path} has no labelled rows to score. Name the labels with --label-column or "
+            "--labels. To label the rows instead, use tmk predict."
+        )
+    if card.found.isdisjoint(known):
+        labels = sorted(card.found)
+        numbered = all(map(is_number, labels)) != all(map(is_number, known))
+        cause = "One file numbers the classes that the other names. Write them alike in both."
+        raise InputError(
+            f"{path} has the labels {listed(labels)}, but the model knows {listed(sorted(known))}. "
+            + (cause if numbered else "Another column may hold the labels: give --label-column.")
+        )
+    return card
+
+
+def _answers(model: Method, batch: Corpus) -> BatchAnswers:
+    features = model.features_of(batch)
+    labels, margins, guessed, probabilities = model.predictions_of(features)
+    confidence = margins
+    if probabilities is not None:
+        confidence = probabilities if model.schema.several else probabilities.max(axis=1)
+    trained_on = None
+    if model.training_hashes is not None:
+        trained_on = np.isin(features.corpus.hashes(), model.training_hashes)
+    return BatchAnswers(labels, confidence, guessed, trained_on)
+
 
 class Scorecard:
     """Counts of a model's answers. Every labelled row is scored, whatever else is true of it.
@@ -64,7 +153,8 @@ class Scorecard:
         self.known = list(known)
         self.calibrated, self.several = calibrated, several
         self.found: set[str] = set()  # the classes of the rows so far
-        self.documents = self.guessed = 0
+        self.rows_read = self.documents = self.guessed = 0  # `documents` leaves out training rows
+        self.origin = Origin()
         self.confusion: Counter[tuple[str, str]] = Counter()
         self.trained_on: Counter[bool] | None = None  # by whether the answer was right
         self.mistakes_of: dict[str, list[Mistake]] = {}  # the surest, by the label concerned
@@ -145,8 +235,7 @@ class Scorecard:
             bands.append(Band(least, int(rows), right / rows, confidence / rows))
         return bands
 
-    def summary(self) -> dict[str, Any]:
-        """The scores and counts as JSON values. docs/commands.md explains each."""
+    def summary(self) -> Summary:
         pairs = sorted(self.confusion)
         names, truth, given = indicators(*np.array(pairs, dtype=object).T)
         times = np.array([self.confusion[pair] for pair in pairs])
@@ -154,12 +243,6 @@ class Scorecard:
         rows = {name: int(count) for name, count in zip(names, counts.labelled, strict=True)}
         right = sum(count for pair, count in self.confusion.items() if pair[0] == pair[1])
         accuracy, majority = right / self.scored, names[counts.labelled.argmax()]
-        own: dict[str, Any] = {"majority_accuracy": rows[majority] / self.scored}
-        if self.several:
-            own = {
-                "micro_f1": counts.micro_f1(),
-                "micro_f1_interval": f1_interval(truth, given, times, micro=True),
-            }
         seen = None if self.trained_on is None else self.trained_on.total()
         on_new_rows = None
         if self.trained_on is not None and self.scored > self.trained_on.total():
@@ -167,7 +250,7 @@ class Scorecard:
         gaps = [
             band.rows * abs(band.accuracy - band.mean_confidence) for band in self.reliability()
         ]
-        return {
+        summary: Summary = {
             "documents": self.documents,
             "scored": self.scored,
             "accuracy": accuracy,
@@ -175,7 +258,6 @@ class Scorecard:
             "macro_f1": counts.macro_f1(),
             "macro_f1_interval": f1_interval(truth, given, times, micro=False),
             "majority_class": majority,
-            **own,
             "calibration_error": sum(gaps) / self._steps[0].sum() if self.calibrated else None,
             "unlabelled": self.documents - self.scored,
             "unknown_classes": {name: rows[name] for name in rows if name not in self.known},
@@ -184,6 +266,12 @@ class Scorecard:
             "accuracy_on_new_rows": on_new_rows,
             "classes": dict(zip(rows, _class_scores(counts), strict=True)),
         }
+        if self.several:
+            summary["micro_f1"] = counts.micro_f1()
+            summary["micro_f1_interval"] = f1_interval(truth, given, times, micro=True)
+        else:
+            summary["majority_accuracy"] = rows[majority] / self.scored
+        return summary
 
 
 def _worst(batch: Corpus, rows: Indices, confidence: Floats, given: Labels) -> list[Mistake]:
@@ -198,16 +286,16 @@ def _worst(batch: Corpus, rows: Indices, confidence: Floats, given: Labels) -> l
         strict=True,
     )
     return [
-        Mistake(sure, name, label, answer, chosen.excerpt(row))
+        Mistake(sure, name, label, answer, chosen.text(row))
         for row, (sure, name, label, answer) in enumerate(about)
     ]
 
 
-def _class_scores(counts: ClassCounts) -> list[dict[str, Any]]:
-    """Precision is None for a class that is never predicted, and recall for one with no rows."""
-    shares = {"precision": counts.precision(), "recall": counts.recall(), "f1": counts.f1()}
+def _class_scores(counts: ClassCounts) -> list[ClassScore]:
+    shares = np.column_stack([counts.precision(), counts.recall(), counts.f1()])
     return [
-        {"rows": int(rows), "predicted": int(counts.predicted[code])}
-        | {key: None if np.isnan(of[code]) else float(of[code]) for key, of in shares.items()}
-        for code, rows in enumerate(counts.labelled)
+        ClassScore(rows=int(rows), predicted=int(given), precision=precision, recall=recall, f1=f1)
+        for rows, given, (precision, recall, f1) in zip(
+            counts.labelled, counts.predicted, np.where(np.isnan(shares), None, shares), strict=True
+        )
     ]

@@ -1,8 +1,9 @@
 """Several chains of LDA fitted to a corpus, and what can be said of each topic without labels."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -13,7 +14,10 @@ from sklearn.manifold import TSNE
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import frequent_columns
 from topic_kernels.errors import InputError
+from topic_kernels.features.embeddings import SentenceEmbeddings
 from topic_kernels.kernels.divergence import js_divergence
+from topic_kernels.labels import Labels
+from topic_kernels.model.default import pruning_for, topic_counts_for
 from topic_kernels.topics.base import TopicModel
 from topic_kernels.topics.ensemble import TopicEnsemble
 from topic_kernels.topics.quality import coherence
@@ -26,6 +30,8 @@ WORDS = 10
 TYPICAL_DOCUMENTS = 3
 SAME_TOPIC = 0.4  # the least overlap at which two chains' topics count as one
 HANDFUL = 5  # documents
+FEWEST_MAPPED, MOST_MAPPED = 10, 1500  # documents
+NEIGHBOURS = 15  # on the map, the dots around a topic's word
 RELEVANCE = 0.3  # Sievert and Shirley's lambda: 1 ranks words by probability, 0 by lift
 
 
@@ -59,6 +65,21 @@ class Topic:
         return self.main_documents <= HANDFUL
 
 
+class ClassTopics(NamedTuple):
+    label: str
+    documents: int
+    shares: Floats  # each topic's mean proportion in them
+
+
+class Map(NamedTuple):
+    """Some `rows` as `points` in the unit square, and where topics have clusters, by number."""
+
+    rows: Indices
+    points: Floats
+    clusters: dict[int, Floats]
+    embeddings: str | None
+
+
 @dataclass(frozen=True)
 class Survey:
     """The topics of the chain that agrees best with the others, and every document's place.
@@ -81,16 +102,26 @@ class Survey:
     fitted: int
     vocabulary: int
 
+    def leading(self, rows: Indices) -> tuple[Indices, Floats]:
+        """The number of each row's largest topic, and that topic's proportion."""
+        return self.proportions[rows].argmax(axis=1) + 1, self.proportions[rows].max(axis=1)
+
+    def classes(self, most: int) -> list[ClassTopics]:
+        """The topics of the largest classes. A row with several labels counts for each."""
+        labels = Labels(self.corpus.labels[self.worded])
+        sizes = Counter(labels.sizes())
+        totals = dict(
+            zip(sizes, labels.indicator(sizes).T @ self.proportions[self.worded], strict=True)
+        )
+        return [ClassTopics(name, n, totals[name] / n) for name, n in sizes.most_common(most)]
+
 
 def survey_corpus(
-    corpus: Corpus,
-    n_topics: int,
-    chains: int,
-    pruning: dict[str, Any],
-    seed: int,
-    n_jobs: int | None = None,
+    corpus: Corpus, n_topics: int | None, chains: int, seed: int, n_jobs: int | None = None
 ) -> Survey:
-    """Fit `chains` chains of `n_topics` topics to a counted corpus. No label is read."""
+    """Fit `chains` chains of topics to a counted corpus. Without `n_topics`, its size decides."""
+    documents = int((~corpus.all_zero()).sum())
+    n_topics, pruning = n_topics or topic_counts_for(documents)[0], pruning_for(corpus, documents)
     originals = np.flatnonzero((corpus.copies() == np.arange(len(corpus))) & ~corpus.all_zero())
     fitted = sample_of(originals, MOST_FITTED, derive_seed(seed, "fitted"))
     columns = frequent_columns(corpus.counted()[fitted], **pruning)
@@ -190,17 +221,51 @@ def _typical(proportions: Floats, rows: Indices, n_topics: int) -> list[int]:
     return leading[proportions[leading] > 1 / n_topics].tolist()
 
 
-FEWEST_MAPPED = 10
+def map_of(survey: Survey, seed: int, embeddings: SentenceEmbeddings | None = None) -> Map:
+    """A sample of the documents, placed by their topics or else by a transformer's `embeddings`."""
+    rows = sample_of(survey.distinct, MOST_MAPPED, derive_seed(seed, "mapped"))
+    if len(rows) < FEWEST_MAPPED:
+        return Map(rows[:0], np.empty((0, 2)), {}, None)
+    if embeddings:
+        sample = survey.corpus.take(rows)
+        vectors = embeddings.fit(sample).transform(sample)
+        distances = cdist(vectors, vectors)
+    else:
+        vectors = np.sqrt(survey.positions[rows])
+        distances = np.sqrt(js_divergence(survey.positions[rows]))
+    with progress("Drawing the map"):
+        points = lay_out(vectors, distances, derive_seed(seed, "map"))
+    clusters = clusters_of(points, survey.leading(rows)[0])
+    return Map(rows, points, clusters, embeddings.model if embeddings else None)
 
 
-def lay_out(positions: Floats, seed: int) -> Floats:
-    """Points in the unit square, by t-SNE on the square root of the Jensen-Shannon divergence."""
-    start = PCA(2, random_state=seed).fit_transform(np.sqrt(positions))
+def lay_out(vectors: Floats, distances: Floats, seed: int) -> Floats:
+    """Points in the unit square, by t-SNE on the distances. It starts from the vectors' PCA."""
+    start = PCA(2, random_state=seed).fit_transform(vectors)
     points = TSNE(
         metric="precomputed",
         init=1e-4 * start / (start[:, 0].std() or 1),  # the scale that t-SNE expects
-        perplexity=min(30, (len(positions) - 1) / 3),
+        perplexity=min(30, (len(vectors) - 1) / 3),
         max_iter=500,
         random_state=seed,
-    ).fit_transform(np.sqrt(js_divergence(positions)))
+    ).fit_transform(distances)
     return (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-12)
+
+
+def clusters_of(points: Floats, leading: Indices) -> dict[int, Floats]:
+    """The point at the heart of each topic's largest cluster. The commonest topic comes first.
+
+    A topic may lead in several places, whose middle is another's. One that is nowhere in the
+    majority has no cluster.
+    """
+    clusters = {}
+    for number, count in Counter(leading.tolist()).most_common():
+        own = points[leading == number]
+        nearest = np.argsort(cdist(own, points), axis=1, kind="stable")[:, :count]
+        is_own = leading[nearest] == number
+        surrounded = is_own[:, :NEIGHBOURS].mean(axis=1) > 0.5
+        if count >= 3 and surrounded.any():
+            # Nearer dots weigh more, so the best is well inside a wide patch of its own colour.
+            depth = is_own @ (1 / np.sqrt(np.arange(1, count + 1)))
+            clusters[number] = own[(depth * surrounded).argmax()]
+    return clusters

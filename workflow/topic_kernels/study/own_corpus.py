@@ -25,7 +25,7 @@ from topic_kernels.model.default import (
     topic_counts_for,
 )
 from topic_kernels.model.task import Task, refuse_small_classes
-from topic_kernels.study.given_test import ENDING
+from topic_kernels.study.config import ENDING
 
 TEST_TABLE = "leaderboard-test"
 _FOLDS = (

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from topic_kernels.errors import shortened
-from topic_kernels.model.scorecard import Band, Scorecard
+from topic_kernels.model.scorecard import Band, ClassScore, Mistake, Scorecard, Summary
 from topic_kernels.report.page.render import NAME_LENGTH, write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
-from topic_kernels.scores import share_interval
 
 NAMED_CLASSES = 5
 
@@ -17,21 +16,27 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{100 * share:.1f}"
 
 
-def weakest_first(summary: dict[str, Any]) -> list[str]:
+def _with_interval(share: float, ends: tuple[float, float]) -> str:
+    return f"{percent(share)}% (95% interval: {percent(ends[0])} to {percent(ends[1])})"
+
+
+def weakest_first(summary: Summary) -> list[str]:
     """The classes that have any rows, from the lowest F1 up."""
     scores = summary["classes"]
-    return sorted((name for name in scores if scores[name]["rows"]), key=lambda n: scores[n]["f1"])
+    return sorted(
+        (name for name in scores if scores[name]["rows"]), key=lambda n: scores[n]["f1"] or 0
+    )
 
 
-def headline(summary: dict[str, Any]) -> dict[str, str]:
+def headline(summary: Summary) -> dict[str, str]:
     """The main scores, by name."""
-    lines, several = {}, "micro_f1" in summary
-    shown = {"Accuracy": "accuracy", "Macro F1": "macro_f1"}
+    several = "micro_f1" in summary
+    accuracy = _with_interval(summary["accuracy"], summary["accuracy_interval"])
+    macro = _with_interval(summary["macro_f1"], summary["macro_f1_interval"])
+    lines = {"Accuracy": accuracy, "Macro F1": macro}
     if several:
-        shown = {"Micro F1": "micro_f1", "Macro F1": "macro_f1", "All labels right": "accuracy"}
-    for name, key in shown.items():
-        low, high = map(percent, summary[f"{key}_interval"])
-        lines[name] = f"{percent(summary[key])}% (95% interval: {low} to {high})"
+        micro = _with_interval(summary["micro_f1"], summary["micro_f1_interval"])
+        lines = {"Micro F1": micro, "Macro F1": macro, "All labels right": accuracy}
     if weakest := weakest_first(summary)[: len(summary["classes"]) - 1]:
         score = summary["classes"][weakest[0]]
         lines["Weakest class"] = (
@@ -47,7 +52,7 @@ def headline(summary: dict[str, Any]) -> dict[str, str]:
     return lines
 
 
-def cautions(summary: dict[str, Any]) -> list[str]:
+def cautions(summary: Summary) -> list[str]:
     """A sentence or two for each kind of row that a reader of the scores should know about."""
     found = []
     if summary["unlabelled"]:
@@ -95,12 +100,12 @@ def cautions(summary: dict[str, Any]) -> list[str]:
     return found
 
 
-def class_sheet(summary: dict[str, Any]) -> Sheet:
+def class_sheet(summary: Summary) -> Sheet:
     rows = [
         [
             shortened(name, NAME_LENGTH),
             f"{score['rows']:,}",
-            *(percent(score[key]) for key in ("precision", "recall", "f1")),
+            *map(percent, (score["precision"], score["recall"], score["f1"])),
         ]
         for name, score in summary["classes"].items()
     ]
@@ -115,10 +120,9 @@ FEWEST_KEPT = 10  # the accuracy of fewer rows is mostly noise
 
 
 def write_evaluation_page(
-    path: Path, card: Scorecard, summary: dict[str, Any], model_name: str, data_name: str
+    path: Path, card: Scorecard, summary: Summary, model_name: str, data_name: str
 ) -> None:
     kept = [band for band in card.kept() if band.rows >= min(FEWEST_KEPT, card.scored)]
-    reliability = card.reliability() if card.calibrated else []
     write_page(
         path,
         "evaluation.html",
@@ -129,7 +133,7 @@ def write_evaluation_page(
         classes=class_sheet(summary),
         matrix=None if card.several else _matrix(card, summary),
         calibrated=card.calibrated,
-        reliability=[(band, share_interval(band.accuracy, band.rows)) for band in reliability],
+        reliability=card.reliability(),
         kept=kept,
         thresholds=None if card.several else _thresholds(kept, card),
         several=card.several,
@@ -137,7 +141,14 @@ def write_evaluation_page(
     )
 
 
-def _mistaken(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
+class _Mistaken(NamedTuple):
+    label: str
+    score: ClassScore
+    instead: str | None
+    mistakes: list[Mistake]
+
+
+def _mistaken(card: Scorecard, summary: Summary) -> list[_Mistaken]:
     """The weakest classes, each with its surest mistakes and the class most often given instead."""
     instead: dict[str, str] = {}
     for (label, given), _ in [] if card.several else card.confusion.most_common():
@@ -145,15 +156,14 @@ def _mistaken(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
             instead.setdefault(label, given)
     labels = dict.fromkeys([*weakest_first(summary), *summary["classes"]])
     return [
-        summary["classes"][label]
-        | {"label": label, "instead": instead.get(label), "mistakes": card.mistakes_of[label]}
+        _Mistaken(label, summary["classes"][label], instead.get(label), card.mistakes_of[label])
         for label in labels
         if card.mistakes_of.get(label)
     ][:MOST_WITH_MISTAKES]
 
 
-def _matrix(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
-    """A row for each class. Past `MOST_IN_MATRIX`, the smallest are joined into one."""
+def _matrix(card: Scorecard, summary: Summary) -> list[tuple[str, list[int]]]:
+    """Each class with its row. Past `MOST_IN_MATRIX`, the smallest are joined into one."""
     scores = summary["classes"]
     shown = list(scores)
     if len(shown) > MOST_IN_MATRIX:
@@ -166,7 +176,7 @@ def _matrix(card: Scorecard, summary: dict[str, Any]) -> list[dict[str, Any]]:
     for pair, count in card.confusion.items():
         cells[tuple(places.get(name, len(shown)) for name in pair)] += count
     return [
-        {"name": name, "counts": [cells[row, column] for column in range(len(names))]}
+        (name, [cells[row, column] for column in range(len(names))])
         for row, name in enumerate(names)
     ]
 
@@ -179,7 +189,7 @@ def _thresholds(kept: list[Band], card: Scorecard) -> Sheet:
         if reaching := [band for band in kept if band.accuracy >= wanted]:
             band = reaching[-1]
             cells = [f"{band.least:.3f}", percent(band.rows / card.scored), percent(band.accuracy)]
-            cells.append(" to ".join(map(percent, share_interval(band.accuracy, band.rows))))
+            cells.append(" to ".join(map(percent, band.interval)))
         rows.append([f"{wanted:.0%}", *cells])
     headings = ["Least probability" if card.calibrated else "Least score", "Rows kept (%)"]
     columns = [Column(name) for name in (*headings, "Accuracy (%)", "95% interval")]

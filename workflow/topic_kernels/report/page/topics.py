@@ -1,51 +1,28 @@
 """The page of `tmk topics`. Of a large corpus it holds a sample, which bounds its size."""
 
-from collections import Counter
+import unicodedata
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import shortened
-from topic_kernels.model.survey import (
-    FEWEST_MAPPED,
-    HANDFUL,
-    SAME_TOPIC,
-    Survey,
-    Topic,
-    lay_out,
-    sample_of,
-)
+from topic_kernels.model.survey import HANDFUL, SAME_TOPIC, ClassTopics, Map, Survey, Topic
 from topic_kernels.report.page.render import NAME_LENGTH, write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
-from topic_kernels.utils.arrays import Floats, Indices
 from topic_kernels.utils.digests import derive_seed
-from topic_kernels.utils.progress import progress
 
-MOST_MAPPED = 1500
 LONGEST_TEXT = 20_000  # characters
 MOST_CHARACTERS = 15_000_000  # of the documents that are held only to be searched
 MOST_CLASSES = 50
 TOPICS_PER_CLASS = 3
 
 
-def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
+def write_topics_page(path: Path, survey: Survey, chart: Map, name: str, seed: int) -> None:
     """`name` is what the page calls the corpus."""
-    corpus = survey.corpus
-    sizes = Counter(corpus.labels[survey.worded].tolist())
-    sizes.pop(UNLABELLED, None)
-    classes = [label for label, _ in sizes.most_common(MOST_CLASSES)]
-    mapped = sample_of(survey.distinct, MOST_MAPPED, derive_seed(seed, "mapped"))
-    places = np.empty((0, 2))
-    if len(mapped) < FEWEST_MAPPED:
-        mapped = mapped[:0]
-    else:
-        with progress("Drawing the map"):
-            places = lay_out(survey.positions[mapped], derive_seed(seed, "map"))
-    leading = survey.proportions[mapped].argmax(axis=1) + 1
+    corpus, classes = survey.corpus, survey.classes(MOST_CLASSES)
     typical = [row for topic in survey.topics for row in topic.typical]
-    rows = _held_rows(survey, [*mapped.tolist(), *typical], seed)
+    rows = _held_rows(survey, [*chart.rows.tolist(), *typical], seed)
     write_page(
         path,
         "topics.html",
@@ -60,10 +37,11 @@ def write_topics_page(path: Path, survey: Survey, name: str, seed: int) -> None:
         same_topic=SAME_TOPIC,
         handful=HANDFUL,
         longest=LONGEST_TEXT,
-        classes=[shortened(label, NAME_LENGTH) for label in classes],
-        by_class=_by_class(survey, classes, len(sizes)),
-        points=places.tolist(),
-        signposts=_signposts(survey.topics, places, leading),
+        classes=[shortened(one.label, NAME_LENGTH) for one in classes],
+        by_class=_by_class(survey, classes),
+        points=chart.points.tolist(),
+        clusters=chart.clusters,
+        embeddings=chart.embeddings and Path(chart.embeddings).name,
     )
 
 
@@ -82,24 +60,30 @@ def _held_rows(survey: Survey, shown: list[int], seed: int) -> list[int]:
     return list(dict.fromkeys(rows))
 
 
-def _documents(survey: Survey, rows: list[int], classes: list[str]) -> list[dict[str, Any]]:
-    corpus, ids = survey.corpus, survey.corpus.typed_ids()
-    numbers = {label: number for number, label in enumerate(classes, start=1)}
+def _documents(
+    survey: Survey, rows: list[int], classes: list[ClassTopics]
+) -> list[dict[str, object]]:
+    """What the page's script knows of each document."""
+    held = survey.corpus.take(rows)
+    ids, shown, sets = held.typed_ids(), held.labels.shown(), held.labels.sets()
+    numbers = {one.label: number for number, one in enumerate(classes, start=1)}
+    topics, shares = survey.leading(np.array(rows, dtype=np.intp))
     return [
         {
-            "id": shortened(ids[row], NAME_LENGTH),
-            "label": shortened(corpus.labels[row], NAME_LENGTH),
-            "class": numbers.get(corpus.labels[row], 0),
-            "topic": int(survey.proportions[row].argmax()) + 1,
-            "share": round(100 * float(survey.proportions[row].max())),
-            "text": _text(corpus, row),
+            "id": shortened(ids[place], NAME_LENGTH),
+            "label": shortened(shown[place], NAME_LENGTH),
+            "class": [numbers[label] for label in sets[place] if label in numbers],
+            "topic": int(topics[place]),
+            "share": round(100 * float(shares[place])),
+            "text": _text(held, place),
         }
-        for row in rows
+        for place in range(len(rows))
     ]
 
 
 def _text(corpus: Corpus, row: int) -> str:
-    text = corpus.excerpt(row) if corpus.texts is None else corpus.texts[row].strip()
+    """With each accent joined to its letter, as the search expects."""
+    text = unicodedata.normalize("NFC", corpus.text(row))
     return text[:LONGEST_TEXT] + "…" * (len(text) > LONGEST_TEXT)
 
 
@@ -108,27 +92,14 @@ def _name(topic: Topic, words: int = 3) -> str:
     return shortened(", ".join(leading), NAME_LENGTH) or "empty"
 
 
-def _by_class(survey: Survey, classes: list[str], in_all: int) -> Sheet:
-    rows = []
-    for label in classes:
-        members = survey.worded[survey.corpus.labels[survey.worded] == label]
-        shares = survey.proportions[members].mean(axis=0)
-        heading = f"{shortened(label, NAME_LENGTH)} ({len(members):,} documents)"
+def _by_class(survey: Survey, classes: list[ClassTopics]) -> Sheet:
+    rows, in_all = [], len(survey.corpus.labels.sizes())
+    for label, documents, shares in classes:
+        heading = f"{shortened(label, NAME_LENGTH)} ({documents:,} documents)"
         for place in np.argsort(-shares, kind="stable")[:TOPICS_PER_CLASS]:
             topic = survey.topics[place]
             percentages = [f"{100 * share:.1f}" for share in (shares[place], topic.share)]
             rows.append([heading, f"{topic.number}. {_name(topic, 5)}", *percentages])
     columns = [Column("In the class (%)"), Column("In the corpus (%)")]
     note = f"These are the {len(classes)} largest of {in_all:,} classes."
-    return Sheet.of(["Class", "Topic"], columns, rows, note if in_all > len(classes) else "")
-
-
-def _signposts(topics: list[Topic], places: Floats, leading: Indices) -> list[dict[str, Any]]:
-    """Each topic's signature, at the most central document that it leads. Most documents first."""
-    signposts = []
-    for number, count in Counter(leading.tolist()).most_common():
-        own = places[leading == number]
-        if count >= 3 and topics[number - 1].words:
-            x, y = own[np.linalg.norm(own[:, None] - own, axis=2).sum(axis=1).argmin()]
-            signposts.append({"x": x, "y": y, "word": shortened(topics[number - 1].signature, 20)})
-    return signposts
+    return Sheet.of(["Class", "Topic"], columns, rows, note if in_all > MOST_CLASSES else "")
