@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 import yaml
 
 from topic_kernels.study.config import PROJECT
@@ -15,6 +16,7 @@ def block(language):
     return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 
+@pytest.mark.slow
 def test_only_the_new_kernel_is_fitted_and_it_gets_a_verdict_and_a_table(tmp_path):
     def run(config):
         (tmp_path / "mine.yaml").write_text(config)

@@ -1,5 +1,6 @@
 """A small study, in a copy of the project under an awkward path, so that its code can be edited."""
 
+import hashlib
 import json
 import os
 import re
@@ -9,16 +10,23 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import pandas as pd
+import psutil
 import pytest
 import yaml
 
+from tests.runner.forked import run_snakemake
+from tests.runner.test_digests import EXCEL_READER
 from topic_kernels.study.config import PROJECT, merged
+from topic_kernels.utils.source import library_digest
 
-SNAKEMAKE = [sys.executable, "-m", "snakemake", "--configfile", "small.yaml", "--nocolor"]
-SNAKEMAKE += ["--max-jobs-per-timespan", "100/1s"]  # the profile's longer span delays each exit
+pytestmark = pytest.mark.slow
+
+SETTINGS = ["--configfile", "small.yaml", "--nocolor"]
+SETTINGS += ["--max-jobs-per-timespan", "100/1s"]  # the profile's longer span delays each exit
+SNAKEMAKE = [sys.executable, "-m", "snakemake", *SETTINGS]
 STUDY = {
     "results": "my results",
     "datasets": {"toy": {"loader": "planted", "options": {"per_class": 30}}},
@@ -36,13 +44,33 @@ STUDY = {
     },
     "figures": {"lda-bars": {"kind": "bars", "experiments": ["lda"]}},
 }
+OUTER = """
+module kernels:
+    snakefile: "workflow/Snakefile"
+    config: {key: value for key, value in config.items() if key != "prefix"}
+    prefix: config.get("prefix")
+
+use rule * from kernels as kernels_*
+"""
+# A kernel that keeps its worker waiting, and holds the interpreter's lock as compiled code may.
+WAITS = """
+import ctypes, os, pathlib, sys
+
+def kernel(X, Y):
+    if sys.argv[0] == "-c":
+        pathlib.Path("worker.pid").write_text(str(os.getpid()))
+        while pathlib.Path("wait").exists():
+            ctypes.PyDLL(None).sleep(int(pathlib.Path("wait").read_text()))
+    return X @ Y.T
+"""
+AS_MODULE = ("--snakefile", "outer.smk")
 
 
 def snakemake(project, *arguments, changes=None, succeeds=True):
     (project / "small.yaml").write_text(yaml.safe_dump(merged(STUDY, changes or {})))
-    done = subprocess.run([*SNAKEMAKE, *arguments], cwd=project, capture_output=True, text=True)
-    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
-    return done.stdout + done.stderr
+    status, printed = run_snakemake(project, [*SETTINGS, *arguments])
+    assert (status == 0) == succeeds, printed
+    return printed
 
 
 def pending(project, changes=None):
@@ -54,12 +82,15 @@ def pending(project, changes=None):
 
 
 @contextmanager
-def edited(path):
+def edited(path, old=b"import ", new=b"import  "):
     original, times = path.read_bytes(), path.stat()
-    path.write_bytes(original + b"\n# edited\n")
-    yield
-    path.write_bytes(original)
-    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert old in original
+    path.write_bytes(original.replace(old, new, 1))
+    try:
+        yield
+    finally:
+        path.write_bytes(original)
+        os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
 
 
 @pytest.fixture(scope="module")
@@ -68,12 +99,20 @@ def project(tmp_path_factory):
     for folder in ("workflow", "config", "envs", "profiles"):
         shutil.copytree(PROJECT / folder, project / folder)
     shutil.copy(PROJECT / "Snakefile", project)
+    (project / "outer.smk").write_text(OUTER)
+    (project / "waits.py").write_text(WAITS)
     snakemake(project, "--cores", "2")
     return project
 
 
 def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in snakemake(project, "--cores", "2")
+
+
+def test_the_provenance_has_a_version_of_the_code_even_without_a_commit(project):
+    record = json.loads((project / "my results/provenance.json").read_text())
+    assert record["code"] == library_digest()  # although the copy lies elsewhere
+    assert record["commit"] is None
 
 
 @pytest.mark.parametrize(
@@ -101,17 +140,27 @@ def test_a_changed_setting_reruns_just_what_depends_on_it(project, changes, reru
 
 
 @pytest.mark.parametrize(
-    ("module", "reruns"),
+    ("modules", "reruns"),
     [
-        ("report/figures/bars.py", {"figure"}),
-        ("svm/smo.py", {"evaluate", "figure"}),
-        ("topics/lda.py", {"topics", "evaluate", "figure"}),
-        ("data/reuters.py", set()),
+        (["report/figures/draw.py"], {"figure"}),
+        (["svm/smo.py"], {"evaluate", "figure"}),
+        (["topics/lda.py"], {"topics", "evaluate", "figure"}),
+        (["data/reuters.py", EXCEL_READER, "runner/fitting.py"], set()),
     ],
 )
-def test_edited_code_reruns_just_what_uses_it(project, module, reruns):
-    with edited(project / "workflow" / "topic_kernels" / module):
-        assert pending(project).keys() & {"corpus", "topics", "evaluate", "figure"} == reruns
+def test_edited_code_reruns_just_what_uses_it(project, modules, reruns):
+    with ExitStack() as edits:
+        for module in modules:
+            edits.enter_context(edited(project / "workflow" / "topic_kernels" / module))
+        jobs = pending(project)
+    assert jobs.keys() & {"corpus", "topics", "evaluate", "figure"} == reruns
+    assert "provenance" in jobs  # it has the version of all the code
+
+
+def test_an_edit_to_one_stage_leaves_the_others_of_its_file_alone(project):
+    stages = project / "workflow/topic_kernels/runner/fitting.py"
+    with edited(stages, b"places = range(", b"places = range(0, "):  # in a helper of `evaluate`
+        assert pending(project).keys() & {"corpus", "topics", "evaluate"} == {"evaluate"}
 
 
 def test_a_named_target_needs_only_its_own_experiment(project):
@@ -133,26 +182,98 @@ def test_a_killed_run_resumes_on_one_core_to_the_scores_of_two(project):
     assert scores[0] == scores[1]
 
 
-def test_it_works_as_a_module_of_another_workflow(project):
-    (project / "outer.smk").write_text(
-        'module kernels:\n    snakefile: "workflow/Snakefile"\n    config: config\n\n'
-        "use rule * from kernels as kernels_*\n"
-    )
-    target = "outer/evaluations/words/toy/raw/scores.csv"
-    snakemake(project, target, "-s", "outer.smk", "--cores", "1", changes={"results": "outer"})
-    inner = project / target.replace("outer", "my results")
-    assert (project / target).read_bytes() == inner.read_bytes()
+def test_as_a_module_its_jobs_read_and_write_where_the_outer_workflow_says(project):
+    changes = {"results": "outer", "prefix": "moved"}
+    arguments = ["moved/outer/report.html", *AS_MODULE, "--cores", "1", "--force-use-threads"]
+    snakemake(project, *arguments, changes=changes)
+    scores = [(project / run / "scores.csv").read_bytes() for run in ("moved/outer", "my results")]
+    assert scores[0] == scores[1]
+    files = [path.relative_to(project) for path in project.glob("outer/**/*") if path.is_file()]
+    assert {path.name for path in files if "fits" not in path.parts} <= {"lock", "owner"}
+
+
+def test_as_a_module_it_is_checked_before_it_runs(project):
+    changes = {
+        "results": "checked",
+        "datasets": {"sets": {"loader": "planted-sets"}},
+        "experiments": {
+            "words": {"runs": [{"dataset": "sets", "features": "raw", "kernels": ["naive-bayes"]}]}
+        },
+    }
+    arguments = ["checked/scores.csv", *AS_MODULE, "--cores", "1"]
+    printed = snakemake(project, *arguments, changes=changes, succeeds=False)
+    assert "several labels a row, which 'naive-bayes' cannot take" in printed
+    assert "Traceback" not in printed
+    assert not (project / "checked" / "datasets").exists()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@contextmanager
+def waiting_run(project, results, seconds, *arguments):
+    """A run whose worker waits, so many seconds at a time, for the file `wait` to go."""
+    runs = [{"dataset": "toy", "features": "raw", "kernels": ["waits:kernel"]}]
+    changes = {"results": results, "experiments": {"words": {"runs": runs}}}
+    (project / "small.yaml").write_text(yaml.safe_dump(merged(STUDY, changes)))
+    (project / "wait").write_text(str(seconds))
+    (project / "worker.pid").write_text("")
+    target = f"{results}/evaluations/words/toy/raw/scores.csv"
+    command = [*SNAKEMAKE, target, "--cores", "1", *arguments]
+    with subprocess.Popen(command, cwd=project, start_new_session=True) as run:
+        try:
+            wait_until(lambda: (project / "worker.pid").read_text() or run.poll() is not None)
+            yield run, project / target
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("arguments", [(), AS_MODULE], ids=["alone", "as a module"])
+def test_a_run_keeps_others_out_and_its_workers_die_with_it(project, arguments):
+    results = f"orphans{len(arguments)}"
+    with waiting_run(project, results, 600, *arguments) as (run, scores):
+        second = subprocess.run(run.args, cwd=project, capture_output=True, text=True, timeout=120)
+        assert second.returncode
+        assert f"Another run is writing to {results}" in second.stderr
+        family = psutil.Process(run.pid).children(recursive=True)
+        assert int((project / "worker.pid").read_text()) in [process.pid for process in family]
+        run.kill()
+        wait_until(lambda: all(map(has_ended, family)), seconds=20)
+    assert not scores.exists()
+
+
+def test_a_job_that_outlives_its_run_cannot_replace_a_later_result(project):
+    """As on a cluster, where nothing ends the job. The test acts as the later run."""
+    with waiting_run(project, "overtaken", 1) as (run, scores):
+        (project / "overtaken/logs/owner").write_text("a later run")
+        scores.write_text("its result")
+        (project / "wait").unlink()
+        assert run.wait(120) == 1
+    assert "Finished." in (project / "overtaken/logs/evaluate/words/toy/raw.log").read_text()
+    assert scores.read_text() == "its result"
 
 
 def test_a_failed_job_leaves_finished_work_alone_and_the_console_short(project):
     (project / "bad.py").write_text("def kernel(X, Y):\n    raise RuntimeError('no luck')\n")
     runs = [{"dataset": "toy", "features": "raw", "kernels": ["bad:kernel"]}]
     changes = {"results": "failing", "experiments": {"bad": {"runs": runs}}}
-    printed = snakemake(project, "--cores", "2", changes=changes, succeeds=False)
+    printed = snakemake(project, "--cores", "1", changes=changes, succeeds=False)
     assert "no luck" in printed.partition("The run could not finish")[2]
     assert len(printed) < 8000
-    assert pending(project, changes).keys() & {"corpus", "topics", "figure"} == set()
-    assert pending(project, changes)["evaluate"] == 1
+    jobs = pending(project, changes)
+    assert jobs.keys() & {"corpus", "topics", "figure"} == set()
+    assert jobs["evaluate"] == 1
 
 
 def test_a_users_features_and_classifier_join_a_study_and_rerun_when_edited(project):
@@ -161,12 +282,15 @@ def test_a_users_features_and_classifier_join_a_study_and_rerun_when_edited(proj
     (project / "mine.py").write_text(code)
     changes = yaml.safe_load(config) | {"results": "plugged"}
     changes["tables"] = {"mine": {"kind": "leaderboard", "experiments": ["mine"]}}
-    snakemake(project, "mine", "words", "--cores", "2", changes=changes)
+    snakemake(project, "mine", "words", "provenance", "--cores", "1", changes=changes)
     scores = pd.read_csv(project / "plugged/evaluations/mine/toy/letters/scores.csv")
     assert set(scores["kernel"]) == {"tmk", "centroid"}
     assert scores.query("tuning == 'tuned'")["accuracy"].mean() > 0.4
     table = (project / "plugged/tables/mine.md").read_text()
     assert all(title in table for title in ("Letter counts", "Nearest centroid"))
+    record = json.loads((project / "plugged/provenance.json").read_text())
+    files = {"mine.py": hashlib.sha256(code.encode()).hexdigest()}
+    assert list(record["plugins"].values()) == [files, files]
     with edited(project / "mine.py"):
         printed = snakemake(project, "mine", "words", "-n", "--cores", "1", changes=changes)
     assert set(re.findall(r"Job \d+: (.*)", printed)) == {
@@ -190,7 +314,7 @@ def test_a_users_file_is_read_again_when_its_content_changes(project):
 
 def test_a_small_class_is_refused_before_any_fitting(project):
     changes = {"results": "small", "protocol": {"train": 25}}
-    printed = snakemake(project, "--cores", "2", changes=changes, succeeds=False)
+    printed = snakemake(project, "--cores", "1", changes=changes, succeeds=False)
     assert "needs 35 usable documents to be split, but 'class1' has 30" in printed
     assert not list(project.glob("small/cache/topics/**/*.npz"))
 
@@ -216,7 +340,7 @@ def test_without_a_download_one_message_says_what_to_do_and_the_rest_finishes(pr
             "datasets": {"far": {"loader": "livejournal"}},
             "experiments": {"lda": {"runs": [{"dataset": "far", "features": "raw"}]}},
         }
-        printed = snakemake(project, "--cores", "2", changes=changes, succeeds=False)
+        printed = snakemake(project, "--cores", "1", changes=changes, succeeds=False)
     message = printed.partition("The run could not finish")[2]
     assert "Put it at downloads/livejournal/posts.mat by hand" in message
     assert printed.count("make demo") == message.count("make demo") == 1
