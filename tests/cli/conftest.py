@@ -8,10 +8,15 @@ from topic_kernels.cli.main import main
 from topic_kernels.utils import files
 
 
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    """A module's tests share the topics that they fit."""
+    return tmp_path_factory.mktemp("cache")
+
+
 @pytest.fixture
-def tmk(monkeypatch, capsys, tmp_path, tmp_path_factory):
+def tmk(monkeypatch, capsys, tmp_path, cache):
     monkeypatch.chdir(tmp_path)
-    cache = tmp_path_factory.mktemp("cache")
     monkeypatch.setattr(files, "user_cache_path", lambda name: cache / name)
 
     def tmk(line, *, fails=False):

@@ -67,7 +67,7 @@ def test_labelled_documents_are_not_suggested(tmk, posts):
 def test_counts_need_no_texts(tmk):
     Path("few.ldac").write_text("".join(f"2 {n % 3}:{n + 1} 3:1\n" for n in range(6)))
     tmk(f"topics few.ldac --out t {QUICK} --suggest 2")
-    assert read("t/to-label.csv").shape == (2, 4)
+    assert read("t/to-label.csv").shape == (2, 5)
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 
 from topic_kernels.cli.inspecting import read_dataset, say
-from topic_kernels.cli.label_sheet import LabelSheet
+from topic_kernels.cli.labelling import Fitting, suggest_rows
 from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
-from topic_kernels.cli.outputs import check_csv_target, check_folder_target
-from topic_kernels.cli.suggesting import suggest_rows
+from topic_kernels.cli.outputs import check_folder_target, check_sheet_target
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.features.embeddings import SentenceEmbeddings
+from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
+from topic_kernels.model.sheet import LabelSheet
 from topic_kernels.model.survey import Survey, map_of, survey_corpus
 from topic_kernels.report.page.topics import write_topics_page
 from topic_kernels.utils.files import atomic_files, write_json
@@ -39,10 +39,11 @@ def explore_topics(
     names = [SUMMARY, PAGE, PROPORTIONS]
     check_folder_target(out, input_paths(data, flags=flags), names)
     if suggest:
-        check_csv_target(out / SUGGESTIONS, input_paths(data, flags=flags))
+        check_sheet_target(out / SUGGESTIONS, input_paths(data, flags=flags))
         LabelSheet.at(out / SUGGESTIONS)  # refused now, if it is some other file
     entry = dataset_entry(data, flags)
     corpus = _read_counts(entry)
+    embeddings = DEFAULT_MODEL if embeddings == "" else embeddings
     if embeddings and corpus.texts is None:
         raise InputError(
             f"{data} holds no texts, which a transformer needs. Leave out --embeddings."
@@ -63,7 +64,7 @@ def explore_topics(
         write_json(files[SUMMARY], _summary(survey))
     say(f"Wrote {', '.join(str(out / name) for name in names[1:])} and {out / SUMMARY}.")
     if suggest:
-        suggest_rows(data, out / SUGGESTIONS, flags, count=suggest, seed=seed, cores=cores)
+        suggest_rows(data, out / SUGGESTIONS, flags, Fitting(seed, cores, embeddings), suggest)
     elif corpus.labels.labelled.any() and not corpus.origin.labels_guessed:
         say("Next, open the page, or train a classifier:")
         say(f"  tmk train {as_argument(data)} --out model.tmk {as_typed(flags)}".rstrip())

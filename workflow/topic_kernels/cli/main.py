@@ -17,6 +17,18 @@ def _examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
+_embeddings = click.option(
+    "--embeddings",
+    metavar="[MODEL]",
+    is_flag=False,
+    flag_value="",
+    help="Also read the texts with a sentence transformer: all-MiniLM-L6-v2, or this one.",
+)
+_date_order = click.option(
+    "--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 03/04/24."
+)
+
+
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=_examples(
@@ -33,6 +45,9 @@ def _examples(*lines: str) -> str:
 @click.version_option(__version__, prog_name="tmk")
 def tmk() -> None:
     """Classify documents by their topic-model features, and learn which kernel suits them."""
+
+
+tmk.command_class = options.Command
 
 
 @tmk.command(
@@ -70,6 +85,7 @@ def inspect(data: Path, as_json: bool, **flags: Any) -> None:
     default=4,
     help="How many times to find them, from different starts.  [default: 4]",
 )
+@_embeddings
 @options.seed
 @options.cores
 @options.reading
@@ -81,77 +97,78 @@ def topics(data: Path, out: Path, seed: int | None, cores: int | None, **flags: 
     """
     from topic_kernels.cli.exploring import explore_topics
 
-    choices = {key: flags.pop(key) for key in ("n_topics", "chains", "suggest")}
+    choices = {key: flags.pop(key) for key in ("n_topics", "chains", "suggest", "embeddings")}
     explore_topics(data, out, flags, seed=seed or 0, cores=cores, **choices)
 
 
-@tmk.command(epilog=_examples("tmk suggest posts.csv --out labels.csv --count 100"))
+@tmk.command(
+    epilog=_examples(
+        "tmk suggest posts.csv --out labels.csv --count 100",
+        "tmk suggest posts.csv --out labels.xlsx --count 30 --within date=2024-03",
+    )
+)
 @options.data
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The CSV file to keep.")
+@click.option(
+    "--out", required=True, type=click.Path(path_type=Path), help="The sheet, as CSV or XLSX."
+)
 @click.option("--count", type=click.IntRange(1), default=100, help="Rows to add.  [default: 100]")
 @click.option("--all-random", is_flag=True, help="Draw them all at random, to narrow the shares.")
+@click.option("--within", metavar="COLUMN=VALUE", help="Choose them from one group or period.")
+@_date_order
+@_embeddings
 @options.seed
 @options.cores
 @options.reading
 @options.preparing
-def suggest(
-    data: Path,
-    out: Path,
-    count: int,
-    all_random: bool,
-    seed: int | None,
-    cores: int | None,
-    **flags: Any,
-) -> None:
-    """Add rows of DATA to a file of rows to label.
+def suggest(data: Path, out: Path, count: int, **flags: Any) -> None:
+    """Add rows of DATA to a sheet of rows to label.
 
     Half are drawn at random. The others are varied at first, and later those that a classifier of
-    your labels is least sure of. What you typed is never changed.
+    your labels is least sure of. Rows that are new to DATA come first. What you typed is never
+    changed.
     """
-    outputs.check_csv_target(out, options.input_paths(data, flags=flags))
-    from topic_kernels.cli.suggesting import suggest_rows
+    outputs.check_sheet_target(out, options.input_paths(data, flags=flags))
+    from topic_kernels.cli.labelling import Fitting, suggest_rows
 
-    suggest_rows(data, out, flags, count=count, all_random=all_random, seed=seed or 0, cores=cores)
+    fitting = Fitting(*map(flags.pop, Fitting._fields))
+    choices = {key: flags.pop(key) for key in ("all_random", "within", "date_order")}
+    suggest_rows(data, out, flags, fitting, count, **choices)
 
 
 @tmk.command(
     epilog=_examples(
         "tmk shares posts.csv --labels labels.csv --out shares",
-        "tmk shares posts.csv --labels labels.csv --out shares --by date --period year",
+        "tmk shares posts.csv --labels labels.csv --out shares --by region --by date",
     )
 )
 @options.data
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The results' folder.")
-@click.option("--by", metavar="COLUMN", help="Also give the shares within each of its groups.")
+@click.option(
+    "--by", metavar="COLUMN", multiple=True, help="Compare its groups. Repeat it for several."
+)
 @click.option(
     "--period",
-    type=click.Choice(["month", "year"]),
+    type=click.Choice(["day", "week", "month", "quarter", "year"]),
     help="For dates.  [default: month, unless they span over two years]",
 )
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For dates such as 03/04/24.")
+@_date_order
 @click.option("--labels-are-random", is_flag=True, help="You drew the labelled rows at random.")
+@_embeddings
 @options.seed
 @options.cores
 @options.reading
 @options.preparing
-def shares(
-    data: Path,
-    out: Path,
-    labels_are_random: bool,
-    seed: int | None,
-    cores: int | None,
-    **flags: Any,
-) -> None:
+def shares(data: Path, out: Path, labels_are_random: bool, **flags: Any) -> None:
     """Estimate each class's share of DATA, with a 95% interval.
 
-    Give --labels the file of tmk suggest. The folder gets shares.csv, labelled.csv and report.html.
+    Give --labels the sheet of tmk suggest. The folder gets report.html, shares.csv,
+    differences.csv, trends.csv and labelled.csv.
     """
-    from topic_kernels.cli.shares import Grouping, estimate_shares
+    from topic_kernels.cli.labelling import Fitting, Groups, report_shares
 
-    grouping = Grouping(*map(flags.pop, Grouping._fields))
-    estimate_shares(
-        data, out, flags, grouping, labels_are_random=labels_are_random, seed=seed or 0, cores=cores
-    )
+    groups = Groups(*map(flags.pop, Groups._fields))
+    fitting = Fitting(*map(flags.pop, Fitting._fields))
+    report_shares(data, out, flags, groups, fitting, labels_are_random=labels_are_random)
 
 
 @tmk.command(
@@ -204,13 +221,7 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
     type=click.Choice(["balanced"]),
     help="Make the default weigh all classes alike, as other methods do.",
 )
-@click.option(
-    "--embeddings",
-    metavar="[MODEL]",
-    is_flag=False,
-    flag_value="",
-    help="Add a sentence transformer to the default's views: all-MiniLM-L6-v2, or this one.",
-)
+@_embeddings
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
 @click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
 @click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")

@@ -1,9 +1,10 @@
-"""The guard on every --out: nothing replaces an input, and only a model replaces a model.
+"""The guard on every --out: nothing replaces an input or a sheet, and only a model a model.
 
 Commands call it before their work, so that a refusal costs no time.
 """
 
 import os
+import re
 import tempfile
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from topic_kernels.errors import InputError
 
-OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".tsv", ".gz", ".zip")
+OTHER_FORMATS = (".xls", ".ods", ".parquet", ".json", ".jsonl", ".tsv", ".gz", ".zip", ".npz")
 
 
 def check_model_target(out: Path, inputs: Sequence[Path]) -> None:
@@ -23,12 +24,24 @@ def check_model_target(out: Path, inputs: Sequence[Path]) -> None:
 
 
 def check_csv_target(out: Path, inputs: Sequence[Path]) -> None:
-    """A table may replace any file but an input or a model."""
+    """A table may replace any file but an input, a model or a sheet of labels."""
+    _refuse_inputs([out], inputs)
+    _refuse_unwritable(out.parent, out)
+    _refuse_models([out])
+    _refuse_sheets([out])
+    if out.is_dir() or out.suffix.lower() in (*OTHER_FORMATS, ".xlsx"):
+        raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
+
+
+def check_sheet_target(out: Path, inputs: Sequence[Path]) -> None:
+    """A sheet is added to, and whoever opens it refuses a file that is none."""
     _refuse_inputs([out], inputs)
     _refuse_unwritable(out.parent, out)
     _refuse_models([out])
     if out.is_dir() or out.suffix.lower() in OTHER_FORMATS:
-        raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
+        raise InputError(
+            f"{out} is no name for a sheet. Give --out one that ends in .csv or .xlsx."
+        )
 
 
 def check_folder_target(out: Path, inputs: Sequence[Path], writes: Sequence[str]) -> None:
@@ -47,6 +60,7 @@ def check_folder_target(out: Path, inputs: Sequence[Path], writes: Sequence[str]
     taken = [out / name for name in writes if (out / name).exists()]
     _refuse_inputs(taken, inputs)
     _refuse_models(taken)
+    _refuse_sheets(taken)
     if taken and not (out / writes[0]).is_file():
         raise InputError(
             f"{out} holds something else already, and {taken[0].name} would be overwritten. "
@@ -80,6 +94,20 @@ def _refuse_inputs(targets: Iterable[Path], inputs: Sequence[Path]) -> None:
 def _refuse_models(targets: Iterable[Path]) -> None:
     for target in filter(_is_model, targets):
         raise InputError(f"{target} is a model, and would be overwritten. Give --out another name.")
+
+
+def _refuse_sheets(targets: Iterable[Path]) -> None:
+    """A sheet is told by its header alone, so that even one that no longer opens is safe."""
+    from topic_kernels.readers.label_file import is_label_file
+
+    for target in filter(Path.is_file, targets):
+        with target.open("rb") as stream:
+            top = stream.read(2**16).replace(b"\0", b"").decode("ascii", "ignore").lower()
+        rows = (re.split("[,;|\t]", line) for line in top.splitlines()[:30])
+        if any(is_label_file([cell.strip('" ') for cell in row]) for row in rows):
+            raise InputError(
+                f"{target} is a sheet of labels, and would be overwritten. Give --out another name."
+            )
 
 
 def _is_model(path: Path) -> bool:

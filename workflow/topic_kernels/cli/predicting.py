@@ -60,10 +60,10 @@ def predict_rows(
                     columns |= _probabilities(model, predictions.probabilities)
                 if explain:
                     columns |= _explanations(model, features)
-            table = beside(batch.cells, pd.DataFrame(columns))
+            table = beside(batch.cells, pd.DataFrame(columns), batch.origin.columns)
             if not rows:
                 writer.writerow(map(guard, table.columns))
-            writer.writerows(map(guard, row) for row in table.itertuples(index=False))
+            writer.writerows(map(guard, row) for row in table.itertuples(index=False, name=None))
             rows += len(batch)
             flagged += columns["flag"].count(UNKNOWN)
     if flagged:

@@ -1,7 +1,7 @@
 """tmk train: fit one of the methods that tmk compare ranks, and store it."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from topic_kernels import plugins
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument, as_typed, register_code, registered
-from topic_kernels.cli.random_rows import accuracy_on, skipped_rows
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.embeddings import DEFAULT_MODEL
@@ -24,14 +23,13 @@ from topic_kernels.model.default import (
 )
 from topic_kernels.model.method import Method
 from topic_kernels.model.recipe import Recipe
-from topic_kernels.model.rounds import leaving_out_all, left_out
-from topic_kernels.model.task import Task
+from topic_kernels.model.sampling import RandomRows
 from topic_kernels.model.training import fit_labels, learn_features, trainable
-from topic_kernels.readers.label_file import RANDOM
-from topic_kernels.study.config import read_yaml, resolve
-from topic_kernels.study.own_corpus import located
-from topic_kernels.study.schema.study import Config
+from topic_kernels.readers.label_file import draws_of
 from topic_kernels.utils.progress import progress
+
+if TYPE_CHECKING:  # only --config loads the studies
+    from topic_kernels.study.schema.study import Config
 
 
 class Choice(NamedTuple):
@@ -55,16 +53,14 @@ def train_model(
 ) -> None:
     config, name, pruning = None, NAME, None
     if config_file:
-        config, name = _given_config(config_file)
+        config, name, loading = _given_config(config_file)
         dataset = config.datasets[name]
-        entry = _laid_over(located(dataset.loading, config_file.parent), entry)
+        entry = _laid_over(loading, entry)
         pruning, seed = dataset.pruning.plain(), config.seed if seed is None else seed
     corpus = read_labelled(entry)
     recipe = _recipe(choice, corpus, config)
     recipe.check_labels(corpus.labels.several, entry["title"])
-    if was_chosen := (corpus.chosen() != "").any():
-        recipe = leaving_out_all(recipe)
-    is_default = recipe.classifier is AUTO
+    was_chosen, is_default = bool((corpus.chosen() != "").any()), recipe.classifier is AUTO
     least, tuned = 1 if is_default else recipe.settings.folds, choice.tuning != "default"
     task = trainable(corpus, entry["title"], least, not config or config.datasets[name].repeats)
 
@@ -79,11 +75,11 @@ def train_model(
             pruning=pruning,
             n_jobs=cores or -1,
         )
-        model = fit_labels(features, recipe, task, tuned=tuned)
+        model = fit_labels(features, recipe, task, tuned=tuned, leave_out_all=was_chosen)
         model.save(out)
     if was_chosen:
         chose = [choice_of(model, estimate=False)] if is_default else []
-        say(" ".join([f"Wrote {out}.", *chose, *_on_random_rows(model, corpus, task)]).strip())
+        say(" ".join([f"Wrote {out}.", *chose, *_on_random_rows(model, corpus)]).strip())
     elif (score := model.report.cv_score) is None:
         say(f"Wrote {out}.")
     else:
@@ -96,19 +92,21 @@ def train_model(
     say(f"  tmk evaluate {trained} {test}{registered()}\n  tmk predict {trained} NEW{registered()}")
 
 
-def _on_random_rows(model: Method, corpus: Corpus, task: Task) -> list[str]:
+def _on_random_rows(model: Method, corpus: Corpus) -> list[str]:
     """Varied and uncertain rows are unlike the corpus, so they are not scored."""
-    if not (found := left_out(model, np.flatnonzero(task.usable))):
+    if not model.left_out:
         return [
             "Its search is no estimate of its accuracy, since not all rows were drawn at random."
         ]
-    (rows, scores), drawn = found, corpus.chosen() == RANDOM
-    given = Labels.chosen(model.classes_, scores.winners)[drawn[rows]]
-    accuracy = accuracy_on(corpus.labels[rows[drawn[rows]]], given)
-    return [accuracy, skipped_rows(drawn, corpus.labels.labelled)]
+    rows, scores = model.left_out
+    given = np.array(corpus.labels, dtype=object)
+    given[rows] = Labels.chosen(model.classes_, scores.winners)
+    left_out = np.isin(np.arange(len(corpus)), rows)
+    found = RandomRows.of(corpus.labels, given, left_out, draws_of(corpus))
+    return [found.on_accuracy(), found.on_skipped()]
 
 
-def _recipe(choice: Choice, corpus: Corpus, config: Config | None) -> Recipe:
+def _recipe(choice: Choice, corpus: Corpus, config: "Config | None") -> Recipe:
     """The method as the config runs it, or else under the protocol of the config's first run."""
     features, kernel = _registered(choice.features), _registered(choice.kernel)
     runs = [run for name in config.experiments for run in config.runs_of(name)] if config else []
@@ -128,14 +126,17 @@ def _recipe(choice: Choice, corpus: Corpus, config: Config | None) -> Recipe:
     return with_class_weight(recipe, choice.class_weight) if choice.class_weight else recipe
 
 
-def _given_config(path: Path) -> tuple[Config, str]:
-    """The config, and the name of its one data set."""
+def _given_config(path: Path) -> tuple["Config", str, dict[str, Any]]:
+    """The config, and the name and the entry of its one data set."""
+    from topic_kernels.study.config import read_yaml, resolve
+    from topic_kernels.study.own_corpus import located
+
     given = read_yaml(path)
     if isinstance(given, dict) and "experiments" in given:
         config = resolve(given, str(path.parent))
         own = [name for name, one in config.datasets.items() if one.path and not one.test]
         if len(own) == 1:
-            return config, own[0]
+            return config, own[0], located(config.datasets[own[0]].loading, path.parent)
     raise InputError(
         f"{path} is not a config with experiments on one data set of your own. "
         "Give --config the config.yaml that tmk compare wrote."

@@ -1,32 +1,48 @@
 """A corpus that is being labelled: what its labels say of every row, and what to label next."""
 
+import math
 import warnings
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from topic_kernels import storage
 from topic_kernels.classifiers.calibration import Calibration
-from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import AUTO, Tokenizer, count_corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.labels import Labels
 from topic_kernels.model.default import NAME, default_recipe, pruning_for
 from topic_kernels.model.method import Method, Predictions
 from topic_kernels.model.recipe import Recipe
+from topic_kernels.model.sampling import FEWEST_DRAWN, RandomRows, Sample, chances_of, drawn_rows
+from topic_kernels.model.sheet import LabelSheet
 from topic_kernels.model.task import Task
 from topic_kernels.model.training import search_seed
-from topic_kernels.readers.label_file import RANDOM, UNCERTAIN, VARIED
-from topic_kernels.scores import Scores
+from topic_kernels.readers.label_file import (
+    DRAWN_FROM,
+    GIVEN,
+    RANDOM,
+    UNCERTAIN,
+    VARIED,
+    Draw,
+    draws_of,
+    population,
+    round_numbers,
+)
 from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix
 from topic_kernels.utils.digests import derive_seed
 from topic_kernels.utils.files import cached_path, keep
 from topic_kernels.utils.source import code_digest
+from topic_kernels.utils.spreadsheet import distinct_names
 
 MOST_CLUSTERED = 10_000
 
@@ -46,26 +62,13 @@ def varied_rows(positions: Matrix, candidates: Indices, count: int, seed: int) -
     return rows[np.concatenate([chosen, np.setdiff1d(central_first, chosen)])[:count]]
 
 
-def population(corpus: Corpus) -> Array:
-    """A mask of the rows that may be drawn: not the empty ones, nor a given test set."""
-    return ~(corpus.empty() | corpus.given_test())
-
-
-def leaving_out_all(recipe: Recipe) -> Recipe:
-    """The same recipe, if it is ridge, with a left-out answer for every training row."""
-    if "alphas" not in recipe.classifier.options:
-        return recipe
-    name, options = recipe.classifier.name, recipe.settings.options
-    options = options | {name: options.get(name, {}) | {"leave_out_all": True}}
-    return replace(recipe, settings=replace(recipe.settings, options=options))
-
-
-def left_out(method: Method, train: Indices) -> tuple[Indices, Scores] | None:
-    """The rows that a fit to `train` left out, and their scores; None unless it is ridge."""
-    if not isinstance(method.classifier, KernelRidgeClassifierCV):
-        return None
-    places, scores = method.classifier.left_out_
-    return train[places], scores
+def counted_corpus(corpus: Corpus) -> Corpus:
+    """The corpus as the rounds take it: with its words counted, and without guessed labels."""
+    if corpus.origin.labels_guessed:  # such a column is likelier one of groups
+        corpus = replace(corpus, labels=Labels.none(len(corpus)))
+    if len(corpus.labels.sizes()) == 1:  # then having no label is the second class
+        corpus = replace(corpus, labels=Labels(corpus.labels.written()))
+    return count_corpus(corpus, Tokenizer(stop_words=AUTO)) if corpus.values is None else corpus
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,18 @@ class Answers:
         assert self.predictions.probabilities is not None
         return self.predictions.probabilities
 
+    def sample(self, corpus: Corpus, draws: Sequence[Draw]) -> Sample:
+        """These answers and the corpus's labels, as evidence on the rows of its `population`."""
+        counted = population(corpus)
+        labels = Labels(corpus.labels[counted])
+        return Sample.of(
+            self.probabilities[counted],
+            labels.indicator(self.classes).toarray() > 0,
+            labels.labelled,
+            [Draw(one.round, one.pool[counted], (one.rows & self.trusted)[counted]) for one in draws],
+            round_numbers(corpus)[counted],
+        )
+
 
 @dataclass(frozen=True)
 class Learner:
@@ -95,13 +110,16 @@ class Learner:
     seed: int
 
     @classmethod
-    def of(cls, corpus: Corpus, seed: int, n_jobs: int | None) -> Self:
-        """The topics are kept in the user's cache, so only the first round fits them."""
-        recipe, pruning = leaving_out_all(default_recipe(corpus)), pruning_for(corpus)
+    def of(
+        cls, corpus: Corpus, seed: int, n_jobs: int | None, embeddings: str | None = None
+    ) -> Self:
+        """Topics and embeddings are kept in the user's cache, so later rounds reuse them."""
+        corpus = replace(corpus, labels=Labels.none(len(corpus)))
+        recipe, pruning = default_recipe(corpus, embeddings), pruning_for(corpus)
         specs = {name: asdict(recipe.specs[name]) for name in recipe.topic_models}
         about = [corpus.ids, corpus.hashes().tolist(), corpus.vocabulary, specs, pruning, seed]
         path = cached_path("topics", [*about, code_digest("topic_kernels.topics.lda")])
-        topics: dict[str, Any] = {}
+        topics = {}
         with suppress(InputError):
             topics = storage.load(path, "topics")
         features = FeatureSet(corpus, recipe.specs, topics, pruning, name=NAME, seed=seed).fit(
@@ -119,11 +137,12 @@ class Learner:
         if len(task.class_sizes()) < 2:
             return None
         train, seed = np.flatnonzero(task.usable), search_seed(self.seed, NAME, 0)
-        method = Method.fit(self.recipe, self.features, task, train, tuned=True, seed=seed)
-        scores = method.classifier.scores(method.rows_of(self.features))
-        trusted = ~task.usable
-        if found := left_out(method, train):
-            rows, own = found
+        method = Method.fit(
+            self.recipe, self.features, task, train, tuned=True, seed=seed, leave_out_all=True
+        )
+        scores, trusted = method.scores_of(self.features), ~task.usable
+        if method.left_out:
+            rows, own = method.left_out
             trusted[rows] = True
             for whole, part in zip(scores, own, strict=True):
                 whole[rows] = part
@@ -133,35 +152,149 @@ class Learner:
         )
         return Answers(method.classes_, predictions, trusted)
 
-    def next_round(
-        self, chosen: Array, labelled: Array, answers: Answers | None, count: int, n_random: int
-    ) -> Array:
-        """`chosen`, after `count` more rows, of which about `n_random` are drawn at random.
+    def chosen_rows(
+        self, taken: Array, wanted: Array, first: Array, answers: Answers | None, count: int
+    ) -> Indices:
+        """`count` rows that are `wanted`, and neither `taken` nor repeats of one that is.
 
-        The draw is from all rows that were not drawn before. One that was chosen in another way
-        then counts as drawn, or the random rows would lack the uncertain ones, and be too easy.
+        With `answers` they are the most uncertain, and those marked `first` go before all others.
+        Without, they are as varied as can be.
         """
-        corpus, chosen = self.features.corpus, chosen.astype(object)
-        seed = derive_seed(self.seed, "round", int(np.sum(chosen != "")))
-        open_to_draw = np.flatnonzero(population(corpus) & (chosen != RANDOM))
-        order = np.random.default_rng(seed).permutation(open_to_draw)
-        is_new, before = chosen[order] == "", np.sum(chosen != "")
-        drawn = order[np.cumsum(is_new) - is_new < n_random]
-        chosen[drawn] = RANDOM
-
         copies = self.task.groups
-        taken = np.isin(copies, copies[(chosen != "") | labelled])
-        rows = np.flatnonzero(population(corpus) & ~taken & (copies == np.arange(len(corpus))))
-        if wanted := count - int(np.sum(chosen != "") - before):
-            if answers:
-                margins = answers.predictions.margins[rows]
-                chosen[rows[np.argsort(margins, kind="stable")[:wanted]]] = UNCERTAIN
-            else:
-                chosen[varied_rows(self._positions(), rows, wanted, seed)] = VARIED
-        return chosen
+        rows = np.flatnonzero(wanted & ~np.isin(copies, copies[taken]))
+        rows = np.sort(rows[np.unique(copies[rows], return_index=True)[1]])
+        if answers:
+            return rows[np.lexsort((answers.predictions.margins[rows], ~first[rows]))[:count]]
+        seed = derive_seed(self.seed, "round", int(taken.sum()))
+        return varied_rows(self._positions(), rows, count, seed) if count else rows[:0]
 
     def _positions(self) -> Any:
         """Rows whose Euclidean distance means something: for distributions, their square roots."""
         first = self.recipe.inputs[0]
         rows: Any = first.rows(self.features)
         return rows**0.5 if first.needs in ("distributions", "counts") else rows
+
+
+def draw_rows(
+    counted: Array, in_sheet: Array, earlier: Sequence[Draw], count: int, number: int, seed: int
+) -> list[Draw]:
+    """The draws of round `number`, which bring `count` new rows from among those `counted`.
+
+    Rows that earlier rounds could hardly draw, such as a new month's, catch up first. A draw may
+    fall on a row that is in the sheet already. It then counts as drawn, or the random rows would
+    lack the uncertain ones, and be too easy.
+    """
+    chances = chances_of(earlier, np.ones(len(counted), bool))
+    behind = counted & (chances == 0)
+    if not behind.any():
+        behind = counted & (chances < chances[counted].mean() / 2)
+    pools = [(counted, count)]
+    if behind.any() and (ahead := counted & ~behind).any():
+        part = behind.sum() / counted.sum()
+        lag = (chances[ahead].mean() - chances[behind].mean()) * behind.sum()
+        wanted = max(lag + max(count - lag, 0) * part, 2 * FEWEST_DRAWN)
+        # The others keep a few, for a class that is first used now is not known in earlier rounds.
+        kept = min(count // 4, math.ceil(count * (1 - part)))
+        pools = [(behind, min(round(wanted), count - kept)), (ahead, count)]
+    draws, generator, added = [], np.random.default_rng(seed), 0
+    for pool, until in pools:
+        order = generator.permutation(np.flatnonzero(pool & ~drawn_rows(earlier, len(pool))))
+        is_new, rows = ~in_sheet[order], np.zeros(len(pool), bool)
+        rows[order[np.cumsum(is_new) - is_new < until - added]] = True
+        added += np.sum(rows & ~in_sheet)
+        if rows.any():
+            draws.append(Draw(number, pool, rows))
+    return draws
+
+
+class Round(NamedTuple):
+    """What `add_round` did.
+
+    Attributes:
+        added: how many rows were added, by the way in which they were chosen.
+        redrawn: how many earlier rows the draw fell on.
+        of_new_documents: how many added rows no earlier round could have drawn.
+        labels, random_rows: the labels so far, and what the random ones say of their classifier.
+        more_to_halve: as `Sample.more_to_halve` gave it before this round.
+    """
+
+    added: dict[str, int]
+    redrawn: int
+    of_new_documents: int
+    labels: int
+    random_rows: RandomRows | None
+    more_to_halve: int | None
+
+
+def add_round(
+    corpus: Corpus,
+    sheet: LabelSheet,
+    count: int = 100,
+    *,
+    all_random: bool = False,
+    within: Array | None = None,
+    embeddings: str | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> Round:
+    """Add `count` rows to the sheet and save it, as `tmk suggest` does.
+
+    Args:
+        corpus: read with `keep_cells`, and with the sheet as its `labels` if that has any rows.
+        all_random: whether to draw all of them at random, and not half.
+        within: a mask of the rows to choose from, such as `groups.rows_within` gives.
+        embeddings: the name of a sentence transformer, to add to the classifier's views.
+    """
+    corpus = counted_corpus(corpus)
+    labels, in_file = corpus.labels, corpus.chosen() != ""
+    if not in_file[list(sheet.places(corpus).values())].all():
+        raise InputError(f"The corpus lacks the rounds of {sheet.path}. Read it with those labels.")
+    if not sheet.rows:
+        in_file = np.zeros(len(corpus), bool)
+        if labels.labelled[population(corpus)].all():  # the chosen rows then come with theirs
+            labels = Labels.none(len(corpus))
+    counted = population(corpus) if within is None else population(corpus) & within
+    taken, earlier = in_file | labels.labelled, draws_of(corpus) if sheet.rows else []
+    if not (counted & ~taken).any():
+        raise InputError(f"No row is left to suggest: each is empty, or in {sheet.path} already.")
+    number = 1 + int(np.nanmax([0, *round_numbers(corpus), *(draw.round for draw in earlier)]))
+
+    learner = Learner.of(corpus, seed, n_jobs, embeddings)
+    answers, round_seed = learner.answers(labels), derive_seed(seed, "round", int(taken.sum()))
+    n_random = count if all_random else math.ceil(count / 2)
+    draws = draw_rows(counted, taken, earlier, n_random, number, round_seed)
+    drawn = drawn_rows(draws, len(corpus))
+    unseen = (chances_of(earlier, np.ones(len(corpus), bool)) == 0) & bool(earlier)
+    others = learner.chosen_rows(
+        taken | drawn, counted, unseen, answers, count - int(np.sum(drawn & ~taken))
+    )
+    chosen = np.where(drawn, RANDOM, np.where(taken, GIVEN, "")).astype(object)
+    chosen[others] = UNCERTAIN if answers else VARIED
+
+    # Shuffled, so that someone who labels only the first rows still labels some of each kind.
+    new = np.random.default_rng(seed).permutation(np.flatnonzero((chosen != "") & ~in_file))
+    new = new[np.argsort(~taken[new], kind="stable")]
+    sheet.add(corpus, new, _rows_to_label(corpus, new, chosen, number), [*earlier, *draws])
+    added = (chosen != "") & ~taken
+    return Round(
+        dict(Counter(chosen[added]).most_common()),
+        int(np.sum(drawn & in_file)),
+        int(np.sum(added & unseen)),
+        int(labels.labelled.sum()),
+        answers and RandomRows.of(labels, answers.predictions.labels, answers.trusted, earlier),
+        answers and answers.sample(corpus, earlier).more_to_halve(),
+    )
+
+
+def _rows_to_label(corpus: Corpus, rows: Indices, chosen: Array, number: int) -> pd.DataFrame:
+    some, origin, given = corpus.take(rows), corpus.origin, chosen[rows] == GIVEN
+    table = pd.DataFrame({"id": some.ids} | ({"text": some.texts} if some.texts else {}))
+    table = table.assign(label=some.labels.written(), chosen=np.where(given, "", chosen[rows]))
+    table["round"] = np.where(given, number - 1, number)
+    if some.cells is None or origin.format in ("folder", "archive"):
+        return table
+    shown = [origin.id_column, *origin.text_columns]
+    shown += [] if origin.labels_guessed else [origin.label_column, *origin.label_columns]
+    others = some.cells.drop(columns=list(filter(None, shown)), errors="ignore")
+    names = distinct_names(others.columns, [*table.columns, "text", DRAWN_FROM])
+    return table.join(others.set_axis(names, axis=1))

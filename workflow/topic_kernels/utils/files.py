@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import socket
+import stat
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,18 +19,28 @@ _PARTIAL = f".partial-{hashlib.sha256(socket.gethostname().encode()).hexdigest()
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
-    """Yield a scratch path with the same ending, which replaces `path` if the block succeeds."""
-    target = Path(path)
+    """Yield a scratch path with the same ending, which replaces `path` if the block succeeds.
+
+    A symbolic link stays a link, and a file that is replaced keeps its group and its permissions.
+    """
+    target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned(target.parent)
-    scratch = target.with_name(f"{_PARTIAL}{os.getpid()}-{uuid.uuid4().hex[:8]}{target.suffix}")
+    name = f"{_PARTIAL}{os.getpid()}-{uuid.uuid4().hex[:8]}{Path(path).suffix}"
+    scratch, replaced = target.with_name(name), target.stat() if target.is_file() else None
     try:
+        if replaced:
+            scratch.touch(0o600)  # what may be private is not readable meanwhile
         yield scratch
+        if replaced:
+            with suppress(OSError):  # some file systems have neither
+                scratch.chmod(stat.S_IMODE(replaced.st_mode))
+                os.chown(scratch, -1, replaced.st_gid)
         scratch.replace(target)
     except OSError as error:
         # A full disk names no file, and the scratch file's name would mean nothing to a user.
         if error.errno and error.filename in (None, scratch, str(scratch)):
-            error.filename = str(target)
+            error.filename = str(path)
         raise
     finally:
         scratch.unlink(missing_ok=True)

@@ -1,7 +1,7 @@
 """CSV files that are safe to open in a spreadsheet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,10 @@ _SIGNED_NUMBER = re.compile(r"[+-]\d*\.?\d+")
 
 def write_csv(path: str | Path, table: pd.DataFrame) -> None:
     """Numbers stay numbers. Text that a spreadsheet would run gets a leading apostrophe."""
-    safe = table.copy()
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = table[name].map(escape_formula)
-    safe = safe.rename(columns=escape_formula)
+    safe = table.rename(columns=escape_formula)
+    for place, kind in enumerate(table.dtypes):  # by place, since names may repeat
+        if not pd.api.types.is_numeric_dtype(kind):
+            safe.isetitem(place, table.iloc[:, place].map(escape_formula))
     write_text(path, safe.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
 
 
@@ -39,13 +39,18 @@ def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]
     return found
 
 
-def beside(own: pd.DataFrame | None, ours: pd.DataFrame) -> pd.DataFrame:
-    """A user's columns and then ours, which keep their names. Their column `id` stands for ours."""
+def beside(own: pd.DataFrame | None, ours: pd.DataFrame, typed: Sequence[str] = ()) -> pd.DataFrame:
+    """A user's columns and then ours, of which any whose name is taken gets a number.
+
+    Their column `id` stands for ours. `typed` are their names in the file, where some may repeat.
+    """
     if own is None:
         return ours
     if "id" in own:
         ours = ours.drop(columns="id")
-    return own.set_axis(distinct_names(own.columns, ours.columns), axis=1).join(ours)
+    names = list(typed) if len(typed) == own.shape[1] else list(own.columns)
+    both = pd.concat([own, ours], axis=1)
+    return both.set_axis([*names, *distinct_names(ours.columns, names)], axis=1)
 
 
 def escape_formula(value: Any) -> Any:
