@@ -242,3 +242,23 @@ def test_an_empty_list_means_none_also_beside_single_labels(read, save):
     form = Form("text", ["text"], "label", classes=["arts, fine", "sport"])
     [batch] = stream_corpus(save(content), batch_size=9, form=form, need_labels=True)
     assert batch.labels.labelled.tolist() == [True, True, True, False] * 2
+
+
+def test_notes_above_a_single_column_are_no_documents(read):
+    content = as_csv([["# Exported: 2024"], ["# Source: a shop"], ["text"], *zip(TEXTS)])
+    assert read(content, need_labels=False).texts == TEXTS
+
+
+def test_a_column_that_never_varies_is_not_the_label(read):
+    content = as_csv([["text", "state"], *([text, "checked"] for text in TEXTS)])
+    assert not read(content, need_labels=False).labels.labelled.any()
+
+
+def test_a_stray_full_stop_in_a_label_is_named_however_small_the_class(read):
+    assert warned(read(labelled(["food", "sport", "food", "sport."])), "sport. for sport")
+
+
+@pytest.mark.parametrize("content", ["id,label\n", "id,label\n1,\n2,\n"])
+def test_a_file_of_labels_that_has_none_is_named(read, save, content):
+    with pytest.raises(InputError, match=r"labels\.csv has no labels"):
+        read(as_csv(zip(TEXTS)), labels=str(save(content, "labels.csv")))

@@ -296,7 +296,9 @@ def _labels(
         reading.origin.labels_guessed = ranks[best[0]] == 2
         return [best[0].position]
     is_block = len(rest) > 1 and table.has_header and all(column.ticks for column in rest)
-    if set(rest) <= set(candidates) and (is_block or (len(rest) == 1 and is_bare)):
+    if set(rest) <= set(candidates) and (
+        is_block or (len(rest) == 1 and is_bare and rest[0].distinct[1:])
+    ):
         reading.origin.labels_guessed = True
         return [column.position for column in rest]
     candidates += [columns[n] for n in roles.features if columns[n].whole and columns[n].repeats]

@@ -243,7 +243,7 @@ class Classes:
             self.reading.warn("-1 was read as a class. If it means none, give --missing-label -1.")
         common = sorted(sizes, key=lambda label: -sizes[label])[:_MOST_COMPARED]
         for label in sorted(sizes, key=sizes.__getitem__)[:_MOST_COMPARED]:
-            larger = [one for one in common if sizes[one] >= 5 * sizes[label]]
+            larger = [one for one in common if sizes[one] >= 5 * sizes[label] or f"{one}." == label]
             if sizes[label] <= 3 and not any(map(str.isdigit, label)):
                 for meant in get_close_matches(label, larger, n=1, cutoff=0.8):
                     sentence = (
@@ -320,7 +320,7 @@ def by_id(table: Table, corpus: Corpus, reading: Reading) -> list[str] | None:
     ):
         ids = corpus.ids  # as we write them, with a number after each that repeats
     strangers = sorted(labels.keys() - set(ids))
-    if len(strangers) == len(labels) or ("0" in strangers and ids[0] == "1"):
+    if 0 < len(strangers) == len(labels) or ("0" in strangers and ids[0] == "1"):
         raise InputError(
             f"{table.name} has the ids {listed(strangers)}, but the documents are {listed(ids)}. "
             "Use their ids, or give --labels one label a line."

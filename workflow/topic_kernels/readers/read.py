@@ -69,6 +69,8 @@ def read_corpus(
     labels = Classes(options.labels or str(path), reading).settle(corpus.labels)
     if need_labels and not labels.labelled.any():
         remedy = "Leave out --no-labels." if options.no_labels else _how_to_label(reading.origin)
+        if options.labels is not None:
+            path, remedy = options.labels, "Fill some in, or check --label-column."
         raise InputError(f"{path} has no labels. {remedy}")
     if corpus.texts is not None and not any(corpus.texts):
         reading.warn("Every text is empty. In a table, check --text-column.")

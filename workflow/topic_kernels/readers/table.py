@@ -224,12 +224,10 @@ def _find_header(
     )
     if start and _has_row_names(rows[start - 1], rows[start:]):
         return start - 1, 1
-    if (
-        width == 1
-        and len(rows) > 2
-        and names.plain(rows[1][0][:99]) in {*names.BODIES[0], *reading.expected}
-    ):
-        return 1, 1  # a title above a single column
+    texts = {*names.BODIES[0], *reading.expected}
+    named = [n for n, row in enumerate(rows[:-1][:5]) if names.plain(row[-1][:99]) in texts]
+    if width == 1 and named:  # titles are as wide as a single column, so only its name can tell
+        return named[0], 1
     # Below another row, one name is too little: the row may be data.
     claims = {n: _names_in(rows[n], rows, reading) for n in range(start, min(full + 1, TITLE_ROWS))}
     claims = {n: claim for n, claim in claims.items() if claim > (n > start)}
