@@ -199,12 +199,16 @@ def test_each_grouping_is_compared_and_the_sure_changes_are_named(tmk, posts):
     assert groups == {"desk": ["North", "south"], "date": [f"2024-W0{n}" for n in range(1, 9)]}
     north, south = (shares["share"][shares["group"] == one].to_numpy() for one in groups["desk"])
     assert differences["difference"][:3].to_numpy() == pytest.approx(north - south, abs=1e-5)
-    slopes = np.polyfit(np.arange(210) // 28, CORPUS.labels[:, None] == np.unique(CORPUS.labels), 1)[0]
+    slopes = np.polyfit(
+        np.arange(210) // 28, CORPUS.labels[:, None] == np.unique(CORPUS.labels), 1
+    )[0]
     assert ((trends["low"] < slopes) & (slopes < trends["high"])).all()
     assert "desk = North: 168 documents" in printed
     assert re.search(r"“class1” falls by \d+\.\d points a week", printed)
     assert "where desk is" not in printed
-    assert "need a column of dates" in tmk(f"{SHARES} --by desk --by desk --period week", fails=True)
+    assert "need a column of dates" in tmk(
+        f"{SHARES} --by desk --by desk --period week", fails=True
+    )
 
 
 def test_a_round_within_one_group_does_not_tilt_the_whole(tmk):
@@ -240,7 +244,9 @@ def test_a_class_that_the_model_cannot_find_is_named(tmk):
     tmk(SUGGEST.replace("30", "90"))
     type_labels(TRUTH | dict.fromkeys(read("labels.csv")["id"][::7], "arbitrary"))
     printed = tmk(SHARES)
-    recall = {name: int(one) for one, name in re.findall(r"(?m)^ +\d+ +(\d+) +\d* +(\w+)$", printed)}
+    recall = {
+        name: int(one) for one, name in re.findall(r"(?m)^ +\d+ +(\d+) +\d* +(\w+)$", printed)
+    }
     assert recall.pop("arbitrary") < 30 < min(recall.values())
     assert "These classes need more labels: 'arbitrary'." in tmk.said
 

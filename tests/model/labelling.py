@@ -44,7 +44,9 @@ class Simulation:
     def sample(self, probabilities, typed):
         """`typed` is a mask, documents x classes, of the label that each row would be given."""
         labelled = self.labelled
-        return Sample.of(probabilities, typed & labelled[:, None], labelled, self.draws, self.rounds)
+        return Sample.of(
+            probabilities, typed & labelled[:, None], labelled, self.draws, self.rounds
+        )
 
 
 def label_rounds(learner, truth, rounds, seed, at_first=None):
@@ -175,7 +177,9 @@ def false_alarms(fits, draws):
 def true_changes(fits, codes, draws):
     """The least coverage of a class's differences and of its trend, and how often any is named."""
     truth, covered, named = fits[0].truth, [], []
-    real = [truth[codes == one].mean(axis=0) - truth[codes != one].mean(axis=0) for one in set(codes)]
+    real = [
+        truth[codes == one].mean(axis=0) - truth[codes != one].mean(axis=0) for one in set(codes)
+    ]
     real = np.array([*real, np.polyfit(codes, truth.astype(float), 1)[0]])
     for seed in range(draws):
         changes, sure = changes_of(fits[seed % len(fits)], [grouping_of(codes, dated=True)], seed)
@@ -198,7 +202,11 @@ def after_rounds(fits, rounds, draws, rows=None, at_first=None):
         simulation = Simulation(len(truth), seed)
         for count, pool in rounds:
             simulation.draw(count, pool)
-        typed = truth if at_first is None else np.where(simulation.rounds[:, None] == 1, at_first, truth)
+        typed = (
+            truth
+            if at_first is None
+            else np.where(simulation.rounds[:, None] == 1, at_first, truth)
+        )
         sample = simulation.sample(fits[seed % len(fits)].probabilities, typed)
         share, low, high = np.array(sample.shares([rows] if rows.all() else [rows, ~rows]))[:, 0]
         real = truth[rows].mean(axis=0)

@@ -95,7 +95,10 @@ class Answers:
             self.probabilities[counted],
             labels.indicator(self.classes).toarray() > 0,
             labels.labelled,
-            [Draw(one.round, one.pool[counted], (one.rows & self.trusted)[counted]) for one in draws],
+            [
+                Draw(one.round, one.pool[counted], (one.rows & self.trusted)[counted])
+                for one in draws
+            ],
             round_numbers(corpus)[counted],
         )
 
@@ -201,7 +204,7 @@ def draw_rows(
         order = generator.permutation(np.flatnonzero(pool & ~drawn_rows(earlier, len(pool))))
         is_new, rows = ~in_sheet[order], np.zeros(len(pool), bool)
         rows[order[np.cumsum(is_new) - is_new < until - added]] = True
-        added += np.sum(rows & ~in_sheet)
+        added += int(np.sum(rows & ~in_sheet))
         if rows.any():
             draws.append(Draw(number, pool, rows))
     return draws
@@ -222,8 +225,8 @@ class Round(NamedTuple):
     redrawn: int
     of_new_documents: int
     labels: int
-    random_rows: RandomRows | None
-    more_to_halve: int | None
+    random_rows: RandomRows | None = None
+    more_to_halve: int | None = None
 
 
 def add_round(
@@ -276,13 +279,17 @@ def add_round(
     new = new[np.argsort(~taken[new], kind="stable")]
     sheet.add(corpus, new, _rows_to_label(corpus, new, chosen, number), [*earlier, *draws])
     added = (chosen != "") & ~taken
-    return Round(
-        dict(Counter(chosen[added]).most_common()),
-        int(np.sum(drawn & in_file)),
-        int(np.sum(added & unseen)),
-        int(labels.labelled.sum()),
-        answers and RandomRows.of(labels, answers.predictions.labels, answers.trusted, earlier),
-        answers and answers.sample(corpus, earlier).more_to_halve(),
+    done = Round(
+        added=dict(Counter(chosen[added]).most_common()),
+        redrawn=int(np.sum(drawn & in_file)),
+        of_new_documents=int(np.sum(added & unseen)),
+        labels=int(labels.labelled.sum()),
+    )
+    if not answers:
+        return done
+    return done._replace(
+        random_rows=RandomRows.of(labels, answers.predictions.labels, answers.trusted, earlier),
+        more_to_halve=answers.sample(corpus, earlier).more_to_halve(),
     )
 
 

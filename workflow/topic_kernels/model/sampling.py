@@ -35,7 +35,7 @@ def chances_of(draws: Sequence[Draw], usable: Array, since: float = 0) -> Floats
     chances, is_open = np.zeros(len(usable)), np.ones(len(usable), bool)
     for draw in draws:
         if draw.round >= since:
-            rate = np.sum(draw.rows & usable) / max(np.sum(draw.pool & is_open), 1)
+            rate = int(np.sum(draw.rows & usable)) / max(int(np.sum(draw.pool & is_open)), 1)
             chances[draw.pool] += (1 - chances[draw.pool]) * min(rate, 1)
         is_open &= ~draw.rows
     return chances

@@ -86,7 +86,9 @@ class LabelSheet:
         csv.field_size_limit(max(len(text), csv.field_size_limit()))
         is_padded = bool(re.search(rf'[{self.delimiter}] +"(?!")', text))  # before a quoted cell
         lines = io.StringIO(text, newline="")
-        reader = csv.reader(lines, delimiter=self.delimiter, strict=True, skipinitialspace=is_padded)
+        reader = csv.reader(
+            lines, delimiter=self.delimiter, strict=True, skipinitialspace=is_padded
+        )
         line = 1
         try:
             for row in reader:

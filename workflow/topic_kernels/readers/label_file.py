@@ -238,7 +238,7 @@ class RowFinder:
 
     @cached_property
     def _labels_by_text(self) -> dict[str, set[str]]:
-        labels = defaultdict(set)
+        labels: dict[str, set[str]] = defaultdict(set)
         for row in self.rows:
             labels[_key(row.get("text", ""))] |= {row["label"].casefold()} - {UNLABELLED}
         return labels
