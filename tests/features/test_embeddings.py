@@ -1,4 +1,4 @@
-"""Sentence embeddings, with the real all-MiniLM-L6-v2. Its first use downloads 90 MB."""
+"""Sentence embeddings, with the real all-MiniLM-L6-v2. Its first use downloads 113 MB."""
 
 import json
 from dataclasses import replace
@@ -75,8 +75,10 @@ def test_a_stored_model_does_not_ask_the_hub(default, monkeypatch):
 
 
 def test_a_model_of_format_2_still_embeds(default):
-    old = SentenceEmbeddings(DEFAULT_MODEL, ONNX)
-    np.testing.assert_allclose(old.transform(TEXTS), default.transform(TEXTS), atol=1e-5)
+    old = SentenceEmbeddings(DEFAULT_MODEL, ONNX).transform(TEXTS)
+    np.testing.assert_allclose(old, SentenceEmbeddings.named(file=ONNX).transform(TEXTS), atol=1e-5)
+    cosines = (old * default.transform(TEXTS)).sum(axis=1)  # new models take quantized weights
+    assert 0.97 < cosines.min() <= cosines.max() < 0.9999
 
 
 def test_the_cache_is_private_bounded_and_keyed_by_the_settings(default, tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from topic_kernels import InputError, js_divergence, topic_model_kernel
-from topic_kernels.kernels import blocks
+from topic_kernels.kernels import additive
 from topic_kernels.kernels.additive import log
 
 entries = st.sampled_from([0.0, 5e-324, 1e-310, 1e-30, 1.0]) | st.floats(0, 10)
@@ -120,8 +120,8 @@ def test_a_pair_has_the_same_bits_in_any_batch_order_or_storage(density):
 def test_threads_and_task_sizes_change_nothing(monkeypatch):
     X = proportions(600, 20)
     alone = js_divergence(X)
-    monkeypatch.setattr(blocks, "thread_count", lambda: 3)
-    monkeypatch.setattr(blocks, "_TASK_ROWS", 100)
+    monkeypatch.setattr(additive, "thread_count", lambda: 3)
+    monkeypatch.setattr(additive, "_TASK_ROWS", 100)
     np.testing.assert_array_equal(js_divergence(X), alone)
     np.testing.assert_array_equal(js_divergence(X, X), alone)
 
@@ -200,11 +200,11 @@ def test_a_new_process_loads_compiled_code_follows_numba_threads_and_skips_sciki
     script = """
 import sys, numba
 from topic_kernels import js_divergence
-from topic_kernels.kernels import additive, blocks
+from topic_kernels.kernels import additive
 js_divergence([[1, 2]])
-before = blocks.thread_count()
+before = additive.thread_count()
 numba.set_num_threads(2)
-print(before, blocks.thread_count(), len(additive._fill_block.stats.cache_misses))
+print(before, additive.thread_count(), len(additive._fill_block.stats.cache_misses))
 print("sklearn" in sys.modules)
 """
     environment = {**os.environ, "NUMBA_NUM_THREADS": "3", "PYTHONPATH": os.pathsep.join(sys.path)}

@@ -12,7 +12,7 @@ from topic_kernels import InputError, KernelSVC, KernelSVCCV
 from topic_kernels.kernels.registry import get_kernel
 from topic_kernels.kernels.standard import single_precision_form
 from topic_kernels.kernels.training import ApproximationNotice
-from topic_kernels.svm import working_set
+from topic_kernels.svm import large
 
 BUDGET = 0.05  # GB: the Gram matrix of 1,500 rows
 
@@ -26,8 +26,8 @@ def planted(n, n_classes, separation=4.0, seed=0):
 
 @pytest.fixture(autouse=True)
 def several_rounds(monkeypatch):
-    monkeypatch.setattr(working_set, "_FIRST_ROWS", 10)
-    monkeypatch.setattr(working_set, "_JOINING_ROWS", 50)
+    monkeypatch.setattr(large, "_FIRST_ROWS", 10)
+    monkeypatch.setattr(large, "_JOINING_ROWS", 50)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_overlapping_classes_fall_back_before_the_allowance_is_spent():
 
     options = {"C": 1, "multiclass": "ovo", "class_weights": np.ones(5), "max_iter": None}
     kernel, rows = replace(get_kernel("tmk"), pairwise=counted), X / X.sum(axis=1, keepdims=True)
-    machine = working_set.fit_on_support(
+    machine = large.fit_on_support(
         kernel, rows, y, {"sigma2": 0.2}, **options, memory_bytes=2**30, allowance=4e6, seed=0
     )
     assert machine is None
@@ -109,6 +109,6 @@ def test_single_precision_is_used_only_where_it_is_close():
     tmk = get_kernel("tmk")
     for some, sigma2, dtype in (rows, 0.2, np.float32), (alike, 1e-6, np.float64):
         some = some / some.sum(axis=1, keepdims=True)
-        compare = working_set._quickest_comparison(tmk, some, {"sigma2": sigma2})
+        compare = large._quickest_comparison(tmk, some, {"sigma2": sigma2})
         assert compare(some, None).dtype == dtype
     assert single_precision_form(get_kernel("tmk-unscaled")) is None

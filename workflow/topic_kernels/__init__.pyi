@@ -5,7 +5,7 @@ from .classifiers.ridge.estimator import KernelRidgeClassifierCV as KernelRidgeC
 from .corpus import Corpus as Corpus
 from .errors import InputError as InputError
 from .features.base import Features as Features
-from .features.plain import combine_features as combine_features
+from .features.registry import combine_features as combine_features
 from .features.registry import register_features as register_features
 from .kernels.approximation import TMKFeatures as TMKFeatures
 from .kernels.base import Kernel as Kernel

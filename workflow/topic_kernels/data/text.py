@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import chain, compress
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 import regex
@@ -250,6 +250,14 @@ def _language_of(corpus: Corpus) -> str:
     terms = chain.from_iterable(map(WORDS_AND_MARKS.terms_in, " ".join(sample).split()))
     # Some lists have every letter of the alphabet, which says nothing of a language.
     return likeliest_language(Counter(t for t in terms if t[0].isalpha() and t not in _LETTERS))
+
+
+class WordLimits(TypedDict, total=False):
+    """A config's `pruning`: the arguments of `frequent_columns`."""
+
+    min_documents: int
+    max_share: float
+    max_words: int | None
 
 
 def frequent_columns(

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import WordLimits
 from topic_kernels.errors import InputError
 from topic_kernels.registry import Entry
 from topic_kernels.storage import storable
@@ -93,7 +94,7 @@ class View:
     spec: FeatureSpec
     corpus: Corpus
     parts: Sequence["View"]
-    pruning: dict[str, Any]
+    pruning: WordLimits
     seen: Indices | None
     seed: int
     learned: Any = None

@@ -16,10 +16,10 @@ from topic_kernels import storage
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import Features
-from topic_kernels.kernels.blocks import thread_count
 from topic_kernels.registry import look
 from topic_kernels.storage import storable
 from topic_kernels.utils.arrays import Array
+from topic_kernels.utils.compiled import thread_count
 from topic_kernels.utils.files import cached_path, keep, sha256
 from topic_kernels.utils.progress import progress
 
@@ -200,6 +200,7 @@ def _config(folder: Path, name: str) -> Any:
 
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"  # sentence-transformers' model, exported to ONNX
+QUANTIZED = "onnx/model_quantized.onnx"  # twice as fast, and measured for the default model alone
 
 
 @storable("model", "file", "revision", "digest", "pooling", "length", "prefix", "lowercase")
@@ -231,7 +232,7 @@ class SentenceEmbeddings:
     def named(
         cls,
         model: str = DEFAULT_MODEL,
-        file: str = "onnx/model.onnx",
+        file: str | None = None,
         revision: str | None = None,
         prefix: str | None = None,
     ) -> Self:
@@ -241,6 +242,7 @@ class SentenceEmbeddings:
                 raise InputError(f"The embeddings' {name} is {value!r}. Write it in quotes.")
         if (is_own := Path(model).is_dir()) and revision:
             raise InputError(f"{model} is a folder, which has no revisions. Leave out `revision`.")
+        file = file or (QUANTIZED if model == DEFAULT_MODEL else "onnx/model.onnx")
         folder = folder_of(model, file, revision)
         reading = reading_of(folder, from_hub=not is_own)
         return cls(

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Self
 
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import WordLimits
 from topic_kernels.features.base import FeatureSpec, View
 from topic_kernels.features.registry import FEATURES
 from topic_kernels.features.topic_fit import fit_topics, topic_seed
@@ -30,7 +31,7 @@ class FeatureSet:
     corpus: Corpus
     specs: Mapping[str, FeatureSpec]
     learned: Mapping[str, Any] = field(default_factory=dict)
-    pruning: dict[str, Any] = field(default_factory=dict)
+    pruning: WordLimits = field(default_factory=WordLimits)
     seen: Indices | None = None
     name: str = ""
     seed: int = 0

@@ -98,8 +98,8 @@ class TermTfidf:
 
 
 def _learn_tfidf(finder: TermFinder, view: View, **own: Any) -> TermTfidf:
-    options: dict[str, Any] = {"max_terms": MOST_TERMS} | own | view.spec.options
-    return TermTfidf(TermCounter(finder, **options)).fit(view.corpus, view.seen)
+    counter = TermCounter(finder, max_terms=MOST_TERMS, **own)
+    return TermTfidf(replace(counter, **view.spec.options)).fit(view.corpus, view.seen)
 
 
 def _learn_ngrams(view: View) -> TermCounter | None:

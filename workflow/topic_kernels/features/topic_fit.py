@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import frequent_columns
+from topic_kernels.data.text import WordLimits, frequent_columns
 from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.storage import storable
+from topic_kernels.topics.base import TopicModel
 from topic_kernels.topics.catalog import model_class
 from topic_kernels.topics.quality import held_out_likelihood
 from topic_kernels.utils.arrays import Floats, Indices, Sparse
@@ -54,7 +55,7 @@ def topic_seed(master: int, corpus: str, name: str, chain: int = 0) -> int:
 def fit_topics(
     corpus: Corpus,
     spec: FeatureSpec,
-    pruning: dict[str, Any],
+    pruning: WordLimits,
     seed: int,
     rows: Indices | None = None,
 ) -> TopicFit:
@@ -79,7 +80,9 @@ def fit_topics(
     return replace(fit, ids=corpus.ids, proportions=fit.transform(corpus))
 
 
-def _held_out_likelihoods(models: dict[str, Any], counts: Sparse, seed: int) -> dict[str, float]:
+def _held_out_likelihoods(
+    models: dict[str, TopicModel], counts: Sparse, seed: int
+) -> dict[str, float]:
     """Each model fitted to half of the documents and judged on the rest. No label is read."""
     fitted, judged = np.array_split(np.random.default_rng(seed).permutation(counts.shape[0]), 2)
     return {

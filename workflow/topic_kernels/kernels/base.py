@@ -1,6 +1,6 @@
 """What a kernel is: the contract between the registry and the solvers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, Protocol, Self, TypeAlias
 
@@ -17,6 +17,7 @@ Rows: TypeAlias = Any
 Pairwise: TypeAlias = Any
 Params: TypeAlias = dict[str, float]
 Grid: TypeAlias = dict[str, list[float]]
+GivenGrid: TypeAlias = Mapping[str, Iterable[float | str]]  # a user may also write "median"
 
 
 class Preparation(Protocol):
@@ -81,9 +82,6 @@ class Kernel(Entry):
     follows_default_width: bool = False
     worth_sharing: bool = True
     terms: tuple["Kernel", ...] = ()
-
-    def __deepcopy__(self, _memo: object) -> Self:
-        return self  # it never changes, and scikit-learn's `clone` must keep it
 
     def __post_init__(self) -> None:
         if self.pairwise is _not_given:

@@ -9,8 +9,15 @@ from numpy.typing import DTypeLike
 
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
-from topic_kernels.kernels.additive import JENSEN_SHANNON, additive_distances, plus_jensen_shannon
-from topic_kernels.kernels.blocks import Block, Compressed, compress, for_each_block
+from topic_kernels.kernels.additive import (
+    JENSEN_SHANNON,
+    Block,
+    Compressed,
+    additive_distances,
+    compress,
+    for_each_block,
+    plus_jensen_shannon,
+)
 from topic_kernels.utils.arrays import Array, Floats, Matrix
 from topic_kernels.utils.compiled import jit
 

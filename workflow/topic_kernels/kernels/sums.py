@@ -75,7 +75,7 @@ class SumPreparation:
             sample = preparation.transform(view[np.arange(0, n, -(-n // CALIBRATION_ROWS))])
             pairwise = term.pairwise(sample, None)
             self.params_.append(term.defaults(pairwise, sample.shape[1]))
-            self.variances_.append(_variance(term.function(pairwise, **self.params_[-1])))
+            self.variances_.append(variance(term.function(pairwise, **self.params_[-1])))
         del self.terms  # they are code, which a fitted estimator must be free of
         return self
 
@@ -185,10 +185,10 @@ def _weight_name(place: int) -> str:
     return f"weight{place + 1}" if place else "weight"
 
 
-def _variance(gram: Floats) -> float:
+def variance(gram: Floats) -> float:
     """The rows' mean squared distance from their centre in feature space; 1 if they coincide."""
-    variance = gram.diagonal().mean() - gram.mean()
-    return float(variance) if variance > 1e-12 * np.abs(gram).max() else 1.0
+    spread = gram.diagonal().mean() - gram.mean()
+    return float(spread) if spread > 1e-12 * max(gram.max(), -gram.min()) else 1.0
 
 
 def _indexable(view: Rows) -> Rows:

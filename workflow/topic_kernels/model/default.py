@@ -8,7 +8,7 @@ from typing import Any
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.corpus import Corpus
-from topic_kernels.data.text import frequent_columns
+from topic_kernels.data.text import WordLimits, frequent_columns
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.embeddings import EMBEDDINGS
@@ -47,7 +47,7 @@ def topic_counts_for(documents: int) -> list[int]:
     return next(counts for least, counts in TOPIC_COUNTS if documents >= least)
 
 
-def pruning_for(corpus: Corpus, documents: int | None = None) -> dict[str, Any]:
+def pruning_for(corpus: Corpus, documents: int | None = None) -> WordLimits:
     """A config's `pruning`: the words that are too rare or too common to help a topic model."""
     documents = documents or len(corpus)
     return {

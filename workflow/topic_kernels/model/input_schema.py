@@ -14,7 +14,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.base import View
 from topic_kernels.kernels.checks import finite_rows
 from topic_kernels.labels import Labels
-from topic_kernels.readers.form import Form, is_numbering
+from topic_kernels.readers.reading import Form, is_numbering
 from topic_kernels.storage import storable
 from topic_kernels.utils.arrays import Array, Matrix, Sparse
 from topic_kernels.utils.digests import digests, is_masked, masked

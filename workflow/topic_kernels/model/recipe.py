@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from topic_kernels.classifiers.base import Classifier, Settings
-from topic_kernels.classifiers.registry import CLASSIFIERS
-from topic_kernels.classifiers.svm import SVM
+from topic_kernels.classifiers.registry import CLASSIFIERS, SVM
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
-from topic_kernels.features.plain import RAW
-from topic_kernels.features.registry import FEATURES, standalone_features
+from topic_kernels.features.registry import FEATURES, RAW, standalone_features
 from topic_kernels.features.terms import NGRAMS
 from topic_kernels.kernels.base import Rows
 from topic_kernels.kernels.registry import KERNELS

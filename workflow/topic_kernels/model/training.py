@@ -4,11 +4,10 @@ A second round of labels repeats only the second step. The workflow takes the sa
 it fits each topic model in a job of its own, and calls `Method.fit` for each split.
 """
 
-from typing import Any
-
 import numpy as np
 
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import WordLimits
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.model.default import NAME, pruning_for
 from topic_kernels.model.method import Method
@@ -23,7 +22,7 @@ def learn_features(
     *,
     seed: int,
     name: str = NAME,
-    pruning: dict[str, Any] | None = None,
+    pruning: WordLimits | None = None,
     n_jobs: int | None = None,
 ) -> FeatureSet:
     """The recipe's features, learned from every row of a counted corpus."""

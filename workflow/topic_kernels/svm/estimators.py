@@ -11,7 +11,7 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.kernels.base import Params
+from topic_kernels.kernels.base import GivenGrid, Params
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import (
     KernelLike,
@@ -28,7 +28,7 @@ from topic_kernels.storage import storable
 from topic_kernels.svm.diagnostics import measure_fit
 from topic_kernels.svm.large import fit_large
 from topic_kernels.svm.machine import Machine, Multiclass, fit_machine, step_limit
-from topic_kernels.svm.search import Search, choose, edges, explore, resolve
+from topic_kernels.svm.search import Results, Search, choose, edges, explore, resolve
 from topic_kernels.utils.arrays import Array, Floats, Indices
 from topic_kernels.utils.folds import Folds, make_folds, side_by_side
 from topic_kernels.utils.progress import progress
@@ -276,7 +276,7 @@ class KernelSVCCV(_KernelClassifier):
         self,
         kernel: KernelLike = "tmk",
         *,
-        param_grid: dict[str, Any] | None = None,
+        param_grid: GivenGrid | None = None,
         cv: Any = 3,
         scoring: str = "accuracy",
         solver: Literal["smo", "libsvm"] = "smo",
@@ -358,7 +358,7 @@ class KernelSVCCV(_KernelClassifier):
         check_is_fitted(self, "best_estimator_")
         return self.best_estimator_.scores(X)
 
-    def _search(self, training: Training, sample: Indices, folds: Folds) -> dict[str, Any]:
+    def _search(self, training: Training, sample: Indices, folds: Folds) -> Results:
         sample, folds = side_by_side(training.codes, sample, folds)
         codes = training.codes[sample]
         search = Search(

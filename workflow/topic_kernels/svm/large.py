@@ -2,20 +2,234 @@
 
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.utils import gen_batches
 
 from topic_kernels.errors import InputError
+from topic_kernels.kernels.approximation import Landmarks, draw_landmarks
 from topic_kernels.kernels.base import Kernel, Params, Rows
-from topic_kernels.kernels.landmarks import Landmarks, draw_landmarks
+from topic_kernels.kernels.standard import single_precision_form
 from topic_kernels.kernels.training import Training
-from topic_kernels.svm.machine import Machine, Multiclass
-from topic_kernels.svm.working_set import fit_on_support
+from topic_kernels.svm.machine import Machine, Multiclass, pairs, step_limit
+from topic_kernels.svm.smo import EPSILON, solve_path
 from topic_kernels.utils.arrays import Array, Floats, Indices
 from topic_kernels.utils.progress import progress
+
+# The exact SVM without a Gram matrix, for data in which few rows are support vectors.
+#
+# Only support vectors shape the solution, so each binary problem is solved on a working set of
+# rows. The other rows are then checked against that solution, those nearest to the wrong side of
+# the margin join the set, and so on until none is left (chunking: Boser, Guyon and Vapnik 1992).
+# The kernel is needed only between the support vectors and the problem's rows.
+#
+# Where classes overlap, most rows are support vectors and this saves nothing. The fit therefore has
+# an allowance of kernel values, and gives up as soon as it falls behind.
+
+_FIRST_ROWS = 150  # of each side
+_JOINING_ROWS = 1200  # at most, in a round
+_NEAR = 0.1  # rows this far outside the margin join too, which saves rounds
+_HEAD_START = 0.1  # the share of the allowance by which hard problems may run ahead of easy ones
+_PROBE_ROWS = 200
+_SINGLE_TOLERANCE = 1e-5
+_BYTES_PER_WORKING_PAIR = 20  # the matrix, a temporary, and the solver's caches
+_BYTES_PER_CHUNK_CELL = 32
+_SUMMED_ROWS = 16  # converted to double precision at a time
+
+_Compare = Callable[[Rows, Rows | None], Array]
+
+
+class _TooCostly(Exception):
+    """Too many rows are support vectors, or the kernel overflows."""
+
+
+class _Solution(NamedTuple):
+    support: Indices
+    betas: Floats
+    intercept: float
+    converged: bool
+
+
+@dataclass
+class _Budget:
+    """What a fit may still compute, and the memory for each of its four large arrays."""
+
+    array_bytes: float
+    kernel_values: float
+
+    def spend(self, kernel_values: int) -> None:
+        self.kernel_values -= kernel_values
+        if self.kernel_values < 0:
+            raise _TooCostly
+
+
+class _KernelRows:
+    """Kernel values between a few rows and all rows of one binary problem.
+
+    In one-vs-one, a support vector meets its own class again in other problems. Those values are
+    remembered while there is room.
+    """
+
+    def __init__(self, compare: _Compare, rows: Rows, room: float) -> None:
+        self.compare, self.rows, self._room = compare, rows, room
+        self._own_side: dict[int, Array] = {}
+
+    def against(self, some: Indices, side: Indices, side_rows: Rows) -> Array:
+        """(len(some), len(side)), where `side_rows` is `rows[side]`."""
+        own = np.isin(some, side)
+        known = own & np.array([row in self._own_side for row in some])
+        values = np.empty((len(some), len(side)), np.float32)
+        if not known.all():
+            values[~known] = self.compare(self.rows[some[~known]], side_rows)
+        for place in np.flatnonzero(own):
+            if known[place]:
+                values[place] = self._own_side[some[place]]
+            elif self._room >= values[place].nbytes:
+                self._own_side[some[place]] = values[place].copy()
+                self._room -= values[place].nbytes
+        return values
+
+
+def fit_on_support(
+    kernel: Kernel,
+    rows: Rows,
+    codes: Indices,
+    params: Params,
+    *,
+    C: float,
+    multiclass: Multiclass,
+    class_weights: Floats,
+    max_iter: int | None,
+    memory_bytes: float,
+    allowance: float,
+    seed: int,
+) -> Machine | None:
+    """The machine that LibSVM would fit to prepared `rows`, within its tolerance.
+
+    Returns None if that takes more than `allowance` kernel values or `memory_bytes`.
+    """
+    n_classes = int(codes.max()) + 1
+    problems = _problems(n_classes, multiclass)
+    if 8 * len(codes) * len(problems) > memory_bytes:  # the coefficients alone
+        return None
+    random = np.random.default_rng(seed)
+    probe = rows[random.permutation(len(codes))[:_PROBE_ROWS]]
+    compare = _quickest_comparison(kernel, probe, params)
+    budget = _Budget(memory_bytes / 4, _HEAD_START * allowance)
+    sides_recur = multiclass == "ovo" and n_classes > 2
+    source = _KernelRows(compare, rows, budget.array_bytes if sides_recur else 0)
+    bounds, solutions = C * class_weights[codes], {}
+    with progress("Looking for the support vectors", len(problems)) as advance:
+        for problem in random.permutation(len(problems)):
+            signs = problems[problem][codes]
+            sides = [np.flatnonzero(signs == sign) for sign in (1, -1)]
+            budget.kernel_values += (1 - _HEAD_START) * allowance / len(problems)
+            try:
+                solutions[problem] = _solve(source, sides, bounds, max_iter, budget, random)
+            except _TooCostly:
+                return None
+            advance(1)
+    support = np.unique(np.concatenate([found.support for found in solutions.values()]))
+    coefficients, intercepts = np.zeros((len(support), len(problems))), np.zeros(len(problems))
+    for problem, found in solutions.items():
+        coefficients[np.searchsorted(support, found.support), problem] = found.betas
+        intercepts[problem] = found.intercept
+    converged = all(found.converged for found in solutions.values())
+    order = np.argsort(codes[support], kind="stable")  # by class, as LibSVM lists them
+    return Machine(
+        support[order], coefficients[order], intercepts, multiclass, n_classes, converged
+    )
+
+
+def _problems(n_classes: int, multiclass: Multiclass) -> list[Floats]:
+    """For each of `Machine`'s problems, each class's sign, or 0 if it takes no part."""
+    unit = np.eye(n_classes)
+    if n_classes == 2:
+        return [unit[1] - unit[0]]
+    if multiclass == "ovr":
+        return list(2 * unit - 1)
+    return [unit[first] - unit[second] for first, second in pairs(n_classes)]
+
+
+def _quickest_comparison(kernel: Kernel, probe: Rows, params: Params) -> _Compare:
+    """The kernel in single precision if it has that form and is wide enough to bear it."""
+
+    def double(some: Rows, others: Rows | None) -> Array:
+        gram = kernel.function(kernel.pairwise(some, others), **params)
+        if not max(gram.max(), -gram.min()) < float(np.finfo(np.float32).max):
+            raise _TooCostly  # the approximation then says what is wrong
+        return gram
+
+    if (single_pairwise := single_precision_form(kernel)) is None:
+        return double
+
+    def single(some: Rows, others: Rows | None) -> Array:
+        return kernel.function(single_pairwise(some, others), **params)
+
+    exact = double(probe, None)
+    error = np.abs(single(probe, None) - exact).max()
+    return single if error <= _SINGLE_TOLERANCE * np.ptp(exact) else double
+
+
+def _solve(
+    source: _KernelRows,
+    sides: list[Indices],
+    bounds: Floats,
+    max_iter: int | None,
+    budget: _Budget,
+    random: np.random.Generator,
+) -> _Solution:
+    """One problem, between the positive and the negative rows. `bounds` has each row's penalty.
+
+    The working set is the rows that are `kept` and those `joining`, numbered within the problem.
+    A row is kept once it has been a support vector, and its kernel values are then in `cache`.
+    """
+    members, y = np.concatenate(sides), np.repeat([1.0, -1.0], [len(side) for side in sides])
+    n, bounds, side_rows = len(y), bounds[members], [source.rows[side] for side in sides]
+    limit = step_limit(max_iter, n)
+    cache = np.empty((min(n, int(budget.array_bytes) // (4 * n)), n), np.float32)
+    chunk_rows = max(1, int(budget.array_bytes) // (_BYTES_PER_CHUNK_CELL * n))
+    kept = np.empty(0, np.intp)
+    drawn = [random.permutation(np.flatnonzero(y == sign))[:_FIRST_ROWS] for sign in (1, -1)]
+    joining = np.concatenate(drawn)
+    while True:
+        working, old = np.concatenate([kept, joining]), len(kept)
+        if _BYTES_PER_WORKING_PAIR * len(working) ** 2 > budget.array_bytes:
+            raise _TooCostly
+        budget.spend(len(joining) ** 2 // 2 + n)
+        gram = np.empty((len(working), len(working)))
+        gram[:old] = cache[:old].take(working, axis=1)
+        gram[old:, :old] = gram[:old, old:].T
+        gram[old:, old:] = source.compare(source.rows[members[joining]], None)
+        everyone = np.arange(len(working))
+        path = solve_path(gram, everyone, y[working], bounds[working], np.ones(1), limit)
+        betas, intercept = path.betas[0], float(path.intercepts[0])
+        support = members[working[betas != 0]]
+        solution = _Solution(support, betas[betas != 0], intercept, path.converged[0])
+
+        new = joining[betas[old:] != 0]
+        budget.spend(len(new) * n)
+        if old + len(new) > len(cache):
+            raise _TooCostly
+        for top in range(0, len(new), chunk_rows):
+            chunk = members[new[top : top + chunk_rows]]
+            parts = [source.against(chunk, *side) for side in zip(sides, side_rows, strict=True)]
+            np.concatenate(parts, axis=1, out=cache[old + top : old + top + len(chunk)])
+        kept, betas = np.append(kept, new), np.append(betas[:old], betas[old:][betas[old:] != 0])
+
+        decisions = sum(betas[part] @ cache[part] for part in gen_batches(len(kept), _SUMMED_ROWS))
+        margins = y * (decisions + intercept)
+        margins[kept] = np.inf
+        if np.delete(margins, joining).min(initial=np.inf) >= 1 - EPSILON:
+            return solution
+        nearest = np.argsort(margins, kind="stable")[:_JOINING_ROWS]
+        joining = nearest[margins[nearest] < 1 + _NEAR]
+
 
 # An SVM for more rows than a Gram matrix allows: a linear one on Nystroem features.
 #
@@ -28,7 +242,6 @@ TOLERANCE = 1e-5  # the relative gain of a step at which the fit ends
 
 _CHUNK_CELLS = 2**22
 _CACHED_CELLS = 2**19  # a block that is read twice, for values and gradient, stays in cache
-_BYTES_PER_CHUNK_CELL = 32
 _BYTES_PER_LANDMARK_PAIR = 24  # the matrix and LAPACK's workspace; later, the whitening
 _FEWEST_LANDMARKS = 256
 _CURVED_SHARE = 0.02  # a guess at the share of rows near the margin; it affects only speed

@@ -182,7 +182,11 @@ def points(grid: Mapping[str, list[float]]) -> list[Params]:
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 
-def explore(training: Training, sample: Indices, grid: Grid, search: Search) -> dict[str, Any]:
+# scikit-learn's `cv_results_`. Its keys depend on the grid and the folds, so it is no record.
+Results = dict[str, Any]
+
+
+def explore(training: Training, sample: Indices, grid: Grid, search: Search) -> Results:
     """Score the whole grid: one Gram matrix for each kernel point, shared by every fold and C."""
     kernel_points = points({name: axis for name, axis in grid.items() if name != "C"})
     n_folds = len(search.folds)
@@ -196,7 +200,7 @@ def explore(training: Training, sample: Indices, grid: Grid, search: Search) -> 
     return tabulate(grid, scores.reshape(-1, n_folds), converged.reshape(-1, n_folds))
 
 
-def tabulate(grid: Grid, scores: Floats, converged: Array) -> dict[str, Any]:
+def tabulate(grid: Grid, scores: Floats, converged: Array) -> Results:
     """scikit-learn's `cv_results_`, from a row for each of `points(grid)` and a column a fold."""
     params, means = points(grid), scores.mean(axis=1)
     losses = -means.round(12)  # the order of a sum must not break a tie
@@ -211,7 +215,7 @@ def tabulate(grid: Grid, scores: Floats, converged: Array) -> dict[str, Any]:
     }
 
 
-def choose(results: dict[str, Any]) -> int:
+def choose(results: Results) -> int:
     """The best point; among equals the simplest, and then the first."""
 
     def complexity(index: int) -> list[float]:
@@ -221,7 +225,7 @@ def choose(results: dict[str, Any]) -> int:
     return min(np.flatnonzero(results["rank_test_score"] == 1).tolist(), key=complexity)
 
 
-def edges(grid: Grid, results: dict[str, Any]) -> list[str]:
+def edges(grid: Grid, results: Results) -> list[str]:
     """The axes of three or more values on which only an end reaches the best score."""
     winners = results["rank_test_score"] == 1
     return [

@@ -23,10 +23,10 @@ from topic_kernels.errors import InputError
 from topic_kernels.topics.base import check_has_words
 from topic_kernels.topics.gibbs import normalised
 from topic_kernels.utils.arrays import Array, Floats, Indices, Sparse
-from topic_kernels.utils.compiled import jit
-from topic_kernels.utils.lanes import (
+from topic_kernels.utils.compiled import (
     LANES,
     at_least,
+    jit,
     load,
     padded,
     prefetch,

@@ -10,34 +10,27 @@ import numpy as np
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
 from topic_kernels.classifiers.ridge.estimator import KernelRidgeClassifierCV
 from topic_kernels.classifiers.ridge.fitting import Fitting
-from topic_kernels.kernels.base import Grid, Kernel
-from topic_kernels.kernels.registry import get_kernel
+from topic_kernels.kernels.base import Grid
+from topic_kernels.kernels.resolve import as_kernel
 from topic_kernels.kernels.sums import weights_of
 from topic_kernels.registry import look
 
 TEXT_KERNEL = "tmk+cosine@words+cosine@pairs+cosine@characters"
-_SHARED = ("class_weight", "scale", "approximate", "landmarks", "memory_gb")
+_SHARED = ("class_weight", "scale", "approximate", "landmarks", "memory_gb", "search_rows")
 
 # The first term's shares. Topics earn a large one when labels are few, and else a small one.
 _SHARES, _SHARES_OF_MANY_ROWS = (0.0, 0.1, 0.25, 0.5, 0.75), (0.03, 0.1, 0.3)
-_ALPHAS, _ALPHAS_OF_MANY_ROWS = (
-    (0.1, 0.3, 1.0, 3.0),
-    (0.1, 0.3, 1.0),
-)  # smaller ones never suited text
+# Smaller penalties never suited text.
+_ALPHAS, _ALPHAS_OF_MANY_ROWS = (0.1, 0.3, 1.0, 3.0), (0.1, 0.3, 1.0)
 _EXACT_ROWS = 1500  # past this, the hinge is quicker than least squares, and as accurate
 _MANY_CLASSES = 24  # with fewer, the hinge is not worth trying beside an exact fit
 _LANDMARKS = 500
 
 
-def _kernel(problem: Problem) -> Kernel:
-    return problem.kernel if isinstance(problem.kernel, Kernel) else get_kernel(problem.kernel)
-
-
 def fit_ridge(problem: Problem, **preset: Any) -> tuple[Fitted, FitReport]:
     """The protocol's keys that were given, and the classifier's options, overrule `preset`."""
     settings = problem.settings
-    shared = {key: getattr(settings, key) for key in _SHARED}
-    given: dict[str, Any] = shared | {"search_rows": settings.search_rows}
+    given = {key: getattr(settings, key) for key in _SHARED}
     given["param_grid"] = settings.grid.get(problem.name)
     options = preset | {key: value for key, value in given.items() if value not in (None, "auto")}
     options["leave_out_all"] = problem.leave_out_all
@@ -69,7 +62,7 @@ def _fit_default(problem: Problem) -> tuple[Fitted, FitReport]:
     problem = replace(
         problem, settings=replace(problem.settings, class_weight=None, search_rows=None)
     )
-    terms = len(_kernel(problem).terms)
+    terms = len(as_kernel(problem.kernel).terms)
     if not terms:
         return fit_ridge(problem)
     if len(problem.labels) > _EXACT_ROWS:

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from topic_kernels.classifiers.calibration import Calibration, LabelRule
 from topic_kernels.classifiers.ridge.fitting import Fitting
 from topic_kernels.classifiers.ridge.terms import Fit, terms_of
+from topic_kernels.kernels.base import GivenGrid
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, with_kernel_tags
 from topic_kernels.kernels.sums import shares_of
@@ -108,7 +109,7 @@ class KernelRidgeClassifierCV(SeveralLabelsMixin, BaseEstimator):
         *,
         loss: Literal["squared", "hinge", "auto"] = "squared",
         alphas: Sequence[float] = ALPHAS,
-        param_grid: dict[str, Any] | list[dict[str, Any]] | str | None = None,
+        param_grid: GivenGrid | list[GivenGrid] | str | None = None,
         class_weight: str | dict[Any, float] | None = None,
         scale: Scale = True,
         search_rows: int = 2000,

@@ -13,6 +13,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
+from topic_kernels.kernels.sums import variance
 from topic_kernels.utils.arrays import Floats, Indices, Sparse
 
 SAME_POINT = 1e-10  # a squared distance in feature space, as a share of the rows' variance
@@ -84,12 +85,6 @@ class RidgePath:
 
     def _scaled_coefficients(self, inverses: Floats) -> Floats:
         return self._vectors @ (inverses[:, None] * self._projected)
-
-
-def variance(gram: Floats) -> float:
-    """The rows' mean squared distance from their centre in feature space; 1 if they coincide."""
-    spread = gram.diagonal().mean() - gram.mean()
-    return float(spread) if spread > 1e-12 * max(gram.max(), -gram.min()) else 1.0
 
 
 def with_repeats(gram: Floats, groups: Indices) -> Indices:

@@ -8,13 +8,22 @@ from typing import Any, Self
 import numpy as np
 
 from topic_kernels.classifiers.base import Refits
-from topic_kernels.classifiers.ridge import primal
 from topic_kernels.classifiers.ridge.exact import RidgePath, with_repeats
 from topic_kernels.classifiers.ridge.hinge import HingeSearch
-from topic_kernels.classifiers.ridge.terms import Fit, LeftOut, Term, terms_of
+from topic_kernels.classifiers.ridge.terms import (
+    FEWEST_LANDMARKS,
+    MOST_LANDMARKS,
+    Fit,
+    LeftOut,
+    Primal,
+    Term,
+    Trials,
+    landmarks_in_budget,
+    terms_of,
+)
 from topic_kernels.errors import InputError, unknown
+from topic_kernels.kernels.approximation import draw_landmarks
 from topic_kernels.kernels.base import Grid, Pairwise, Params, Rows
-from topic_kernels.kernels.landmarks import draw_landmarks
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.kernels.training import Training
 from topic_kernels.utils.arrays import Floats, Indices
@@ -80,7 +89,7 @@ def search(
     alphas: Sequence[float],
     weights: Floats,
     groups: Indices,
-) -> tuple[Trial, dict[str, Any]]:
+) -> tuple[Trial, Trials]:
     """The best trial on `rows`, whose pairwise part is given, and a table of all trials."""
     codes = training.codes[rows]
     targets = training.targets[rows].astype(float)
@@ -159,7 +168,7 @@ class Fitting:
         """For an exact fit by least squares, to one label a row."""
         training, logits = self.training, fit.left_out.logits
         assert logits
-        params = {name: value for name, value in fit.params.items() if name != "alpha"}
+        params = fit.kernel_params
         gram = training.gram(training.pairwise, params)
         folds = deal_evenly(training.codes, with_repeats(gram, self.groups), REFITS, training.seed)
         path = RidgePath(gram, training.targets.astype(float), self.weights, folds)
@@ -172,13 +181,11 @@ class Fitting:
     def _better_of_both(self) -> Fit:
         """The losses are judged on the same rows, by fits to the same folds."""
         squared = self._squared()
-        params = {name: value for name, value in squared.params.items() if name != "alpha"}
+        params = squared.kernel_params
         hinge_search = self._hinge_search(params)
         hinge = hinge_search.fit([params], self.alphas, leave_out_all=self.estimator.leave_out_all)
-        held, values = (
-            hinge.left_out.rows,
-            self._on_all_rows(params, hinge_search.folds).left_out.values,
-        )
+        held = hinge.left_out.rows
+        values = self._on_all_rows(params, hinge_search.folds).left_out.values
         rival = LeftOut.of(held, values[held], self.training, self.weights)
         return hinge if hinge.left_out.loss < rival.loss else squared
 
@@ -202,7 +209,7 @@ class Fitting:
         params = {"alpha": best.alpha, **best.params}
         return Fit("squared", params, table, best.left_out, parts, intercepts, True)
 
-    def _searched(self) -> tuple[Trial, dict[str, Any]]:
+    def _searched(self) -> tuple[Trial, Trials]:
         training = self.training
         size = max(2, min(self.estimator.search_rows or len(self.groups), training.rows_in_budget))
         sample = stratified_sample(training.codes, size, training.seed)
@@ -218,10 +225,10 @@ class Fitting:
             training, rows, training.pairwise, [params], self.alphas, self.weights, groups
         )[0]
 
-    def _primal(self, terms: list[Term]) -> primal.Primal:
-        return primal.Primal(terms, _landmarks(self.training, terms, self.estimator.landmarks))
+    def _primal(self, terms: list[Term]) -> Primal:
+        return Primal(terms, _landmarks(self.training, terms, self.estimator.landmarks))
 
-    def _in_primal(self, model: primal.Primal, best: Trial, table: dict[str, Any]) -> Fit:
+    def _in_primal(self, model: Primal, best: Trial, table: Trials) -> Fit:
         """Calibrate on rows that a first solution did not see, then go on from it with all rows."""
         codes, weights, groups = self.training.codes, self.weights, self.groups
         targets = self.training.targets.astype(float)
@@ -242,8 +249,8 @@ class Fitting:
 
 def _landmarks(training: Training, terms: list[Term], given: int | None) -> Indices:
     n = len(training.codes)
-    room = primal.landmarks_in_budget(terms, n, training.memory_bytes)
-    count = min(n, given or max(primal.FEWEST_LANDMARKS, min(room, primal.MOST_LANDMARKS)))
+    room = landmarks_in_budget(terms, n, training.memory_bytes)
+    count = min(n, given or max(FEWEST_LANDMARKS, min(room, MOST_LANDMARKS)))
     if count > room and not all(term.is_linear for term in terms):
         raise InputError(
             f"{count:,} landmarks for {n:,} rows do not fit into memory_gb, which holds {room:,}. "

@@ -17,15 +17,13 @@ from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from topic_kernels.classifiers.ridge.exact import merged
-from topic_kernels.classifiers.ridge.primal import Primal
-from topic_kernels.classifiers.ridge.terms import Fit, LeftOut
+from topic_kernels.classifiers.ridge.terms import Fit, LeftOut, Primal, Trials
 from topic_kernels.kernels.base import Params
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.kernels.training import Training
 from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix, Sparse
-from topic_kernels.utils.compiled import jit
+from topic_kernels.utils.compiled import LANES, at_least, jit, load, spread, store, table, total
 from topic_kernels.utils.folds import deal_evenly
-from topic_kernels.utils.lanes import LANES, at_least, load, spread, store, table, total
 from topic_kernels.utils.progress import progress
 
 _BIAS = 0.1  # the kernel of b, as a share of v; a larger one slows the descent
@@ -203,8 +201,8 @@ class HingeSearch:
         solution, intercepts, converged = self._solve(self._weights, best)
         parts, offsets = self._model.parts(solution)
         parts = [part for part in parts if self._shares(best)[part.view]]
-        table = {"params": tried, "loss": losses}
-        return Fit("hinge", best, table, left_out, parts, intercepts + offsets, converged)
+        tried_all = Trials(params=tried, loss=losses)
+        return Fit("hinge", best, tried_all, left_out, parts, intercepts + offsets, converged)
 
     def _left_out(self, settings: Sequence[Params], enough: int) -> list[LeftOut]:
         sizes = np.bincount(self.folds)
