@@ -17,6 +17,7 @@ from topic_kernels.model.default import choice_of, pruning_for
 from topic_kernels.model.method import Method, load_model
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.task import Task
+from topic_kernels.study.sharing import SharedPairs
 
 POSTS = planted(classes=4, per_class=250, topics=4, words=1500, length=12, separation=3)
 OLD, NEW = (POSTS.take(np.flatnonzero((np.arange(1000) % 5 < 3) == old)) for old in (True, False))
@@ -119,3 +120,12 @@ def test_it_needs_the_default_and_many_unlabelled_documents(features):
     assert fitted(replace(features, seen=np.arange(0, 600, 2))).smoothing is None
     report = FitReport(refits=pytest.fail)
     assert smoothing.Smoothing.fit(features, "ensemble", None, np.arange(301), report)[0] is None
+
+
+def test_a_study_s_shared_matrices_give_the_same_answers(model, features):
+    pairs, others = SharedPairs(2**30), np.arange(1, 600, 7)
+    pairs.begin_split(others)
+    task = Task("posts", OLD.labels, OLD.labels.labelled, np.arange(len(OLD)))
+    shared = Method.fit(RECIPE, features, task, TRAIN, tuned=True, seed=0, share=pairs.shared)
+    _, margins = shared.answer(features, others, pairs.shared)
+    np.testing.assert_allclose(margins, model.scores_of(features).margins[others], atol=1e-3)

@@ -100,7 +100,7 @@ def _without_unused(recipe: Recipe, fitted: Fitted, report: FitReport) -> tuple[
     forget, shares = recipe.classifier.forget, shares_of(report.params)
     if not forget or len(recipe.inputs) == 1:
         return recipe.inputs
-    for place in np.flatnonzero(np.equal(shares, 0)):
+    for place in np.flatnonzero(np.equal(shares, 0)).tolist():
         forget(fitted, place)
     pairs = zip(recipe.inputs, shares, strict=True)
     return tuple(replace(one, used=bool(share)) for one, share in pairs)
