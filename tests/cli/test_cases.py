@@ -1,8 +1,11 @@
 """Invented files, each of which stands for a kind of real one, with its right result."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -10,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import topic_kernels
 from topic_kernels import load_model
 from topic_kernels.data.catalog import load_dataset
 from topic_kernels.model.task import Task
@@ -29,8 +33,8 @@ def inspected(tmk, line):
     return json.loads(tmk(f"inspect {line} --json"))
 
 
-def evaluated(tmk, train, test):
-    tmk(f"train {train} --out model.tmk --kernel tfidf-linear")
+def evaluated(tmk, train, test, method="--kernel tfidf-linear"):
+    tmk(f"train {train} --out model.tmk {method}")
     return json.loads(tmk(f"evaluate model.tmk {test} --json"))
 
 
@@ -59,9 +63,10 @@ def test_only_a_blank_text_is_empty(tmk, name, rows):
     assert inspected(tmk, name)["empty"] == 0
     entry = {"path": name, "options": {}, "text": {}, "min_class_size": 1}
     assert Task.of(load_dataset(name, entry, [], 0), name).usable.sum() == rows
-    assert evaluated(tmk, name, name)["scored"] == rows
+    assert evaluated(tmk, name, name, method="")["scored"] == rows
 
 
+@pytest.mark.slow
 def test_near_repeats_do_not_vouch_for_each_other(tmk):
     tmk("train near_repeats.csv --out model.tmk")
     model = load_model("model.tmk")
@@ -87,6 +92,7 @@ def test_a_test_file_with_no_known_label_is_refused(tmk):
     assert "numbers the classes" in tmk("evaluate model.tmk float_labels_test.csv", fails=True)
 
 
+@pytest.mark.slow
 def test_a_partition_is_honoured_by_the_commands_that_train_prints(tmk):
     tmk("train split_column.csv --out model.tmk --kernel naive-bayes")
     assert "45 documents" in tmk.said
@@ -99,6 +105,7 @@ def test_a_partition_is_honoured_by_the_commands_that_train_prints(tmk):
     assert json.loads(tmk(f"{evaluate} --json --split all"))["scored"] == 60
 
 
+@pytest.mark.slow
 def test_a_model_gives_no_rare_word_away(tmk):
     tmk("train secret.csv --out model.tmk")
     with zipfile.ZipFile("model.tmk") as archive:
@@ -120,6 +127,7 @@ def label_suggestions(tmk, data, truth):
     return load_model("model.tmk")
 
 
+@pytest.mark.slow
 def test_our_own_files_come_back_exactly(tmk):
     given = pd.read_csv("at_signs.csv")
     truth = dict(zip(given["id"], given["label"], strict=True))
@@ -130,6 +138,7 @@ def test_our_own_files_come_back_exactly(tmk):
     assert np.isin(back.hashes(), model.training_hashes).all()
 
 
+@pytest.mark.slow
 def test_an_encoding_does_not_spill_onto_our_own_file(tmk):
     corpus = read_corpus("cp1251.csv")
     names = {"a": "спорт", "b": "нефть"}
@@ -138,6 +147,7 @@ def test_an_encoding_does_not_spill_onto_our_own_file(tmk):
     assert model.predict(corpus.texts).tolist() == list(truth.values())
 
 
+@pytest.mark.slow
 def test_a_guessed_column_never_fills_the_rows_to_label(tmk):
     truth = {str(row): ("garden", "bikes", "baking")[row % 3] for row in range(99)}
     model = label_suggestions(tmk, "metadata_only.csv", truth)
@@ -233,3 +243,43 @@ def test_an_unwritable_place_is_refused_before_training(tmk):
     message = tmk("train german.csv --out secret.csv/model.tmk", fails=True)
     assert "cannot be written" in message
     assert "Training" not in message
+
+
+def test_a_reply_does_not_give_the_label_away(tmk):
+    reviews = Path(__file__).parents[1] / "readers" / "cases" / "review_with_reply.csv"
+    table = pd.read_csv(reviews)
+    table[:30].to_csv("train.csv", index=False)
+    table[30:].to_csv("test.csv", index=False)
+    assert evaluated(tmk, "train.csv", "test.csv")["accuracy"] < 0.6
+
+
+@pytest.mark.parametrize(
+    "twice", ["--labels a --labels b", "--header --no-header", "--json --json"]
+)
+def test_an_option_that_is_given_twice_is_refused(tmk, twice):
+    assert "is given 2 times" in tmk(f"inspect one_hot.csv {twice}", fails=True)
+
+
+def test_each_repeat_of_the_label_column_counts(tmk):
+    summary = inspected(tmk, "one_hot.csv --label-column garden --label-column bikes")
+    assert list(summary["classes"]) == ["bikes", "garden"]
+
+
+@pytest.mark.slow
+def test_train_and_predict_import_nothing_of_the_studies(tmp_path):
+    program = (
+        "import sys; from topic_kernels.cli.main import tmk; "
+        "tmk('train secret.csv --out m.tmk --cores 1'.split(), standalone_mode=False); "
+        "tmk('predict m.tmk secret.csv --out p.csv'.split(), standalone_mode=False); "
+        "print(*sys.modules)"
+    )
+    folder = Path(topic_kernels.__file__).parents[1]
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": folder},
+        text=True,
+    )
+    packages = set(re.findall(r"\btopic_kernels\.(\w+)", printed))
+    assert "model" in packages
+    assert packages.isdisjoint({"study", "analysis", "runner"})

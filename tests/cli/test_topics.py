@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,7 @@ def test_every_row_gets_proportions_in_order_and_text_stays_text(tmk, posts):
     assert 'id="classes"' in page
 
 
+@pytest.mark.slow
 def test_suggested_documents_train_a_model_once_labelled_and_are_then_kept(tmk, posts):
     line = f"topics posts.csv --out t {QUICK} --suggest 32"
     tmk(line)
@@ -55,6 +57,7 @@ def test_suggested_documents_train_a_model_once_labelled_and_are_then_kept(tmk, 
     assert (read("labelled.csv")["predicted"] == posts["label"]).mean() > 0.85
 
 
+@pytest.mark.slow
 def test_labelled_documents_are_not_suggested(tmk, posts):
     posts.loc[::8, "label"] = ""
     posts.to_csv("some.csv", index=False)
@@ -62,6 +65,32 @@ def test_labelled_documents_are_not_suggested(tmk, posts):
     rows = read("t/to-label.csv")
     assert set(rows["id"][rows["label"] == ""]) == set(posts["id"][::8])
     assert dict(rows[["id", "label"]].to_numpy()) == dict(posts[["id", "label"]].to_numpy())
+
+
+@pytest.mark.slow
+def test_embeddings_place_the_map_and_leave_the_topics(tmk, posts, monkeypatch):
+    class Lengths:
+        """A transformer that knows only whether a text's length is odd."""
+
+        model = "lengths"
+
+        def fit(self, corpus):
+            return self
+
+        def transform(self, corpus):
+            noise = np.random.default_rng(0).normal(0, 0.01, (len(corpus), 2))
+            return np.eye(2)[[len(text) % 2 for text in corpus.texts]] + noise
+
+    monkeypatch.setattr(exploring.SentenceEmbeddings, "named", lambda name: Lengths())
+    tmk(f"topics posts.csv --out plain {QUICK}")
+    tmk(f"topics posts.csv --out t {QUICK} --embeddings")
+    assert read("t/proportions.csv").equals(read("plain/proportions.csv"))
+    page = Path("t/report.html").read_text()
+    points = np.array(re.findall(r'cx="(\d+)" cy="(\d+)"', page), dtype=float)
+    nearest = np.linalg.norm(points[:, None] - points, axis=2).argsort(axis=1)[:, 1]
+    odd = posts["text"].str.len().to_numpy() % 2
+    assert (odd[nearest] == odd).all()
+    assert "sentence embeddings, from lengths" in page
 
 
 def test_counts_need_no_texts(tmk):

@@ -1,6 +1,7 @@
 import bz2
 import csv
 import gzip
+import io
 import lzma
 
 import pytest
@@ -115,7 +116,9 @@ def test_raw_quotes_lose_no_row_without_a_word(read, texts, delimiter, order):
         kept = corpus.labels.tolist() == [row[1] for row in rows[1:]]
     except InputError as refusal:
         said, kept = str(refusal), False
-    assert kept or "--quotes none" in said
+    if not (kept or "--quotes none" in said):  # then it is valid CSV, with a line break in a cell
+        parsed = list(csv.reader(io.StringIO(content), strict=True))[1:]
+        assert (delimiter, len(corpus)) == (",", len(parsed))
     assert pairs(read(content, quotes="none")) == rows[1:]
 
 
@@ -215,3 +218,10 @@ def test_an_unquoted_carriage_return_does_not_split_a_row(read):
 def test_a_quoted_list_is_one_text_although_its_lines_have_two_cells(read):
     rows = [["eggs,milk\n" * 3000 + "end", "long"], *ROWS]
     assert pairs(read(as_csv([TABLE[0], *rows]))) == rows
+
+
+@pytest.mark.parametrize("name", ["data.csv", "data.txt"])
+def test_texts_of_many_lines_do_not_hide_the_table(read, name):
+    rows = [[label, "a line, and more\n" * 70 + text] for text, label in ROWS]
+    content = as_csv([["Rubrik", "Wortlaut"], *rows], delimiter=";")
+    assert pairs(read(content, name)) == [row[::-1] for row in rows]

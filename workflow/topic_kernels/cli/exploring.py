@@ -1,4 +1,4 @@
-"""tmk topics: describe a corpus without labels, and suggest what to label first."""
+"""tmk topics and tmk review: a look at a corpus before it has labels, and at its labels after."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -11,8 +11,9 @@ from topic_kernels.cli.labelling import Fitting, suggest_rows
 from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target, check_sheet_target
 from topic_kernels.corpus import Corpus
-from topic_kernels.errors import InputError
+from topic_kernels.errors import InputError, excerpt
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
+from topic_kernels.model.review import LABEL, review_labels
 from topic_kernels.model.sheet import LabelSheet
 from topic_kernels.model.survey import Survey, map_of, survey_corpus
 from topic_kernels.report.page.topics import write_topics_page
@@ -99,3 +100,25 @@ def _summary(survey: Survey) -> dict[str, object]:
             for topic in survey.topics
         ],
     }
+
+
+def review_data(data: Path, out: Path, flags: dict[str, Any], fitting: Fitting) -> None:
+    corpus = read_dataset(dataset_entry(data, flags), need_labels=True)
+    source = flags["labels"] or data
+    try:
+        with progress("Reviewing the labels"):
+            rows, twins = review_labels(corpus, **fitting.arguments())
+    except InputError as problem:
+        raise InputError(f"{source}: {problem}") from problem
+    write_csv(out, rows)
+    doubted = int((rows["reason"] == LABEL).sum())
+    say(f"Wrote {out}, with the most doubtful rows first.")
+    say(f"Labels that the others contradict: {doubted:,} of {corpus.labels.labelled.sum():,}.")
+    if unlike := len(rows) - doubted:
+        say(f"After them come unlabelled documents that are unlike every class: {unlike:,}.")
+    for first, second in twins:
+        say(
+            f"Note: {excerpt(first)} and {excerpt(second)} cannot be told apart. If one was "
+            "renamed to the other, give all of their rows one name."
+        )
+    say(f"No label was changed. Read from the top, and correct any that is wrong in {source}.")

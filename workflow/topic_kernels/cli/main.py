@@ -135,6 +135,29 @@ def suggest(data: Path, out: Path, count: int, **flags: Any) -> None:
     suggest_rows(data, out, flags, fitting, count, **choices)
 
 
+@tmk.command(epilog=_examples("tmk review posts.csv --labels labels.csv --out review.csv"))
+@options.data
+@click.option(
+    "--out", required=True, type=click.Path(path_type=Path), help="The CSV file to write."
+)
+@_embeddings
+@options.seed
+@options.cores
+@options.reading
+@options.preparing
+def review(data: Path, out: Path, **flags: Any) -> None:
+    """List the labels of DATA that may be wrong.
+
+    It also lists the unlabelled documents that are unlike every class. No label is changed.
+    """
+    outputs.check_csv_target(out, options.input_paths(data, flags=flags))
+    from topic_kernels.cli.exploring import review_data
+    from topic_kernels.cli.labelling import Fitting
+
+    fitting = Fitting(*map(flags.pop, Fitting._fields))
+    review_data(data, out, flags, fitting)
+
+
 @tmk.command(
     epilog=_examples(
         "tmk shares posts.csv --labels labels.csv --out shares",

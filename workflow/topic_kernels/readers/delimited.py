@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from clevercsv import Detector
 
@@ -60,8 +60,12 @@ def delimiter_of(source: Source) -> str | None:
 
 
 def _head(source: Source) -> list[str]:
+    """The first lines that are not blank. They end outside a quoted cell, if they can."""
     filled = (line.rstrip("\n") for line in source.lines() if line.strip())
-    return list(islice(filled, _SAMPLE_LINES)) or [""]
+    lines = list(islice(filled, 10 * _SAMPLE_LINES)) or [""]
+    quotes = enumerate(accumulate(line.count('"') for line in lines), 1)
+    ends = (n for n, count in quotes if n >= _SAMPLE_LINES and count % 2 == 0)
+    return lines[: next(ends, _SAMPLE_LINES)]
 
 
 def _start_with_labels(head: list[str]) -> bool:
