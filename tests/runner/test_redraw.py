@@ -1,21 +1,39 @@
+"""Stored runs and studies, of this version and of every release, are redrawn from their scores."""
+
 import os
 import shutil
 import subprocess
 import sys
 
 import pandas as pd
+import pytest
 
+from tests.runner.forked import run_snakemake
 from topic_kernels.study.config import PROJECT
 
+pytestmark = pytest.mark.slow
+
 REFERENCE = PROJECT / "results" / "reference"
+STORED = PROJECT / "tests" / "runner" / "stored"
+JUDGED = ["claim", "deciding", "effect", "low", "high"]
+
+
+def redraw(stored, folder, *settings, cores=1):
+    arguments = ["--snakefile", str(PROJECT / "workflow/Snakefile"), "--cores", str(cores)]
+    arguments += ["--configfile", str(PROJECT / "config/config.yaml")]
+    arguments += ["--max-jobs-per-timespan", "100/1s"]
+    arguments += ["--config", f"redraw_from={stored}", "results=redrawn", *settings]
+    status, printed = run_snakemake(folder, arguments)
+    assert status == 0, printed
+    return folder / "redrawn"
+
+
+def assert_same(file, columns, *runs):
+    pd.testing.assert_frame_equal(*(pd.read_csv(run / file)[columns] for run in runs))
 
 
 def test_the_reference_is_redrawn_from_its_scores_alone(tmp_path):
-    command = [sys.executable, "-m", "topic_kernels", "run", "--configfile", "config/config.yaml"]
-    settings = ["--config", "extras=true", f"redraw_from={REFERENCE}", "results=redrawn"]
-    done = subprocess.run([*command, *settings], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    redrawn = tmp_path / "redrawn"
+    redrawn = redraw(REFERENCE, tmp_path, "extras=true", cores=2)
     assert not (redrawn / "cache" / "topics").exists()
     for table in REFERENCE.glob("tables/*.md"):
         assert (redrawn / "tables" / table.name).read_text() == table.read_text()
@@ -28,17 +46,33 @@ def test_the_reference_is_redrawn_from_its_scores_alone(tmp_path):
 def test_a_run_of_format_1_is_redrawn_with_its_own_test_and_only_what_it_has(tmp_path):
     """The fixture is Table 2 of the first release's reference, with the verdicts that it drew."""
     stored = PROJECT / "tests" / "report" / "format1"
-    command = [sys.executable, "-m", "topic_kernels", "run", "--configfile", "config/config.yaml"]
-    settings = ["--config", f"redraw_from={stored}", "results=redrawn"]
-    done = subprocess.run([*command, *settings], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    same = ["claim", "deciding", "effect", "low", "high", "p_unadjusted"]
-    claims = [pd.read_csv(run / "claims.csv")[same] for run in (tmp_path / "redrawn", stored)]
-    pd.testing.assert_frame_equal(*claims)
+    assert_same("claims.csv", [*JUDGED, "p_unadjusted"], redraw(stored, tmp_path), stored)
     page = (tmp_path / "redrawn" / "report.html").read_text(encoding="utf-8")
     assert "format 1" in page
     assert "does not have these experiments: table1, " in page
     assert (tmp_path / "redrawn" / "tables" / "table2.md").is_file()
+
+
+def test_a_run_of_a8f788b_is_redrawn_with_the_verdicts_that_it_had(tmp_path):
+    """The fixture is Table 2 of that release's reference, with its two claims."""
+    redrawn = redraw(STORED / "a8f788b", tmp_path)
+    assert_same("claims.csv", [*JUDGED, "p_unadjusted"], redrawn, STORED / "a8f788b")
+    assert "TMK" in (redrawn / "tables" / "table2.md").read_text(encoding="utf-8")
+    assert (redrawn / "manuscript.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_run_of_4ee1b29_is_redrawn_under_each_of_its_readings(tmp_path):
+    """The fixture is three splits of that release's Table 2, and of its tuned kernels' readings.
+
+    Its claims.csv and readings.csv are what that release itself drew from this piece.
+    """
+    stored = STORED / "4ee1b29"
+    redrawn = redraw(stored, tmp_path, "extras=true")
+    assert_same("claims.csv", [*JUDGED, "p_unadjusted", "verdict", "readings"], redrawn, stored)
+    assert_same("readings.csv", [*JUDGED, "reading", "p", "verdict"], redrawn, stored)
+    assert pd.read_csv(redrawn / "readings.csv")["reading"].nunique() == 15
+    assert (redrawn / "report.html").is_file()
+    assert (redrawn / "manuscript.pdf").read_bytes().startswith(b"%PDF")
 
 
 def scores_and_verdicts(run):

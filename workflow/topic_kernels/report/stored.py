@@ -40,7 +40,7 @@ def leave_out_missing(plan: Plan) -> None:
     for jobs, folder in ((plan.corpora, "datasets"), (plan.topics, "topics")):
         for key in [key for key in jobs if not (stored / folder / f"{key}.json").is_file()]:
             del jobs[key]
-    for section in ("tables", "figures", "claims"):
+    for section in ("claims", "tables", "figures"):  # the last two may be drawn from the first
         entries = getattr(plan, section)
         lacking = [name for name, one in entries.items() if _lacks(one, plan, methods, measures)]
         for name in lacking:
@@ -88,10 +88,12 @@ def _missing_results(plan: Plan, methods: list[dict[str, str]]) -> Iterator[str]
 def _lacks(entry: Any, plan: Plan, methods: list[dict[str, str]], measures: set[str]) -> bool:
     """Whether the stored run lacks something that a table, a figure or a claim reads."""
     read = getattr(entry, "measures", None) or [getattr(entry, "measure", "accuracy")]
+    claims = getattr(entry, "claims", ())
     return (
         getattr(entry, "kind", None) in NEED_PREDICTIONS
         or not set(entry.datasets) <= set(plan.corpora)
         or not set(entry.topics) <= set(plan.summarised_fits())
         or not set(read) <= measures
+        or (bool(claims) and not plan.claims.keys() & claims)
         or unmatched(entry, methods) is not None
     )
