@@ -2,7 +2,7 @@
 # conda-forge has no tomotopy, and these are the same builds as in requirements-dev.txt.
 # It has the libraries of the extra `embeddings` too, so that it can run any config.
 name: topic-kernels
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
