@@ -60,12 +60,12 @@ claims:
     where: {experiment: table2, dataset: labelme, tuning: tuned}
   best-default-nuswide:
     <<: *best-default
-    statement: At default parameters, TMK beats the four baselines on NUS-WIDE, with MC2's features
+    statement: At default parameters, TMK beats the four baselines on NUS-WIDE, with and without tags
     source: Paper, section 4.2
     where: {experiment: figure8, dataset: nuswide, features: [mc2, mc2-tags], tuning: default}
   best-tuned-nuswide:
     <<: *best-default
-    statement: Tuned TMK beats the four baselines on NUS-WIDE, with MC2's features
+    statement: Tuned TMK beats the four baselines on NUS-WIDE, with and without tags
     source: Paper, section 4.2
     where: {experiment: figure8, dataset: nuswide, features: [mc2, mc2-tags], tuning: tuned}
   context-helps:
@@ -198,40 +198,40 @@ claims:
   # Our own. The slides derive the Fisher kernel of LDA but never test it, so we put their claims to it.
   fisher-never-less-accurate:
     <<: *slides
-    statement: The Fisher kernel of LDA is never less accurate than the posterior Dirichlet (by over half a point)
+    statement: With both tuned, the Fisher kernel of LDA is never less accurate than the posterior Dirichlet (by over half a point)
     source: This project
     family: extra
     where: {<<: *slides-cells, tuning: tuned}
     a: *fisher
   fisher-fewer-evaluations: &fisher-cost
     <<: *slides-cost
-    statement: The Fisher kernel of LDA needs fewer kernel evaluations than the posterior Dirichlet, with 2,000 documents
+    statement: With both tuned, the Fisher kernel of LDA needs fewer kernel evaluations than the posterior Dirichlet, with 2,000 documents
     source: This project
     family: extra
     where: *largest
     a: *fisher
   fisher-less-time:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA trains in less time than the posterior Dirichlet, with 2,000 documents
+    statement: With both tuned, the Fisher kernel of LDA trains in less time than the posterior Dirichlet, with 2,000 documents
     measure: train_cpu_seconds
   fisher-lower-vc-earn:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters earn, with 2,000 documents
+    statement: With both tuned, the Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters earn, with 2,000 documents
     where: {<<: *largest, dataset: reuters-earn}
     measure: vc_estimate
   fisher-lower-vc-grain:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters grain, with 2,000 documents
+    statement: With both tuned, the Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters grain, with 2,000 documents
     where: {<<: *largest, dataset: reuters-grain}
     measure: vc_estimate
   fisher-lower-vc-usa:
     <<: *fisher-cost
-    statement: The Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters usa, with 2,000 documents
+    statement: With both tuned, the Fisher kernel of LDA has a lower VC estimate than the posterior Dirichlet on Reuters usa, with 2,000 documents
     where: {<<: *largest, dataset: reuters-usa}
     measure: vc_estimate
 
   like-hellinger-livejournal: &hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on LiveJournal
+    statement: Tuned TMK is within one point of RBF on square roots on LiveJournal
     source: This project
     where: {experiment: equivalence, dataset: livejournal}
     test: equivalent
@@ -240,23 +240,23 @@ claims:
     b: {kernel: hellinger}
   like-hellinger-reddit:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on Reddit
+    statement: Tuned TMK is within one point of RBF on square roots on Reddit
     where: {experiment: equivalence, dataset: reddit}
   like-hellinger-reuters:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on Reuters
+    statement: Tuned TMK is within one point of RBF on square roots on Reuters
     where: {experiment: equivalence, dataset: reuters}
   like-hellinger-labelme:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on LabelMe
+    statement: Tuned TMK is within one point of RBF on square roots on LabelMe
     where: {experiment: equivalence, dataset: labelme}
   like-hellinger-nuswide:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on NUS-WIDE
+    statement: Tuned TMK is within one point of RBF on square roots on NUS-WIDE
     where: {experiment: equivalence, dataset: nuswide}
   like-hellinger-mnist:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on MNIST
+    statement: Tuned TMK is within one point of RBF on square roots on MNIST
     where: {experiment: equivalence, dataset: mnist}
 
   ensemble-beats-one-chain-reddit: &one-chain
@@ -352,27 +352,27 @@ claims:
     where: {experiment: new-data, dataset: [20newsgroups, r8, ohsumed, mr, trec, banking77]}
   like-hellinger-20newsgroups:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on 20 Newsgroups
+    statement: Tuned TMK is within one point of RBF on square roots on 20 Newsgroups
     where: {experiment: new-data, dataset: 20newsgroups}
   like-hellinger-r8:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on R8
+    statement: Tuned TMK is within one point of RBF on square roots on R8
     where: {experiment: new-data, dataset: r8}
   like-hellinger-ohsumed:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on Ohsumed
+    statement: Tuned TMK is within one point of RBF on square roots on Ohsumed
     where: {experiment: new-data, dataset: ohsumed}
   like-hellinger-mr:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on MR
+    statement: Tuned TMK is within one point of RBF on square roots on MR
     where: {experiment: new-data, dataset: mr}
   like-hellinger-trec:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on TREC
+    statement: Tuned TMK is within one point of RBF on square roots on TREC
     where: {experiment: new-data, dataset: trec}
   like-hellinger-banking77:
     <<: *hellinger
-    statement: Tuned TMK is within one point of Hellinger's kernel on Banking77
+    statement: Tuned TMK is within one point of RBF on square roots on Banking77
     where: {experiment: new-data, dataset: banking77}
 
   # Predictions for the experiment `geometry`, committed before it ran. The idea came from the

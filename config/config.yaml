@@ -5,8 +5,8 @@ seed: 2027
 headline: table1
 published: config/published.csv
 include: [
-  config/readings.yaml, config/claims.yaml, config/tables.yaml, config/figures.yaml,
-  config/report.yaml, config/findings.yaml, config/article.yaml,
+  config/readings.yaml, config/diagnoses.yaml, config/claims.yaml, config/tables.yaml,
+  config/figures.yaml, config/report.yaml, config/findings.yaml, config/article.yaml,
 ]
 
 text: {stop_words: english, min_length: 2}
@@ -60,12 +60,16 @@ datasets:
     loader: 20newsgroups
     pruning: *words
     title: 20 Newsgroups
-    note: Posts with their headers (Lang 1995), split by date as Rennie did.
+    note: >-
+      Posts split by date as Rennie did (Lang 1995). They keep their headers, which say much of the
+      class by themselves, so scores here are higher than on the posts' bodies alone.
   r8:
     loader: r8
     pruning: *words
     title: R8
-    note: Eight classes of Reuters stories, as Cardoso-Cachopo chose them.
+    note: >-
+      Eight classes of Reuters stories, as Cardoso-Cachopo chose them. They are a part of the paper's
+      Reuters, so R8 is not wholly new data.
   ohsumed:
     loader: ohsumed
     pruning: *words
@@ -432,7 +436,6 @@ experiments:
       - {dataset: mnist, features: raw}
   training-sizes-as-released:
     extra: true
-    diagnosis: true
     rereads: [{where: {experiment: training-sizes}, under: as-released}]
   unscaled-inputs:
     extra: true

@@ -1,4 +1,4 @@
-# The papers' figures, then our own. workflow/schemas/figure.schema.yaml explains every key.
+# The papers' figures, then our own. workflow/topic_kernels/study/schema/figures.py has every key.
 figures:
   figure1:
     kind: plates
@@ -134,13 +134,104 @@ figures:
     where: *baselines
     labels: {table4: the authors' C, table2: our grid}
 
+  # The answers, and their reasons
+  leads:
+    kind: leads
+    title: TMK's lead over the best of the four baselines
+    caption: >-
+      Lines are 95% intervals, on all held-out documents. The best baseline is named on the right.
+    experiments: [table1, table2, table3, figure8]
+    leads:
+      - title: Every kernel tuned
+        experiments: &paper [table1, table2, table3, figure8]
+        where: {tuning: tuned}
+        a: &tmk {kernel: tmk}
+        b: &four {kernel: [rbf, linear, poly, sigmoid]}
+      - {title: At the paper's defaults, experiments: *paper, where: {tuning: default}, a: *tmk, b: *four}
+  new-data-leads:
+    kind: leads
+    title: TMK's lead over the best of the four baselines, on six other corpora
+    caption: Lines are 95% intervals, on all held-out documents. The best baseline is named on the right.
+    experiments: [new-data]
+    leads: [{title: Every kernel tuned, experiments: [new-data], a: *tmk, b: *four}]
+  training-sizes: &sizes
+    kind: curves
+    title: Accuracy on LiveJournal against the training size, with the published numbers across it
+    caption: >-
+      The reading is as released. Points show the mean test accuracy, and whiskers its standard deviation
+      over the splits. Each dashed line is the published accuracy of the kernel of the same colour.
+    experiments: [training-sizes, table1]
+    where: {dataset: livejournal}
+    readings: [as-released]
+    published: true
+    x: train_per_class
+    panels: tuning
+  training-sizes-default:
+    <<: *sizes
+    title: The same on the other real data sets, at default parameters
+    experiments: [training-sizes, table1, table2, table3]
+    where: {dataset: &others [reuters, labelme, mnist], tuning: default}
+    panels: dataset
+  training-sizes-tuned:
+    <<: *sizes
+    title: The same on the other real data sets, tuned
+    experiments: [training-sizes, table1, table2, table3]
+    where: {dataset: *others, tuning: tuned}
+    panels: dataset
+  geometry: &geometry
+    kind: lead-curves
+    title: What the square root does for RBF
+    caption: >-
+      Each line is RBF's accuracy less TMK's, so TMK is the level line at zero. The three lines differ
+      only in the power of the proportions that RBF is given. Every kernel is tuned. Bands are 95%
+      intervals on all held-out documents. For MNIST, the proportions are those of an image's ink.
+    experiments: [geometry]
+    leads:
+      - &powers
+        title: Accuracy less TMK's
+        experiments: [geometry]
+        a: {kernel: [rbf-proportions, hellinger, rbf-fourth-roots]}
+        b: *tmk
+  geometry-linear:
+    <<: *geometry
+    title: What the square root does for the linear kernel
+    caption: >-
+      Each line is the linear kernel's accuracy less TMK's, on one power of the proportions. Every kernel
+      is tuned. Bands are 95% intervals on all held-out documents.
+    leads: [{<<: *powers, a: {kernel: [linear-proportions, linear-roots, linear-fourth-roots]}}]
+  widths:
+    kind: widths
+    title: Why TMK loses at the paper's default width
+    caption: >-
+      Nothing here is tuned. No divergence exceeds the logarithm of 2, so (a) shows the whole of the
+      kernel. In (b), the baselines have LibSVM's defaults, and lines are 95% intervals on all held-out documents.
+    experiments: &untuned [median-width, table1, table2, figure8]
+    leads:
+      - &width
+        title: The paper's width
+        experiments: *untuned
+        where: {tuning: default, features: [raw, lda50, lda20, hdp, mc2-tags]}
+        a: {experiment: [table1, table2, figure8], kernel: tmk}
+        b: *four
+      - {<<: *width, title: The median width, a: {experiment: median-width}}
+  surface:
+    kind: surfaces
+    title: TMK's accuracy on LabelMe over its two parameters
+    caption: >-
+      Height is the cross-validated accuracy on the training documents, averaged over the splits, and a
+      star marks each peak. C is the penalty on training errors, and σ² is the width. The authors' grid
+      holds only wide kernels, which need a large C.
+    experiments: [table4, table2]
+    where: {kernel: tmk, dataset: labelme}
+    labels: {table4: the authors' grid, table2: our grid}
+
   specification-default: &curve
     kind: specification
     title: The claims about default parameters, under every reading
     caption: >-
-      Each dot is a claim's deciding effect under one reading, with its 95% interval, on all held-out
-      documents. The readings are sorted by that effect, and the dots below mark each one's options.
-      The claim is true above the line.
+      Each dot is the lead over the best rival under one reading, with its 95% interval, on all held-out
+      documents. The readings are sorted by that lead, and the dots below mark each one's options.
+      The claim is true above the line. For NUS-WIDE, a dot is the lesser of the leads with and without tags.
     experiments: [specification]
     claims: [
       best-default-livejournal, best-default-reddit, best-default-reuters, best-default-nuswide,
@@ -157,7 +248,7 @@ figures:
     <<: *curve
     title: The slides' claims, under every reading
     caption: >-
-      Each dot is a claim's deciding effect under one reading, with its 95% interval. The readings are
+      Each dot is a claim's least favourable effect under one reading, with its 95% interval. The readings are
       sorted by that effect, and the dots below mark each one's options. A claim about a cost is true
       below the line.
     claims: [
@@ -225,7 +316,8 @@ figures:
     title: The kernels' ranks over the paper's data sets and six others
     caption: >-
       Tuned kernels are ranked on each data set by their mean test accuracy, and rank 1 is the best.
-      A thick bar joins kernels that Nemenyi's test cannot tell apart at the 5% level.
+      A thick bar joins kernels that Nemenyi's test cannot tell apart at the 5% level. The Fisher kernel
+      is left out, because it needs words, which LiveJournal and MNIST lack.
     experiments: [table1, table2, table3, figure8, rivals, new-data]
     where:
       tuning: tuned

@@ -1,5 +1,6 @@
-# The report's first screen, which the README quotes. No outcome is written here: each answer, and
-# each {name} in a sentence, comes from the run's verdicts. config/README.md has the keys.
+# The answer, which opens the README, the report and the article, and the names that all prose uses.
+# Each {name} is filled from the run, and each guard says when its statement is true.
+# config/README.md explains both.
 report:
   works:
     - name: "The paper:"
@@ -8,142 +9,174 @@ report:
     - name: "The slides:"
       title: Using Fisher Kernels from Topic Models for Dimensionality Reduction
       authors: Chandalia and Beal (2006)
-  introduction: >-
-    Both classify a document by its topics, with a support vector machine. The paper compares two
-    documents by its Topic Model Kernel (TMK), and the slides by gradients of the topic model.
 
   findings:
-    - question: Do the paper's numbers reproduce?
-      sentences:
+    - title: The Topic Model Kernel (TMK) measures how alike two documents are
+      text: by comparing their proportions of topics, so that a support vector machine can classify them.
+    - title:
+        text: With its parameters tuned, TMK wins by a little.
+        guard: [tuned.lead.least > 0, tuned.lead.most < 5, tuned_claims.contradicted == 0]
+      text:
+        - text: >-
+            On all six of the paper's data sets it beats the best of four standard kernels, by
+            {tuned.lead.least} to {tuned.lead.most} points of accuracy, though on two by no more than
+            chance could give.
+          guard: [tuned.datasets == 6, tuned.lead.least > 0, tuned_claims.inconclusive == 2]
+        - text: On six other corpora it leads by {new.lead.least} to {new.lead.most}.
+          guard: [new.datasets == 6, new.lead.least > 0]
+        - text: >-
+            The reason is a square root, which lets small topics count. Given square-rooted proportions,
+            the standard RBF kernel comes within {roots_match.gap.most} points of TMK on all twelve.
+          guard: [roots_match.count == 12, roots_match.contradicted == 0, roots.gap < plain.gap / 2]
+    - title:
+        text: At the paper's default parameters, TMK loses,
+        guard: untuned.lead.most < 0
+      text:
+        - by {untuned.deficit.least} to {untuned.deficit.most} points.
+        - text: >-
+            Its default width, which sets how fast similarity falls with distance, makes all documents look
+            alike. Use the median distance as the width instead, which gains {median_gain.lead.least} to
+            {median_gain.lead.most} points.
+          guard: median_gain.low.least > 0
+    - title:
+        text: Few of the paper's accuracies reproduce.
+        guard: as_written.reproduced < as_written.count / 4
+      text:
+        - Only {as_written.reproduced} of {as_written.count} come within {tolerance} points.
+        - text: >-
+            Training sets a tenth to a fifth of the stated size would explain most of those on text.
+            Those on images remain unexplained.
+          guard:
+            - ten_rows.reproduced + twenty_rows.reproduced > (ten_rows.count + twenty_rows.count) / 2
+            - unexplained.reproduced < unexplained.count / 4
+    - title:
+        text: The slides' accuracies are those of always guessing the commonest class.
+        guard: majority.reproduced == majority.count
+      text: Their feature shrinks to zero as the topic model's inference converges.
+    - title:
+        text: In practice, keep the words as well as the topics.
+        guard: words.lead.least > 0
+      text:
         - >-
-          Of the accuracies on real data in its tables of kernels, {as_written} come within {tolerance}
-          points when we follow its text, and {as_released} when we follow the authors' program.
-        - Under at least one of the readings that we tried, {any_reading} do.
-      see: [headline, reproduced]
-    - question: Does TMK win when every kernel is tuned?
-      answer: tuned_across
-      sentences:
-        - As written, that it beats all four baselines {tuned}.
-        - Across the readings, it {tuned_across}.
-      see: [specification-tuned]
-    - question: Does it win at the paper's default parameters?
-      answer: untuned_across
-      sentences:
-        - As written, that {untuned}.
-        - Across the readings, it {untuned_across}.
-        - The paper itself says that the linear kernel wins on two data sets, and we {linear}.
-      see: [specification-default]
-    - question: Does tuned TMK win on six standard corpora that the paper did not use?
-      answer: new_data
-      sentences:
-        - That it beats all four baselines {new_data}.
-        - Against the Fisher kernel of LDA, it {new_fisher}.
-      see: [new-data, new-data-ranks]
-    - question: Does another kernel for distributions do as well?
-      answer: hellinger
-      sentences: ["That TMK is within one point of Hellinger's kernel {hellinger}."]
-      see: [rivals, critical-difference]
-    - question: Is the slides' feature, the gamma score, as accurate as their baseline?
-      answer: gamma_across
-      sentences:
-        - Near convergence, that {gamma}.
-        - There, {slides_gamma} of its published accuracies reproduce, and {slides_baseline} of the baseline's.
-        - Across the readings, the claim {gamma_across}.
-      see: [fisher, specification-slides]
-    - question: Is our ensemble better than one topic model of the same size?
-      answer: ensemble
-      sentences:
-        - That {ensemble}.
-        - With ten labels per class, that it beats LSA of the same unlabelled text {lsa}.
-        - That it beats sentence embeddings {embeddings}.
-      see: [ensemble, few-labels]
+          With {new_size} labelled documents, plain word weights (TF-IDF) beat TMK by {words.lead.least} to
+          {words.lead.most} points.
+        - text: Our command tmk train combines both, and is ahead of TF-IDF on all six corpora.
+          guard: [default_lead.datasets == 6, default_lead.lead.least > 0]
 
   findings_figure: leads
-  findings_note: >-
-    In brackets is the effect that decides each verdict, in points of accuracy on all held-out
-    documents. Reddit and NUS-WIDE are stand-ins for data that is not available.
+  findings_note: Reddit and NUS-WIDE stand in for data of the paper's that is not available.
+
+  # A lead is always over the best rival, on all held-out documents.
+  leads:
+    tuned: &against-baselines
+      title: Tuned TMK against the best baseline
+      experiments: &paper [table1, table2, table3, figure8]
+      where: {tuning: tuned}
+      a: &tmk {kernel: tmk}
+      b: &four {kernel: [rbf, linear, poly, sigmoid]}
+    untuned: {<<: *against-baselines, title: The same at the paper's defaults, where: {tuning: default}}
+    new: {<<: *against-baselines, title: The same on six other corpora, experiments: [new-data]}
+    median_gain: &median
+      title: TMK at the median width against TMK at the paper's width
+      experiments: [median-width, table1, table2, figure8]
+      where: {tuning: default, features: [raw, lda50, lda20, hdp, mc2-tags]}
+      a: {experiment: median-width}
+      b: {experiment: [table1, table2, figure8], kernel: tmk}
+    median_lead: {<<: *median, title: TMK at the median width against the best baseline, b: *four}
+    plain: &geometry
+      title: TMK against RBF on proportions
+      experiments: [geometry]
+      a: *tmk
+      b: {kernel: rbf-proportions}
+    roots: {<<: *geometry, title: TMK against RBF on square roots, b: {kernel: hellinger}}
+    linear_plain: {<<: *geometry, title: TMK against linear on proportions, b: {kernel: linear-proportions}}
+    linear_roots: {<<: *geometry, title: TMK against linear on square roots, b: {kernel: linear-roots}}
+    words: &parts
+      title: TF-IDF against TMK
+      experiments: [fisher-parts]
+      a: {kernel: tfidf}
+      b: *tmk
+    words_fisher: {<<: *parts, title: TF-IDF against the Fisher kernel, b: {kernel: fisher}}
+    fisher: {<<: *parts, title: The Fisher kernel against TMK, a: {kernel: fisher}}
+    topic_part: {<<: *parts, title: Its topic part against TMK, a: {kernel: fisher-topics}}
+    topics_alone: &against-script
+      title: TMK on the ensemble against the TF-IDF script
+      experiments: [benchmark]
+      a: {kernel: ridge/tmk}
+      b: {kernel: tfidf-linear}
+    default_lead: {<<: *against-script, title: The default against the TF-IDF script, a: {kernel: auto}}
+    few:
+      title: With ten labels a class, TMK on the ensemble against TF-IDF
+      experiments: [few-labels]
+      where: {train_per_class: 10}
+      measure: balanced_accuracy
+      a: {kernel: ridge/tmk}
+      b: {kernel: tfidf-linear}
+
+  tallies:
+    tuned_claims:
+      of: claims
+      where:
+        claim: [
+          best-tuned-livejournal, best-tuned-reddit, best-tuned-reuters, best-tuned-labelme,
+          best-tuned-nuswide, best-tuned-mnist,
+        ]
+    tuned_open: {of: claims, where: {claim: [best-tuned-livejournal, best-tuned-nuswide]}}
+    tuned_mnist: {of: claims, where: {claim: best-tuned-mnist}}
+    untuned_claims:
+      of: claims
+      where: {claim: [best-default-livejournal, best-default-reddit, best-default-reuters, best-default-nuswide]}
+    rising: {of: claims, where: {claim: [rises-with-topics, rises-with-training, context-helps]}}
+    unsettled:
+      of: claims
+      where: {claim: [robust-average, robust-deviation, raw-plus-hdp, raw-plus-mc2, raw-plus-mc2-without-tags]}
+    slides_accuracy: {of: claims, where: {claim: slides-never-less-accurate}}
+    slides_costs: {of: claims, where: {claim: [slides-fewer-evaluations, slides-less-time]}}
+    main_claims: {of: claims, where: {family: main}}
+    new_claims:
+      of: claims
+      where:
+        claim: [
+          new-best-20newsgroups, new-best-r8, new-best-ohsumed, new-best-mr, new-best-trec, new-best-banking77,
+        ]
+    roots_match: {of: claims, where: {family: geometry, test: equivalent}}
+    shrinks: {of: claims, where: {family: geometry, test: shrinks}}
+    as_written: {of: reproduced, where: {experiment: &tables [table1, table2, table3], reading: as-written}}
+    as_released: {of: reproduced, where: {experiment: *tables, reading: as-released}}
+    slides_gamma: {of: reproduced, where: {features: gamma-score, measure: accuracy, reading: as-written}}
+    ten_rows: {of: diagnoses, where: &ten {diagnosis: 10-rows, dataset: livejournal}}
+    ten_tmk: {of: diagnoses, where: {<<: *ten, kernel: tmk}}
+    ten_baselines: {of: diagnoses, where: {<<: [*ten, *four]}}
+    twenty_rows: {of: diagnoses, where: {diagnosis: 20-rows, dataset: reuters}}
+    unexplained: {of: diagnoses, where: {diagnosis: [5-rows, 10-rows, 20-rows, 50-rows], dataset: [labelme, mnist]}}
+    unscaled_poly: {of: diagnoses, where: {diagnosis: unscaled, dataset: labelme, kernel: poly, measure: grid_average}}
+    mnist_linear: {of: reproduced, where: {dataset: mnist, kernel: linear, tuning: default, reading: as-written}}
+    majority: {of: diagnoses, where: {diagnosis: majority}}
+    possible: {of: consistency}
 
   numbers:
     tolerance: {setting: tolerance.points}
-
-  leads:
-    new_fisher:
-      title: Tuned TMK against the tuned Fisher kernel of LDA
-      experiments: [new-data]
-      a: {kernel: tmk}
-      b: {kernel: fisher}
-
-  reproduced:
-    as_written: {where: &tables {experiment: [table1, table2, table3]}, reading: as-written}
-    as_released: {where: *tables, reading: as-released}
-    any_reading: {where: *tables}
-    slides_gamma: {where: {features: gamma-score, measure: accuracy}, reading: as-written}
-    slides_baseline: {where: {features: dirichlet, measure: accuracy}, reading: as-written}
-
-  verdicts:
-    tuned: &tuned
-      claims:
-        best-tuned-livejournal: on LiveJournal
-        best-tuned-reddit: on Reddit
-        best-tuned-reuters: on Reuters
-        best-tuned-labelme: on LabelMe
-        best-tuned-nuswide: on NUS-WIDE
-        best-tuned-mnist: on MNIST
-    tuned_across: {<<: *tuned, across_readings: true}
-    untuned: &untuned
-      claims:
-        best-default-livejournal: on LiveJournal
-        best-default-reddit: on Reddit
-        best-default-reuters: on Reuters
-        best-default-nuswide: on NUS-WIDE
-    untuned_across: {<<: *untuned, across_readings: true}
-    linear:
-      claims: {linear-best-default-labelme: on LabelMe, linear-best-default-mnist: on MNIST}
-      verbs: {supported: agree, contradicted: disagree, inconclusive: cannot tell}
-    new_data:
-      claims:
-        new-best-20newsgroups: on 20 Newsgroups
-        new-best-r8: on R8
-        new-best-ohsumed: on Ohsumed
-        new-best-mr: on MR
-        new-best-trec: on TREC
-        new-best-banking77: on Banking77
-    hellinger:
-      claims:
-        like-hellinger-livejournal: on LiveJournal
-        like-hellinger-reddit: on Reddit
-        like-hellinger-reuters: on Reuters
-        like-hellinger-labelme: on LabelMe
-        like-hellinger-nuswide: on NUS-WIDE
-        like-hellinger-mnist: on MNIST
-    gamma: &gamma {claims: {slides-never-less-accurate: ""}}
-    gamma_across: {<<: *gamma, across_readings: true}
-    ensemble:
-      claims: {ensemble-beats-one-chain-reddit: on Reddit, ensemble-beats-one-chain-reuters: on Reuters}
-    lsa:
-      claims: {few-labels-beats-lsa-reddit: on Reddit, few-labels-beats-lsa-reuters: on Reuters}
-    embeddings:
-      claims:
-        few-labels-beats-embeddings-reddit: on Reddit
-        few-labels-beats-embeddings-reuters: on Reuters
-
-figures:
-  leads:
-    kind: leads
-    title: TMK's lead over the best of the four baselines, as written
-    caption: >-
-      Lines are 95% intervals on all held-out documents, and a dot is hollow if its interval includes
-      zero. Each lead is over the most accurate baseline, which is named. A verdict rests on its least sure
-      comparison, so its number can be another. NUS-WIDE has MC2's features with tags.
-    experiments: &main [table1, table2, table3, figure8]
-    leads:
-      - &lead
-        title: Every kernel tuned
-        experiments: *main
-        where: {features: [raw, lda50, lda20, hdp, mc2-tags]}
-        a: {kernel: tmk, tuning: tuned}
-        b: {kernel: &baselines [rbf, linear, poly, sigmoid], tuning: tuned}
-      - <<: *lead
-        title: The paper's defaults
-        a: {kernel: tmk, tuning: default}
-        b: {kernel: *baselines, tuning: default}
+    splits: {setting: protocol.splits}
+    folds: {setting: protocol.folds}
+    train: {setting: protocol.train}
+    new_size: {setting: experiments.new-data.train}
+    reuters_test: {setting: experiments.table1.runs.2.test}
+    topics: {setting: features.lda50.options.n_topics}
+    lda_sweeps: {setting: features.lda50.options.sweeps}
+    hdp_sweeps: {setting: features.hdp.options.sweeps}
+    steps: {setting: features.gamma-score.options.steps}
+    mc2: {where: &mc2 {experiment: table5, kernel: tmk, tuning: tuned, features: mc2}}
+    mc2_tags: {where: {<<: *mc2, features: mc2-tags}}
+    tags: {where: {<<: *mc2, experiment: [table5, rivals], features: context}}
+    majority_earn: {where: &earn {experiment: fisher, train_size: 2000, tuning: tuned, dataset: reuters-earn, kernel: majority}}
+    majority_grain: {where: &grain {<<: *earn, dataset: reuters-grain}}
+    majority_usa: {where: &usa {<<: *earn, dataset: reuters-usa}}
+    lda_earn: {where: {<<: *earn, features: dirichlet, kernel: linear}}
+    lda_grain: {where: {<<: *grain, features: dirichlet, kernel: linear}}
+    lda_usa: {where: {<<: *usa, features: dirichlet, kernel: linear}}
+    fisher_earn: {where: {<<: *earn, kernel: fisher}}
+    fisher_grain: {where: {<<: *grain, kernel: fisher}}
+    fisher_usa: {where: {<<: *usa, kernel: fisher}}
+    identity_earn: {where: {<<: *earn, experiment: fisher-metrics, kernel: fisher-identity}}
+    identity_grain: {where: {<<: *grain, experiment: fisher-metrics, kernel: fisher-identity}}
+    identity_usa: {where: {<<: *usa, experiment: fisher-metrics, kernel: fisher-identity}}

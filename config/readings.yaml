@@ -3,10 +3,11 @@
 choices:
   form:
     title: TMK's form
+    text: The text uses the divergence, and the authors' program its square root.
     options:
-      equation-2: {title: the paper's equation 2}
+      equation-2: {title: the divergence}
       square-root:
-        title: square root
+        title: the divergence's square root
         where: &tmk
           experiment: &paper [
             table1, table2, table3, table4, table5, figure5a, figure5b, figure8, authors-split,
@@ -16,11 +17,13 @@ choices:
         kernels: {tmk: tmk-sqrt}
   multiclass:
     title: the multiclass scheme
+    text: One machine can be trained for each pair of classes, or for each class against the rest.
     options:
       one-vs-one: {}
       one-vs-rest: {where: {experiment: *paper}, protocol: {multiclass: ovr}}
   units:
     title: the units of TMK's input
+    text: The formula needs rows that sum to 1, but the program does not rescale them.
     options:
       unit-sum: {title: TMK's rows sum to 1}
       as-they-come:  # our own topic proportions already sum to 1
@@ -34,6 +37,7 @@ choices:
         protocol: {scale: 0-to-1}
   scaling:
     title: the baselines' scaling
+    text: The paper scales as LibSVM recommends, and LibSVM's guide offers two ranges.
     options:
       minus-1-to-1: {title: baselines −1 to 1}
       0-to-1:
@@ -48,10 +52,11 @@ choices:
         protocol: {scale: false}
   proportions:
     title: how proportions are estimated
+    text: They can be inferred from the fitted topics, or counted in the sampler's last draw.
     options:
-      fold-in: {}
+      fold-in: {title: inferred proportions}
       last-sample:
-        title: last Gibbs sample
+        title: the last draw
         where:
           experiment: *paper
           features: [lda6, lda10, lda20, lda50, hdp, mc2, mc2-tags, raw+hdp, raw+mc2, raw+mc2-tags]
@@ -65,6 +70,7 @@ choices:
           mc2-tags: mc2-tags-sample
   sampler:
     title: HDP's sampler
+    text: The paper does not say which of HDP's samplers it used.
     options:
       tomotopy: {title: tomotopy's HDP}
       direct:
@@ -73,6 +79,7 @@ choices:
         features: {hdp: hdp-direct}
   grid:
     title: TMK's grid
+    text: The text gives no values to search. The program's are all wide kernels, and ours follow the data's scale.
     options:
       ours: {title: our grid}
       authors:  # Table 4 has it as written
@@ -87,9 +94,10 @@ choices:
               C: [0.000244140625, 0.0009765625, 0.00390625, 0.015625, 0.0625, 0.25, 1, 4, 16, 64, 256, 1024]
               sigma2: [1, 4, 16, 64, 256]
 
-  # The slides give no rule for stopping inference. After 50 steps it has nearly converged.
+  # After 50 steps, inference has nearly converged.
   steps:
     title: the steps of inference
+    text: The slides give no rule for stopping, and their feature shrinks to zero as inference goes on.
     options:
       "50": {title: 50 steps}
       "10": {title: 10 steps, where: &gamma {features: gamma-score}, features: {gamma-score: gamma-10}}
@@ -99,6 +107,7 @@ choices:
       "0": {title: 0 steps, where: *gamma, features: {gamma-score: gamma-0}}
   topics:
     title: the number of topics
+    text: The slides do not give it.
     options:
       "50": {title: 50 topics}
       "20":
@@ -112,4 +121,5 @@ readings:
   as-released: {form: square-root, multiclass: one-vs-rest, units: as-they-come, grid: authors}
 
 # Two points is about the paper's own deviation between splits on LiveJournal.
-tolerance: {points: 2, factor: 2}
+# A published deviation is a few points at most, so it is judged by a factor.
+tolerance: {points: 2, deviation_factor: 1.5, factor: 2}

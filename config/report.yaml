@@ -1,54 +1,44 @@
-# The report's sections and prose; findings.yaml has its first screen. A number in the prose is a
-# {name}, filled from `numbers` below. Prose states no outcome, since another run could make it false.
+# The report's reference material, which follows the story of findings.yaml and article.yaml.
 report:
   sections:
-    - title: The paper's method
-      text: >-
-        A topic model turns a document into a distribution over topics. TMK compares two of these by
-        exp(−JS / σ²), where JS is their Jensen–Shannon divergence and σ² is the kernel's width, and
-        hands the result to a support vector machine. Every kernel meets the same {splits} splits into
-        training and test documents. It runs once at the paper's default parameters, and once tuned by
-        {folds}-fold cross-validation on the training documents. The paper's tables keep its test sets,
-        which are small. Findings, verdicts and tables of differences use all held-out documents, so a
-        method can have two scores. Each caption says which documents it scores.
-      show: [headline, figure1, figure2, eigenvalues]
-      fold: [figure1, figure2, eigenvalues]
-    - title: What reproduces, and under which reading
-      text: >-
-        Both works leave choices open, and a reading is one way to make them. As written, we follow the
-        paper's text. As released, we follow the authors' program, which takes the square root of the
-        divergence, trains each class against the rest, reads rows as they come, and has its own grid.
-        Whether a number reproduces is another question than whether a conclusion holds.
-      show: [reproduced, authors-split, specification]
-      fold: [reproduced-paper, reproduced-slides, authors-split]
+    - title: What reproduces, number by number
+      appendix: true
+      show: [reproduced, authors-split, diagnoses, training-sizes]
+    - title: The claims under every reading
+      appendix: true
+      show: [specification]
+    - title: The paper's models
+      appendix: true
+      show: [figure1, figure2, eigenvalues]
     - title: LDA features
+      appendix: true
       text: >-
         The paper's section 4.1 classifies blog posts and news. The authors released some of their
         LiveJournal features but none of the text, so Reddit stands in wherever topics must be fitted.
       show: [figure3, figure4, figure5a, figure5b, table1]
-      fold: [figure3, figure4]
     - title: HDP features
+      appendix: true
       text: >-
         The paper's section 4.1.3 classifies photographs. The tags of a photograph's regions serve as
         its words.
       show: [figure6, figure7, table2]
-      fold: [figure6, figure7]
     - title: MC2 features
+      appendix: true
       text: >-
         The paper's section 4.2 uses multilevel clustering with context (MC2). It learns topics from
         an image's visual words, and can also read the image's tags, which the paper calls context.
       show: [figure8, clusters]
-      fold: [figure8-numbers, clusters]
     - title: Raw pixels
+      appendix: true
       text: The paper's section 4.3 tries TMK on data that no topic model made.
       show: [figure9, table3]
-      fold: [figure9]
     - title: Robustness to parameters
+      appendix: true
       text: The paper's section 4.4 asks how much accuracy is lost away from the best parameters.
       show: [figure10, table4, figure11]
-      fold: [figure10-heatmaps, figure11-heatmaps]
       surfaces: {table4: the authors' grid, table2: our grid, table3: our grid}
     - title: Combined features
+      appendix: true
       text: The paper's section 4.5 joins an image's raw visual words with its topic proportions.
       remarks:
         - title: Compare with the tags alone
@@ -60,37 +50,19 @@ report:
       show: [table5]
 
     - title: The slides
+      appendix: true
       text: >-
         The slides classify Reuters news stories in three tasks, which separate the stories on earn,
         grain or usa from the rest. They compare two features from LDA. We call them the posterior
         Dirichlet (their "LDA") and the gamma score (their "Fisher LDA"). The slides also derive the
         Fisher kernel of LDA, but do not test it, so we put their claims to it as well.
-      remarks:
-        - title: Compare the slides' accuracies with the majority class
-          text: >-
-            At the largest training size, the slides report {slides_earn}% on earn, {slides_grain}% on
-            grain and {slides_usa}% on usa for the gamma score. A classifier that reads nothing and
-            always answers the majority class scores {majority_earn}%, {majority_grain}% and
-            {majority_usa}% here. A classifier that does no better has probably learnt nothing, and
-            then its costs and its margin say little. In this run the slides' baseline, the posterior
-            Dirichlet, scores {lda_earn}%, {lda_grain}% and {lda_usa}%.
-        - title: The gamma score is zero once inference has converged
-          text: >-
-            The gamma score, the slides' equation 8, is the gradient of a document's likelihood bound
-            in its parameters γ. Inference chooses γ to make that very gradient vanish, so only
-            rounding error is left of it. The slides give no rule for stopping. After {steps} steps of
-            inference, the gamma score reaches {gamma_earn}%, {gamma_grain}% and {gamma_usa}%.
-            The Fisher kernel of LDA takes the gradients in the model's own parameters instead (their
-            equations 6 and 7). Tuned, it scores {fisher_earn}%, {fisher_grain}% and {fisher_usa}%.
       show: [fisher, fisher-costs, fisher-methods]
-      fold: [fisher-costs, fisher-methods]
+    - title: Square roots
+      appendix: true
+      show: [predictions, geometry]
     - title: Other corpora
-      text: >-
-        Neither work used these six standard corpora. We repeat the paper's comparison on them, and
-        then score the classifier that this project builds on TMK, which we call the default.
-      show: [new-data, new-data-ranks, benchmark, benchmark-times]
-      fold: [benchmark-times]
-
+      appendix: true
+      show: [new-data, new-data-ranks, benchmark-times]
     - title: Ensembles and few labels
       appendix: true
       text: >-
@@ -187,9 +159,10 @@ report:
         TMK's width is the number of features.
     - title: Reading
       text: >-
-        A reading is one way to make the choices that a work leaves open. A claim holds, or fails,
-        across the readings if its effect is on that side under all of them and at least half decide
-        it. It depends on a choice if one reading decides it and another puts the effect on the other side.
+        A reading is one way to make the choices that a work leaves open. A claim depends on a choice if
+        one reading supports it and another contradicts it.
+    - title: Diagnosis
+      text: A diagnosis departs from what a work says, to explain its numbers. It decides no verdict.
     - title: Median width
       text: >-
         This is the median divergence between two training documents, used as TMK's width. Like the
@@ -247,33 +220,3 @@ report:
       text: >-
         This data takes the place of some that the authors used and that is not available. Its numbers
         cannot be compared with theirs.
-
-  numbers:
-    splits: {setting: protocol.splits}
-    folds: {setting: protocol.folds}
-    train: {setting: protocol.train}
-    reuters_test: {setting: experiments.table1.runs.2.test}
-    topics: {setting: features.lda50.options.n_topics}
-    lda_sweeps: {setting: features.lda50.options.sweeps}
-    hdp_sweeps: {setting: features.hdp.options.sweeps}
-    steps: {setting: features.gamma-score.options.steps}
-    mc2: {where: &mc2 {experiment: table5, kernel: tmk, tuning: tuned, features: mc2}}
-    mc2_tags: {where: {<<: *mc2, features: mc2-tags}}
-    tags: {where: {<<: *mc2, experiment: [table5, rivals], features: context}}
-    gamma_earn:
-      where: &gamma
-        {experiment: fisher, train_size: 2000, tuning: default, features: gamma-score, dataset: reuters-earn}
-    gamma_grain: {where: &gamma-grain {<<: *gamma, dataset: reuters-grain}}
-    gamma_usa: {where: &gamma-usa {<<: *gamma, dataset: reuters-usa}}
-    slides_earn: {where: *gamma, published: true}
-    slides_grain: {where: *gamma-grain, published: true}
-    slides_usa: {where: *gamma-usa, published: true}
-    lda_earn: {where: {<<: *gamma, features: dirichlet}}
-    lda_grain: {where: {<<: *gamma-grain, features: dirichlet}}
-    lda_usa: {where: {<<: *gamma-usa, features: dirichlet}}
-    majority_earn: {where: {<<: *gamma, features: raw, kernel: majority, tuning: tuned}}
-    majority_grain: {where: {<<: *gamma-grain, features: raw, kernel: majority, tuning: tuned}}
-    majority_usa: {where: {<<: *gamma-usa, features: raw, kernel: majority, tuning: tuned}}
-    fisher_earn: {where: {<<: *gamma, features: lda50, kernel: fisher, tuning: tuned}}
-    fisher_grain: {where: {<<: *gamma-grain, features: lda50, kernel: fisher, tuning: tuned}}
-    fisher_usa: {where: {<<: *gamma-usa, features: lda50, kernel: fisher, tuning: tuned}}

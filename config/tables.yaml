@@ -1,34 +1,57 @@
-# The tables of both papers, then ours. workflow/schemas/table.schema.yaml explains every key.
+# The tables of both papers, then ours. workflow/topic_kernels/study/schema/tables.py has every key.
 tables:
   headline:
     kind: headline
     title: TMK and its best baseline, here and in the paper
     caption: >-
-      The baselines are the RBF, linear, polynomial and sigmoid kernels. The best of them is picked
-      by its test accuracy, which favours the baselines. Default parameters are the paper's:
-      LibSVM's own, and for TMK a width σ² equal to the number of features. Tuned ones are chosen by
-      cross-validation on the training documents. NUS-WIDE uses MC2's features with tags. The paper
-      gives one figure for it, and does not say whether that is tuned.
-    experiments: [table1, table2, table3, table5]
-    where:
-      - {experiment: [table1, table2, table3]}
-      - {experiment: table5, features: mc2-tags}
+      The baselines are the RBF, linear, polynomial and sigmoid kernels. Only real data are shown. The
+      test sets have the paper's sizes, and are too small to measure a lead. The best baseline is
+      picked by its test accuracy, which favours the baselines.
+    experiments: [table1, table2, table3]
+    where: {dataset: [livejournal, reuters, labelme, mnist]}
     a: {kernel: tmk}
     b: {kernel: [rbf, linear, poly, sigmoid]}
     sides: [TMK, best baseline]
     readings: &named [as-written, as-released]
-    claims: [
-      best-default-livejournal, best-default-reddit, best-default-reuters,
-      linear-best-default-labelme, linear-best-default-mnist, best-default-nuswide,
-      best-tuned-livejournal, best-tuned-reddit, best-tuned-reuters, best-tuned-labelme,
-      best-tuned-mnist, best-tuned-nuswide,
-    ]
+  choices:
+    kind: choices
+    title: What the two works leave open
+  claims:
+    kind: claims
+    title: The claims of the two works, and their verdicts
+    caption: Of all the readings under which a claim was judged, some support it (for) and some contradict it (against).
+    experiments: [table1, table2, table3, figure8, fisher]
+  predictions:
+    kind: claims
+    title: Our predictions about square roots, and their verdicts
+    caption: They were committed before the experiment ran. A step is a move to the next training size.
+    experiments: [geometry]
+    family: geometry
+  diagnoses: &diagnoses
+    kind: diagnoses
+    title: Every diagnosis that we tried
+    caption: >-
+      The columns as stated keep to the source's protocol, under the same reading. For the search, the numbers
+      are each baseline's peak and average in the paper's Table 4.
+    experiments: [table1, table2, table3, table4, fisher, training-sizes, unscaled-inputs]
+    readings: [as-released]
+  diagnoses-main:
+    <<: *diagnoses
+    title: What would explain the published numbers
+    only: [10-rows, 20-rows, unscaled, majority]
+  consistency:
+    kind: consistency
+    title: Which published accuracies are possible for their stated test sets
+    caption: >-
+      A mean or a deviation is possible if some whole numbers of right answers would be printed so.
+      For LiveJournal and MNIST we take 100 tests a class. The slides do not give their number of
+      splits, so they cannot be checked.
   reproduced: &reproduced
     kind: reproduced
     title: How many of the published numbers reproduce
     caption: >-
       Only numbers on real data count, so the paper's Table 5 is left out. The slides' costs depend on the solver
-      and the machine, and are left out here too. The authors released no program for the slides.
+      and the machine, and are left out here too. The slides have no program, and so no reading as released.
     view: counts
     experiments: [table1, table2, table3, table4, fisher]
     measures: [accuracy, cv_score, grid_average, grid_deviation]
@@ -136,7 +159,9 @@ tables:
       The raw features are an image's counts of visual words. The paper does not say whether its
       figures are tuned, and says both that its MC2 reads the tags and that it does not, so each
       published figure stands beside every reading of it. In this stand-in, an image's tags probably
-      include the name of its class. That gives the rows with tags an advantage.
+      include the name of its class. That gives the rows with tags an advantage. The topics are fitted
+      to all images, test images included, without their labels. MC2 finds about 60 topics here, and
+      15 in the paper.
     experiments: [table5]
     readings: *named
     rows: [tuning, features, reading]
@@ -259,9 +284,12 @@ tables:
     caption: >-
       Words are counted before rare and very common ones are removed. Repeats of a document stay on
       one side of every split, except in LabelMe, where they are different photographs with the same
-      tags. In the last row, a story's class is its first topic. The slides' three tasks have labels
-      of their own.
-    datasets: [livejournal, reddit, reuters, labelme, nuswide, mnist, reuters-8000]
+      tags. In the first 8,000 stories of Reuters, a story's class is its first topic, and the slides'
+      three tasks have labels of their own. The last two data sets have several labels a document.
+    datasets: [
+      livejournal, reddit, reuters, labelme, nuswide, mnist, reuters-8000,
+      20newsgroups, r8, ohsumed, mr, trec, banking77, reuters-modapte, goemotions,
+    ]
   topic-models:
     kind: topic-models
     title: The topic models
@@ -452,19 +480,43 @@ tables:
     kind: scores
     title: The paper's comparison on six other corpora
     caption: >-
-      Every kernel is tuned, on 50 LDA topics of 1,000 training documents, and tested on all the others.
-      Each split has a topic model of its own.
+      Every kernel is tuned, on 50 LDA topics of 1,000 training documents. Each split has a topic
+      model of its own.
     experiments: [new-data]
+    measure: held_out_accuracy
     columns: [dataset]
     mark_best: kernel
+  fisher-parts:
+    kind: scores
+    title: Topics against words, with 1,000 training documents
+    caption: >-
+      Every method is a tuned support vector machine. TMK and the Fisher kernel's topic part see only
+      a document's 50 topics. Its word part also sees which words the document uses, and TF-IDF sees
+      nothing else. The topics are fitted to all documents without their labels, and TF-IDF to the
+      training documents alone.
+    experiments: [fisher-parts]
+    measure: held_out_accuracy
+    columns: [dataset]
+    mark_best: kernel
+  geometry:
+    kind: scores
+    title: RBF and the linear kernel on powers of the proportions, beside TMK
+    caption: Every kernel is tuned, and the classes weigh alike.
+    experiments: [geometry]
+    measure: held_out_accuracy
+    rows: [dataset, train_per_class]
+    columns: [kernel]
+    mark_best: kernel
+    headings: {train_per_class: Labels per class}
   benchmark: &benchmark
     kind: scores
     title: Standard benchmarks, on their official splits
     caption: >-
-      Nothing is fitted to the test documents. The default was developed on these corpora's training
-      sets. The script is a linear support vector machine on TF-IDF, with its C tuned. The last three
-      rows are as Lin et al. (2021) publish them. Their two graph methods, Text GCN and RoBERTaGCN,
-      see the test texts.
+      Nothing is fitted to the test documents, but the default's kernels were chosen from a prototype
+      whose accuracy on these test sets was known. The script is a linear support vector machine on
+      TF-IDF, with its C tuned. The last three rows are as Lin et al. (2021) publish them. Their BERT
+      reads only the first 128 tokens of a text, and their two graph methods see the test texts.
+      20 Newsgroups keeps its headers, which help every method.
     experiments: [benchmark]
     also_published: [Text GCN, BERT, RoBERTaGCN]
     rows: [method]

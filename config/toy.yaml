@@ -2,10 +2,11 @@
 title: Toy run
 notice: >-
   This is no reproduction. It runs every stage on synthetic corpora with planted topics and on
-  small digits, so its numbers and verdicts say nothing about the papers.
+  small digits, and its "published" numbers are invented. It says nothing about the papers.
 results: results/toy
 seed: 1
 headline: table1
+published: config/toy/published.csv
 include: [config/toy/tables.yaml, config/toy/figures.yaml, config/toy/claims.yaml, config/toy/report.yaml]
 
 datasets:
@@ -69,6 +70,11 @@ choices:
       last-sample: {title: last Gibbs sample, where: {features: lda8}, features: {lda8: lda8-sample}}
 readings:
   as-released: {form: square-root, multiclass: one-vs-rest}
+diagnoses:
+  fewer-rows:
+    title: Train on 5 documents a class
+    explains: {experiment: table1}
+    by: {experiment: fewer-rows, train_per_class: 5}
 
 experiments:
   table1:
@@ -107,6 +113,11 @@ experiments:
     rereads:
       - {where: {experiment: table1, kernel: *five, tuning: default}, under: all-changes}
       - {where: {experiment: table1, kernel: *five, tuning: tuned}, under: one-change}
+  fewer-rows:
+    diagnosis: true
+    kernels: [tmk, rbf]
+    train: 5
+    runs: [{dataset: planted, features: lda8}]
   fisher:
     sampling: total
     train: [60, 120]

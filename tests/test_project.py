@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from functools import cache
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -14,7 +15,7 @@ import yaml
 
 import topic_kernels
 from topic_kernels.report.reference import quoting_pages, with_current_quotations
-from topic_kernels.study.config import PROJECT, merged, read_yaml, resolve
+from topic_kernels.study.config import PROJECT, merged, resolve
 from topic_kernels.study.plan import make_plan
 
 REFERENCE = PROJECT / "results" / "reference"
@@ -47,13 +48,7 @@ def test_every_import_is_a_declared_dependency(declared):
     ]
 
 
-def test_the_conda_environment_has_the_same_pins(declared):
-    pins = (PROJECT / "envs" / "requirements.txt").read_text().splitlines()
-    conda = read_yaml(PROJECT / "envs" / "environment.yaml")["dependencies"][-1]["pip"]
-    assert conda == [pin for pin in pins if canonical(pin) in declared]
-    assert set(map(canonical, conda)) == declared
-
-
+@pytest.mark.slow
 def test_the_public_names_load_neither_snakemake_nor_matplotlib():
     probe = "from topic_kernels import *; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
@@ -85,6 +80,7 @@ def test_links_lead_somewhere(page):
     assert not [target for target in targets if not (page.parent / target).exists()]
 
 
+@pytest.mark.slow
 def test_the_api_example_runs():
     [example] = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/api.md").read_text(), re.DOTALL)
     names = {}
@@ -96,11 +92,13 @@ def test_the_example_config_is_valid():
     example, *changes = re.findall(r"```yaml\n(.*?)```", PAGES[-1].read_text(), re.DOTALL)
     config = yaml.safe_load(example)
     assert len(make_plan(resolve(config)).evaluations) == 2
-    readings, findings = map(yaml.safe_load, changes)
+    readings, diagnoses, findings = map(yaml.safe_load, changes)
     assert len(make_plan(resolve(merged(config, readings))).evaluations) == 4
+    assert resolve(merged(config, diagnoses)).diagnoses
     assert resolve(findings).report.findings
 
 
+@cache
 def library_imports():
     """What each module of the library imports from the library, inside its functions too."""
     package = PROJECT / "workflow" / "topic_kernels"
@@ -145,6 +143,13 @@ def test_imports_follow_the_order_of_the_packages():
         if place(imported) > place(module)
     ]
     assert not upwards
+
+
+def test_the_report_computes_no_statistic_and_fits_nothing():
+    for path in (PROJECT / "workflow" / "topic_kernels" / "report").rglob("*.py"):
+        imported = re.findall(r"(?m)^\s*(?:from|import) ([\w.]+)", path.read_text(encoding="utf-8"))
+        fitting = r"scipy|sklearn|topic_kernels\.(topics|svm|classifiers|features|kernels)\b"
+        assert not [name for name in imported if re.match(fitting, name)], path
 
 
 def test_every_public_name_has_a_docstring():

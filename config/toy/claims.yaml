@@ -17,6 +17,13 @@ claims:
     where: {experiment: figure5b, kernel: tmk, tuning: tuned}
     test: rises
     along: {train_per_class: [5, 15, 45]}
+  lead-shrinks:
+    statement: TMK's lead over RBF shrinks as the training size grows
+    where: {experiment: figure5b, tuning: tuned}
+    test: shrinks
+    a: {kernel: tmk}
+    b: {kernel: rbf}
+    along: {train_per_class: [5, 15, 45]}
   comparable-digits:
     statement: Tuned TMK is within five points of tuned RBF on the digits
     where: {experiment: table3, tuning: tuned}

@@ -143,7 +143,26 @@ figures:
     kind: specification
     title: Two claims under every reading
     caption: >-
-      Each dot is a claim's deciding effect under one reading, with its 95% interval. The dots below
+      Each dot is a claim's least favourable effect under one reading, with its 95% interval. The dots below
       mark that reading's options.
     experiments: [specification]
     claims: [best-default, best-tuned]
+  lead-curves:
+    kind: lead-curves
+    truetype: false
+    title: RBF against TMK, as labels grow
+    experiments: [figure5b]
+    leads:
+      - {title: Accuracy less TMK's, experiments: [figure5b], where: {tuning: tuned}, a: {kernel: rbf}, b: {kernel: tmk}}
+  widths:
+    kind: widths
+    truetype: false
+    title: TMK at the paper's width and at a tuned one
+    experiments: [table1]
+    leads:
+      - &width
+        title: The paper's width
+        experiments: [table1]
+        a: {kernel: tmk, tuning: default}
+        b: {kernel: [rbf, linear], tuning: default}
+      - {<<: *width, title: A tuned width, a: {kernel: tmk, tuning: tuned}}

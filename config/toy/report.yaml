@@ -4,7 +4,7 @@ report:
     one. Every kernel meets the same {splits} splits, which are too few to decide most claims.
   sections:
     - title: Topic features
-      show: [headline, leads, figure1, figure3, figure4, figure5b, table1, specification, eigenvalues, figure8, clusters]
+      show: [claims, choices, headline, leads, lead-curves, widths, diagnoses, consistency, figure1, figure3, figure4, figure5b, table1, specification, eigenvalues, figure8, clusters]
     - title: Raw pixels and parameters
       show: [figure9, confusion, table4, figure10, landmarks]
       surfaces: {table1: "", table2: "", table3: ""}

@@ -110,3 +110,7 @@ tables:
     columns: [train_per_class]
     measure: balanced_accuracy
     mark_best: method
+  choices: {kind: choices, title: The open choices}
+  claims: {kind: claims, title: The claims and their verdicts, experiments: [table1]}
+  diagnoses: {kind: diagnoses, title: A diagnosis of the invented numbers, experiments: [table1, fewer-rows]}
+  consistency: {kind: consistency, title: Whether the invented numbers are possible}

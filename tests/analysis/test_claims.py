@@ -66,6 +66,14 @@ def test_the_weakest_comparison_decides_support_and_needs_no_adjustment():
     assert found.p == pytest.approx(2 * corrected_estimate(0.004 + NOISE, 0.25).p_above())
 
 
+def test_the_effect_is_the_lead_over_the_best_rival_though_another_is_less_sure():
+    entry = claim("greater", b={"kernel": ["rbf", "linear"]})
+    rivals = leading_by(0.01 + NOISE), leading_by(0.02 + 20 * NOISE, "linear")
+    found = judged(entry, splits(BASE), *rivals)
+    assert (found.deciding.name, found.deciding.effect) == ("TMK against RBF", pytest.approx(0.01))
+    assert found.p == pytest.approx(2 * corrected_estimate(0.02 + 20 * NOISE, 0.25).p_above())
+
+
 def test_one_failure_contradicts_after_adjusting_for_the_chances():
     entry = claim("greater", b={"kernel": ["rbf", "linear"]})
     rivals = leading_by(0.1 + NOISE), leading_by(-0.004 + NOISE, "linear")
@@ -113,6 +121,18 @@ def test_rising_follows_the_order_of_the_steps(steps, verdict):
     assert (found.verdict, abs(found.deciding.effect)) == (verdict, pytest.approx(0.03))
 
 
+@pytest.mark.parametrize(("steps", "verdict"), [("xyz", "supported"), ("zyx", "contradicted")])
+def test_a_lead_shrinks_whatever_the_two_methods_gain(steps, verdict):
+    leads = {"x": 0.05, "y": 0.02, "z": 0.01 + NOISE}
+    ours = [splits(BASE + 0.1 * n, features=name) for n, name in enumerate(leads)]
+    theirs = [
+        own.assign(kernel="rbf", accuracy=own["accuracy"] - lead)
+        for own, lead in zip(ours, leads.values(), strict=True)
+    ]
+    found = judged(claim("shrinks", along={"features": list(steps)}), *ours, *theirs)
+    assert (found.verdict, abs(found.deciding.effect)) == (verdict, pytest.approx(0.02))
+
+
 @pytest.mark.parametrize(("least", "verdict"), [(-1e-15, "supported"), (-1e-3, "contradicted")])
 def test_one_value_below_the_threshold_refutes(least, verdict):
     entry = claim("never-below", measure="min_eigenvalue", threshold=-1e-10)
@@ -120,6 +140,7 @@ def test_one_value_below_the_threshold_refutes(least, verdict):
     assert (found.verdict, found.deciding.effect) == (verdict, least)
 
 
+@pytest.mark.slow
 def test_equal_methods_rarely_get_any_verdict_and_a_planted_lead_gets_one():
     """Scores are drawn with the correlation between splits that their overlap implies."""
     random, runs, correlation = np.random.default_rng(0), 60, 25 / (25 + 100)
@@ -232,7 +253,7 @@ def test_more_splits_help_only_where_they_share_few_rows(share, settled_by):
 def test_a_claim_about_time_needs_a_margin_either_way(seconds, verdict, ratio):
     entry = claim("less", measure="fit_seconds", ratio=ratio)
     found = judged(entry, costing(seconds + NOISE), costing(1.0, "rbf"))
-    assert (found.verdict, found.time_margin) == (verdict, 1.5)
+    assert (found.verdict, np.isnan(found.p)) == (verdict, True)
     assert found.settled_by == ("neither" if verdict == "inconclusive" else "")
 
 

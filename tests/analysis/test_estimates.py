@@ -77,6 +77,7 @@ def test_different_pools_leave_only_the_test_rows():
     ],
     ids=["equal classes and methods", "unequal classes", "shared chains", "folds"],
 )
+@pytest.mark.slow
 def test_the_interval_holds_the_truth(scenario):
     """A quick form of tests/benchmarks/coverage.py."""
     assert simulate(scenario, corpora=100)["new"]["coverage"] >= 0.93

@@ -60,12 +60,17 @@ def verdicts(tmk, folder):
         ([0.65, 0.66, 0.64, 0.75], "contradicted", "depends", "form scheme"),
         ([0.7001, 0.6999, 0.7002, 0.7001], "inconclusive", "undecided", ""),
         ([0.75, 0.7001, 0.7002, 0.7001], "supported", "undecided", ""),
+        ([0.75, 0.76, 0.7002, 0.7001], "supported", "undecided", ""),
+        ([0.65, 0.66, 0.64, 0.7001], "contradicted", "fails", ""),
+        ([0.65, 0.7001, 0.7002, 0.7001], "contradicted", "undecided", ""),
     ],
 )
 def test_a_claim_has_two_answers(tmk, written, across, choice, tmp_path):
     claim, readings = verdicts(tmk, tmp_path)
     assert (claim["verdict"], claim["across_readings"]) == (written, across)
     assert sorted(claim["depends_on"].split()) == choice.split()
+    assert claim["supporting"] == sum(mean > 0.71 for mean in tmk)
+    assert claim["contradicting"] == sum(mean < 0.69 for mean in tmk)
     effects = readings.set_index(["form", "scheme"])["effect"]
     order = [("plain", "pairs"), ("root", "pairs"), ("plain", "rest"), ("root", "rest")]
     np.testing.assert_allclose(effects[order], np.array(tmk) - 0.7, atol=1e-6)
@@ -83,6 +88,9 @@ def test_a_reading_that_lacks_a_fit_is_left_out(tmp_path):
         (0.601, 0.581, "accuracy", True),
         (0.602, 0.581, "accuracy", False),
         (0.560, 0.581, "accuracy", False),
+        (0.040, 0.029, "grid_deviation", True),
+        (0.015, 0.029, "grid_deviation", False),
+        (0.200, 0.252, "grid_deviation", True),
         (1900, 1000, "kernel_evaluations", True),
         (490, 1000, "kernel_evaluations", False),
     ],
@@ -107,6 +115,7 @@ def test_each_published_number_is_set_beside_each_reading(published):
     assert tmk["reproduced"].to_dict() == {"as-written": False, "theirs": True, "closest": True}
     assert tmk.at["closest", "options"] == "form=root"
     assert (tmk.at["theirs", "tried"], tmk.at["theirs", "matching"]) == (4, 2)
+    assert tmk.at["theirs", "matched_by"] == "form=root; form=root scheme=rest"
     assert (rbf.at["theirs", "tried"], rbf.at["theirs", "matching"]) == (2, 0)
 
 

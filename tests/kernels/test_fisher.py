@@ -149,6 +149,7 @@ def test_wrong_input_says_what_to_do(rows):
         gram("fisher", rows["fisher"], weight=-1)
 
 
+@pytest.mark.slow
 def test_the_kernels_load_no_topic_model():
     code = "import sys, topic_kernels.kernels.fisher; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout

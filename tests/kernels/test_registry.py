@@ -249,3 +249,10 @@ def test_sparse_products_add_up_common_and_rare_columns(common):
     products = get_kernel("linear").pairwise(sparse.csr_array(rows), None)
     np.testing.assert_allclose(products, rows @ rows.T, atol=1e-14)
     np.testing.assert_array_equal(products, products.T)
+
+
+def test_the_divergence_lies_between_ln_2_and_1_times_the_distance_of_square_roots():
+    rows = unit(counts(60, 8, rate=0.7))
+    divergences, roots = (get_kernel(name).pairwise(rows, None) for name in ("tmk", "hellinger"))
+    ratios = divergences[roots > 0] / roots[roots > 0]
+    assert np.log(2) - 1e-12 < ratios.min() < 0.7 < 0.95 < ratios.max() <= 1

@@ -3,6 +3,7 @@
 import html
 import re
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pandas as pd
 import pytest
@@ -12,6 +13,8 @@ from tests.report.invented import stored_run
 from topic_kernels.analysis.robustness import write_verdicts
 from topic_kernels.report.page.build import write_report
 from topic_kernels.report.tables.write import write_table
+from topic_kernels.runner.layout import REPRODUCTIONS
+from topic_kernels.utils.spreadsheet import write_csv
 
 MARKUP = "</script><b id=leak>{{ 7 * 7 }} & co</b>"
 OWN = {
@@ -31,26 +34,26 @@ def reported(config, folder):
     layout = stored_run(config, folder)
     plan, run, results = layout.plan, Path(layout.run), layout.results()
     write_verdicts(plan.claims, results, run)
-    judged = layout.jobs["page"][2]
+    judged = layout.report_job().results
+    for name, function in REPRODUCTIONS.items():
+        write_csv(run / f"{name}.csv", resolve_name(function)(results))
     for name, entry in plan.tables.items():
         write_table(name, entry, judged, run)
     (run / "figures").mkdir()
     for name in plan.figures:
         for ending in ("png", "pdf"):
             Image.new("RGB", (700, 20)).save(run / "figures" / f"{name}.{ending}", dpi=(100, 100))
-    write_report(*layout.jobs["page"], run / "report.html")
+    write_report(*layout.report_job(), run / "report.html")
     return layout
 
 
 def assert_each_claim_links_to_its_own_number(run):
     page = Path(run, "report.html").read_text(encoding="utf-8")
     for claim in pd.read_csv(Path(run, "claims.csv")).itertuples():
-        summary = re.search(f'id="claim-{claim.claim}">(.*?)</summary>', page, re.DOTALL)[1]
-        effect, interval = re.search("<b>(.*?)</b><small>(.*?)</small>", summary).groups()
-        target = re.search('href="#([^"]+)"', summary)[1]
-        evidence = re.search(f'id="{target}">(.*?)</tbody>', page, re.DOTALL)[1]
-        name, *shown, _, _, _ = re.findall(r'strong">(.*?)<', evidence)
-        assert (html.unescape(name), shown) == (claim.deciding, [effect, interval])
+        shown = re.search(f'id="claim-{claim.claim}">(.*?)</details>', page, re.DOTALL)[1]
+        effect, interval = re.search("<b>(.*?)</b><small>(.*?)</small>", shown).groups()
+        name, *in_table = re.findall(r'strong">(.*?)<', shown)[:3]
+        assert (html.unescape(name), in_table) == (claim.deciding, [effect, interval])
         number = float(effect.split()[0].rstrip("†").replace("−", "-").replace(",", ""))
         if "points" in effect:
             assert number == pytest.approx(100 * claim.effect, abs=0.051)

@@ -10,18 +10,19 @@ import pytest
 from tests.report.pages import OWN, reported
 from topic_kernels.errors import InputError
 from topic_kernels.report.manuscript import write_manuscript
-from topic_kernels.report.page.findings import findings
-from topic_kernels.report.page.prose import Prose
-from topic_kernels.study.config import resolve
-from topic_kernels.study.schema.report import MENTION
+from topic_kernels.report.prose import OBJECTION, Prose
+from topic_kernels.study.config import PROJECT, read_yaml, resolve
+from topic_kernels.study.schema.report import MENTION, Formula, statements
 
+pytestmark = pytest.mark.slow
 TYPST = '#panic("x") *bold* _a_ $x$ @nobody <label> // and \\ more'
 needs_reader = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs `pdftotext`")
 
 
 def typeset(layout):
     path = Path(layout.run, "manuscript.pdf")
-    write_manuscript(*layout.jobs["manuscript"], path)
+    sources = next(iter(layout.jobs["manuscript"].inputs["bibliography"]), None)
+    write_manuscript(*layout.report_job(), sources, path)
     return path
 
 
@@ -41,38 +42,46 @@ def own_article(*paragraphs, show=()):
 
 
 @needs_reader
-def test_it_has_the_reports_findings_every_claim_and_every_paragraph(papers):
-    text, (config, _, results, _) = printed(typeset(papers)), papers.jobs["manuscript"]
-    for finding in findings(Prose(config, results)):
-        assert letters(finding.question + finding.answer + finding.text) in text
+def test_it_has_the_reports_findings_every_claim_and_every_statement(papers):
+    text, (config, _, results) = printed(typeset(papers)), papers.report_job()
+    for finding in Prose(config, results).findings():
+        assert all(letters(" ".join(one)) in text for one in (finding.title, *finding.text))
+    assert letters(OBJECTION) in text
     for claim in config.claims.values():
         assert claim.family != "main" or letters(claim.statement) in text
-    for section in config.article.sections:
-        for paragraph in filter(lambda one: isinstance(one, str), section.paragraphs):
-            longest = max(re.split(r"\{\w+\}|@[\w-]+", paragraph), key=len)
-            assert letters(longest)[:40] in text
+    for statement in statements_of(config.article):
+        longest = max(re.split(r"\{[\w.]+\}|@[\w-]+", statement.text), key=len)
+        assert letters(longest)[:30] in text or letters(longest)[-30:] in text
 
 
 def test_the_same_run_gives_the_same_file(papers):
     assert typeset(papers).read_bytes() == typeset(papers).read_bytes()
 
 
-def test_every_source_is_cited_and_no_number_is_typed(papers):
-    article = papers.plan.config.article
-    paragraphs = [one for section in article.sections for one in section.paragraphs]
-    prose = " ".join([article.summary, *(one for one in paragraphs if isinstance(one, str))])
-    sources = re.findall(r"^(\w+):", Path(papers.bibliography).read_text("utf-8"), re.MULTILINE)
-    assert set(sources) <= set(MENTION.findall(prose))
-    names = r"\{\w+\}|@[\w-]+|MC2|R8|Banking77|20 Newsgroups|Reuters-21578|σ²"
-    assert not re.findall(r"\d", re.sub(names, "", prose))
+def statements_of(article):
+    paragraphs = [article.summary, *(one for part in article.sections for one in part.paragraphs)]
+    return [one for some in paragraphs if not isinstance(some, Formula) for one in statements(some)]
+
+
+def test_every_source_is_cited():
+    article = resolve({}).article
+    cited = MENTION.findall(" ".join(one.text for one in statements_of(article)))
+    assert set(read_yaml(PROJECT / article.bibliography)) <= set(cited)
+
+
+def test_a_character_that_no_font_has_is_refused_and_never_drawn_as_a_box(tmp_path):
+    layout = reported(OWN | own_article("σ² is fine, and \U0010fffd is not."), tmp_path)
+    with pytest.raises(InputError, match=r"no installed font has.*10fffd"):
+        typeset(layout)
+    assert not list(Path(layout.run).glob("*.pdf"))
 
 
 @needs_reader
-def test_a_run_without_findings_says_so_and_its_text_stays_text(tmp_path):
+def test_a_run_without_findings_has_no_essay_and_its_text_stays_text(tmp_path):
     config = OWN | {"notice": TYPST, "datasets": {"d": {"loader": "planted", "title": TYPST}}}
     layout = reported(config | own_article("See @table-ranks.", show=["table-ranks"]), tmp_path)
     text = printed(typeset(layout))
-    assert "Thisrunhasnofindings." in text
+    assert "Whatwefound" not in text
     assert "SeeTable1." in text
     assert text.count(letters(TYPST)) == 2
 

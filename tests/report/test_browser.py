@@ -43,33 +43,24 @@ def visit(browser):
     assert [trouble for trouble in troubles if not str(trouble).startswith("data:")] == []
 
 
-def test_the_surface_turns_and_answers_the_pointer(visit, papers):
+def test_a_search_is_a_heat_map_with_its_peak_in_bold(visit, papers):
+    table = visit(papers).locator(".heat").first
+    assert table.locator("td.strong").all_inner_texts() == ["74.0"]
+    assert table.locator("tbody tr").nth(1).inner_text().split() == ["1", "46.5", "51.0", "69.0"]
+
+
+def test_the_figure_of_a_claims_readings_can_be_read_on_a_phone(visit, papers):
+    options = visit(papers).locator("#claim-best-default-reddit .options")
+    readings = pd.read_csv(Path(papers.run, "readings.csv")).query("claim == 'best-default-reddit'")
+    row = options.locator(".option", has_text="one-vs-one")
+    counts = map(int, row.locator(".bar i").all_inner_texts())
+    assert sum(counts) == (readings["multiclass"] == "one-vs-one").sum()
+    assert float(row.evaluate("row => getComputedStyle(row).fontSize")[:-2]) >= 12
+    assert options.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_tables_download_and_pictures_load(visit, papers):
     page = visit(papers)
-    canvas, readout = page.locator("canvas"), page.locator("output")
-    canvas.scroll_into_view_if_needed()
-    assert readout.inner_text() == "Peak: 74.0% at log₂ C = 3 and log₂ σ = 0"
-
-    box, before = canvas.bounding_box(), canvas.evaluate("canvas => canvas.toDataURL()")
-    page.mouse.move(box["x"] + 5, box["y"] + 5)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 45, box["y"] + 5)
-    page.mouse.up()
-    assert readout.inner_text().startswith("Peak")
-    assert canvas.evaluate("canvas => canvas.toDataURL()") != before
-
-    canvas.hover()
-    assert readout.inner_text() == "51.0% at log₂ C = 1 and log₂ σ = 1"
-    canvas.press("ArrowRight")
-    canvas.press("ArrowUp")
-    assert readout.inner_text() == "64.0% at log₂ C = 3 and log₂ σ = 2"
-
-
-def test_verdicts_filter_and_tables_download(visit, papers):
-    page = visit(papers)
-    page.click("#verdicts .tally .supported")
-    verdicts = pd.read_csv(Path(papers.run, "claims.csv")).query("family == 'main'")["verdict"]
-    shown = page.locator("#verdicts .claim:visible").count()
-    assert shown == (verdicts == "supported").sum() < len(verdicts)
     address = page.get_attribute("#table-table1 .download", "href")
     stored = Path(papers.run, "tables", "table1.csv").read_bytes()
     assert base64.b64decode(address.partition(",")[2]) == stored
@@ -82,7 +73,7 @@ def test_a_users_config_needs_no_report_section_and_its_text_stays_text(visit, o
     assert page.inner_text("#table-words tbody td:last-child") == "=cat, <b>dog</b>"
     assert page.locator("#leak, #verdicts").count() == 0
     assert page.locator("#table-ranks tbody tr").count() == 10
-    assert page.locator(".kernels button").count() == 5
+    assert page.locator(".heat").count() == 5
 
 
 def test_a_phone_keeps_the_contents_and_the_headings_in_reach(visit, papers):
@@ -110,24 +101,23 @@ def test_a_phone_keeps_the_contents_and_the_headings_in_reach(visit, papers):
 def test_a_link_opens_what_is_folded(visit, papers):
     page = visit(papers)
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = false)")
-    page.click("a[href='#evidence-like-hellinger-reddit']")
-    assert 0 <= page.locator("#evidence-like-hellinger-reddit").bounding_box()["y"] < 600
+    page.evaluate("location.hash = 'claim-like-hellinger-reddit'")
+    page.locator("#claim-like-hellinger-reddit table").wait_for()
+    assert 0 <= page.locator("#claim-like-hellinger-reddit").bounding_box()["y"] < 600
 
 
-def test_a_figure_enlarges_by_keyboard(visit, papers):
+def test_a_figure_enlarges_by_keyboard_and_stays_on_the_screen(visit, papers):
     page = visit(papers)
-    image = page.locator("#figure-figure8 img")
-    before = image.bounding_box()["width"]
+    before = page.locator("#figure-figure8 img").bounding_box()["width"]
     page.locator("#figure-figure8 button").press("Enter")
-    assert image.bounding_box()["width"] > 2 * before
+    assert page.locator("dialog img").bounding_box()["width"] > 2 * before
+    page.keyboard.press("Escape")
 
-
-def test_the_surface_follows_a_switch_to_dark_mode(visit, papers):
-    page = visit(papers)
-    before = page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
-    page.emulate_media(color_scheme="dark")
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    assert page.locator("canvas").evaluate("canvas => canvas.toDataURL()") != before
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.locator("#figure-leads button").click()
+    box = page.locator("dialog[open] img").bounding_box()
+    assert 0 <= box["x"] <= 1280 - box["width"] < 100
+    assert 0 <= box["y"] <= 800 - box["height"]
 
 
 def squeezed(text):
@@ -136,9 +126,9 @@ def squeezed(text):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs `pdftotext` on the PATH")
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_print_has_every_open_table_to_its_last_column(paper, visit, papers):
+def test_print_has_every_figure_and_every_table_to_its_last_column(paper, visit, papers):
     page = visit(papers)
-    page.evaluate("document.querySelectorAll('.record').forEach(one => one.open = false)")
+    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = false)")
     command = ["pdftotext", "-raw", "-enc", "UTF-8", "-", "-"]
     done = subprocess.run(command, input=page.pdf(format=paper), capture_output=True, check=True)
     text = done.stdout.decode()
@@ -148,7 +138,9 @@ def test_print_has_every_open_table_to_its_last_column(paper, visit, papers):
         for row in sheet["rows"]:
             cells = "".join(cell["text"] + cell["published"] for cell in row[1:])
             assert squeezed(cells) in printed, name
-    assert printed.count("Theclaimholdsif") == len(papers.plan.claims)
+    for figure in papers.plan.figures.values():
+        assert squeezed(figure.caption)[:40] in printed, figure.title
+    assert all(squeezed(claim.statement) in printed for claim in papers.plan.claims.values())
     headings = set(map(squeezed, page.locator("h2, h3").all_text_contents()))
     last_lines = [sheet.splitlines()[-1] for sheet in text.split("\f") if sheet.strip()]
     assert not headings & set(map(squeezed, last_lines))

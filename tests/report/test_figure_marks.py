@@ -15,7 +15,7 @@ from tests.report.test_figures import (  # noqa: F401
     with_predictions,
 )
 from topic_kernels.analysis.leads import find_leads
-from topic_kernels.model.names import kernel_title
+from topic_kernels.model.names import kernel_colour, kernel_title
 from topic_kernels.report.figures.draw import KINDS
 from topic_kernels.utils.files import write_json
 
@@ -75,7 +75,7 @@ def test_leaderboard(results):
     entry = {"kind": "leaderboard", "experiments": ["table2"], "where": {"tuning": "tuned"}}
     panel = drawn(entry | {"measure": "accuracy"}, results).axes[0]
     rows = results.scores.query("experiment == 'table2' and tuning == 'tuned'")
-    places = {text.partition(",")[0]: place for text, place in labelled(panel.yaxis).items()}
+    places = {text.partition(" on ")[0]: place for text, place in labelled(panel.yaxis).items()}
     for kernel, mean in rows.groupby("kernel")["accuracy"].mean().items():
         assert points(panel)[places[kernel_title(kernel)]] == pytest.approx(100 * mean)
 
@@ -83,13 +83,46 @@ def test_leaderboard(results):
 def test_leads(results):
     figure = drawn(PAPERS["leads"], results)
     for panel, entry in zip(figure.axes, filled(PAPERS["leads"]).leads, strict=True):
-        for lead in find_leads(entry, results):
-            place = labelled(panel.yaxis)[lead.dataset]
-            assert points(panel)[place] == pytest.approx(100 * lead.size)
+        leads = find_leads(entry, results)
+        names = [label.get_text() for label in panel.get_yticklabels()]
+        for place, lead in enumerate(leads.itertuples()):
+            assert names[place].startswith(results.dataset_title(lead.dataset))
+            assert points(panel)[place] == pytest.approx(100 * lead.lead)
+        assert sum("with tags" in name for name in names) == 1
+
+
+def test_lead_curves(results):
+    figure = drawn(PAPERS["geometry"], results)
+    [panel] = [one for one in figure.axes if one.get_title("left") == "R8"]
+    rows = results.scores.query("experiment == 'geometry' and dataset == 'r8'")
+    means = 100 * rows.pivot_table("accuracy", "train_per_class", "kernel")
+    [line] = [one for one in panel.lines if one.get_color() == kernel_colour("hellinger")]
+    for size, lead in (means["hellinger"] - means["tmk"]).items():
+        assert dict(line.get_xydata())[labelled(panel.xaxis)[f"{size:.0f}"]] == pytest.approx(lead)
+
+
+def test_widths(results):
+    shape, accuracy = drawn(PAPERS["widths"], results).axes
+    ends = {line.get_color(): line.get_ydata()[-1] for line in shape.lines}
+    assert list(ends.values()) == pytest.approx([2 ** (-1 / 50), 2**-4])
+    leads = find_leads(filled(PAPERS["widths"]).leads[1], results).set_index("dataset")["lead"]
+    assert points(accuracy)[labelled(accuracy.yaxis)["Reuters"]] == 100 * leads["reuters"]
+
+
+def test_published_numbers_lie_across_the_curves_of_their_reading(results):
+    tuned = drawn(PAPERS["training-sizes"], results).axes[1]
+    levels = {one.get_color(): one.get_ydata()[0] for one in tuned.lines if one.get_zorder() == 1}
+    assert levels[kernel_colour("tmk")] == pytest.approx(58.7)
+    rows = results.scores.query(
+        "dataset == 'livejournal' and kernel == 'tmk' and tuning == 'tuned'"
+    )
+    means = rows[rows["experiment"].str.endswith("as-released")].groupby("train_per_class")
+    heights = tuned.containers[0][0].get_ydata().astype(float)
+    assert heights == pytest.approx(100 * means["accuracy"].mean().to_numpy())
 
 
 def test_specification(papers):
-    judged, entry = papers.jobs["page"][2], CURVES["specification-default"]
+    judged, entry = papers.report_job().results, CURVES["specification-default"]
     curve, options = drawn(entry, judged).axes[:2]
     dots = dict(max(curve.collections, key=lambda one: len(one.get_offsets())).get_offsets())
     marks = np.vstack([one.get_offsets() for one in options.collections])

@@ -19,6 +19,7 @@ from matplotlib.text import Text
 from pydantic import TypeAdapter
 
 from tests.report.invented import entry_of
+from topic_kernels.analysis.ranking import Ranking, rank_kernels
 from topic_kernels.analysis.statistics import corrected_estimate
 from topic_kernels.analysis.surfaces import mean_surface
 from topic_kernels.errors import InputError
@@ -27,7 +28,6 @@ from topic_kernels.model.names import kernel_colour, kernel_title
 from topic_kernels.report.figures import canvas
 from topic_kernels.report.figures.diagnostics import confusion_counts
 from topic_kernels.report.figures.draw import KINDS, draw_figure
-from topic_kernels.report.figures.ranks import Ranking, rank_kernels
 from topic_kernels.report.figures.topics import pack
 from topic_kernels.report.figures.tree import main_paths
 from topic_kernels.runner.layout import Layout
@@ -39,7 +39,6 @@ from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.utils.files import write_json
 
 PAPERS = read_yaml(PROJECT / "config/figures.yaml")["figures"]
-PAPERS |= read_yaml(PROJECT / "config/findings.yaml")["figures"]
 CURVES = {name: PAPERS.pop(name) for name in list(PAPERS) if name.startswith("specification")}
 AWKWARD = ["$5 to $10", r"$\frac{", "_private", "<b>&amp;", "two\nlines", "long " * 60 + "end"]
 
@@ -48,18 +47,13 @@ def made_up_records(runs):
     rng = np.random.default_rng(0)
     scores, surfaces = [], []
     for run in runs:
-        for kernel, tuning, size, split in product(
-            run.kernels, run.tunings, run.sampling.train, [0, 1]
-        ):
-            key = vars(run) | {
-                "kernel": kernel,
-                "tuning": tuning,
-                "train_size": size or 1,
-                "split": split,
-            }
+        for arm, size, split in product(run.arms, run.sampling.train, [0, 1]):
+            kernel, tuning = arm.kernel, arm.tuning
+            key = vars(run) | vars(arm) | {"train_size": size or 1, "split": split}
             key = {name: key[name] for name in KEY}
             measures = [*get_args(Score), "loo_bound", "radius_margin_bound"]
             facts = {"test_size": 50, "train_per_class": size, "dimension": len(run.features)}
+            facts["params"] = json.dumps({"sigma2": 0.25 if "median" in run.experiment else 50})
             facts["approximate"] = run.settings.approximate is True
             scores.append(key | facts | {name: rng.uniform(0.5, 0.9) for name in measures})
             # Each split has a scale of its own, and the second setting is the best at C = 4.
@@ -95,7 +89,9 @@ def stored(tmp_path_factory):
     config = resolve({"extras": True, "results": str(folder)})
     plan = make_plan(config)
     results = Layout(plan).results()
-    write_records(folder, **made_up_records(plan.config.runs))
+    write_records(
+        folder, **made_up_records(r for r in plan.config.runs if r.experiment != "specification")
+    )
     for path in (path for paths in results.topic_files.values() for path in paths):
         write_json(path, made_up_topics())
     digits = {"image_shape": [2, 2], "class_means": {"0": [0, 1, 1, 0], "1": [1, 0, 0, 1]}}
@@ -128,19 +124,22 @@ def assert_on_the_page(figure):
     assert len(set(filter(None, titles))) == len(list(filter(None, titles)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAPERS)
 def test_each_of_the_papers_figures_fits_its_page_and_names_stand_ins(name, results):
     entry = filled(PAPERS[name])
     figure = drawn(PAPERS[name], results)
     assert_on_the_page(figure)
     rows = results.scores[results.scores["experiment"].isin(entry.experiments)]
+    if entry.kind == "curves" and "dataset" in entry.where:
+        rows = rows[rows["dataset"].isin(np.atleast_1d(entry.where["dataset"]))]
     data = {*rows["dataset"], *(key.split("/")[0] for key in entry.topics)}
     assert ("(stand-in)" in " ".join(texts(figure))) == bool(data & {"reddit", "nuswide"})
 
 
 @pytest.mark.parametrize("name", CURVES)
 def test_a_specification_curve_has_each_readings_effect_in_order(name, papers):
-    results = papers.jobs["page"][2]
+    results = papers.report_job().results
     figure = drawn(CURVES[name], results)
     assert_on_the_page(figure)
     effects = results.readings.set_index("claim").loc[CURVES[name]["claims"][0], "effect"]
@@ -223,7 +222,7 @@ def test_the_leaderboard_is_sorted_and_has_corrected_intervals(results):
     kernels = rows.groupby("kernel")["macro_f1"]
     order = kernels.mean().sort_values(ascending=False).index
     titles = [label.get_text() for label in panel.get_yticklabels()]
-    assert titles == [f"{kernel_title(kernel)}, 50 LDA topics" for kernel in order]
+    assert titles == [f"{kernel_title(kernel)} on 50 LDA topics" for kernel in order]
     interval = np.clip(corrected_estimate(kernels.get_group(order[0]), 50 / 400).interval(), 0, 1)
     np.testing.assert_allclose(panel.lines[0].get_xdata(), 100 * interval)
 
@@ -291,6 +290,7 @@ def test_small_classes_are_joined_and_not_dropped():
     assert counts.to_numpy().tolist() == [[0, 1, 2], [1, 1, 0], [2, 0, 0]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["bars", "clouds", "proportions", "tree", "confusion"])
 def test_awkward_words_and_labels_stay_text(kind, results, tmp_path):
     write_json(tmp_path / "fit.json", made_up_topics(AWKWARD, AWKWARD))
@@ -337,6 +337,7 @@ def test_class_means_are_not_passed_off_as_samples(results):
     assert "mean image" in drawn(PAPERS["figure9"], results).get_suptitle()
 
 
+@pytest.mark.slow
 def test_files_repeat_in_another_process_whatever_the_users_style(results, tmp_path):
     entry = filled(PAPERS["figure5a"])
     here, there = ([tmp_path / f"{name}.{end}" for end in ("pdf", "png")] for name in "ab")

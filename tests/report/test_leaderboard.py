@@ -1,9 +1,11 @@
 import numpy as np
 import pandas as pd
+import pytest
 
-from tests.report.invented import answered, entry_of, results_of
+from tests.report.invented import answered, entry_of, results_of, splits
 from topic_kernels.analysis.convergence import NOTE
 from topic_kernels.analysis.ranking import rank_methods, recommended
+from topic_kernels.report.page.advice import advice
 from topic_kernels.report.tables.write import make_table
 
 
@@ -48,3 +50,17 @@ def test_guessing_is_not_recommended_over_its_equals_but_the_table_warns():
     assert (rows[0][0], rows[0][2][-1], rows[0][-1]) == ("TMK on lda10", "†", "Recommended")
     assert notes[0].startswith("No method is clearly better")
     assert notes[-1] == NOTE
+
+
+@pytest.mark.parametrize(("guess", "warned"), [(0.5, False), (0.8, True)])
+def test_the_advice_names_a_method_and_warns_when_guessing_does_as_well(guess, warned):
+    scores = np.array([0.0, 0.02, -0.02, 0.01])
+    results = results_of(splits(0.81 + scores), splits(guess - scores, kernel="majority"))
+    found = advice(
+        entry_of("tables", kind="leaderboard", experiments=["e"]), results, "tmk train x"
+    )
+    assert ("No method is clearly better" in found["text"]) == warned
+    if not warned:
+        assert found["method"] == "TMK"
+        assert found["command"] == "tmk train x --features raw --kernel tmk"
+        assert found["text"].startswith("Its accuracy is 81.2%, with a 95% interval from")

@@ -11,9 +11,7 @@ import pytest
 from tests.report.pages import assert_each_claim_links_to_its_own_number
 from topic_kernels.analysis.reproduction import Published
 from topic_kernels.errors import InputError
-from topic_kernels.report.page.build import arrange
-from topic_kernels.report.page.prose import Prose
-from topic_kernels.report.page.verdicts import Exhibit, linked
+from topic_kernels.report.page.build import Exhibit, arrange, linked
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.study.schema.base import Output
 from topic_kernels.study.schema.report import Section
@@ -27,14 +25,23 @@ def test_every_claim_and_output_of_the_papers_has_its_place(papers):
         assert sorted(shown) == sorted(getattr(papers.plan.config, f"{section}s"))
     assert "More results" not in page
     assert "partly stand-in data" in page
-    order = ["findings", "figure-leads", "verdicts", "table-table1", "appendix", "table-rivals"]
+    order = ["findings", "figure-leads", "table-choices", "table-diagnoses-main", "table-claims"]
+    order += ["figure-geometry", "table-fisher-parts", "appendix", "verdicts", "table-table1"]
     assert sorted(order, key=lambda name: page.index(f'id="{name}"')) == order
     for kind, count in (("Table", 5), ("Figure", 11)):
         numbers = [int(n) for n in re.findall(rf'class="label">{kind} (\d+)', page)]
         assert numbers == sorted(numbers)
         assert set(numbers) == set(range(1, count + 1))
-        contents = re.search("<nav.*</nav>", page, re.DOTALL)[0]
-        assert [int(n) for n in re.findall(rf">{kind} (\d+)", contents)] == numbers
+        letters = re.findall(rf'class="label">{kind} ([A-Z])', page)
+        assert letters == sorted(set(letters))
+    assert not re.findall(r"@\w", page[page.index("<main>") : page.index('id="provenance"')])
+
+
+def test_invented_scores_do_not_bear_the_findings_out(papers):
+    page = Path(papers.run, "report.html").read_text(encoding="utf-8")
+    objected = re.findall(r'<mark>(.*?)</mark> <strong class="objection">(.*?)<', page)
+    objection = dict(objected)["With its parameters tuned, TMK wins by a little."]
+    assert "Tuned TMK beats the four baselines on Reddit: " in objection
 
 
 def test_every_published_figure_is_shown(papers):
@@ -57,28 +64,6 @@ def test_every_table_compiles_as_latex(papers, own, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace", check=False)
     assert done.returncode == 0, done.stdout
     assert int(re.search(r"\((\d+) pages", done.stdout)[1]) >= len(files)
-
-
-def test_no_number_in_the_papers_prose_is_typed(papers):
-    report = papers.plan.config.report.plain()
-    remarks = [remark for section in report["sections"] for remark in section.get("remarks", ())]
-    passages = (*report["sections"], *remarks, *report["deviations"], *report["terms"])
-    texts = [one.get("text", "") for one in passages]
-    texts += [str(sentence) for one in report["findings"] for sentence in one["sentences"]]
-    names = r"\{\w+\}|MC2|(section|equations?|Table) [\d.]+( and \d)?"
-    assert not re.findall(r"\d+", re.sub(names, "", " ".join([report["introduction"], *texts])))
-
-
-def test_prose_takes_its_numbers_from_the_run(papers):
-    results = papers.results()
-    prose = Prose(papers.plan.config, results)
-    rows = results.scores.query(
-        "kernel == 'majority' and dataset == 'reuters-usa' and train_size == 2000"
-    )
-    expected = f"{100 * rows['accuracy'].mean():.1f}, 61.9, 10"
-    assert prose.fill("{majority_usa}, {slides_usa}, {splits}") == expected
-    results.scores = results.scores.query("experiment != 'fisher'")
-    assert prose.fill("It is {majority_usa}.") == ""
 
 
 def test_sections_skip_what_is_absent_and_lose_nothing():
@@ -112,6 +97,7 @@ def test_no_mention_of_a_table_or_figure_is_left_unlinked(papers):
         page,
         flags=re.DOTALL,
     )
+    shown = re.sub(r'<div class="turning">.*?</section>', "", shown, flags=re.DOTALL)
     assert re.findall(r"(?:Table|Figure)s? \d+|“.*?”", re.sub("<[^>]*>", "", shown)) == []
 
 

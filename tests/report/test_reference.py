@@ -7,7 +7,8 @@ from topic_kernels.report.reference import store
 from topic_kernels.runner import provenance
 from topic_kernels.utils.files import read_json, write_json
 
-RUNS = {"runs": [{"dataset": "d", "features": "lda"}], "chains": 2, "topics_see_test": True}
+SEEN = {"chains": 2, "topics_see_test": True}
+RUNS = {"runs": [{"dataset": "d", "features": "lda"}]} | SEEN
 STUDY = {
     "datasets": {"d": {"loader": "planted"}},
     "features": {"lda": {"model": "lda"}},
@@ -50,6 +51,18 @@ def test_only_the_named_experiments_are_refreshed_and_each_has_its_commit(run_at
         assert ours["accuracy"].tolist() == theirs["accuracy"].tolist()
     made = read_json(reference / "provenance.json")["experiments"]
     assert {name: one["commit"] for name, one in made.items()} == {"one": "first", "two": "second"}
+
+
+def test_the_runs_that_a_refresh_goes_without_are_kept_with_their_commit(run_at, tmp_path):
+    reference = tmp_path / "reference"
+    both = {"experiments": {"one": {"runs": [{"dataset": "d", "features": ["lda", "raw"]}]} | SEEN}}
+    store(run_at("first", **both), reference)
+    partly = {"only": ["one"], "without": ["raw"], "protocol": {"kernels": ["rbf"]}}
+    store(run_at("second", **both, **partly), reference)
+    kernels = read_scores([reference]).groupby("features")["kernel"].nunique()
+    assert kernels.to_dict() == {"lda": 1, "raw": 5}
+    made = read_json(reference / "provenance.json")["experiments"]["one"]
+    assert (made["commit"], made["earlier"]["commit"]) == ("second", "first")
 
 
 def test_an_unfinished_run_leaves_the_reference_as_it_was(run_at, tmp_path):

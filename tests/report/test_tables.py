@@ -9,7 +9,6 @@ from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.ranking import rank_methods
 from topic_kernels.analysis.statistics import corrected_estimate
 from topic_kernels.errors import InputError
-from topic_kernels.report.tables.contrasts import variance_components
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, latex, markdown, tabular
 from topic_kernels.report.tables.write import make_table, write_table
 from topic_kernels.study.records import KEY
@@ -135,14 +134,6 @@ def test_the_best_is_chosen_by_cross_validation_and_not_by_the_test_rows():
     [found] = table("best", results, b={"kernel": "tmk"}).data.to_dict("records")
     assert (found["a"], found["b"]) == pytest.approx((np.mean([0.80, 0.71, 0.75]), 0.82))
     assert (found["most_chosen"], found["times_chosen"]) == ("raw/rbf", 2)
-
-
-def test_planted_variance_components_are_recovered():
-    normal = np.random.default_rng(0).normal
-    grid = normal(0, 1, (400, 1)) + normal(0, 3, (1, 400)) + normal(0, 9, (400, 400))
-    assert list(variance_components(grid).values()) == pytest.approx([1, 3, 9], rel=0.1)
-    alike = variance_components(normal(0, 1, (400, 3)))
-    assert alike["seed_deviation"] < 0.25  # though the seeds' means deviate by 0.58
 
 
 def test_search_health_counts_edges_and_capped_fits():

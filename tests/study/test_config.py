@@ -3,7 +3,6 @@ import pytest
 from topic_kernels.errors import InputError
 from topic_kernels.study.config import PROJECT, read_yaml, resolve
 from topic_kernels.study.plan import make_plan
-from topic_kernels.utils.source import code_used_by
 
 
 def experiment(**run):
@@ -93,11 +92,6 @@ def test_an_included_file_may_include_others_but_not_itself(tmp_path):
     (tmp_path / "b.yaml").write_text("include: a.yaml")
     with pytest.raises(InputError, match="has no end"):
         resolve(experiment() | {"include": "a.yaml"}, str(tmp_path))
-
-
-def test_every_module_that_reads_a_users_files_reruns_the_corpus():
-    files = " ".join(code_used_by("topic_kernels.runner.stages.corpus"))
-    assert "readers/further.py" in files
 
 
 def test_a_users_included_table_must_name_an_experiment(tmp_path):

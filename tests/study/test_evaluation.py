@@ -13,9 +13,8 @@ from topic_kernels.data import builtin
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.errors import InputError
 from topic_kernels.model.task import Task
-from topic_kernels.runner.stages import topics
 from topic_kernels.scores import measures_of
-from topic_kernels.study import evaluation
+from topic_kernels.study import chains, evaluation
 from topic_kernels.study.config import merged, resolve
 from topic_kernels.study.outcomes import Records
 from topic_kernels.study.plan import make_plan
@@ -43,7 +42,7 @@ def plan_of(changes=None, **protocol):
 
 def run(corpus, plan, key=JOB, open_records=None):
     def open_fit(key):
-        return topics.fit(plan.topics[key], corpus)
+        return chains.fit(plan.topics[key], corpus)
 
     return evaluation.evaluate(plan.evaluations[key], corpus, open_fit, open_records or dict).tables
 
@@ -73,6 +72,7 @@ def test_a_job_for_each_split_gives_the_same_scores(corpus):
 
 
 @pytest.mark.parametrize("share", [0, 1e-4])
+@pytest.mark.slow
 def test_sharing_pairwise_values_changes_no_result(corpus, monkeypatch, share):
     """With no room nothing is shared; with a little, some matrices are kept and some are not."""
     plan = plan_of(kernels=[*KERNELS[:5], "poly"], train=[10, 20], topics_see_test=True, ngrams=2)
@@ -101,7 +101,7 @@ def test_scaling_idf_widths_and_metrics_are_learned_from_training_rows_alone(cor
     only(split := first_split(corpus, plan), plan, monkeypatch)
     counts, others = corpus.values.toarray(), np.setdiff1d(range(len(corpus)), split.train)
     counts[others] += np.random.default_rng(0).poisson(3, counts[others].shape).astype(counts.dtype)
-    fit, tables = topics.fit(plan.topics["toy/lda"], corpus), []
+    fit, tables = chains.fit(plan.topics["toy/lda"], corpus), []
     for one in (corpus, replace(corpus, values=type(corpus.values)(counts))):
         job, applied = (
             plan.evaluations[JOB],
@@ -140,7 +140,7 @@ def test_a_fit_that_two_experiments_share_is_made_once_and_scores_as_alone(corpu
 
 def test_splits_take_independent_chains_in_turn(corpus):
     plan = plan_of(kernels=["tmk", "tfidf"], splits=3, chains=2, topics_see_test=True)
-    first, second = (topics.fit(job, corpus).proportions for job in plan.topics.values())
+    first, second = (chains.fit(job, corpus).proportions for job in plan.topics.values())
     assert not np.allclose(first, second)
     scores = run(corpus, plan)["scores"].query("tuning == 'tuned'")
     assert scores.query("kernel == 'tmk'")["chain"].tolist() == [0, 1, 0]
@@ -157,12 +157,12 @@ def test_shuffled_labels_give_chance(corpus):
 def test_topics_and_vocabulary_can_be_kept_from_the_test_rows(corpus):
     plan = plan_of()
     job, split = plan.topics[plan.evaluations[JOB].splits[0].fits["lda"]], first_split(corpus, plan)
-    rows = topics.rows_to_fit(job, corpus)
+    rows = chains.rows_to_fit(job, corpus)
     assert set(split.train) <= set(rows) == set(range(len(corpus))) - set(split.test)
     counts = corpus.values.toarray()
     counts[split.test] += 1
     altered = replace(corpus, values=type(corpus.values)(counts))
-    fits = [topics.fit(job, one) for one in (corpus, altered)]
+    fits = [chains.fit(job, one) for one in (corpus, altered)]
     assert np.array_equal(fits[0].columns, fits[1].columns)
     assert np.array_equal(fits[0].model.components_, fits[1].model.components_)
 
@@ -188,7 +188,7 @@ def test_the_measures_are_scikit_learns():
 
 def test_the_total_time_includes_the_topics_that_a_method_reads(corpus):
     plan = plan_of(kernels=["tmk", "tfidf-linear"], tunings=["tuned"], topics_see_test=True)
-    [fit] = (topics.fit(job, corpus) for job in plan.topics.values())
+    [fit] = (chains.fit(job, corpus) for job in plan.topics.values())
     job = plan.evaluations[JOB]
     records = evaluation.evaluate(job, corpus, lambda _: fit, dict, seconds_of_fit=lambda _: 1e6)
     assert (records.tables["costs"]["total_seconds"] // 1e6).tolist() == [1, 0, 1, 0]
@@ -196,7 +196,7 @@ def test_the_total_time_includes_the_topics_that_a_method_reads(corpus):
 
 def test_a_fit_to_other_documents_is_refused(corpus):
     plan = plan_of(topics_see_test=True)
-    fit = topics.fit(plan.topics["toy/lda"], corpus.take(range(len(corpus))[::-1]))
+    fit = chains.fit(plan.topics["toy/lda"], corpus.take(range(len(corpus))[::-1]))
     with pytest.raises(InputError, match="other documents"):
         evaluation.evaluate(plan.evaluations[JOB], corpus, lambda _: fit, dict)
 

@@ -9,7 +9,7 @@ from topic_kernels.data.builtin import planted
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.features import embeddings
 from topic_kernels.model.task import Task
-from topic_kernels.runner.stages.topics import rows_to_fit
+from topic_kernels.study.chains import rows_to_fit
 from topic_kernels.study.config import resolve
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.plan import make_plan

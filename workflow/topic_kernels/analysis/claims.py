@@ -20,7 +20,7 @@ from topic_kernels.analysis.selection import (
     require_one_method,
     with_derived,
 )
-from topic_kernels.analysis.statistics import ROUNDING, Estimate, holm
+from topic_kernels.analysis.statistics import ALPHA, ROUNDING, Estimate, holm
 from topic_kernels.errors import InputError
 from topic_kernels.study.matching import combinations
 from topic_kernels.study.schema.base import in_config, listed
@@ -97,16 +97,15 @@ def comparisons_of(entry: Claim, scores: pd.DataFrame, names: Names) -> Iterator
 
 
 def weigh(comparisons: list[Comparison]) -> tuple[str, Comparison, float]:
-    """The verdict that the comparisons lean to, the one that decides, and a two-sided p-value.
+    """The verdict that the comparisons lean to, the least favourable one, and a two-sided p-value.
 
-    All must hold, so the weakest decides and needs no adjustment (intersection-union). Any may
-    fail, so the plainest failure is adjusted for the number of chances (Bonferroni).
+    All must hold, so the least sure gives the p-value, with no adjustment (intersection-union).
+    Any may fail, so the surest failure's is adjusted for the number of chances (Bonferroni).
     """
-    if failing := [one for one in comparisons if one.slack < 0]:
-        worst = min(failing, key=lambda one: (one.p_fails, one.slack))
-        return "contradicted", worst, min(1.0, 2 * len(comparisons) * worst.p_fails)
-    weakest = max(comparisons, key=lambda one: (one.p_holds, -one.slack))
-    return "supported", weakest, min(1.0, 2 * weakest.p_holds)
+    worst = min(comparisons, key=lambda one: one.slack)
+    if failing := [one.p_fails for one in comparisons if one.slack < 0]:
+        return "contradicted", worst, min(1.0, 2 * len(comparisons) * min(failing))
+    return "supported", worst, min(1.0, 2 * max(one.p_holds for one in comparisons))
 
 
 def method_of(entry: Claim, scores: pd.DataFrame, names: Names) -> str:
@@ -272,13 +271,16 @@ def remedy(
     return Remedy("more data", sentence)
 
 
-ALPHA = 0.05
 VERDICTS = ("supported", "contradicted", "inconclusive")
 COLUMNS = [
     *("claim", "statement", "source", "test", "measure", "scale", "comparisons", "deciding"),
     *("effect", "low", "high", "p_unadjusted", "p", "verdict", "leaning", "data"),
     *("family", "interval", "converged", "ruled_out", "settled_by", "splits_needed"),
-    *("method", "dataset", "tuning"),
+    *("method", "dataset", "tuning", "family_size", "basis", "outlook"),
+]
+COMPARISON_COLUMNS = [
+    *("claim", "name", "effect", "low", "high", "a_mean", "b_mean", "agreeing", "splits"),
+    "converged",
 ]
 
 
@@ -287,7 +289,8 @@ class Judgement:
     """A claim's outcome.
 
     Attributes:
-        deciding: the plainest failure among the comparisons, or else the weakest success.
+        deciding: the comparison that is least favourable to the claim. For "TMK beats the
+            baselines", its effect is TMK's lead over the best of them.
         p_unadjusted, p: before and after Holm's adjustment; NaN for a check of every value,
             which a race between two times is too.
         data: "real", or how the claim's data falls short of that.
@@ -328,11 +331,6 @@ class Judgement:
         """Whether every fit behind the claim converged."""
         return all(one.converged for one in self.comparisons)
 
-    @property
-    def time_margin(self) -> float:
-        """The factor by which one time must beat the other, or 1 if the claim needs none."""
-        return TIME_MARGIN if self.deciding.clearance else 1.0
-
 
 def judge(claims: dict[str, Claim], results: Results) -> list[Judgement]:
     """Every claim at once, since Holm's adjustment spans each family of them."""
@@ -362,6 +360,11 @@ def claims_table(judgements: list[Judgement]) -> pd.DataFrame:
         for one in judgements
     ]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"splits_needed": "Int64"})
+
+
+def comparisons_table(judgements: list[Judgement]) -> pd.DataFrame:
+    rows = [vars(each) | {"claim": one.claim} for one in judgements for each in one.comparisons]
+    return pd.DataFrame(rows, columns=COMPARISON_COLUMNS)
 
 
 def judged_alone(claim: str, entry: Claim, scores: pd.DataFrame, names: Names) -> Judgement:
@@ -413,10 +416,10 @@ def _why_undecided(one: Judgement) -> str:
             "That would decide the claim if it stood alone, but it is one of "
             f"{one.family_size}, and among so many one may look this clear by chance."
         )
-    if 2 * one.deciding.p_fails < ALPHA:
+    if any(2 * each.p_fails < ALPHA for each in one.comparisons):
         return (
-            f"That speaks against the claim, but it is the worst of {len(one.comparisons)} "
-            "comparisons, and among so many one may look this bad by chance."
+            f"One comparison speaks against the claim, but there are {len(one.comparisons)}, "
+            "and among so many one may look this bad by chance."
         )
     return ""
 

@@ -1,6 +1,10 @@
-"""Marking the numbers that rest on a fit whose solver stopped at its limit on iterations."""
+"""Whether results have settled: a solver that stopped at its limit, and chains that disagree."""
+
+from typing import Any
 
 import pandas as pd
+
+from topic_kernels.topics.convergence import FEWEST_DRAWS, r_hat, settled_clusters
 
 MARK = "†"
 NOTE = f"{MARK} At least one fit behind this number stopped before it converged."
@@ -19,3 +23,13 @@ def mark(rows: pd.DataFrame) -> str:
 def note(rows: pd.DataFrame) -> str:
     """The note for a table or figure that shows these rows: `NOTE`, or nothing."""
     return "" if converged(rows) else NOTE
+
+
+def agreement(chains: list[dict[str, Any]]) -> dict[str, Any]:
+    """How far chains agree on the number of clusters. A run of format 1 has no history."""
+    draws = [settled_clusters(chain["history"]) for chain in chains if "history" in chain]
+    counts = ", ".join(str(chain["clusters"]["count"]) for chain in chains)
+    return {
+        "each_chain": counts if len(chains) > 1 else None,
+        "r_hat": r_hat(draws) if draws and len(draws[0]) >= FEWEST_DRAWS else None,
+    }

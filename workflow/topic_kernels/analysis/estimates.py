@@ -75,6 +75,12 @@ def contrast(
     return replace(found, parts=tuple(values.mean(axis=1)))
 
 
+def mean_and_deviation(rows: pd.DataFrame, measure: str) -> tuple[float, float]:
+    """In percent, the mean over splits and their deviation, which is 0 for a single split."""
+    values = 100 * rows[measure]
+    return values.mean(), values.std() if len(values) > 1 else 0.0
+
+
 def basis_of(found: Estimate) -> str:
     """Sentences on which rows were scored, and on the kind of interval."""
     return _BASES[found.basis].format(found.scored)

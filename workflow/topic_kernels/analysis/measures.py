@@ -24,6 +24,11 @@ class Measure:
     published_unit: str = ""
     on_test_rows: bool = False
     is_time: bool = False
+    is_deviation: bool = False
+
+    @property
+    def is_score(self) -> bool:
+        return self.unit == "%" and not self.is_deviation
 
     @property
     def heading(self) -> str:
@@ -80,7 +85,7 @@ MEASURES = {
     "average_precision": Measure("Average precision", on_test_rows=True),
     "cv_score": Measure("Peak accuracy"),
     "grid_average": Measure("Average accuracy"),
-    "grid_deviation": Measure("Deviation of accuracy", higher_is_better=False),
+    "grid_deviation": Measure("Deviation of accuracy", higher_is_better=False, is_deviation=True),
     "min_eigenvalue": Measure("Least eigenvalue", "", 0, None),
     "kernel_evaluations": _cost("Kernel evaluations", "thousands", -3),
     "support_vectors": _cost("Support vectors", decimals=0),

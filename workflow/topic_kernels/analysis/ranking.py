@@ -1,9 +1,13 @@
-"""Ranking the methods that were tried on one data set, and recommending one of them."""
+"""Ranking methods: on one data set, to recommend one of them, and over several data sets."""
 
 import json
+import math
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy import stats
 
 from topic_kernels.analysis.convergence import converged
 from topic_kernels.analysis.estimates import describe_basis, difference, estimate
@@ -16,7 +20,7 @@ from topic_kernels.analysis.selection import (
     require_one_method,
     with_derived,
 )
-from topic_kernels.analysis.statistics import ROUNDING, Estimate
+from topic_kernels.analysis.statistics import ALPHA, ROUNDING, Estimate
 from topic_kernels.model.recipe import reads_words
 
 COMPETING = ["experiment", "features", "kernel", "tuning", "variant"]
@@ -99,3 +103,35 @@ def _complexity(rows: pd.DataFrame) -> tuple[bool, bool, int, float, int]:
         first.get("dimension", 0),
         len(json.loads(first.get("params") or "{}")),
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Mean ranks (1 is best, and first), Friedman's p-value and Nemenyi's critical difference."""
+
+    ranks: pd.Series
+    p_value: float
+    difference: float
+
+    def cliques(self) -> list[tuple[float, float]]:
+        """The first and last rank of each longest run of kernels that cannot be told apart."""
+        ranks = self.ranks.to_numpy()
+        if self.p_value >= ALPHA:  # Nemenyi's test follows only where Friedman's rejects
+            return [(ranks[0], ranks[-1])]
+        ends = np.searchsorted(ranks, ranks + self.difference) - 1
+        return [
+            (ranks[first], ranks[last])
+            for first, last in enumerate(ends)
+            if last > first and (first == 0 or last > ends[first - 1])
+        ]
+
+
+def rank_kernels(means: pd.DataFrame) -> Ranking:
+    """As Demšar (2006) does, from a full table of data sets by kernels. Ties share their ranks."""
+    n, k = means.shape
+    ranks = means.round(9).rank(axis=1, ascending=False)
+    all_tied = (ranks.nunique(axis=1) == 1).all()
+    p_value = 1.0 if all_tied else stats.friedmanchisquare(*ranks.T.to_numpy()).pvalue
+    q = stats.studentized_range.ppf(1 - ALPHA, k, np.inf) / math.sqrt(2)
+    difference = q * math.sqrt(k * (k + 1) / (6 * n))
+    return Ranking(ranks.mean().sort_values(kind="stable"), float(p_value), float(difference))

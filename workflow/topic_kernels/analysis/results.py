@@ -18,6 +18,12 @@ from topic_kernels.study.records import KEY, read_records
 from topic_kernels.study.schema.base import listed
 from topic_kernels.utils.files import read_json
 
+_TEXTS = (
+    *("claim", "statement", "source", "name", "deciding", "reading", "diagnosis", "family"),
+    *("experiment", "dataset", "features", "kernel", "tuning", "method"),
+    *("depends_on", "outlook", "basis"),
+)
+
 
 class NoResultsError(InputError):
     """The results lack what was asked for, as an older stored run may."""
@@ -34,7 +40,7 @@ class Results:
         names: the `title` and `standing` of "datasets", and the `title` of "features".
         published_file: the papers' own figures, if this run has any to compare with.
         specification: the config's choices and readings.
-        verdicts_folder: where claims.csv and readings.csv are, for what is drawn from them.
+        verdicts_folder: where claims.csv and the run's other judgements are.
     """
 
     folders: list[str]
@@ -66,17 +72,19 @@ class Results:
     @cached_property
     def claims(self) -> pd.DataFrame:
         """claims.csv, by claim."""
-        return self._verdicts("claims.csv").set_index("claim")
+        return self.judged("claims").set_index("claim")
 
     @cached_property
     def readings(self) -> pd.DataFrame:
-        return self._verdicts("readings.csv")
+        return self.judged("readings")
 
-    def _verdicts(self, name: str) -> pd.DataFrame:
+    def judged(self, name: str) -> pd.DataFrame:
+        """One of the files in `verdicts_folder`, by its stem. A blank text stays text."""
         assert self.verdicts_folder is not None
-        path = Path(self.verdicts_folder, name)
-        table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
-        return table.assign(**{one: pd.to_numeric(table[one]) for one in ("effect", "low", "high")})
+        texts = dict.fromkeys([*_TEXTS, *self.specification.choices], str)
+        path = Path(self.verdicts_folder, f"{name}.csv")
+        table = pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=[""])
+        return table.fillna(dict.fromkeys(texts, ""))
 
     def dataset(self, name: str) -> dict[str, Any]:
         return read_json(self.dataset_files[name])

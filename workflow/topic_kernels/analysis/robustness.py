@@ -5,31 +5,49 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from topic_kernels.analysis.claims import ALPHA, Judgement, claims_table, judge, judged_alone
+from topic_kernels.analysis.claims import (
+    Judgement,
+    claims_table,
+    comparisons_table,
+    judge,
+    judged_alone,
+)
 from topic_kernels.analysis.results import Results, select
 from topic_kernels.analysis.selection import Names, Reread, pick, with_derived
-from topic_kernels.analysis.statistics import holm
-from topic_kernels.study.readings import Reading, Specification, spelled
+from topic_kernels.analysis.statistics import ALPHA, holm
+from topic_kernels.study.readings import Reading, spelled
 from topic_kernels.study.schema.claims import Claim, ClaimOfSides
 from topic_kernels.study.schema.protocol import READING_COLUMNS
 from topic_kernels.utils.spreadsheet import write_csv
 
-_OPPOSITE = {"supported": "against", "contradicted": "for"}
+# What `across_readings` says of a claim, in the words of a single verdict.
+AS_VERDICT = {"holds": "supported", "fails": "contradicted", "undecided": "inconclusive"}
+
+
+class Across(NamedTuple):
+    """What one claim's readings come to. `depends_on` names the choices that turn its verdict."""
+
+    readings: int
+    supporting: int
+    contradicting: int
+    across_readings: str
+    depends_on: str = ""
 
 
 def write_verdicts(claims: dict[str, Claim], results: Results, folder: Path) -> None:
-    """Write claims.csv and readings.csv."""
+    """Write claims.csv, comparisons.csv and readings.csv."""
     judgements, choices = judge(claims, results), list(results.specification.choices)
     readings = readings_table(judgements, results)
     answers = pd.DataFrame(
         [across(readings[readings["claim"] == one.claim], choices) for one in judgements],
-        columns=["readings", "across_readings", "depends_on"],
+        columns=Across._fields,
     )
     write_csv(folder / "readings.csv", readings)
+    write_csv(folder / "comparisons.csv", comparisons_table(judgements))
     write_csv(folder / "claims.csv", claims_table(judgements).join(answers))
 
 
@@ -44,30 +62,24 @@ def readings_table(judgements: list[Judgement], results: Results) -> pd.DataFram
     return pd.DataFrame([blanks | row for row in rows], columns=columns)
 
 
-def across(readings: pd.DataFrame, choices: list[str]) -> tuple[int, str, str]:
-    """From one claim's rows: how many readings differ, its answer, and the choices that turn it."""
+def across(readings: pd.DataFrame, choices: list[str]) -> Across:
+    """A claim depends on a choice only if one reading supports it and another contradicts it."""
     rows = readings.drop_duplicates(choices or "claim").to_dict("records")
-    turns = [
-        [choice for choice in choices if decided[choice] != other[choice]]
-        for decided, other in product(rows, rows)
-        if other["leaning"] == _OPPOSITE.get(decided["verdict"])
-    ]
-    if turns:
+    supporting, contradicting = (
+        [row for row in rows if row["verdict"] == one] for one in ("supported", "contradicted")
+    )
+    counts = len(rows), len(supporting), len(contradicting)
+    if supporting and contradicting:
+        turns = [
+            [choice for choice in choices if one[choice] != other[choice]]
+            for one, other in product(supporting, contradicting)
+        ]
         fewest = min(map(len, turns))
-        counts = Counter(choice for turn in turns if len(turn) == fewest for choice in turn)
-        return len(rows), "depends", " ".join(choice for choice, _ in counts.most_common())
-    verdicts = Counter(row["verdict"] for row in rows)
-    answers = {"supported": "holds", "contradicted": "fails"}
-    decided = (answer for verdict, answer in answers.items() if 2 * verdicts[verdict] >= len(rows))
-    return len(rows), next(decided, "undecided"), ""
-
-
-def in_words(claim: pd.Series, specification: Specification) -> str:
-    """A row of claims.csv as a predicate, such as "depends on the multiclass scheme"."""
-    if claim["across_readings"] != "depends":
-        return {"undecided": "is undecided"}.get(claim["across_readings"], claim["across_readings"])
-    *first, last = (specification.choices[one].title for one in claim["depends_on"].split())
-    return f"depends on {', '.join(first)} and {last}" if first else f"depends on {last}"
+        turning = Counter(choice for turn in turns if len(turn) == fewest for choice in turn)
+        return Across(*counts, "depends", " ".join(name for name, _ in turning.most_common()))
+    if 2 * len(supporting or contradicting) > len(rows):
+        return Across(*counts, "holds" if supporting else "fails")
+    return Across(*counts, "undecided")
 
 
 def _rows(

@@ -1,6 +1,7 @@
 """Picking scores by a config's selections, pairing them by split, and naming them for readers."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.embeddings import EMBEDDINGS
 from topic_kernels.model.names import kernel_title
 from topic_kernels.model.recipe import reads_words
-from topic_kernels.study.matching import Method, Where
+from topic_kernels.study.matching import MethodColumns, Where
 from topic_kernels.study.readings import Reading, Specification, variant_under, within
 from topic_kernels.study.records import KEY
 from topic_kernels.study.schema.protocol import ALL_CHANGES, AS_WRITTEN
@@ -39,7 +40,9 @@ class Reread:
         self.written, self.specification = written, specification
         self.scores = scores[scores["dataset"].isin(written["dataset"])]
         groups = written.groupby(_METHOD, sort=False)
-        self.methods: list[Method] = [dict(zip(_METHOD, key, strict=True)) for key, _ in groups]
+        self.methods: list[MethodColumns] = [
+            dict(zip(_METHOD, key, strict=True)) for key, _ in groups
+        ]
         self._method_of_row = groups.ngroup().tolist()
         self._changes = [specification.changes_to([method]) for method in self.methods]
 
@@ -93,6 +96,8 @@ class Reread:
 Pairs = tuple[pd.DataFrame, pd.DataFrame]
 CELL = [column for column in KEY if column != "split"]  # what one mean is taken within
 
+# What one score a split is a score of.
+METHOD = ["kernel", "features", "tuning", "variant", "experiment", "dataset"]
 _HEADINGS = {
     "dataset": "Data set",
     "tuning": "Parameters",
@@ -133,16 +138,33 @@ def under_readings(entry: TableOfScores, results: Results) -> pd.DataFrame:
     written = scores_of(entry, results)
     if not entry.readings:
         return written
-    scores = with_derived(results.scores)
-    parts = []
+    scores, parts = with_derived(results.scores), []
     for name in entry.readings:
-        for _, rows in written.groupby(["experiment", "dataset"], sort=False):
-            reread = Reread(rows, scores, results.specification)
-            if (found := reread.under(reread.named(name))) is not None:
-                parts.append(found.assign(reading=name))
+        with suppress(NoResultsError):
+            parts.append(under_reading(written, scores, name, results.specification))
     if not parts:
         raise NoResultsError("The run has none of its `readings`. Add an experiment that rereads.")
     return pd.concat(parts, ignore_index=True)
+
+
+def under_reading(
+    written: pd.DataFrame, scores: pd.DataFrame, name: str, specification: Specification
+) -> pd.DataFrame:
+    """Some of `scores` under a named reading, without the data sets that were not run under it."""
+    parts = []
+    for _, rows in written.groupby(["experiment", "dataset"], sort=False):
+        reread = Reread(rows, scores, specification)
+        if (found := reread.under(reread.named(name))) is not None:
+            parts.append(found.assign(reading=name))
+    if not parts:
+        raise NoResultsError(f"Nothing was run {name}. Add an experiment that rereads.")
+    return pd.concat(parts)
+
+
+def at_largest_size(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of a method's several training sizes, the largest. Folds may differ in size, and stay."""
+    largest = rows.groupby([*METHOD, "split"])["train_size"].transform("max")
+    return rows[rows["train_size"] == largest]
 
 
 def measured(scores: pd.DataFrame, measure: str) -> pd.Series:

@@ -15,6 +15,7 @@ from scipy.special import stdtr, stdtrit
 
 from topic_kernels.utils.arrays import Floats, Indices
 
+ALPHA = 0.05
 ROUNDING = 1e-12  # a difference this small is left by arithmetic, not by the data
 
 

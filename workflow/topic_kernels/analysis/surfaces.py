@@ -44,6 +44,11 @@ class Surface:
         """The row and column of the best score."""
         return divmod(int(np.nanargmax(self.scores)), len(self.C))
 
+    @property
+    def c_ticks(self) -> list[str]:
+        """A label for each value of log₂ C."""
+        return [tick(place) for place in np.log2(self.C)]
+
     def axis(self) -> tuple[str, Floats] | None:
         """The title of a numeric axis and the settings' places on it, if one parameter varies."""
         if len(self.parameters) != 1:
@@ -81,6 +86,11 @@ def mean_surface(results: Results, where: dict[str, Any]) -> Surface:
         if column != "split" and np.max(searches[column].nunique()) > 1:
             choices = ", ".join(map(str, rows[column].unique()))
             raise InputError(f"{where} matches several searches. Name one {column} of: {choices}.")
+    return surface_of(rows)
+
+
+def surface_of(rows: pd.DataFrame) -> Surface:
+    """From the rows of one search in surfaces.parquet."""
     grids = rows.drop_duplicates(["split", "setting"])
     points = pd.DataFrame([json.loads(text) for text in grids["params"]], index=grids["setting"])
     settings = points.groupby(level=0).median()

@@ -207,7 +207,7 @@ def _root(pairwise: _Pairwise) -> _Pairwise:
 
 
 def _of_powers(pairwise: _Pairwise, exponent: float) -> _Pairwise:
-    return lambda X, Y=None: pairwise(X**exponent, None if Y is None else Y**exponent)
+    return lambda X, Y: pairwise(X**exponent, None if Y is None else Y**exponent)
 
 
 def _unit_spread(products: Floats, _dimension: int) -> Params:

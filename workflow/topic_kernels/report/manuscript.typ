@@ -21,6 +21,8 @@
 #let prose(pieces) = for (kind, piece) in pieces {
   if kind == "text" {
     piece.replace("'", "’")
+  } else if kind == "objection" {
+    highlight(fill: rgb("#fdd9c8"), strong(piece))
   } else if kind == "mention" {
     ref(label(piece))
   } else {
@@ -97,16 +99,16 @@
 
 #if article.notice != "" { block(fill: rgb("#fdf1d3"), inset: 0.8em, width: 100%, plain(article.notice)) }
 
-#prose(article.summary)
+#if article.summary != () {
+  heading(numbering: none)[Abstract]
+  prose(article.summary)
+}
 
-#heading(numbering: none)[Findings]
-
-#if article.findings == () [This run has no findings.]
-#for (question, answer, words) in article.findings [
-  #strong(plain(question + " " + answer)) #plain(words)
-
-]
-#text(size: 9pt, plain(article.small_print))
+#if article.findings != () {
+  heading(numbering: none)[What we found]
+  for (title, words) in article.findings { strong(prose(title)) + prose(words) + parbreak() }
+  text(size: 9pt, prose(article.small_print))
+}
 
 #for section in article.sections {
   heading(plain(section.title))

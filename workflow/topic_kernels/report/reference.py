@@ -7,19 +7,23 @@ import json
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from topic_kernels.study.folder import JOINED_RECORDS
-from topic_kernels.study.records import read_records, write_records
+from topic_kernels.study.records import JOINED_RECORDS, read_records, write_records
 from topic_kernels.utils.files import read_json, write_json, write_text
 
-DRAWN = ("claims.csv", "readings.csv", "reproduced.csv", "findings.md", "tables/*", "figures/*.png")
+DRAWN = (
+    *("claims.csv", "readings.csv", "reproduced.csv", "diagnoses.csv", "consistency.csv"),
+    *("findings.md", "tables/*", "figures/*.png"),
+)
+Provenance = dict[str, Any]
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def store(run: Path, reference: Path) -> None:
-    """Keep what redrawing needs. Experiments that the run left out stay as they are.
+    """Keep what redrawing needs. What the run left out by `only` or `without` stays as it is.
 
     Sample images are third-party data, and stay behind.
     """
@@ -27,10 +31,12 @@ def store(run: Path, reference: Path) -> None:
     fits = record["seeds"].keys() - {"master"}
     tables = {name: [read_records([run], name)] for name in JOINED_RECORDS}
     if record["config"]["only"]:
-        record, kept = _with_earlier(record, read_json(reference / "provenance.json"), reference)
         for name, parts in tables.items():
             earlier = read_records([reference], name)
-            parts.insert(0, earlier[earlier["experiment"].isin(kept)])
+            runs = earlier[["experiment", "dataset", "features"]].itertuples(index=False)
+            parts.insert(0, earlier[[_is_kept(run, record) for run in runs]])
+        earlier_record = read_json(reference / "provenance.json")
+        record = _with_earlier(record, earlier_record, set(tables["scores"][0]["experiment"]))
     else:
         for folder in ("datasets", "topics"):
             shutil.rmtree(reference / folder, ignore_errors=True)
@@ -51,29 +57,37 @@ def _store_compactly(summary: Path, target: Path) -> None:
     write_text(target, compact + "\n")
 
 
-def _with_earlier(
-    record: dict[str, Any], earlier: dict[str, Any], reference: Path
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The provenance of both runs together, and the experiments that come from the earlier one."""
+def _is_kept(run: Sequence[str], record: Provenance) -> bool:
+    """Whether an experiment's run on a data set and features is wanted, and was not made again."""
+    experiment, *inputs = run
+    is_left_out = any(name in record["config"]["without"] for name in inputs)
+    is_wanted = experiment in record["config"]["experiments"]
+    return is_wanted and (experiment not in record["experiments"] or is_left_out)
+
+
+def _with_earlier(record: Provenance, earlier: Provenance, kept: set[str]) -> Provenance:
+    """The provenance of both runs. An experiment that has parts of both names the `earlier` too."""
     made = {"commit": earlier["commit"], "seed": earlier["seeds"]["master"]}
-    stored = set(read_records([reference], "scores")["experiment"])
-    kept = {
-        name: earlier.get("experiments", {}).get(name, made)
-        for name in record["config"]["experiments"]
-        if name in stored and name not in record["experiments"]
-    }
+    experiments = {}
+    for name in record["config"]["experiments"]:
+        before = earlier.get("experiments", {}).get(name, made)
+        if name in record["experiments"]:
+            others = {"earlier": before | {"for": record["config"]["without"]}}
+            experiments[name] = record["experiments"][name] | (others if name in kept else {})
+        elif name in kept:
+            experiments[name] = before
     jobs = [
         job
         for job in earlier["jobs"]
-        if job["stage"] != "evaluate" or job["job"].partition("/")[0] in kept
+        if job["stage"] != "evaluate" or _is_kept(re.split("[/.]", job["job"])[:3], record)
     ]
     return record | {
-        "experiments": kept | record["experiments"],
+        "experiments": experiments,
         "seeds": earlier["seeds"] | record["seeds"],
         "data": earlier["data"] | record["data"],
         "jobs": list({(job["stage"], job["job"]): job for job in jobs + record["jobs"]}.values()),
-        "config": record["config"] | {"only": []},
-    }, kept
+        "config": record["config"] | {"only": [], "without": []},
+    }
 
 
 def publish(redrawn: Path, reference: Path) -> None:

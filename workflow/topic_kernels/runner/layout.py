@@ -28,10 +28,12 @@ from topic_kernels.study.schema.tables import TableEntry
 from topic_kernels.topics.catalog import MODELS
 from topic_kernels.utils.source import PACKAGE, Code, code_of, files_digest, library_digest
 
-VERDICTS = ("claims", "readings")  # the rule `claims` writes NAME.csv for each
+VERDICTS = ("claims", "comparisons", "readings")  # the rule `claims` writes NAME.csv for each
 # The rule `reproduced` writes NAME.csv for each of these functions from `Results` to a data frame.
 REPRODUCTIONS = {
     "reproduced": "topic_kernels.analysis.reproduction:reproduction",
+    "diagnoses": "topic_kernels.analysis.reproduction:diagnoses",
+    "consistency": "topic_kernels.analysis.reproduction:consistency",
 }
 
 # Every file of a run, by its kind. A job's key, or an entry's name, goes in the braces.

@@ -12,10 +12,10 @@ from topic_kernels.study.schema.report import LeadEntry, Number
 Entry = Output | BaseClaim | LeadEntry | Number
 Where = Mapping[Any, Any]
 # What is known of some rows of scores.csv. A column that it lacks matches any value.
-Method = dict[str, Any]
+MethodColumns = dict[str, Any]
 
 
-def method_of(run: Run, arm: Arm) -> Method:
+def method_of(run: Run, arm: Arm) -> MethodColumns:
     return (
         {"experiment": run.experiment, "dataset": run.dataset, "features": run.features}
         | {"kernel": arm.kernel, "method": f"{run.features}/{arm.kernel}", "tuning": arm.tuning}
@@ -23,7 +23,7 @@ def method_of(run: Run, arm: Arm) -> Method:
     )
 
 
-def methods_of(runs: Iterable[Run]) -> list[Method]:
+def methods_of(runs: Iterable[Run]) -> list[MethodColumns]:
     """What the runs will score."""
     return [
         method_of(run, arm)
@@ -45,19 +45,21 @@ def combinations(where: Where) -> Iterator[dict[str, Any]]:
         yield dict(zip(where, values, strict=True))
 
 
-def matching(methods: list[Method], where: Where) -> list[Method]:
+def matching(methods: list[MethodColumns], where: Where) -> list[MethodColumns]:
     for column, wanted in where.items():
         values = listed(wanted)
         methods = [one for one in methods if column not in one or one[column] in values]
     return methods
 
 
-def unmatched(entry: Entry, methods: list[Method]) -> Where | None:
+def unmatched(entry: Entry, methods: list[MethodColumns]) -> Where | None:
     """The first selection that the entry needs, and that none of the methods meets."""
     return next((one for one, among in _needs(entry, methods) if not matching(among, one)), None)
 
 
-def _needs(entry: Entry, methods: list[Method]) -> Iterator[tuple[Where, list[Method]]]:
+def _needs(
+    entry: Entry, methods: list[MethodColumns]
+) -> Iterator[tuple[Where, list[MethodColumns]]]:
     """A table or a figure shows those of a list that there are, but a claim needs them all."""
     yield from (({"experiment": name}, methods) for name in entry.experiments)
     methods = matching(methods, {"experiment": entry.experiments})

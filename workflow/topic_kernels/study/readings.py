@@ -6,13 +6,14 @@ from itertools import product
 from typing import TypeAlias
 
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.study.matching import Method, matching
+from topic_kernels.study.matching import MethodColumns, matching
 from topic_kernels.study.runs import Arm
 from topic_kernels.study.schema.protocol import (
     ALL_CHANGES,
     AS_WRITTEN,
     ONE_CHANGE,
     Choice,
+    Diagnosis,
     Option,
     Tolerance,
 )
@@ -23,11 +24,12 @@ Reading: TypeAlias = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Specification:
-    """The config's `choices`, `readings` and `tolerance`."""
+    """The config's `choices`, `readings`, `tolerance` and `diagnoses`."""
 
     choices: dict[str, Choice] = field(default_factory=dict)
     named: dict[str, dict[str, str]] = field(default_factory=dict)
     tolerance: Tolerance = field(default_factory=Tolerance)
+    diagnoses: dict[str, Diagnosis] = field(default_factory=dict)
 
     @property
     def names(self) -> list[str]:
@@ -38,7 +40,7 @@ class Specification:
         pairs = ((one, given.get(one, choice.written)) for one, choice in self.choices.items())
         return tuple(pair for pair in pairs if pair[1] != self.choices[pair[0]].written)
 
-    def changes_to(self, methods: list[Method]) -> Reading:
+    def changes_to(self, methods: list[MethodColumns]) -> Reading:
         """Every option that would change one of the methods."""
         return tuple(
             (name, option)
@@ -47,7 +49,7 @@ class Specification:
             if any(matching(methods, where) for where in entry.where)
         )
 
-    def readings_of(self, methods: list[Method], under: Iterable[str]) -> list[Reading]:
+    def readings_of(self, methods: list[MethodColumns], under: Iterable[str]) -> list[Reading]:
         """The readings that the names `under` stand for, as far as these methods can tell."""
         changes, found = self.changes_to(methods), list[Reading]()
         for name in under:

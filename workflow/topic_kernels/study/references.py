@@ -12,7 +12,14 @@ from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.model.recipe import parse
 from topic_kernels.readers.options import ReadOptions
-from topic_kernels.study.matching import Entry, Method, Where, methods_of, selections_of, unmatched
+from topic_kernels.study.matching import (
+    Entry,
+    MethodColumns,
+    Where,
+    methods_of,
+    selections_of,
+    unmatched,
+)
 from topic_kernels.study.runs import Run
 from topic_kernels.study.schema.base import Measure, Output, in_config, listed
 from topic_kernels.study.schema.figures import LeadsFigure
@@ -24,15 +31,7 @@ from topic_kernels.study.schema.protocol import (
     READING_COLUMNS,
     Tuning,
 )
-from topic_kernels.study.schema.report import (
-    ANY,
-    EXHIBITS,
-    MENTION,
-    OWN_TABLES,
-    SLOT,
-    Article,
-    ConditionalSentence,
-)
+from topic_kernels.study.schema.report import Article, Formula, Paragraph, statements
 from topic_kernels.study.schema.study import Config, setting
 from topic_kernels.study.schema.tables import BaseTable, ReproducedTable
 from topic_kernels.topics.catalog import MODELS, model_class
@@ -48,13 +47,16 @@ def check(config: Config) -> None:
     runs = [run for name in config.experiments for run in config.runs_of(name)]
     for run in runs:
         _check_run(f"experiments.{run.experiment}", run, config)
-    _require("without", "features", config.without, _features(config))
+    _require(
+        "without", "features or data set", config.without, {*_features(config), *config.datasets}
+    )
     _require("only", "target", config.only, {*config.experiments, *_stems(config)})
     _require("headline", "table", filter(None, [config.headline]), config.tables)
     methods = methods_of(runs)
     _check_selections_of_readings(config, methods)
     for place, entry in _entries(config):
         _check_entry(place, entry, config, methods)
+    _check_diagnoses(config, methods)
     _check_report(config)
     if config.article:
         _check_article(config.article, config)
@@ -131,7 +133,7 @@ def _check_readings(config: Config) -> None:
             _require(place, "experiment with runs", entry.experiments, own_runs)
 
 
-def _check_selections_of_readings(config: Config, methods: list[Method]) -> None:
+def _check_selections_of_readings(config: Config, methods: list[MethodColumns]) -> None:
     selections = {
         f"choices.{name}.options.{key}.where": option.where
         for name, choice in config.choices.items()
@@ -146,6 +148,24 @@ def _check_selections_of_readings(config: Config, methods: list[Method]) -> None
             )
     for place, some in selections.items():
         _check_values(place, some, config, methods)
+
+
+def _check_diagnoses(config: Config, methods: list[MethodColumns]) -> None:
+    for name, entry in config.diagnoses.items():
+        _check_values(f"diagnoses.{name}", [entry.explains, entry.by], config, methods)
+        _require(f"diagnoses.{name}", "reading", [entry.reading], config.specification.names)
+    departing = {name for name, experiment in config.experiments.items() if experiment.diagnosis}
+    departing |= {
+        name
+        for name, experiment in config.experiments.items()
+        if any(departing.intersection(one.experiments) for one in experiment.rereads)
+    }
+    for name, claim in config.claims.items():
+        if used := departing.intersection(claim.experiments):
+            raise InputError(
+                f"In the config at claims.{name}: {min(used)} is a diagnosis, which was found with "
+                "the published numbers in view, and so decides no claim. Use another experiment."
+            )
 
 
 def _check_run(place: str, run: Run, config: Config) -> None:
@@ -196,7 +216,7 @@ def _entries(config: Config) -> Iterator[tuple[str, Entry]]:
                 _require(place, "experiment of the figure", lead.experiments, entry.experiments)
 
 
-def _check_entry(place: str, entry: Entry, config: Config, methods: list[Method]) -> None:
+def _check_entry(place: str, entry: Entry, config: Config, methods: list[MethodColumns]) -> None:
     _require(place, "experiment", entry.experiments, config.experiments)
     selections = selections_of(entry)
     if isinstance(entry, Output):
@@ -206,6 +226,7 @@ def _check_entry(place: str, entry: Entry, config: Config, methods: list[Method]
         _require(place, "data set", entry.datasets, corpora)
         _require(place, "topic model", entry.topics, fits)
         _require(place, "claim", entry.claims, config.claims)
+        _require(place, "diagnosis", getattr(entry, "only", ()), config.diagnoses)
         readable = config.specification.names + [CLOSEST] * isinstance(entry, ReproducedTable)
         _require(place, "reading", entry.readings, readable)
     if labels := getattr(entry, "labels", None):
@@ -223,14 +244,16 @@ def _check_entry(place: str, entry: Entry, config: Config, methods: list[Method]
         )
 
 
-def _check_values(place: str, some: Iterable[Where], config: Config, methods: list[Method]) -> None:
+def _check_values(
+    place: str, some: Iterable[Where], config: Config, methods: list[MethodColumns]
+) -> None:
     for column, values in (pair for where in some for pair in where.items()):
         for value in listed(values):
             _check_value(place, column, value, config, methods)
 
 
 def _check_value(
-    place: str, column: str, value: Any, config: Config, methods: list[Method]
+    place: str, column: str, value: Any, config: Config, methods: list[MethodColumns]
 ) -> None:
     """A list may name more than its experiments run, so this asks only that the name exists."""
     match column:
@@ -264,7 +287,7 @@ def _check_report(config: Config) -> None:
     _require("report.evidence", "claim", report.evidence, config.claims)
     for claim, shown in report.evidence.items():
         _require(f"report.evidence.{claim}", "table or figure", shown, outputs)
-    prose = {"report": [report.introduction, report.findings_note]}
+    prose: dict[str, list[Paragraph]] = {"report": [report.introduction, report.findings_note]}
     prose["report.terms"] = [passage.text for passage in report.terms]
     prose["report.deviations"] = [passage.text for passage in report.deviations]
     for number, section in enumerate(report.sections):
@@ -274,24 +297,14 @@ def _check_report(config: Config) -> None:
         _require(f"{place}.surfaces", "experiment", section.surfaces, config.experiments)
         prose[place] = [section.text, *(remark.text for remark in section.remarks)]
     for number, finding in enumerate(report.findings):
-        place = f"report.findings.{number}"
-        conditions = [s.if_ahead for s in finding.sentences if isinstance(s, ConditionalSentence)]
-        _require(
-            place,
-            "lead or verdict",
-            filter(None, [finding.answer]),
-            [*report.leads, *report.verdicts],
-        )
-        _require(place, "lead", conditions, report.leads)
-        _require(f"{place}.see", "table or figure", finding.see, outputs)
-        prose[place] = [one if isinstance(one, str) else one.text for one in finding.sentences]
-    for place, texts in prose.items():
-        _require(place, "number", SLOT.findall(" ".join(texts)), report.slots)
-    for name, group in report.verdicts.items():
-        _require(f"report.verdicts.{name}", "claim", group.claims, config.claims)
-    for name, count in report.reproduced.items():
-        place = f"report.reproduced.{name}"
-        _require(place, "reading", [count.reading], [*config.specification.names, CLOSEST, ANY])
+        _require(f"report.findings.{number}.see", "table or figure", finding.see, outputs)
+        prose[f"report.findings.{number}"] = [finding.title, finding.text]
+    for place, paragraphs in prose.items():
+        _check_prose(place, paragraphs, _exhibits(config), config)
+    named = {"claim": [*config.claims], "diagnosis": [*config.diagnoses]}
+    for name, tally in report.tallies.items():
+        for column in tally.where.keys() & named.keys():
+            _require(f"report.tallies.{name}", column, listed(tally.where[column]), named[column])
     for name, entry in report.numbers.items():
         if entry.setting:
             with in_config(f"report.numbers.{name}"):
@@ -299,17 +312,22 @@ def _check_report(config: Config) -> None:
 
 
 def _check_article(article: Article, config: Config) -> None:
-    exhibits = [f"table-{name}" for name in (*config.tables, *OWN_TABLES)]
-    exhibits += [f"figure-{name}" for name in config.figures]
-    prose = {"article.summary": article.summary}
+    _check_prose("article.summary", [article.summary], article.shown, config)
     for number, section in enumerate(article.sections):
         place = f"article.sections.{number}"
-        _require(f"{place}.show", "table or figure", section.show, exhibits)
-        prose[place] = " ".join(one for one in section.paragraphs if isinstance(one, str))
-    for place, text in prose.items():
-        _require(place, "number", SLOT.findall(text), config.report.slots)
-        mentioned = [one for one in MENTION.findall(text) if one.startswith(EXHIBITS)]
-        _require(place, "table or figure under `show`", mentioned, article.shown)
+        _require(f"{place}.show", "table or figure", section.show, _exhibits(config))
+        paragraphs = [one for one in section.paragraphs if not isinstance(one, Formula)]
+        _check_prose(place, paragraphs, article.shown, config)
+
+
+def _check_prose(place: str, paragraphs: list[Paragraph], shown: list[str], config: Config) -> None:
+    for statement in (one for paragraph in paragraphs for one in statements(paragraph)):
+        _require(place, "number", statement.names, config.report.names)
+        _require(place, "table or figure under `show`", statement.exhibits, shown)
+
+
+def _exhibits(config: Config) -> list[str]:
+    return [f"table-{n}" for n in config.tables] + [f"figure-{n}" for n in config.figures]
 
 
 def _stems(config: Config) -> set[str]:

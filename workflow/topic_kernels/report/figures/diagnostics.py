@@ -9,8 +9,11 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from topic_kernels.analysis.estimates import mean_and_deviation
 from topic_kernels.analysis.measures import MEASURES
-from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.ranking import recommended
+from topic_kernels.analysis.results import Results, select
+from topic_kernels.analysis.selection import METHOD, at_largest_size
 from topic_kernels.model.names import kernel_colour
 from topic_kernels.report.figures.canvas import (
     FAINT,
@@ -27,14 +30,12 @@ from topic_kernels.report.figures.canvas import (
     plain_log_ticks,
 )
 from topic_kernels.report.figures.scores import (
-    Method,
-    at_largest_size,
+    Series,
     by_panel,
     chosen,
     common_title,
     explain_marks,
     methods,
-    percent,
     ranked,
 )
 from topic_kernels.study.records import KEY
@@ -106,12 +107,14 @@ def time(entry: TimeFigure, results: Results) -> Figure:
     return figure
 
 
-def _variants(panel: Axes, method: Method, column: str, entry: TimeFigure) -> None:
+def _variants(panel: Axes, method: Series, column: str, entry: TimeFigure) -> None:
     """Approximate fits are hollow and joined. An exact one is solid, with a line at its level."""
     for approximate, rows in method.rows.groupby("approximate", sort=False):
         variants = dict(list(rows.groupby("variant", sort=False)))
         seconds = [max(own[column].median(), 1e-4) for own in variants.values()]
-        means, deviations = np.array([percent(own, entry.measure) for own in variants.values()]).T
+        means, deviations = np.array(
+            [mean_and_deviation(own, entry.measure) for own in variants.values()]
+        ).T
         look: dict = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
         label = f"{method.marked_title}, {'approximate' if approximate else 'exact'}"
         style: dict = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
@@ -142,8 +145,9 @@ MOST_WITH_NUMBERS = 30
 
 def confusion(entry: ScoresFigure, results: Results) -> Figure:
     """The share of each true class that went to each predicted one, over all test rows."""
-    best = next(method for method, row in ranked(entry, results) if row["recommended"])
-    counts = confusion_counts(results.predictions.merge(best.rows[KEY], on=KEY))
+    best = recommended(ranked(entry, results))
+    fits = at_largest_size(select(chosen(entry, results.scores), best[METHOD].to_dict()))
+    counts = confusion_counts(results.predictions.merge(fits[KEY], on=KEY))
     n = len(counts)
     totals = counts.sum(axis=1).to_numpy()
     shares = 100 * counts.to_numpy() / np.maximum(totals, 1)[:, None]
@@ -182,7 +186,7 @@ def confusion(entry: ScoresFigure, results: Results) -> Figure:
     scale = figure.colorbar(image, shrink=min(1, 3 / (n * cell)), aspect=min(25, 8 * n * cell))
     scale.set_ticks([0, 5, 25, 50, 100])
     scale.set_label("Share of the true class (%)")
-    heading(figure, f"{data_title(results, best.rows['dataset'].iloc[0])}: {best.title}")
+    heading(figure, f"{data_title(results, best['dataset'])}: {best['title']}")
     return figure
 
 

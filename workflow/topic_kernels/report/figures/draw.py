@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from topic_kernels.analysis.results import Results
 from topic_kernels.report.figures import (
     diagnostics,
+    leads,
     methods,
     plates,
     ranks,
@@ -28,7 +29,9 @@ KINDS: dict[str, Callable[[Any, Results], Figure]] = {
     "curves": methods.curves,
     "bars": methods.bars,
     "leaderboard": methods.leaderboard,
-    "leads": methods.leads,
+    "leads": leads.leads,
+    "lead-curves": leads.lead_curves,
+    "widths": leads.widths,
     "specification": specification.specification,
     "confusion": diagnostics.confusion,
     "bounds": diagnostics.bounds,

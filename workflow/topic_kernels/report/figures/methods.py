@@ -1,4 +1,4 @@
-"""Methods side by side: as bars, as curves, as a leaderboard, and by their leads."""
+"""Methods side by side: as bars, as curves and as a leaderboard."""
 
 import math
 from collections import Counter
@@ -12,33 +12,32 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from topic_kernels.analysis.convergence import MARK, NOTE, mark
-from topic_kernels.analysis.leads import ACCURACY, find_leads
+from topic_kernels.analysis.estimates import mean_and_deviation
 from topic_kernels.analysis.measures import MEASURES, Measure
+from topic_kernels.analysis.reproduction import Published
 from topic_kernels.analysis.results import Results
-from topic_kernels.model.names import kernel_colour, kernel_title
+from topic_kernels.analysis.selection import at_largest_size
+from topic_kernels.model.names import kernel_colour, kernel_marker, kernel_title
 from topic_kernels.report.figures.canvas import (
     INK,
     MUTED,
-    VERDICT_COLOURS,
     WIDTH,
     extent,
-    fitted,
     heading,
     lettered,
     panels,
 )
 from topic_kernels.report.figures.scores import (
-    Method,
-    at_largest_size,
+    Series,
     by_panel,
     chosen,
     common_title,
     explain_marks,
     methods,
-    percent,
     ranked,
+    reread,
 )
-from topic_kernels.study.schema.figures import BarsFigure, CurvesFigure, LeadsFigure, ScoresFigure
+from topic_kernels.study.schema.figures import BarsFigure, CurvesFigure, ScoresFigure
 from topic_kernels.utils.arrays import Floats
 
 _HATCHES = ("", "/////", ".....", "xxxxx", "-----", "\\\\\\\\\\", "|||||", "ooo")
@@ -89,7 +88,7 @@ def _filling(colour: str, number: int) -> dict:
 def _bar(
     panel: Axes, x: float, width: float, rows: pd.DataFrame, measure: str, filling: dict
 ) -> None:
-    mean, deviation = percent(rows, measure)
+    mean, deviation = mean_and_deviation(rows, measure)
     whisker = {"ecolor": INK, "elinewidth": 0.7, "capthick": 0.7}
     panel.bar(x, mean, width, yerr=deviation, capsize=1.5, error_kw=whisker, **filling)
     above: dict = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
@@ -101,6 +100,7 @@ _ACROSS = {
     "train_per_class": "Training documents per class",
     "dimension": "Number of topics",
 }
+_PUBLISHED: dict[str, Any] = {"linestyle": (0, (4, 2)), "linewidth": 0.9, "zorder": 1}
 # For a logit axis, the roundest first.
 _PERCENTS = (50, 90, 99, 10, 80, 95, 98, 20, 70, 60, 97, 99.5, 99.8, 5, 2, 30, 40, 85, 96, 98.5, 75)
 
@@ -109,14 +109,15 @@ def curves(entry: CurvesFigure, results: Results) -> Figure:
     """A row of panels for each measure, and a line for each method, with its deviations."""
     x, split_by = entry.x, entry.panels
     measures = [entry.measure, *entry.also]
-    rows = chosen(entry, results.scores, [x, *measures])
+    rows = reread(entry, chosen(entry, results.scores, [x, *measures]), results)
+    published = Published(results.published_file if entry.published else None)
     lines = methods(rows, results, but=[split_by, "features"] if x == "dimension" else [split_by])
     columns = rows[split_by].nunique()
     # Panels of one data set are there to be compared, so they share a scale.
     sharey = "row" if rows["dataset"].nunique() == 1 and not entry.logit else False
     titles = [_title(method, entry.labels) for method in lines]
     longest = max(extent(title, 7.5)[0] for title in titles)
-    in_a_row = max(1, min(5, int(WIDTH / (longest + 0.55))))
+    in_a_row = max(1, min(5 + entry.published, int(WIDTH / (longest + 0.55))))
     legend = 0.18 * -(-len(lines) // in_a_row)
     height = 2.4 if len(lines) <= 5 else 3.0
     figure, axes = panels(columns * len(measures), columns, height, 0.5 + legend, sharey=sharey)
@@ -127,11 +128,15 @@ def curves(entry: CurvesFigure, results: Results) -> Figure:
         levels = []
         for method in lines:
             if points := dict(list(method.within(part).groupby(x))):
-                means, deviations = np.array([percent(p, measures[row]) for p in points.values()]).T
+                means, deviations = np.array(
+                    [mean_and_deviation(p, measures[row]) for p in points.values()]
+                ).T
                 whiskers: dict[str, Any] = {"elinewidth": 0.6, "capsize": 1.5}
                 panel.errorbar(list(points), means, deviations, **whiskers, **_style(method))
                 levels.extend(means)
-        _mark_places(panel, np.sort(part[x].unique()))
+                for level in _published(method.within(part), measures[row], published):
+                    panel.axhline(level, color=kernel_colour(method.kernel), **_PUBLISHED)
+        mark_places(panel, np.sort(part[x].unique()))
         if entry.logit:
             _spread_the_top(panel, min(levels), max(levels))
         panel.set_title(lettered(title, number, len(axes)))
@@ -141,23 +146,33 @@ def curves(entry: CurvesFigure, results: Results) -> Figure:
             panel.set_ylabel(MEASURES[measures[row]].heading + scale)
         panel.set_xlabel(_ACROSS[x] if row == len(measures) - 1 else "")
     keys = [Line2D([], [], **_style(method)) for method in lines]
+    if entry.published:
+        keys.append(Line2D([], [], color=MUTED, **_PUBLISHED))
+        titles.append("Published")
     figure.legend(keys, titles, loc="outside lower center", ncols=in_a_row)
     explain_marks(figure, rows)
     return figure
 
 
-def _title(method: Method, labels: dict[str, str]) -> str:
+def _published(rows: pd.DataFrame, measure: str, published: Published) -> list[float]:
+    """In percent, what is published for any of a method's sizes."""
+    fits = rows.drop_duplicates(["experiment", "train_size"]).to_dict("records")
+    values = {published.figure(fit, measure).value for fit in fits}
+    return [100 * float(value) for value in sorted(values) if value]
+
+
+def _title(method: Series, labels: dict[str, str]) -> str:
     name = f"{method.rows['features'].iloc[0]}/{method.kernel}"
     return labels.get(name, method.title) + mark(method.rows)
 
 
-def _style(method: Method) -> dict[str, Any]:
+def _style(method: Series) -> dict[str, Any]:
     """The majority class is a level to beat, and is drawn as one."""
     level = {"marker": "", "linestyle": ":"} if method.kernel == "majority" else {}
     return method.style | level
 
 
-def _mark_places(panel: Axes, places: Floats) -> None:
+def mark_places(panel: Axes, places: Floats) -> None:
     if places[-1] > 6 * places[0]:
         panel.set_xscale("log")
         panel.minorticks_off()
@@ -188,26 +203,26 @@ def _percent(logits: Any) -> Floats:
 
 def leaderboard(entry: ScoresFigure, results: Results) -> Figure:
     """Every method's mean and 95% interval, the best at the top and the recommended in bold."""
-    measure, board = MEASURES[entry.measure], ranked(entry, results)
+    measure, board = MEASURES[entry.measure], [row for _, row in ranked(entry, results).iterrows()]
     scale = 10**measure.power
     figure, [panel] = panels(1, 1, 0.21 * len(board), 1.0)
-    for place, (method, row) in enumerate(board):
-        ends = [scale * row["low"], scale * row["high"]]
-        panel.plot(ends, [place, place], color=method.style["color"])
-        panel.plot(scale * row["mean"], place, markersize=5, **method.style)
-    panel.set_yticks(range(len(board)), [method.title for method, _ in board], fontsize=7.5)
+    for place, row in enumerate(board):
+        colour, marker = kernel_colour(row["kernel"]), kernel_marker(row["kernel"])
+        panel.plot([scale * row["low"], scale * row["high"]], [place, place], color=colour)
+        panel.plot(scale * row["mean"], place, markersize=5, color=colour, marker=marker)
+    panel.set_yticks(range(len(board)), [row["title"] for row in board], fontsize=7.5)
     panel.set_ylim(len(board) - 0.4, -0.6)
     numbers = panel.secondary_yaxis("right")
-    numbers.set_yticks(range(len(board)), [_summary(row, measure) for _, row in board])
+    numbers.set_yticks(range(len(board)), [_summary(row, measure) for row in board])
     for side in (panel, numbers):
         side.tick_params("y", length=0)
         side.spines[["left", "right"]].set_visible(False)
-        for label, (_, row) in zip(side.get_yticklabels(), board, strict=True):
+        for label, row in zip(side.get_yticklabels(), board, strict=True):
             label.set_fontweight("bold" if row["recommended"] else "normal")
     panel.grid()
     panel.set_xlabel(f"{measure.heading}, with its 95% interval")
     notes = ["In bold is the simplest method that is as good as the best."]
-    if not all(row["converged"] for _, row in board):
+    if not all(row["converged"] for row in board):
         notes.append(NOTE)
     figure.supxlabel(" ".join(notes), fontsize=7)
     heading(figure, common_title(chosen(entry, results.scores), results, ["dataset", "tuning"]))
@@ -219,38 +234,3 @@ def _summary(row: pd.Series, measure: Measure) -> str:
     if math.isnan(row["low"]):
         return mean
     return f"{mean}  ({measure.interval(row['low'], row['high'])})"
-
-
-_WIDTH, _ROW = 3.9, 0.19  # inches: one column of a journal, or the side of the report's findings
-_COLOURS = dict(zip(("ahead", "behind", "level"), VERDICT_COLOURS.values(), strict=True))
-
-
-def leads(entry: LeadsFigure, results: Results) -> Figure:
-    """A panel for each of the entry's `leads`, on one scale. A dot is hollow if it may be zero."""
-    found = [find_leads(one, results) for one in entry.leads]
-    rows = [len(one) for one in found]
-    figure = Figure((_WIDTH, _ROW * sum(rows) + 0.4 * len(rows) + 0.4), layout="constrained")
-    axes = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=rows)[:, 0]
-    for number, (panel, own) in enumerate(zip(axes, found, strict=True)):
-        panel.axvline(0, color=INK, linewidth=0.8)
-        for place, lead in enumerate(own):
-            colour = _COLOURS[lead.side]
-            panel.plot([100 * lead.low, 100 * lead.high], [place, place], color=colour)
-            face = "white" if lead.side == "level" else colour
-            panel.plot(100 * lead.size, place, "o", color=colour, markerfacecolor=face)
-            size = ACCURACY.number(lead.size, signed=True) + lead.mark
-            beside: dict[str, Any] = {"xycoords": panel.get_yaxis_transform(), "va": "center"}
-            beside |= {"textcoords": "offset points", "fontsize": 7.5}
-            panel.annotate(size, (1, place), (27, 0), ha="right", **beside)
-            panel.annotate(fitted(lead.rival, 7.5, 0.7), (1, place), (31, 0), color=MUTED, **beside)
-        names = [fitted(lead.dataset, 7.5, 1.5) for lead in own]
-        panel.set_yticks(range(len(own)), names, fontsize=7.5)
-        panel.set_ylim(len(own) - 0.4, -0.6)
-        panel.tick_params("y", length=0)
-        panel.spines["left"].set_visible(False)
-        panel.grid(axis="x")
-        panel.set_title(lettered(entry.leads[number].title, number, len(rows)))
-    axes[-1].set_xlabel("Lead in accuracy (points)")
-    if any(lead.mark for own in found for lead in own):
-        figure.supxlabel(f"{MARK} Some of these fits did not converge.", fontsize=7)
-    return figure

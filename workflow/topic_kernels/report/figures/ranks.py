@@ -2,15 +2,14 @@
 
 import math
 import textwrap
-from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy import stats
 
+from topic_kernels.analysis.ranking import Ranking, rank_kernels
 from topic_kernels.analysis.results import Results
+from topic_kernels.analysis.selection import at_largest_size
 from topic_kernels.errors import InputError
 from topic_kernels.model.names import kernel_colour, kernel_marker, kernel_title
 from topic_kernels.report.figures.canvas import (
@@ -22,44 +21,11 @@ from topic_kernels.report.figures.canvas import (
     lettered,
     sheet,
 )
-from topic_kernels.report.figures.scores import at_largest_size, chosen
+from topic_kernels.report.figures.scores import chosen
 from topic_kernels.study.schema.figures import ScoresFigure
 
-LEVEL = 0.05
 _LEFT, _RIGHT = 1.9, WIDTH - 1.9  # the ends of the axis, in inches
 _ROW, _BAR, _NOTE = 0.19, 0.075, 0.13
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """Mean ranks (1 is best, and first), Friedman's p-value and Nemenyi's critical difference."""
-
-    ranks: pd.Series
-    p_value: float
-    difference: float
-
-    def cliques(self) -> list[tuple[float, float]]:
-        """The first and last rank of each longest run of kernels that cannot be told apart."""
-        ranks = self.ranks.to_numpy()
-        if self.p_value >= LEVEL:  # Nemenyi's test follows only where Friedman's rejects
-            return [(ranks[0], ranks[-1])]
-        ends = np.searchsorted(ranks, ranks + self.difference) - 1
-        return [
-            (ranks[first], ranks[last])
-            for first, last in enumerate(ends)
-            if last > first and (first == 0 or last > ends[first - 1])
-        ]
-
-
-def rank_kernels(means: pd.DataFrame) -> Ranking:
-    """From a full table of data sets by kernels. Equal scores share their ranks."""
-    n, k = means.shape
-    ranks = means.round(9).rank(axis=1, ascending=False)
-    all_tied = (ranks.nunique(axis=1) == 1).all()
-    p_value = 1.0 if all_tied else stats.friedmanchisquare(*ranks.T.to_numpy()).pvalue
-    q = stats.studentized_range.ppf(1 - LEVEL, k, np.inf) / math.sqrt(2)
-    difference = q * math.sqrt(k * (k + 1) / (6 * n))
-    return Ranking(ranks.mean().sort_values(kind="stable"), float(p_value), float(difference))
 
 
 def critical_difference(entry: ScoresFigure, results: Results) -> Figure:

@@ -8,11 +8,17 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from topic_kernels.analysis import convergence
-from topic_kernels.analysis.ranking import rank_methods
+from topic_kernels.analysis.ranking import method_titles, rank_methods
 from topic_kernels.analysis.results import Results, select
+from topic_kernels.analysis.selection import (
+    METHOD,
+    Names,
+    at_largest_size,
+    under_reading,
+    with_derived,
+)
 from topic_kernels.errors import InputError
 from topic_kernels.model.names import kernel_colour, kernel_marker, kernel_title
-from topic_kernels.model.recipe import reads_words
 from topic_kernels.report.figures.canvas import (
     MUTED,
     data_title,
@@ -23,15 +29,13 @@ from topic_kernels.report.figures.canvas import (
 from topic_kernels.study.records import KEY
 from topic_kernels.study.schema.figures import FigureOfScores
 
-# What one score a split is a score of.
-METHOD = ["kernel", "features", "tuning", "variant", "experiment", "dataset"]
 _SETTING = ("dataset", "features", "tuning")
 _DASHES = ("-", "--", "-.", ":")
 
 
 @dataclass(frozen=True, eq=False)
-class Method:
-    """A kernel's rows. `detail` sets it apart from its twins, the methods with the same kernel."""
+class Series:
+    """One method's rows. `detail` sets it apart from its twins, which have the same kernel."""
 
     kernel: str
     detail: str
@@ -82,15 +86,15 @@ def chosen(entry: FigureOfScores, table: pd.DataFrame, needs: Sequence[str] = ()
     )
 
 
-def at_largest_size(rows: pd.DataFrame) -> pd.DataFrame:
-    """Of a method's several training sizes, the largest. Folds may differ in size, and stay."""
-    largest = rows.groupby([*METHOD, "split"])["train_size"].transform("max")
-    return rows[rows["train_size"] == largest]
+def reread(entry: FigureOfScores, rows: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """The rows under the entry's reading, if it names one."""
+    for name in entry.readings[:1]:
+        scores = with_derived(results.scores)
+        return under_reading(scores.loc[rows.index], scores, name, results.specification)
+    return rows
 
 
-def methods(
-    rows: pd.DataFrame, results: Results, but: Sequence[str] = (), name_features: bool = False
-) -> list[Method]:
+def methods(rows: pd.DataFrame, results: Results, but: Sequence[str] = ()) -> list[Series]:
     """The rows by method, whatever their columns `but`."""
     columns = [column for column in METHOD[1:] if column not in but]
     found = []
@@ -98,21 +102,17 @@ def methods(
         named = [column for column in columns if family[column].nunique() > 1]
         if not family.duplicated([column for column in KEY if column != "experiment"]).any():
             named = [column for column in named if column != "experiment"]
-        if name_features and "features" not in named and not reads_words(kernel):
-            named.insert(0, "features")
         for twin, (_, own) in enumerate(family.groupby(["kernel", *named], sort=False)):
             details = [value_title(results, column, own[column].iloc[0]) for column in named]
-            found.append(Method(str(kernel), ", ".join(filter(None, details)), twin, own))
+            found.append(Series(str(kernel), ", ".join(filter(None, details)), twin, own))
     return found
 
 
-def ranked(entry: FigureOfScores, results: Results) -> list[tuple[Method, pd.Series]]:
-    """The entry's methods, best first, each with its row of `rank_methods`."""
+def ranked(entry: FigureOfScores, results: Results) -> pd.DataFrame:
+    """`rank_methods` of the entry's scores, with each method's `title` as the tables give it."""
     rows = at_largest_size(chosen(entry, results.scores, [entry.measure]))
-    found = methods(rows, results, name_features=True)
-    by_key = {tuple(method.rows[METHOD].iloc[0]): method for method in found}
     board = rank_methods(rows, entry.measure)
-    return [(by_key[tuple(row[METHOD])], row) for _, row in board.iterrows()]
+    return board.assign(title=[shortened(one, 60) for one in method_titles(board, Names(results))])
 
 
 def value_title(results: Results, column: str, value: str) -> str:
@@ -148,9 +148,3 @@ def explain_marks(figure: Figure, rows: pd.DataFrame) -> None:
         top = 1 - 0.06 / figure.get_figheight()
         text = f"{mark} Some of these fits did not converge."
         figure.text(0.99, top, text, ha="right", va="top", fontsize=7, color=MUTED)
-
-
-def percent(rows: pd.DataFrame, measure: str) -> tuple[float, float]:
-    """The mean over splits and their standard deviation, which is 0 for a single split."""
-    values = 100 * rows[measure]
-    return values.mean(), values.std() if len(values) > 1 else 0.0

@@ -12,10 +12,11 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from topic_kernels.analysis.results import Results
-from topic_kernels.analysis.surfaces import Surface, mean_surface, tick
+from topic_kernels.analysis.selection import METHOD, at_largest_size
+from topic_kernels.analysis.surfaces import Surface, mean_surface
 from topic_kernels.model.names import kernel_title
 from topic_kernels.report.figures.canvas import FAINT, INK, data_title, lettered, panels
-from topic_kernels.report.figures.scores import METHOD, at_largest_size, chosen
+from topic_kernels.report.figures.scores import chosen
 from topic_kernels.study.schema.figures import SurfacesFigure
 
 _COLOURS = colormaps["viridis"]
@@ -67,7 +68,7 @@ def _heat_map(panel: Axes, surface: Surface, scale: Normalize) -> None:
     row, column = surface.peak
     outline: dict = {"fill": False, "edgecolor": _PEAK, "linewidth": 1.4, "clip_on": False}
     panel.add_patch(Rectangle((column, row), 1, 1, zorder=3, **outline))
-    panel.set_xticks(np.arange(len(surface.C)) + 0.5, map(tick, np.log2(surface.C)))
+    panel.set_xticks(np.arange(len(surface.C)) + 0.5, surface.c_ticks)
     title, labels = surface.ticks()
     panel.set_yticks(np.arange(len(labels)) + 0.5, labels)
     panel.set(xlabel="log₂ C", ylabel=title)

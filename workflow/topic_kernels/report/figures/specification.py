@@ -18,6 +18,7 @@ from topic_kernels.report.figures.canvas import (
     lettered,
     plain_log_ticks,
 )
+from topic_kernels.report.tables.verdicts import statement
 from topic_kernels.study.schema.figures import SpecificationFigure
 from topic_kernels.study.schema.protocol import AS_WRITTEN
 
@@ -42,8 +43,7 @@ def specification(entry: SpecificationFigure, results: Results) -> Figure:
         _draw_options(
             figure.add_subplot(grid[2 * row + 1, column], sharex=curve), rows, options[number]
         )
-        data = "" if claim["data"] == "real" else f" ({claim['data']} data)"
-        curve.set_title(lettered(claim["statement"] + data, number, len(claims)))
+        curve.set_title(lettered(statement(claim), number, len(claims)))
     keys = [
         Line2D([], [], color=colour, marker="o", label=verdict.capitalize())
         for verdict, colour in VERDICT_COLOURS.items()

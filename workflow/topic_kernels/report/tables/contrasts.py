@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from topic_kernels.analysis.convergence import MARK, converged, mark, note
@@ -19,12 +18,10 @@ from topic_kernels.analysis.selection import (
     require_one_method,
     scores_of,
 )
-from topic_kernels.errors import InputError
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
 from topic_kernels.study.schema.tables import (
     BestTable,
     DifferencesTable,
-    SummaryTable,
     TableOfScores,
     TableOfSides,
 )
@@ -69,44 +66,6 @@ def best(entry: BestTable, results: Results, names: Names) -> Table:
         rows.append([*labels, *_contrast_cells(contrast, *pairs, measure), str(count), often])
     columns = [*_columns(entry), Column("Candidates"), Column("Most often chosen", numeric=False)]
     return _table(records, [names.heading("dataset")], columns, rows)
-
-
-def variance(entry: SummaryTable, results: Results, names: Names) -> Table:
-    """Each of the features is taken for the same model under another seed."""
-    measure, scores = MEASURES[entry.measure], scores_of(entry, results)
-    records, rows = [], []
-    for labels, part in grouped(scores, entry.rows, names):
-        require_one_method(part, free=["features"])
-        part = part.assign(value=measured(part, entry.measure))
-        grid = part.pivot(index="features", columns="split", values="value").to_numpy(float)
-        if min(grid.shape) < 2 or np.isnan(grid).any():
-            raise InputError("It needs two or more features, each scored on the same splits.")
-        by_seed, spreads = grid.mean(axis=1), variance_components(grid)
-        found = {"mean": grid.mean(), "worst_seed": by_seed.min(), "best_seed": by_seed.max()}
-        place = _place(part, ["dataset", "kernel", "tuning"], entry, names)
-        records.append(place | {"seeds": len(grid)} | found | spreads)
-        shown = [measure.number(grid.mean()) + mark(part)]
-        shown.append(measure.interval(by_seed.min(), by_seed.max()))
-        rows.append([*labels, str(len(grid)), *shown, *map(measure.number, spreads.values())])
-    columns = [Column(name) for name in ("Seeds", "Mean", "Range of the seeds' means")]
-    columns += [Column(name, "Deviation due to") for name in ("seed", "split", "their interaction")]
-    how = f"{measure.heading}. Deviations are the components of a two-way analysis of variance."
-    headings = [names.heading(axis) for axis in entry.rows]
-    return Table(pd.DataFrame(records), Sheet.of(headings, columns, rows, how, note(scores)))
-
-
-def variance_components(grid: np.ndarray) -> dict[str, float]:
-    """Standard deviations of the random effects in seeds x splits, by the method of moments."""
-    seeds, splits = grid.shape
-    by_seed, by_split = grid.mean(axis=1), grid.mean(axis=0)
-    rest = grid - by_seed[:, None] - by_split + grid.mean()
-    residual = (rest**2).sum() / ((seeds - 1) * (splits - 1))
-    variances = {
-        "seed_deviation": by_seed.var(ddof=1) - residual / splits,
-        "split_deviation": by_split.var(ddof=1) - residual / seeds,
-        "residual_deviation": residual,
-    }
-    return {name: float(np.sqrt(max(value, 0))) for name, value in variances.items()}
 
 
 def _place(

@@ -66,7 +66,8 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
 
 def per_class(entry: RankingTable, results: Results, names: Names) -> Table:
     """The recommended method's precision, recall and F1 on each class."""
-    winner = recommended(rank_methods(scores_of(entry, results), entry.measure))
+    ranked = rank_methods(scores_of(entry, results), entry.measure)
+    winner = recommended(ranked)
     answers = select(results.predictions, winner[["dataset", *COMPETING]].to_dict())
     sides = [answers[side].to_numpy() for side in ("label", "predicted")]
     if entry.measure == "micro_f1":
@@ -81,7 +82,7 @@ def per_class(entry: RankingTable, results: Results, names: Names) -> Table:
         for label, count, *values in data.itertuples(index=False)
     ]
     columns = [Column(name) for name in ("Tested", "Precision (%)", "Recall (%)", "F1 (%)")]
-    method = names("method", f"{winner['features']}/{winner['kernel']}")
+    method = method_titles(ranked, names)[winner.name]
     notes = [f"{method}{'' if winner['converged'] else MARK}, on the test rows of all splits."]
     if (counts.predicted == 0).any():
         notes.append("A class that was never predicted has no precision.")

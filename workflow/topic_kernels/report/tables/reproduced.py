@@ -1,14 +1,13 @@
-"""Which published numbers reproduce, and under which reading."""
+"""The published numbers beside ours: which reproduce, and what would explain the others."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 
-from topic_kernels.analysis import convergence
+from topic_kernels.analysis import convergence, reproduction
 from topic_kernels.analysis.measures import MEASURES, Measure
-from topic_kernels.analysis.reproduction import NUMBER, Published, reproduces, reproduction
+from topic_kernels.analysis.reproduction import NUMBER, Published, means_of, reproduces
 from topic_kernels.analysis.results import Results, select
-from topic_kernels.analysis.robustness import in_words
 from topic_kernels.analysis.selection import (
     Names,
     pick,
@@ -16,10 +15,15 @@ from topic_kernels.analysis.selection import (
     scored_note,
     under_readings,
 )
-from topic_kernels.report.tables.scores import means_of, tidy
+from topic_kernels.report.tables.scores import tidy
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
-from topic_kernels.study.schema.protocol import CLOSEST
-from topic_kernels.study.schema.tables import HeadlineTable, ReproducedTable
+from topic_kernels.study.schema.protocol import AS_WRITTEN, CLOSEST
+from topic_kernels.study.schema.tables import (
+    ConfigTable,
+    DiagnosesTable,
+    HeadlineTable,
+    ReproducedTable,
+)
 
 REPRODUCED = "*"
 _HINDSIGHT = (
@@ -31,7 +35,8 @@ _HINDSIGHT = (
 def reproduced(entry: ReproducedTable, results: Results, names: Names) -> Table:
     wanted = {"experiment": entry.experiments, "reading": entry.readings}
     data = select(
-        reproduction(results), wanted | ({"measure": entry.measures} if entry.measures else {})
+        reproduction.reproduction(results),
+        wanted | ({"measure": entry.measures} if entry.measures else {}),
     )
     readings = [name for name in entry.readings if name in set(data["reading"])]
     sheet = _counts if entry.view == "counts" else _numbers
@@ -39,13 +44,14 @@ def reproduced(entry: ReproducedTable, results: Results, names: Names) -> Table:
 
 
 def tolerance_note(results: Results, measures: Iterable[str], sign: str = REPRODUCED) -> str:
-    tolerance, shares = (
-        results.specification.tolerance,
-        {MEASURES[one].unit == "%" for one in measures},
-    )
-    ways = {True: f"{tolerance.points:g} points", False: f"a factor of {tolerance.factor:g}"}
-    near = ", or for a cost within ".join(way for share, way in ways.items() if share in shares)
-    return f"A number reproduces{f' ({sign})' if sign else ''} if ours is within {near} of it."
+    tolerance, used = results.specification.tolerance, [MEASURES[one] for one in measures]
+    marked = f" ({sign})" if sign else ""
+    sentences = [f"A number reproduces{marked} if ours is within {tolerance.points:g} points."]
+    if any(one.is_deviation for one in used):
+        sentences.append(f"A deviation must be within a factor of {tolerance.deviation_factor:g}.")
+    if any(one.unit != "%" for one in used):
+        sentences.append(f"A cost must be within a factor of {tolerance.factor:g}.")
+    return " ".join(sentences)
 
 
 def _counts(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
@@ -88,20 +94,66 @@ def _numbers(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
                 for one in number.itertuples()
             }
             matching = f"{first['matching']} of {first['tried']}"
+            simplest = first["matched_by"] and _described(first["matched_by"].split("; ")[0], names)
             rows.append(
                 [*labels, measure.as_published(published.figure(first, first["measure"]).value)]
                 + [ours.get(name, "") for name in readings]
-                + [Cell(matching, strong=not first["matching"])]
+                + [Cell(matching, strong=not first["matching"]), simplest]
             )
     columns = [Column("Published"), *(Column(names("reading", one), "Ours") for one in readings)]
-    columns.append(Column("Readings that match"))
+    columns += [Column("Readings that match"), Column("The simplest of them", numeric=False)]
     notes = tolerance_note(names.results, data["measure"]), _HINDSIGHT * (CLOSEST in readings)
     return Sheet.of([*map(names.heading, axes)], columns, rows, *notes)
 
 
 def _described(options: str, names: Names) -> str:
+    if options in ("", AS_WRITTEN):
+        return "as written"
     reading = tuple((one.partition("=")[0], one.partition("=")[2]) for one in options.split())
-    return names.results.specification.describe(reading) or "as written"
+    return names.results.specification.describe(reading)
+
+
+def diagnoses(entry: DiagnosesTable, results: Results, names: Names) -> Table:
+    """A row for each diagnosis and data set: how near it brings us to the published numbers."""
+    data, entries = reproduction.diagnoses(results), results.specification.diagnoses
+    data = data[data["diagnosis"].isin(entry.only or entries)]
+    rows = []
+    for (name, dataset), own in data.groupby(["diagnosis", "dataset"], sort=False):
+        counts = [len(own), own["reproduced_as_stated"].sum(), own["reproduced"].sum()]
+        gaps = [(own[one] - own["published"]).abs().mean() for one in ("as_stated", "ours")]
+        cells = [*map(str, counts), *map(MEASURES["accuracy"].number, gaps)]
+        rows.append([entries[name].title, names("dataset", dataset), *cells])
+    columns = [Column("Numbers")] + [
+        Column(side, group)
+        for group in ("That we match", "Mean gap (points)")
+        for side in ("As stated", "So changed")
+    ]
+    note = (
+        f"We match a number if ours is within {results.specification.tolerance.points:g} points of "
+        "it. Each diagnosis was found with the published numbers in view, and decides no verdict."
+    )
+    return Table(data, Sheet.of(["Diagnosis", names.heading("dataset")], columns, rows, note))
+
+
+def consistency(_entry: ConfigTable, results: Results, names: Names) -> Table:
+    """A row for each data set's published accuracies."""
+    data, rows = reproduction.consistency(results), []
+    for (_, dataset), own in data.groupby(["experiment", "dataset"], sort=False):
+        first, spread = own.iloc[0], own.dropna(subset="deviation")
+        means = f"{own['mean_possible'].sum()} of {len(own)}"
+        deviations = [
+            f"{spread[column].sum()} of {len(spread)}" if len(spread) else "none given"
+            for column in ("deviation_possible", "possible_as_error")
+        ]
+        fewest = "" if pd.isna(first["fewest"]) else f"{first['fewest']:,}"
+        # These numbers are the source's own, even where we have only a stand-in for its data.
+        title, stated = results.names["datasets"][dataset]["title"], first[["splits", "test_size"]]
+        rows.append([title, " × ".join(f"{n:,}" for n in stated), means, *deviations, fewest])
+    possible = ("Means", "Deviations", "If they are standard errors")
+    columns = [Column("Splits × tests"), *(Column(name, "Possible") for name in possible)]
+    columns.append(Column("Fewest predictions that fit every mean"))
+    note = "The last column is blank where the means have too few digits to tell."
+    return Table(data, Sheet.of([names.heading("dataset")], columns, rows, note))
 
 
 _PUBLISHED = "Published"
@@ -119,7 +171,6 @@ def headline(entry: HeadlineTable, results: Results, names: Names) -> Table:
     )
     groups = [_PUBLISHED] * bool(means["published"].notna().any())
     groups += [reading for (reading,), _ in grouped(means, ["reading"], names)]
-    verdicts = _verdicts(entry, results)
     rows = []
     for labels, part in grouped(means, ["tuning", "dataset"], names):
         cells = {
@@ -127,12 +178,9 @@ def headline(entry: HeadlineTable, results: Results, names: Names) -> Table:
         }
         for (reading,), own in grouped(part, ["reading"], names):
             cells[reading] = _ours(own, measure, names)
-        row = [*labels, *(cell for group in groups for cell in cells.get(group) or ["", ""])]
-        place = tuple(part[["dataset", "tuning"]].iloc[0])
-        rows.append(row + [verdicts.get(place, "")] * bool(verdicts))
+        rows.append([*labels, *(cell for group in groups for cell in cells.get(group) or ["", ""])])
     above = groups if len(groups) > 1 else [measure.heading]
     columns = [Column(side, group, False) for group in above for side in entry.sides]
-    columns += [Column("The claim, across the readings", numeric=False)] * bool(verdicts)
     notes = [f"{measure.heading} is the mean over the splits. The better of each pair is in bold."]
     notes.append(scored_note(chosen, [entry.measure]))
     texts = " ".join(cell.text for row in rows for cell in row if isinstance(cell, Cell))
@@ -168,15 +216,3 @@ def _pair(means: pd.DataFrame, column: str, measure: Measure, names: Names) -> l
         name = f" {names('kernel', part.at[best, 'kernel'])}" * (len(part) > 1)
         cells[side] = Cell(part.at[best, "text"] + name, strong=bool(merit[best] == merit.max()))
     return [cells.get(side, "") for side in "ab"]
-
-
-def _verdicts(entry: HeadlineTable, results: Results) -> dict[tuple[str, ...], str]:
-    """By data set and tuning, what becomes of the claim that one method is best there."""
-    claims = [results.claims.loc[name] for name in entry.claims if name in results.claims.index]
-    verdicts: dict[tuple[str, ...], str] = {}
-    for one in claims:
-        if int(one["readings"]) > 1:
-            answer = in_words(one, results.specification).removeprefix("is ")
-            kernel = one["method"].partition(" on ")[0]
-            verdicts[one["dataset"], one["tuning"]] = f"{kernel} is best: {answer}"
-    return verdicts

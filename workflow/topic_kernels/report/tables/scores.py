@@ -7,28 +7,20 @@ import pandas as pd
 
 from topic_kernels.analysis import convergence
 from topic_kernels.analysis.measures import MEASURES
-from topic_kernels.analysis.reproduction import Figure, Published
+from topic_kernels.analysis.reproduction import STATISTICS, Figure, Published, means_of
 from topic_kernels.analysis.results import Results
 from topic_kernels.analysis.selection import (
     CELL,
     Names,
-    measured,
     repeats_note,
     require_one_method,
     scored_note,
     under_readings,
 )
-from topic_kernels.errors import InputError
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet, Table, grouped
 from topic_kernels.study.schema.tables import ScoresTable
 
 _PUBLIC = [*CELL, "reading", "data", "measure", "mean", "deviation", "splits"]
-# How the splits' scores become one number, and what a table's note calls it.
-_STATISTICS = {
-    "mean": (lambda values: values.mean(), "the mean ± the standard deviation"),
-    "geometric-mean": (lambda values: np.exp(np.log(values).mean()), "the geometric mean"),
-    "least": (lambda values: values.min(), "the least value"),
-}
 
 
 def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
@@ -63,39 +55,6 @@ def scores(entry: ScoresTable, results: Results, names: Names) -> Table:
         columns={"mean": entry.statistic.replace("-", "_")}
     )
     return Table(data, Sheet.of([*map(names.heading, down)], columns, rows, *notes))
-
-
-def means_of(
-    rows: pd.DataFrame,
-    measures: Sequence[str],
-    results: Results,
-    names: Names,
-    statistic: str = "mean",
-) -> pd.DataFrame:
-    """A row for each method and measure."""
-    published = Published(results.published_file)
-    for measure in measures:
-        if (measured(rows, measure) <= 0).any() and statistic == "geometric-mean":
-            raise InputError(f"{measure} is not always positive, so choose another `statistic`.")
-    summarise, is_mean = _STATISTICS[statistic][0], statistic == "mean"
-    records = []
-    for _, splits in rows.groupby([*CELL, "reading"], sort=False):
-        first = splits.iloc[0].to_dict()
-        for measure in measures:
-            values = splits[measure]
-            figure = published.figure(first, measure) if is_mean else Figure()
-            records.append(
-                first
-                | {"data": names.standing(first["dataset"]), "measure": measure}
-                | {"mean": summarise(values), "deviation": values.std() if is_mean else np.nan}
-                | {
-                    "splits": values.count(),
-                    "mark": convergence.mark(splits),
-                    "given": "test_repeats" in splits and splits["test_repeats"].notna().all(),
-                }
-                | {"figure": figure, **figure.numbers()}
-            )
-    return pd.DataFrame(records)
 
 
 def tidy(means: pd.DataFrame) -> pd.DataFrame:
@@ -143,6 +102,4 @@ def _cell_note(means: pd.DataFrame, statistic: str) -> str:
     if counts == [1]:
         return "Each cell comes from one split."
     varied = "seeds, on the data set's own split" if means["given"].all() else "splits"
-    return (
-        f"Each cell is {_STATISTICS[statistic][1]} over {' or '.join(map(str, counts))} {varied}."
-    )
+    return f"Each cell is {STATISTICS[statistic][1]} over {' or '.join(map(str, counts))} {varied}."

@@ -14,12 +14,9 @@ from topic_kernels.analysis.selection import Names
 
 @dataclass(frozen=True)
 class Cell:
-    """A block of rows can be linked to by the `anchor` of its first label."""
-
     text: str
     published: str = ""
     strong: bool = False
-    anchor: str = ""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from topic_kernels.study.schema.tables import (
     TopicsTable,
     TopWordsTable,
 )
-from topic_kernels.topics.convergence import FEWEST_DRAWS, r_hat, settled_clusters
 
 _COUNT, _SCORE, _SHARE = Measure("", "", 0, 0), Measure("", "", 0, 3), MEASURES["accuracy"]
 # By column of the data: its heading, and how its numbers are printed (None for text).
@@ -87,7 +86,7 @@ def clusters(entry: TopicsTable, results: Results, names: Names) -> Table:
         if "clusters" not in fit:
             raise InputError(f"{place['features']} does not cluster documents. List MC2 fits only.")
         found = {"n_clusters" if key == "count" else key: n for key, n in fit["clusters"].items()}
-        agreement = _agreement(results.chains(f"{place['dataset']}/{place['features']}"))
+        agreement = convergence.agreement(results.chains(f"{place['dataset']}/{place['features']}"))
         records.append(place | {"n_topics": fit["n_topics"]} | found | agreement)
     layout: Layout = {
         "n_topics": ("Topics", _COUNT),
@@ -115,16 +114,6 @@ def clusters(entry: TopicsTable, results: Results, names: Names) -> Table:
             "those of the first chain."
         )
     return _listing(records, ["dataset", "features"], layout, names, *notes)
-
-
-def _agreement(chains: list[dict[str, Any]]) -> dict[str, Any]:
-    """How far chains agree on the number of clusters. A run of format 1 has no history."""
-    draws = [settled_clusters(chain["history"]) for chain in chains if "history" in chain]
-    counts = ", ".join(str(chain["clusters"]["count"]) for chain in chains)
-    return {
-        "each_chain": counts if len(chains) > 1 else None,
-        "r_hat": r_hat(draws) if draws and len(draws[0]) >= FEWEST_DRAWS else None,
-    }
 
 
 def top_words(entry: TopWordsTable, results: Results, names: Names) -> Table:

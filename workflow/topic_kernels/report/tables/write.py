@@ -6,7 +6,15 @@ from typing import Any
 
 from topic_kernels.analysis.results import Results
 from topic_kernels.analysis.selection import Names
-from topic_kernels.report.tables import contrasts, leaderboard, reproduced, scores, summaries
+from topic_kernels.errors import InputError
+from topic_kernels.report.tables import (
+    contrasts,
+    leaderboard,
+    reproduced,
+    scores,
+    summaries,
+    verdicts,
+)
 from topic_kernels.report.tables.sheet import Table, latex, markdown, tabular
 from topic_kernels.study.schema.base import in_config
 from topic_kernels.study.schema.tables import TableEntry
@@ -17,9 +25,12 @@ KINDS: dict[str, Callable[[Any, Results, Names], Table]] = {
     "scores": scores.scores,
     "headline": reproduced.headline,
     "reproduced": reproduced.reproduced,
+    "diagnoses": reproduced.diagnoses,
+    "consistency": reproduced.consistency,
+    "claims": verdicts.claims,
+    "choices": verdicts.choices,
     "differences": contrasts.differences,
     "best": contrasts.best,
-    "variance": contrasts.variance,
     "leaderboard": leaderboard.leaderboard,
     "per-class": leaderboard.per_class,
     "test-set": leaderboard.given_test,
@@ -34,7 +45,10 @@ KINDS: dict[str, Callable[[Any, Results, Names], Table]] = {
 
 def make_table(entry: TableEntry, results: Results) -> Table:
     names = Names(results, entry.labels, entry.headings)
-    return KINDS[entry.kind](entry, results, names)
+    table = KINDS[entry.kind](entry, results, names)
+    if not table.sheet.rows:
+        raise InputError("This table would have no rows. Remove it, or add what it is to show.")
+    return table
 
 
 def write_table(name: str, entry: TableEntry, results: Results, run: str | Path) -> None:

@@ -38,13 +38,17 @@ class BarsFigure(FigureOfScores):
 
 
 class CurvesFigure(FigureOfScores):
-    """A measure against `x`. `labels` renames a "features/kernel"."""
+    """A measure against `x`. `labels` renames a "features/kernel".
+
+    It may be drawn under one of `readings`, and with the `published` numbers as levels across it.
+    """
 
     kind: Literal["curves"]
     x: Literal["train_size", "train_per_class", "dimension"] = "train_size"
     also: list[Score] = []
     panels: Panels = "dataset"
     logit: bool = False
+    published: bool = False
     labels: dict[str, str] = {}
 
 
@@ -66,9 +70,12 @@ class SurfacesFigure(FigureOfScores):
 
 
 class LeadsFigure(BaseFigure):
-    """A panel for each of `leads`, whose experiments must be in `experiments` too."""
+    """The `leads` on each data set, or against the labels per class, or beside TMK's two widths.
 
-    kind: Literal["leads"]
+    Their experiments must be in `experiments` too.
+    """
+
+    kind: Literal["leads", "lead-curves", "widths"]
     experiments: Several[str]
     leads: list[LeadEntry] = Field(min_length=1)
 

@@ -9,7 +9,16 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_serializer, model_
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.kernels.preparations import Scale
 from topic_kernels.study.runs import Arm, Run
-from topic_kernels.study.schema.base import FileName, Model, Names, Several, listed, one_or_more
+from topic_kernels.study.schema.base import (
+    FileName,
+    Measure,
+    Model,
+    Names,
+    Selection,
+    Several,
+    listed,
+    one_or_more,
+)
 from topic_kernels.study.splits import Sampling
 
 Tuning = Literal["default", "tuned"]
@@ -130,9 +139,10 @@ class Option(Model):
 
 
 class Choice(Model):
-    """Its first option is what the experiments do as they are written."""
+    """Its first option is what the experiments do as they are written. `text` explains it."""
 
     title: str = ""
+    text: str = ""
     options: dict[FileName, Option] = Field(min_length=2)
 
     @model_validator(mode="after")
@@ -168,8 +178,36 @@ class Rereading(Model):
         return listed(self.where["experiment"])
 
 
+class Diagnosis(Model):
+    """A departure from what a source says, which may explain its numbers.
+
+    Each number of the methods that it `explains` is set beside the mean of the scores `by`, under
+    `reading`. Those agree with the number's own method in every column that `by` does not name.
+    """
+
+    title: str
+    explains: MethodSelection
+    by: Selection
+    measures: Several[Measure] = ["accuracy"]
+    reading: str = AS_WRITTEN
+
+    @model_validator(mode="after")
+    def _names_experiments(self) -> Self:
+        if "experiment" not in self.explains.keys() & self.by.keys():
+            raise ValueError("Name the `experiment` under both `explains` and `by`")
+        return self
+
+    @property
+    def experiments(self) -> list[str]:
+        return [*listed(self.explains["experiment"]), *listed(self.by["experiment"])]
+
+
 class Tolerance(Model):
-    """How near a published number ours must be: `points` for percentages, or else a `factor`."""
+    """How near a published number ours must be.
+
+    A score must be within `points`, a deviation within `deviation_factor`, a cost within `factor`.
+    """
 
     points: PositiveFloat = 2
+    deviation_factor: float = Field(default=1.5, gt=1)
     factor: float = Field(default=2, gt=1)

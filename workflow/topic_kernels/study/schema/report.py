@@ -3,12 +3,23 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from jinja2 import Environment, TemplateSyntaxError
+from jinja2.nodes import Name
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from topic_kernels.study.schema.base import Measure, Model, Selection, Selections, Several, listed
+from topic_kernels.study.schema.base import (
+    Measure,
+    Model,
+    Selection,
+    Selections,
+    Several,
+    listed,
+    one_or_more,
+)
 
-SLOT = re.compile(r"\{([a-z][a-z0-9_]*)\}")  # in prose, a number, a lead or a verdict
-ANY = "any"  # in place of a reading: under at least one
+SLOT = re.compile(r"\{([a-z][a-z0-9_]*(?:\.[a-z0-9_]+)*)\}")  # such as {tuned.lead.most}
+MENTION = re.compile(r"(?<!\w)@(\w+(?:-\w+)*)")  # of a source, or of a table or figure
+EXHIBITS = ("table-", "figure-")
 SlotName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 
 
@@ -21,12 +32,6 @@ def _names_experiments(where: Selection) -> Selection:
 OfExperiments = Annotated[Selection, AfterValidator(_names_experiments)]
 
 
-class Verbs(Model):
-    ahead: str = "leads by"
-    behind: str = "trails by"
-    level: str = "shows no measurable difference"
-
-
 class LeadEntry(Model):
     """On each data set, the lead of the method `a` over the best of its rivals `b`."""
 
@@ -36,7 +41,6 @@ class LeadEntry(Model):
     a: Selections
     b: Selections
     measure: Literal["accuracy", "balanced_accuracy"] = "accuracy"
-    verbs: Verbs = Verbs()
 
 
 class Number(Model):
@@ -57,25 +61,50 @@ class Number(Model):
         return listed(self.where["experiment"]) if self.where else []
 
 
-class VerdictWords(Model):
-    supported: str = "is supported"
-    contradicted: str = "is contradicted"
-    inconclusive: str = "is undecided"
+class Tally(Model):
+    """The rows `where` of one of the run's files, such as claims.csv."""
+
+    of: Literal["claims", "reproduced", "diagnoses", "consistency"]
+    where: dict[str, str | int | Several[str | int]] = {}
 
 
-class VerdictGroup(Model):
-    """Claims, each with the words that tell it from the others, such as "on Reuters"."""
+class Statement(Model):
+    """An author's words, and the conditions on the results under which they are true."""
 
-    claims: dict[str, str] = Field(min_length=1)
-    across_readings: bool = False
-    verbs: VerdictWords = VerdictWords()
+    text: str
+    guard: Annotated[list[str], one_or_more(str)] = []
+
+    @field_validator("guard")
+    @classmethod
+    def _are_expressions(cls, guards: list[str]) -> list[str]:
+        for guard in guards:
+            try:
+                _names_in(guard)
+            except TemplateSyntaxError as problem:
+                raise ValueError(f"The guard {guard!r} cannot be read: {problem}") from None
+        return guards
+
+    @property
+    def names(self) -> set[str]:
+        """The numbers, leads and tallies that it rests on."""
+        in_text = {slot.partition(".")[0] for slot in SLOT.findall(self.text)}
+        return in_text.union(*map(_names_in, self.guard))
+
+    @property
+    def exhibits(self) -> list[str]:
+        return [name for name in MENTION.findall(self.text) if name.startswith(EXHIBITS)]
 
 
-class ReproducedCount(Model):
-    """How many of the published numbers `where` are reproduced under a reading."""
+def _names_in(expression: str) -> set[str]:
+    return {name.name for name in Environment().parse(f"{{{{ {expression} }}}}").find_all(Name)}
 
-    where: dict[str, str | Several[str]] = {}
-    reading: str = ANY
+
+Paragraph = str | Statement | list[str | Statement]
+
+
+def statements(paragraph: Paragraph) -> list[Statement]:
+    given = filter(None, listed(paragraph))
+    return [Statement(text=one) if isinstance(one, str) else one for one in given]
 
 
 class Work(Model):
@@ -86,28 +115,20 @@ class Work(Model):
 
 class Passage(Model):
     title: str
-    text: str
-
-
-class ConditionalSentence(Model):
-    """It is said only if the lead `if_ahead` holds on every data set."""
-
-    text: str
-    if_ahead: str
+    text: Paragraph
 
 
 class FindingEntry(Model):
-    """A question to which the lead or the verdict `answer` gives the yes or the no."""
+    """An answer in bold, its reasons, and the tables and figures that say more."""
 
-    question: str
-    answer: str = ""
-    sentences: list[str | ConditionalSentence]
+    title: str | Statement
+    text: Paragraph
     see: list[str] = []
 
 
 class Section(Model):
     title: str
-    text: str = ""
+    text: Paragraph = ""
     appendix: bool = False
     remarks: list[Passage] = []
     show: list[str] = []
@@ -117,50 +138,49 @@ class Section(Model):
 
 class Report(Model):
     works: list[Work] = []
-    introduction: str = ""
+    introduction: Paragraph = ""
     recommend: str = ""
     train: str = "tmk train DATA --out model.tmk"
     findings: list[FindingEntry] = []
     findings_figure: str = ""
-    findings_note: str = ""
+    findings_note: Paragraph = ""
     sections: list[Section] = []
     evidence: dict[str, list[str]] = {}
     deviations: list[Passage] = []
     terms: list[Passage] = []
     numbers: dict[SlotName, Number] = {}
     leads: dict[SlotName, LeadEntry] = {}
-    verdicts: dict[SlotName, VerdictGroup] = {}
-    reproduced: dict[SlotName, ReproducedCount] = {}
+    tallies: dict[SlotName, Tally] = {}
 
     @property
-    def slots(self) -> list[str]:
-        """The {names} that prose may use."""
-        return [*self.numbers, *self.leads, *self.verdicts, *self.reproduced]
-
-
-MENTION = re.compile(r"(?<!\w)@(\w+(?:-\w+)*)")  # of a source, or of a table or figure
-EXHIBITS = ("table-", "figure-")
-OWN_TABLES = ("choices", "claims")
+    def names(self) -> list[str]:
+        """Those that prose may use."""
+        return [*self.numbers, *self.leads, *self.tallies]
 
 
 class Formula(Model):
-    """A displayed formula, in Typst's notation."""
+    """A displayed formula, in Typst's notation, and as plain `text` for the report."""
 
     formula: str
+    text: str = ""
 
 
 class ArticleSection(Model):
-    """`show` lists tables and figures as table-NAME and figure-NAME, as @mentions name them."""
+    """`show` lists tables and figures as table-NAME and figure-NAME, as @mentions name them.
+
+    With `in_report`, the report tells this part of the story too.
+    """
 
     title: str
-    paragraphs: list[str | Formula] = []
+    in_report: bool = False
+    paragraphs: list[Paragraph | Formula] = []
     show: list[str] = []
 
 
 class Article(Model):
     title: str
     author: str
-    summary: str = ""
+    summary: Paragraph = ""
     sections: list[ArticleSection] = []
     bibliography: str | None = None
 

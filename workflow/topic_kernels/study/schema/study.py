@@ -23,6 +23,7 @@ from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.protocol import (
     Choice,
+    Diagnosis,
     Protocol,
     ProtocolChanges,
     Rereading,
@@ -157,6 +158,7 @@ class Config(Model):
     choices: dict[FileName, Choice] = {}
     readings: dict[FileName, dict[str, str]] = {}
     tolerance: Tolerance = Tolerance()
+    diagnoses: dict[FileName, Diagnosis] = {}
     experiments: dict[FileName, Experiment] = Field(min_length=1)
     tables: dict[FileName, TableEntry] = {}
     figures: dict[FileName, FigureEntry] = {}
@@ -179,6 +181,9 @@ class Config(Model):
         extras = {name for name, experiment in self.experiments.items() if experiment.extra}
         for claim in self.claims.values():
             claim.family = claim.family or ("extra" if extras & {*claim.experiments} else "main")
+        for table in self.tables.values():
+            if table.kind == "claims" and not table.claims:
+                table.claims = [n for n, one in self.claims.items() if one.family == table.family]
         return self
 
     @property
@@ -187,7 +192,7 @@ class Config(Model):
 
     @property
     def specification(self) -> Specification:
-        return Specification(self.choices, self.readings, self.tolerance)
+        return Specification(self.choices, self.readings, self.tolerance, self.diagnoses)
 
     @property
     def active_experiments(self) -> list[str]:
@@ -223,7 +228,7 @@ class Config(Model):
                 yield from reread(name, run, *asked, self.specs)
 
     def _is_wanted(self, run: Run) -> bool:
-        if run.features in self.without:
+        if run.features in self.without or run.dataset in self.without:
             return False
         entry = self.features.get(run.features)
         installed = FEATURES[entry.spec.kind if entry else run.features].installed

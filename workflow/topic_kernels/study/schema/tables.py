@@ -82,9 +82,9 @@ class DifferencesTable(TableOfSides):
 
 
 class SummaryTable(TableOfScores):
-    """For each of `rows`, the sources of variance, each chain's mean, or how the searches went."""
+    """For each of `rows`, each chain's mean, or how the searches went."""
 
-    kind: Literal["variance", "chains", "search"]
+    kind: Literal["chains", "search"]
     rows: Several[Axis] = ["kernel"]
 
 
@@ -112,6 +112,27 @@ class ReproducedTable(BaseTable):
     readings: Distinct[str] = ["as-written", "closest"]
 
 
+class DiagnosesTable(BaseTable):
+    """What each of the config's `diagnoses` does for the published numbers, or each of `only`."""
+
+    kind: Literal["diagnoses"]
+    experiments: Several[str]
+    only: Distinct[str] = []
+
+
+class ClaimsTable(BaseTable):
+    """The verdicts on `claims`, or else on every claim of the `family`."""
+
+    kind: Literal["claims"]
+    family: str = "main"
+
+
+class ConfigTable(BaseTable):
+    """The config's `choices`, or whether its `published` numbers are arithmetically possible."""
+
+    kind: Literal["choices", "consistency"]
+
+
 class DatasetsTable(BaseTable):
     """The counts of `datasets`."""
 
@@ -136,6 +157,7 @@ class TopWordsTable(BaseTable):
 
 TableEntry = Annotated[
     ScoresTable | BestTable | HeadlineTable | DifferencesTable | SummaryTable | RankingTable
-    | GivenTestTable | ReproducedTable | DatasetsTable | TopicsTable | TopWordsTable,
+    | GivenTestTable | ReproducedTable | DatasetsTable | TopicsTable | TopWordsTable
+    | DiagnosesTable | ClaimsTable | ConfigTable,
     Field(discriminator="kind"),
 ]  # fmt: skip

@@ -1,14 +1,27 @@
 "use strict";
 
+// An enlarged figure lies over the page, so that it stays in view and nothing else moves.
 for (const button of document.querySelectorAll(".enlarge")) {
   const picture = button.closest("figure").querySelector(".picture");
-  const toggle = () => {
-    const enlarged = picture.classList.toggle("enlarged");
-    button.setAttribute("aria-pressed", enlarged);
-    picture.tabIndex = enlarged ? 0 : -1; // so that the arrow keys can move it
+  const enlarge = () => {
+    const dialog = document.body.appendChild(document.createElement("dialog"));
+    dialog.innerHTML = "<button autofocus>Close</button>";
+    dialog.append(picture.cloneNode(true));
+    dialog.addEventListener("click", () => dialog.close());
+    dialog.addEventListener("close", () => dialog.remove());
+    dialog.showModal();
   };
-  button.addEventListener("click", toggle);
-  picture.addEventListener("click", toggle);
+  button.addEventListener("click", enlarge);
+  picture.addEventListener("click", enlarge);
+}
+
+// A page that is opened from a file may be refused the clipboard, so the text is selected too.
+for (const button of document.querySelectorAll(".copy")) {
+  button.addEventListener("click", () => {
+    const command = button.previousElementSibling;
+    getSelection().selectAllChildren(command);
+    navigator.clipboard?.writeText(command.textContent).then(() => { button.textContent = "Copied"; }, () => {});
+  });
 }
 
 // A number that has slid partly under the pinned column is hidden whole, or 115 would read as 15.
@@ -61,11 +74,17 @@ for (const link of contents.querySelectorAll("a")) {
 // A link opens whatever its target is folded in.
 function unfold(hash) {
   const target = document.getElementById(decodeURIComponent(hash.slice(1)));
-  const fold = target?.closest("details:not([open])");
-  if (!fold) return;
-  fold.open = true;
+  if (!target?.closest("details:not([open])")) return;
+  for (let fold; (fold = target.closest("details:not([open])")); ) fold.open = true;
   target.scrollIntoView();
 }
 addEventListener("click", ({ target }) => unfold(target.closest("a[href^='#']")?.hash ?? ""));
 addEventListener("hashchange", () => unfold(location.hash));
 unfold(location.hash);
+
+// Paper cannot be unfolded, so everything but the run's raw records is opened for it.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll(".folded:not([open], .record)");
+  for (const fold of closed) fold.open = true;
+  addEventListener("afterprint", () => closed.forEach((fold) => (fold.open = false)), { once: true });
+});

@@ -1,4 +1,4 @@
-"""Compare a fresh run with the reference: `python -m topic_kernels.report.verify RUN REFERENCE`.
+"""Compare a fresh run with the reference: `python -m topic_kernels.analysis.verify RUN REFERENCE`.
 
 A cell's mean over the splits may differ by `SLACK` plus `ERRORS` standard errors. On another
 processor the samplers may draw other topics. The error then includes the spread between topic

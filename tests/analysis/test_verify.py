@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.report.invented import splits
-from topic_kernels.report.verify import main
+from topic_kernels.analysis.verify import main
 from topic_kernels.study.records import write_records
 from topic_kernels.utils.files import write_json
 
