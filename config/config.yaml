@@ -142,6 +142,8 @@ features:
   cvb100: {model: lda, options: {n_topics: 100, backend: cvb}, title: 100 LDA topics by CVB}
   cvb170: {model: lda, options: {n_topics: 170, backend: cvb}, title: 170 LDA topics by CVB}
   ensemble: {kind: ensemble, of: [cvb20, cvb50, cvb100], title: the ensemble}
+  # The stored results used the full weights. Without `file`, a faster, quantized model is taken.
+  embeddings: {kind: embeddings, options: {file: onnx/model.onnx}, title: Sentence embeddings}
   all-words: {kind: ngrams, options: {longest: 1, keep_stop_words: true}, title: All words}
 
 protocol:

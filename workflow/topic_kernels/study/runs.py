@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from topic_kernels.classifiers.base import Settings
+from topic_kernels.data.text import WordLimits
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.study.jobs import SplitJob, Splitting
@@ -71,7 +71,7 @@ class EvaluationJob:
     run: Run
     corpus: str
     splitting: Splitting
-    pruning: dict[str, Any]
+    pruning: WordLimits
     specs: dict[str, FeatureSpec]
     seed: int
     splits: list[SplitJob]
