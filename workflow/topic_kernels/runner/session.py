@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import sys
 import threading
 import time
@@ -29,7 +30,7 @@ from topic_kernels.utils.files import write_text
 RUN_LOCK = "lock"
 # A run that takes a folder writes its name there. Jobs that run elsewhere inherit that name.
 _OWNER_FILE, _OWNER_VARIABLE = "owner", "TMK_RUN"
-_THIS_RUN = uuid.uuid4().hex
+_THIS_RUN = f"{uuid.uuid4().hex}@{socket.gethostname()}"
 
 Declared = Mapping[str, str | list[str]]  # a rule's `input` or `output`
 
@@ -92,7 +93,9 @@ class Session:
         check_methods_suit_labels(self.layout.plan)
 
     def end_with_the_run(self) -> None:
-        """For a process that the run has started on its own machine: exit once the lock is free."""
+        """For a process that the run has started for one job: exit once the lock is free."""
+        if not os.environ.get(_OWNER_VARIABLE, "").endswith(f"@{socket.gethostname()}"):
+            return  # on some shared file systems, another machine's lock always looks free
 
         def watch() -> None:
             with suppress(OSError), FileLock(self._logs / RUN_LOCK):

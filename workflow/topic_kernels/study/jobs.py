@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import WordLimits
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.model.task import Task
 from topic_kernels.study.splits import Sampling
@@ -48,7 +49,7 @@ class TopicJob:
     name: str
     chain: int
     spec: FeatureSpec
-    pruning: dict[str, Any]
+    pruning: WordLimits
     seed: int
     held_out: HeldOut | None
     splittings: list[Splitting] = field(compare=False)
