@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tests.study.splitting import make_splits
 from topic_kernels.analysis.estimates import difference, estimate
 from topic_kernels.labels import Labels
 from topic_kernels.model.task import Task
 from topic_kernels.study.evidence import Answers, Pool
-from topic_kernels.study.splits import Sampling, make_splits
+from topic_kernels.study.splits import Sampling
 
 CLASSES, DIMENSION = 4, 8
 NOISE = 0.3  # of the first method

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
+from tests.study.splitting import make_splits
 from topic_kernels.analysis.results import Results
 from topic_kernels.model.task import Task
 from topic_kernels.runner.layout import Layout
@@ -17,7 +18,7 @@ from topic_kernels.study.records import KEY, write_records
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.tables import TableEntry
-from topic_kernels.study.splits import Sampling, make_splits
+from topic_kernels.study.splits import Sampling
 from topic_kernels.utils.files import write_json
 
 PLACE = {"experiment": "e", "dataset": "d", "features": "raw", "kernel": "tmk", "tuning": "tuned"}

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
+from tests.study.splitting import make_splits
 from topic_kernels.model.task import Task
 from topic_kernels.study.evidence import Answers, Pool
-from topic_kernels.study.splits import Sampling, make_splits
+from topic_kernels.study.splits import Sampling
 
 NAMES = np.array(["ant", "bee", "cat"], dtype=object)
 

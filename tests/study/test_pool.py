@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.study.splitting import make_splits
 from topic_kernels.data.builtin import planted
 from topic_kernels.data.text import Tokenizer, count_corpus
 from topic_kernels.features import embeddings
@@ -13,7 +14,7 @@ from topic_kernels.study.chains import rows_to_fit
 from topic_kernels.study.config import resolve
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.plan import make_plan
-from topic_kernels.study.splits import Sampling, make_splits
+from topic_kernels.study.splits import Sampling
 
 TEXTS = planted(classes=2, per_class=30)
 CORPUS = count_corpus(replace(TEXTS, texts=TEXTS.texts[:1] * 4 + TEXTS.texts[4:]), Tokenizer())

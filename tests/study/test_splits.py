@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
+from tests.study.splitting import make_splits
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.model.task import Task
-from topic_kernels.study.splits import Sampling, make_splits
+from topic_kernels.study.splits import Sampling
 
 PER_CLASS = Sampling("per-class", (10,), 10, 3)
 TOTAL = Sampling("total", (30,), None, 3)

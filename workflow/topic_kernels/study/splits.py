@@ -1,6 +1,5 @@
 """Seeded, stratified splits that keep repeats on one side. A given split is taken as it is."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -43,15 +42,8 @@ class Split:
     test: Indices
 
 
-def make_splits(task: Task, sampling: Sampling, seed: int) -> Iterator[Split]:
-    """Every split of a protocol. They depend on the data set, never on features or kernels."""
-    check_sizes(task, sampling)
-    for size in sampling.train:
-        for number in range(sampling.splits):
-            yield make_split(task, sampling, size, number, seed)
-
-
 def make_split(task: Task, sampling: Sampling, size: int | None, number: int, seed: int) -> Split:
+    """It depends on the data set, and never on features or kernels."""
     sides = _sides(task, sampling, size, number, seed)
     return Split(size, number, np.flatnonzero(sides == TRAIN), np.flatnonzero(sides == TEST))
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from topic_kernels.analysis import convergence
 from topic_kernels.analysis.claims import TIME_MARGIN, VERDICTS
 from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.results import Results
 from topic_kernels.report.tables.sheet import Cell, Column, Sheet
-from topic_kernels.report.tables.verdicts import across, amount, effect, interval, unit
+from topic_kernels.report.tables.verdicts import across, amount, interval
 from topic_kernels.study.schema.claims import Claim, MarginClaim
 
 
@@ -55,12 +56,12 @@ def _shown(row: pd.Series, entry: Claim, comparisons: pd.DataFrame, results: Res
     margin, title = f"{TIME_MARGIN:g}", MEASURES[entry.measure].title
     if isinstance(entry, MarginClaim):
         size = math.exp(entry.margin) if entry.ratio else entry.margin
-        margin = f"{amount(size, row, signed=False)} {unit(row)}".strip()
+        margin = f"{amount(size, row, signed=False)} {_unit(row)}".strip()
     return ShownClaim(
         row,
         entry,
         measure=title[0].lower() + title[1:] if title[1].islower() else title,
-        effect=effect(row, row),
+        effect=_effect(row, row),
         interval=interval(row, row),
         margin=margin,
         strip=None if entry.scale == "minimum" else _strip(row, entry),
@@ -70,11 +71,24 @@ def _shown(row: pd.Series, entry: Claim, comparisons: pd.DataFrame, results: Res
     )
 
 
+def _unit(claim: pd.Series) -> str:
+    scale, own = claim["scale"], MEASURES[claim["measure"]].unit
+    if scale == "ratio":
+        return "times"
+    own = "points" if own == "%" and scale != "minimum" else own
+    return f"{own} per step".strip() if scale == "slope" else own
+
+
+def _effect(comparison: pd.Series, claim: pd.Series) -> str:
+    mark = "" if comparison["converged"] else convergence.MARK
+    return f"{amount(comparison['effect'], claim)} {_unit(claim)}".strip() + mark
+
+
 def _comparisons(comparisons: pd.DataFrame, claim: pd.Series) -> Sheet:
     measure, rows = MEASURES[claim["measure"]], []
     for _, one in comparisons.iterrows():
         sides = map(measure.number, (one["a_mean"], one["b_mean"]))
-        texts = one["name"], effect(one, claim), interval(one, claim), *sides
+        texts = one["name"], _effect(one, claim), interval(one, claim), *sides
         agreeing = f"{one['agreeing']} of {one['splits']}"
         rows.append([Cell(text, strong=one["name"] == claim["deciding"]) for text in texts])
         rows[-1].append(Cell(agreeing))

@@ -14,9 +14,11 @@ from topic_kernels.study.schema.tables import ClaimsTable, ConfigTable
 
 _HOW_TO_READ = (
     "The effect is that of the comparison least favourable to the claim, such as TMK's lead over "
-    "the best baseline, on all held-out documents. Verdicts allow for the number of claims and "
-    "intervals do not, so an interval can exclude zero beside an inconclusive verdict."
+    "the best baseline. It is in points, or else a ratio (×), and accuracies are on all held-out "
+    "documents. Verdicts allow for the number of claims and intervals do not, so an interval can "
+    "exclude zero beside an inconclusive verdict."
 )
+_SCALES = {"ratio": "×", "slope": " a step"}
 
 
 def claims(entry: ClaimsTable, results: Results, _names: Names) -> Table:
@@ -25,7 +27,9 @@ def claims(entry: ClaimsTable, results: Results, _names: Names) -> Table:
     rows: list[list[str | Cell]] = []
     for _, claim in data.iterrows():
         verdict = Cell(claim["verdict"], strong=claim["verdict"] != "inconclusive")
-        rows.append([statement(claim), effect(claim, claim), interval(claim, claim), verdict])
+        size = amount(claim["effect"], claim) + _SCALES.get(claim["scale"], "")
+        size += "" if claim["converged"] else convergence.MARK
+        rows.append([statement(claim), size, interval(claim, claim), verdict])
         if has_readings:
             counts = (str(claim[one]) for one in ("readings", "supporting", "contradicting"))
             rows[-1] += [*counts, across(claim, results)]
@@ -71,21 +75,8 @@ def amount(value: float, claim: pd.Series, *, signed: bool = True) -> str:
     return MEASURES[claim["measure"]].number(value, signed=signed and claim["scale"] != "minimum")
 
 
-def unit(claim: pd.Series) -> str:
-    scale, own = claim["scale"], MEASURES[claim["measure"]].unit
-    if scale == "ratio":
-        return "times"
-    own = "points" if own == "%" and scale != "minimum" else own
-    return f"{own} per step".strip() if scale == "slope" else own
-
-
-def effect(comparison: pd.Series, claim: pd.Series) -> str:
-    mark = "" if comparison["converged"] else convergence.MARK
-    return f"{amount(comparison['effect'], claim)} {unit(claim)}".strip() + mark
-
-
 def interval(comparison: pd.Series, claim: pd.Series) -> str:
     if claim["scale"] == "minimum":
-        return "the least value"
+        return ""
     ends = comparison["low"], comparison["high"]
     return " to ".join(amount(end, claim) for end in ends if not math.isnan(end))
