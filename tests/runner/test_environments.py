@@ -1,8 +1,14 @@
 """The declared libraries, their pins, and what a run records of its own installation."""
 
 import json
+import os
 import re
+import shutil
+import subprocess
+import sys
 import tomllib
+
+import pytest
 
 from topic_kernels.runner import provenance
 from topic_kernels.study.config import PROJECT, read_yaml
@@ -35,3 +41,25 @@ def test_an_install_from_a_git_url_knows_its_commit(tmp_path, monkeypatch):
     origin = {"url": "file:///a/clone", "vcs_info": {"vcs": "git", "commit_id": "4ee1b29"}}
     (installed / "direct_url.json").write_text(json.dumps(origin))
     assert provenance._commit() == "4ee1b29"
+
+
+SKIPPING = """
+import pytest
+
+def test_page():
+    pytest.skip("needs `chromium` on the PATH")
+
+def test_table():
+    pytest.skip("needs `pdflatex` on the PATH")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("ci", "summary"), [("true", "1 failed, 1 skipped"), ("", "2 skipped")])
+def test_a_missing_browser_fails_in_ci_and_is_skipped_elsewhere(tmp_path, ci, summary):
+    shutil.copy(PROJECT / "tests" / "conftest.py", tmp_path)
+    (tmp_path / "test_skipping.py").write_text(SKIPPING)
+    command, environment = [sys.executable, "-m", "pytest"], os.environ | {"CI": ci}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert summary in done.stdout
+    assert done.returncode == bool(ci)

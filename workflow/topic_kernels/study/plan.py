@@ -5,7 +5,9 @@ import json
 from collections.abc import Collection, Hashable
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
+from typing import cast
 
+from topic_kernels.data.text import WordLimits
 from topic_kernels.errors import InputError
 from topic_kernels.study.jobs import HeldOut, Loan, SplitJob, Splitting, TopicJob, digest
 from topic_kernels.study.matching import methods_of, unmatched
@@ -76,7 +78,7 @@ class Plan:
         if chain:
             key += f".chain{chain}"
         config, splittings = self.config, self._add_corpus(corpus)
-        spec, pruning = config.features[name].spec, config.datasets[corpus].pruning.plain()
+        spec, pruning = config.features[name].spec, _word_limits(config.datasets[corpus])
         self.topics[key] = TopicJob(
             key, corpus, name, chain, spec, pruning, config.seed, held_out, splittings
         )
@@ -110,7 +112,7 @@ class Plan:
         # A count kernel does not read the run's features, but must know what kind they are.
         needed = {*specs, *(name for recipe in recipes for name in recipe.named)}
         named = {name: spec for name, spec in features.items() if name in needed}
-        pruning, seed = documents.pruning.plain(), self.config.seed
+        pruning, seed = _word_limits(documents), self.config.seed
         job = EvaluationJob(key, run, corpus, splitting, pruning, named, seed, splits)
         if run.job_per_split:
             for number, split in enumerate(splits):
@@ -155,6 +157,10 @@ def make_plan(config: Config) -> Plan:
                 corpus, name = fit.split("/")
                 plan._add_topics(corpus, name)
     return plan
+
+
+def _word_limits(dataset: Dataset) -> WordLimits:
+    return cast(WordLimits, dataset.pruning.plain())
 
 
 def _split_name(splitting: Splitting, size: int | None, number: int) -> str:
