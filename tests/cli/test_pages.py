@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 
 from tests.report.test_browser import browser  # noqa: F401
 from topic_kernels.data import builtin
@@ -137,3 +138,40 @@ def test_the_evaluation_counts_every_row_in_its_matrix(tmk, visit):
     assert whole.locator("p").inner_text() in texts
     whole.locator("summary").click()
     assert whole.inner_text().strip().endswith("…")
+
+
+def test_compare_gives_one_method_under_one_name_and_its_command_can_be_copied(tmk, visit):
+    """The config ranks by another measure than usual, and leaves a method out of the ranking."""
+    run = {
+        "dataset": "data",
+        "features": "raw",
+        "kernels": ["tfidf-linear", "naive-bayes", "majority"],
+    }
+    board = {
+        "kind": "leaderboard",
+        "title": "Ranks",
+        "experiments": ["compare"],
+        "measure": "accuracy",
+    }
+    config = {
+        "results": ".",
+        "datasets": {"data": {"path": "../train.csv"}},
+        "protocol": {"sampling": "folds", "splits": 2, "tunings": ["tuned"]},
+        "experiments": {"compare": {"runs": [run]}},
+        "tables": {"ranks": board | {"where": {"kernel": "majority"}}, "all": board},
+        "headline": "all",
+        "report": {"recommend": "ranks"},
+    }
+    Path("s").mkdir()
+    Path("s/config.yaml").write_text(yaml.safe_dump(config))
+    tmk("compare train.csv --out s --cores 1")
+    command = Path("s/train.txt").read_text().strip()
+    assert command.endswith("--kernel majority")
+
+    page = visit("s")
+    assert "We recommend Majority class." in page.inner_text(".advice")
+    assert "Recommended" in page.locator("#table-ranks tr", has_text="Majority class").inner_text()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click(".copy")
+    expect(page.locator(".copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == command

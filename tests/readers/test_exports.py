@@ -80,13 +80,30 @@ def test_a_tracker_gives_its_summary_and_description():
 
 
 @pytest.mark.parametrize(
-    "header", ["complaint,response", "question,answer", "title,notes", "review,message", "a,b"]
+    "header",
+    [
+        "complaint,response",
+        "question,answer",
+        "title,notes",
+        "title,reply_text",
+        "review,message",
+        "a,b",
+    ],
 )
 def test_texts_are_joined_only_when_named_title_and_body(read, header):
     content = as_csv([header.split(","), *zip(TEXTS, TEXTS[::-1], strict=True)])
     with pytest.raises(InputError, match="could be the text") as refusal:
         read(content, need_labels=False)
     assert offered(refusal) == [["--text-column", name] for name in header.split(",")]
+
+
+@pytest.mark.parametrize(
+    ("header", "texts"),
+    [("job_title,text", 1), ("review_title,text", 2), ("Email Subject,Email Body", 2)],
+)
+def test_a_title_of_something_else_is_not_joined(read, header, texts):
+    content = as_csv([header.split(","), *zip(TEXTS, TEXTS[::-1], strict=True)])
+    assert read(content, need_labels=False).origin.text_columns == header.split(",")[-texts:]
 
 
 def test_flags_beside_other_columns_are_labels_only_by_option(read):

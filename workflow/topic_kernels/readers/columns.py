@@ -76,7 +76,8 @@ class _Column:
         self.ticks = bool(values) and {value.lower() for value in self.distinct} <= _YES | _NO
         self.partitions = names.are_partitions(present)
         dates = bool(present) and all(map(has_date, present))
-        sets = names.rank(name, names.BODIES) is None and not dates and holds_sets(cells)
+        may_list = not dates and (not self.numeric or "," in "".join(numbers))  # as "3,17" does
+        sets = may_list and names.rank(name, names.BODIES) is None and holds_sets(cells)
         words = (len(_WORD.findall(v)) + len(_UNSPACED.findall(v)) / 2 for v in self.distinct)
         self.words = 0.0 if self.numeric or sets else sum(words) / max(1, len(self.distinct))
         self.prose = self.words >= 6 or (self.words >= 2.5 and self.variety > 0.5 and not dates)
@@ -202,11 +203,7 @@ def _texts(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
         ]
     of_numbers = sum(c.numeric for c in columns) > 1 and reading.options.content != "text"
     worded = prose or [c for c in columns if c.filled and not (c.numeric or of_numbers)]
-    # An issue tracker calls its titles summaries.
-    described = any(column.plain == "description" for column in worded)
-    title_names = names.TITLES | ({"summary"} if described else set())
-    titles = [c for c in columns if c.name_words[-1] in title_names and c.filled and not c.numeric]
-    titles = [column for column in titles if column in prose or not column.repeats]
+    titles = _titles(columns, worded)
     others = [column for column in worded if column not in titles and not column.spilled]
     surest = [c for c in columns if c.plain in names.BODIES[0] and not (c.numeric and of_numbers)]
     bodies = (
@@ -218,9 +215,9 @@ def _texts(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
     if not (bodies or titles):  # texts of a word or two, or none at all
         wordy = [column for column in others if column.words and not column.bookkeeping]
         bodies = surest or [column for column in wordy if not column.repeats] or wordy
-    titles = [column for column in titles if column.plain in title_names] or titles
     chosen = titles + bodies
-    are_named = all(names.TEXTS.intersection(column.name_words) for column in bodies)
+    words = {word for column in bodies for word in column.name_words}
+    are_named = words & names.UNDER_TITLES and words.isdisjoint({"reply", "response"})
     if len(titles) > 1 or len(bodies) > 1 or (len(chosen) > 1 and not are_named):
         raise InputError(
             f"{table.name} has several columns that could be the text. Add the option of one, or "
@@ -236,6 +233,20 @@ def _texts(table: Table, columns: list[_Column], reading: Reading) -> list[int]:
             "The text was read, not the columns of numbers. For those: --content features."
         )
     return [column.position for column in chosen]
+
+
+def _titles(columns: list[_Column], worded: list[_Column]) -> list[_Column]:
+    """Columns such as "title" or "review_title", but not "job_title" or a subject that repeats."""
+    found = []
+    for column in columns:
+        *of, last = column.name_words
+        others = {word for other in worded if other is not column for word in other.name_words}
+        # An issue tracker calls its titles summaries.
+        is_title = last in names.TITLES or (last == "summary" and "description" in others)
+        varies = column.prose or (column.filled and not (column.repeats or column.numeric))
+        if is_title and varies and set(of) <= names.TEXTS | others:
+            found.append(column)
+    return found
 
 
 def _id(table: Table, columns: list[_Column], has_texts: bool) -> int | None:
@@ -299,7 +310,7 @@ def _labels(
     if set(rest) <= set(candidates) and (
         is_block or (len(rest) == 1 and is_bare and rest[0].distinct[1:])
     ):
-        reading.origin.labels_guessed = True
+        reading.origin.labels_guessed = not is_block
         return [column.position for column in rest]
     candidates += [columns[n] for n in roles.features if columns[n].whole and columns[n].repeats]
     if reading.need_labels and (offered := list(dict.fromkeys(best + candidates))):

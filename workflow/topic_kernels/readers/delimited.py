@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice
@@ -108,11 +108,9 @@ def _sniff(head: list[str], given: str | None) -> Dialect:
 def _has_columns(head: list[str], dialect: Dialect, reading: Reading, is_csv: bool) -> bool:
     """Whether the file is a table, and not a list of texts that happen to hold the delimiter."""
     mark, quote = dialect.delimiter, dialect.quote
-    text = re.sub(
-        rf"(?ms)(?<![^{mark}\n]) *{quote}(?:[^{quote}]|{quote}{{2}})*+{quote} *(?![^{mark}\n])",
-        _unmarked,
-        "\n".join(head),
-    )
+    inside = f"(?:[^{quote}]|{quote}{quote})*+"
+    quoted_cell = rf"(?<![^{mark}\n]) *{quote}{inside}{quote} *(?![^{mark}\n])"
+    text = re.sub(quoted_cell, _unmarked, "\n".join(head))
     rows = [[cell.strip() for cell in line.split(mark)] for line in text.split("\n")]
     if not (split := [row for row in rows if len(row) > 1]):
         return False
@@ -150,14 +148,14 @@ def _rows(source: Source, dialect: Dialect, reading: Reading) -> Iterator[Row]:
     for quote in dict.fromkeys(quotes):
         for tried in (replace(dialect, quote=quote, backslash=one) for one in (False, True)):
             try:
-                Counter(len(cells) for _, cells, _ in _records(source, tried))
+                deque(_records(source, tried), maxlen=0)  # to the end, keeping nothing
             except InputError as error:
                 errors.append(error)
             else:
                 return _quoted_rows(source, tried, reading)
     if stated:
         raise errors[0]
-    return _plain_rows(source, dialect.delimiter, reading, errors[-2])
+    return _plain_rows(source, dialect.delimiter, reading, broken=errors[-2])  # standard CSV's
 
 
 def _lines(source: Source) -> Iterable[str]:

@@ -45,6 +45,7 @@ BOOKKEEPING = _group(
     "created year month day weekday datum fecha id uid uuid guid"
 )
 TEXTS = TITLES.union(*BODIES)
+UNDER_TITLES = BODIES[0] | BODIES[1] | {"description"}
 KNOWN = TEXTS.union(*LABELS, *IDS)
 _PARTITION = re.compile(
     r"(.*[-_ ])?(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|hold-?out|fold)[-_ ]?(set|\d+)?",

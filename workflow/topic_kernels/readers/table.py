@@ -285,7 +285,8 @@ def _headings(row: list[str], below: list[list[str]]) -> tuple[int, int]:
         elif len(set(column)) <= len(column) / 2:
             headings += all(len(other.split()) <= 4 for other in row)  # or it is a rare class
         elif median(lengths) > 20:
-            headings += len(cell) < min(lengths) and " " not in cell and cell[-1].isalnum()
+            is_name = " " not in cell or names.words(cell)[-1] in names.TEXTS  # "Email body"
+            headings += is_name and len(cell) < min(lengths) and cell[-1].isalnum()
     return headings, questions
 
 
