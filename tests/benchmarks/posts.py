@@ -25,11 +25,3 @@ def reddit():
 def all_posts():
     corpus = reddit()
     return pd.DataFrame({"text": corpus.texts, "category": corpus.labels, "id": corpus.ids})
-
-
-def some_posts(per_class, classes=20):
-    """So many posts from each of the first communities, which serve as the classes."""
-    posts = all_posts()
-    posts["category"] = posts.pop("id").str.partition("/")[0]
-    chosen = posts[posts["category"].isin(posts["category"].unique()[:classes])]
-    return chosen.groupby("category").sample(per_class, random_state=0)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-RELEASE = "a8f788b"
+RELEASE = "4ee1b29"
 CHECKOUT = Path(__file__).resolve().parents[2]
 TMK = ("-m", "topic_kernels")
 

@@ -1,11 +1,13 @@
 """The word and character views, against scikit-learn's."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from topic_kernels import Corpus, InputError, storage
-from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS
+from topic_kernels.data.words import CHARACTER_RUNS, WORDS_AND_MARKS, count_terms, terms_of
 from topic_kernels.features.terms import TermCounter, TermTfidf
 from topic_kernels.utils.digests import digests
 
@@ -41,8 +43,8 @@ def test_rows_are_those_of_scikit_learn(counter, options, tmp_path):
 
 
 def test_words_in_other_scripts():
-    assert WORDS_AND_MARKS.terms_in("東京") == ["東", "京", "東京"]
-    assert WORDS_AND_MARKS.terms_in("हिन्दी") == ["हिन्दी"]
+    assert terms_of("東京", WORDS_AND_MARKS) == ["東", "京", "東京"]
+    assert terms_of("हिन्दी", WORDS_AND_MARKS) == ["हिन्दी"]
 
 
 def test_the_commonest_terms_are_kept():
@@ -84,3 +86,20 @@ def test_a_budget_of_entries_thins_the_terms_and_never_drops_them_all_at_once():
         counter = TermCounter(CHARACTER_RUNS, max_entries=budget).fit(texts)
         assert budget - len(texts) < counter.transform(texts).nnz <= budget
         assert set(counter.digests_) <= set(whole.digests_)
+
+
+# Marks at the start, a final sigma, letters that become several words or none, a lone surrogate.
+AWKWARD = "\u0301a ΟΔΟΣ Σ ﷺ ¨x \u00ad a\x00b \ud800 🐈‍⬛ 東京都 e\u0301 it’s aaaaaa &#39;"
+
+
+@pytest.mark.parametrize("splitter", [WORDS_AND_MARKS, CHARACTER_RUNS])
+def test_a_piece_has_the_same_terms_alone_as_among_others(splitter):
+    alone = [term for piece in AWKWARD.split() for term in terms_of(piece, splitter)]
+    assert terms_of(AWKWARD, splitter) == alone
+    assert count_terms([], splitter).terms == count_terms(["", "\u00ad"], splitter).terms == []
+
+
+def test_runs_of_awkward_characters_are_scikit_learn_s():
+    words = [word for word in CHARACTER_RUNS.repaired(AWKWARD).split() if len(word) > 2]
+    peer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5)).build_analyzer()
+    assert Counter(terms_of(" ".join(words), CHARACTER_RUNS)) == Counter(peer(" ".join(words)))

@@ -1,10 +1,10 @@
 """From texts to word counts: tokenising, stop words and pruning."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import chain, compress
+from itertools import compress
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, Literal, TypedDict
@@ -19,9 +19,11 @@ from topic_kernels.data.words import (
     PLAIN_WORDS,
     UNSPACED_LETTER,
     WORDS_AND_MARKS,
+    Found,
     Splitter,
     compiled,
     count_terms,
+    terms_of,
 )
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.readers.sources import Source
@@ -186,12 +188,12 @@ class Tokenizer:
         return self.stop_words if isinstance(self.stop_words, str) else None
 
     def tokens(self, text: str) -> list[str]:
-        return [term for piece in text.split() for term in self.terms_in(piece)]
+        return terms_of(text, self)
 
-    def terms_in(self, piece: str) -> list[str]:
-        """The tokens of a piece of text without spaces."""
-        words = self.splitter.words_in(piece, self._lower if self.lowercase else str)
-        return [token for word in words for token in self._tokens_of(word)]
+    def find(self, pieces: Sequence[str]) -> Found:
+        """The tokens of pieces of text without spaces."""
+        words = self.splitter.words(pieces, self._lower if self.lowercase else str)
+        return words.then(Found.of(map(self._tokens_of, words.items)))
 
     def _tokens_of(self, word: str) -> list[str]:
         if self.character_ngrams and compiled(UNSPACED_LETTER).match(word):
@@ -247,7 +249,7 @@ def count_corpus(corpus: Corpus, tokenizer: Tokenizer) -> Corpus:
 def _language_of(corpus: Corpus) -> str:
     texts = list(compress(corpus.texts or [], ~corpus.given_test())) or corpus.texts or []
     sample = (text[:SAMPLE_CHARACTERS] for text in texts[:: 1 + len(texts) // SAMPLE_TEXTS])
-    terms = chain.from_iterable(map(WORDS_AND_MARKS.terms_in, " ".join(sample).split()))
+    terms = terms_of(" ".join(sample), WORDS_AND_MARKS)
     # Some lists have every letter of the alphabet, which says nothing of a language.
     return likeliest_language(Counter(t for t in terms if t[0].isalpha() and t not in _LETTERS))
 

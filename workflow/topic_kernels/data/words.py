@@ -1,12 +1,13 @@
 """The one word splitter, whose rules a stored model keeps, and the counting of what it finds."""
 
 import unicodedata
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import chain, count
-from typing import Protocol
+from itertools import count
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -40,16 +41,43 @@ def compiled(pattern: str) -> regex.Pattern:
     return regex.compile(pattern, regex.V1)
 
 
+class Found(NamedTuple):
+    """What some strings consist of.
+
+    Attributes:
+        matrix: strings x items, with an entry of 1 for each occurrence, in reading order.
+        items: the distinct items, in the order in which they first occur.
+    """
+
+    matrix: Sparse
+    items: list[str]
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[str]]) -> "Found":
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        number_of, columns, starts = numbers.__getitem__, array("i"), array("i", [0])
+        for row in rows:
+            columns.extend(map(number_of, row))
+            starts.append(len(columns))
+        return cls(_ones(np.asarray(columns), np.asarray(starts), len(numbers)), list(numbers))
+
+    def then(self, inner: "Found") -> "Found":
+        """What the strings consist of, if their items consist of `inner`'s."""
+        columns, starts = _in_reading_order(self.matrix, inner.matrix)
+        return Found(_ones(columns, starts, len(inner.items)), inner.items)
+
+
 @storable("patterns", "repairs", "skipped", "runs")
 @dataclass(frozen=True)
 class Splitter:
-    """Cuts a piece of text without spaces into terms. Patterns are those of `regex`.
+    """Cuts pieces of text without spaces into terms. Patterns are those of `regex`.
 
     Attributes:
         patterns: each match of each is a word. A piece of ASCII letters alone is always one word.
         repairs: patterns and their replacements, which apply before Unicode's NFKC.
         skipped: a pattern for what is left out, or None.
-        runs: if given, the terms are each word's runs of so many characters, padded with spaces.
+        runs: if given, the terms are each word's runs of so many characters, from 2 up, after
+            a space is added at each end.
     """
 
     patterns: tuple[str, ...]
@@ -57,29 +85,24 @@ class Splitter:
     skipped: str | None = None
     runs: tuple[int, ...] = ()
 
-    def terms_in(self, piece: str) -> list[str]:
-        words = self.words_in(piece, str.lower)
-        if not self.runs:
-            return words
-        return [
-            padded[start : start + size]
-            for padded in map(" {} ".format, words)
-            for size in self.runs
-            for start in range(len(padded) + 1 - size)
-        ]
+    def find(self, pieces: Sequence[str]) -> Found:
+        words = self.words(pieces, str.lower)
+        return words.then(_character_runs(words.items, self.runs)) if self.runs else words
 
-    def words_in(self, piece: str, cased: Callable[[str], str]) -> list[str]:
-        if piece.isascii() and piece.isalpha():
-            return [cased(piece)]
-        piece = self.repaired(piece)
+    def words(self, pieces: Sequence[str], cased: Callable[[str], str]) -> Found:
+        """The pieces are cleaned as the lines of one text, which spares a call for each."""
+        text = self.repaired("\n".join(pieces))
         if self.skipped:
-            piece = compiled(self.skipped).sub(" ", piece)
-        return [
-            word
-            for part in cased(piece).split()
-            for pattern in self.patterns
-            for word in compiled(pattern).findall(part)
-        ]
+            text = compiled(self.skipped).sub(" ", text)
+        parts = Found.of(map(str.split, cased(text).split("\n")[: len(pieces)]))
+        searches = [compiled(pattern).findall for pattern in self.patterns]
+
+        def words_in(part: str) -> list[str]:
+            if part.isascii() and part.isalpha():
+                return [part]
+            return [word for search in searches for word in search(part)]
+
+        return parts.then(Found.of(map(words_in, parts.items)))
 
     def repaired(self, text: str) -> str:
         for pattern, replacement in self.repairs:
@@ -95,16 +118,16 @@ CHARACTER_RUNS = Splitter((r".+",), runs=(3, 4, 5))
 
 # Counts of the terms in texts, for any way of finding terms.
 #
-# Most pieces between spaces recur. So the texts are cut into pieces once, and each distinct piece
-# is analysed once. scikit-learn's vectorisers would analyse every occurrence, for every view.
+# Most pieces between spaces recur. So the texts are cut into pieces once, and each distinct piece,
+# word and term is analysed once. scikit-learn would analyse every occurrence, for every view.
 
 _BLOCK_ROWS = 10_000
 _ODD_NUMBER = np.uint64(0x9E3779B97F4A7C15)  # stored models rely on it
 
 
 class TermFinder(Protocol):
-    def terms_in(self, piece: str) -> Sequence[str]:
-        """The terms of a piece of text without spaces, in order."""
+    def find(self, pieces: Sequence[str]) -> Found:
+        """The terms of pieces of text without spaces."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,50 +159,79 @@ class TermCounts:
         return counts
 
 
-def count_terms(texts: Sequence[str], finder: TermFinder, longest: int = 1) -> TermCounts:
-    """With `longest` above 1, runs of up to so many terms count too, joined by spaces."""
-    pieces_in_texts, pieces, counted = _cut_into_pieces(tuple(texts))
-    if (finder, longest) not in counted:
-        terms_in_pieces, terms = _numbered(map(finder.terms_in, pieces))
-        counts = TermCounts(pieces_in_texts, terms_in_pieces, digests(terms), terms)
-        counted[finder, longest] = counts if longest == 1 else _with_runs(counts, longest)
-    return counted[finder, longest]
+def count_terms(
+    texts: Sequence[str], finder: TermFinder, longest: int = 1, *, pairs: bool = False
+) -> TermCounts:
+    """With `longest` above 1, runs of up to so many terms count too, joined by spaces.
+
+    With `pairs`, each term counts only with the one before it, or with the start of its text.
+    """
+    pieces, counted = _cut_into_pieces(tuple(texts))
+    if (key := (finder, longest, pairs)) not in counted:
+        if pairs or longest > 1:
+            single = count_terms(texts, finder)
+            counted[key] = _as_pairs(single) if pairs else _with_runs(single, longest)
+        else:
+            matrix, terms = finder.find(pieces.items)
+            counted[key] = TermCounts(pieces.matrix, matrix, digests(terms), terms)
+    return counted[key]
 
 
-def count_pairs(texts: Sequence[str], finder: TermFinder) -> TermCounts:
-    """Each term together with the one before it, or with the start of its text."""
-    single = count_terms(texts, finder)
-    sequence, starts = _in_reading_order(single)
+def terms_of(text: str, finder: TermFinder) -> list[str]:
+    """One text's terms, in order."""
+    pieces = Found.of([text.split()])
+    matrix, terms = pieces.then(finder.find(pieces.items))
+    return [terms[column] for column in matrix.indices]
+
+
+@lru_cache(maxsize=1)  # every view of a corpus, and every fold, reads the same texts
+def _cut_into_pieces(texts: tuple[str, ...]) -> tuple[Found, dict[Hashable, TermCounts]]:
+    return Found.of(map(str.split, texts)), {}
+
+
+def _as_pairs(single: TermCounts) -> TermCounts:
+    sequence, starts = _in_reading_order(single.pieces_in_texts, single.terms_in_pieces)
     keys = (single.digests * _ODD_NUMBER)[np.roll(sequence, 1)]
     keys[starts[starts < len(keys)]] = 0
     keys += single.digests[sequence]
     columns, pairs = pd.factorize(keys)
     del keys
-    entries = np.ones_like(sequence), columns.astype(np.int32), starts
-    counts = sparse.csr_array(entries, (len(texts), len(pairs)))
-    return TermCounts(counts, _identity(len(pairs)), pairs, [])
+    return TermCounts(_ones(columns, starts, len(pairs)), _identity(len(pairs)), pairs, [])
 
 
-@lru_cache(maxsize=1)  # every view of a corpus, and every fold, reads the same texts
-def _cut_into_pieces(
-    texts: tuple[str, ...],
-) -> tuple[Sparse, list[str], dict[tuple[TermFinder, int], TermCounts]]:
-    return *_numbered(map(str.split, texts)), {}
+def _character_runs(words: list[str], sizes: Sequence[int]) -> Found:
+    """The runs of characters in words with a space at each end, in no order within a word.
 
-
-def _numbered(rows: Iterable[Sequence[str]]) -> tuple[Sparse, list[str]]:
-    """A matrix with an entry for each item of each row, in reading order, and its columns."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    columns = [list(map(numbers.__getitem__, row)) for row in rows]
-    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    flat = np.fromiter(chain.from_iterable(columns), np.int32, starts[-1])
-    shape = (len(columns), len(numbers))
-    return sparse.csr_array((np.ones_like(flat), flat, starts), shape), list(numbers)
+    A run is numbered from its last character and the number of the run before that, so only the
+    distinct runs are ever spelt out.
+    """
+    text = "".join(map(" {} ".format, words))
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    lengths = np.fromiter(map(len, words), np.int32, len(words)) + 2
+    word_of = np.repeat(np.arange(len(words), dtype=np.int32), lengths)
+    room = np.cumsum(lengths)[word_of] - np.arange(len(codes))
+    starts, numbers = np.arange(len(codes)), codes.astype(np.int64)
+    runs: list[str] = []
+    rows, columns = [], []
+    for size in range(2, max(sizes) + 1):
+        fits = room[starts] >= size
+        starts = starts[fits]
+        numbers, distinct = pd.factorize(numbers[fits] << 21 | codes[starts + size - 1])
+        if size in sizes:
+            rows.append(word_of[starts])
+            columns.append((len(runs) + numbers).astype(np.int32))
+            examples = np.empty(len(distinct), np.intp)
+            examples[numbers] = starts
+            runs += [text[start : start + size] for start in examples.tolist()]
+    word_of = np.concatenate(rows)
+    ends = np.cumsum(np.bincount(word_of, minlength=len(words)))
+    by_word = np.concatenate(columns)[np.argsort(word_of, kind="stable")]
+    return Found(_ones(by_word, np.append(0, ends), len(runs)), runs)
 
 
 def _with_runs(single: TermCounts, longest: int) -> TermCounts:
     """The runs are found among the terms' numbers, so that each is spelt out only once."""
-    sequence, text_starts = _in_reading_order(single)
+    sequence, text_starts = _in_reading_order(single.pieces_in_texts, single.terms_in_pieces)
     lengths = np.diff(text_starts)
     text_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     terms, rows, columns = list(single.terms), [text_of], [sequence]
@@ -199,10 +251,15 @@ def _with_runs(single: TermCounts, longest: int) -> TermCounts:
     return TermCounts(counts, _identity(len(terms)), digests(terms), terms)
 
 
-def _in_reading_order(single: TermCounts) -> tuple[Array, Array]:
-    """The column of every term of every text, and where among them each text starts."""
-    by_piece = single.terms_in_pieces[single.pieces_in_texts.indices]
-    return by_piece.indices, by_piece.indptr[single.pieces_in_texts.indptr]
+def _in_reading_order(outer: Sparse, inner: Sparse) -> tuple[Array, Array]:
+    """The entries of `inner` for each entry of `outer`, and where each row of `outer` starts."""
+    gathered = inner[outer.indices]
+    return gathered.indices, gathered.indptr[outer.indptr]
+
+
+def _ones(columns: Array, starts: Array, width: int) -> Sparse:
+    columns, starts = columns.astype(np.int32, copy=False), starts.astype(np.int32, copy=False)
+    return sparse.csr_array((np.ones_like(columns), columns, starts), (len(starts) - 1, width))
 
 
 def _identity(size: int) -> Sparse:

@@ -18,7 +18,6 @@ from topic_kernels.data.words import (
     WORDS_AND_MARKS,
     TermCounts,
     TermFinder,
-    count_pairs,
     count_terms,
 )
 from topic_kernels.errors import InputError
@@ -74,9 +73,7 @@ class TermCounter:
         return self._counts(corpus).of(self.digests_)
 
     def _counts(self, corpus: Corpus) -> TermCounts:
-        if self.pairs:
-            return count_pairs(corpus.texts or [], self.finder)
-        return count_terms(corpus.texts or [], self.finder, self.longest)
+        return count_terms(corpus.texts or [], self.finder, self.longest, pairs=self.pairs)
 
 
 @storable("counter", weighting="weighting_")

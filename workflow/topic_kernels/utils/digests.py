@@ -12,9 +12,12 @@ from topic_kernels.utils.arrays import Array
 
 def digests(contents: Iterable[str | bytes]) -> Array:
     """64 bits of BLAKE2b for each. Stored models hold them, so the function must never change."""
-    encoded = (one.encode(errors="replace") if isinstance(one, str) else one for one in contents)
-    joined = b"".join(hashlib.blake2b(one, digest_size=8).digest() for one in encoded)
-    return np.frombuffer(joined, dtype="<u8")
+    fresh, joined = hashlib.blake2b(digest_size=8).copy, []  # quicker than setting up each anew
+    for content in contents:
+        state = fresh()
+        state.update(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        joined.append(state.digest())
+    return np.frombuffer(b"".join(joined), dtype="<u8")
 
 
 def masked(word: str) -> str:

@@ -145,9 +145,10 @@ def _pass(
             store(duals, row, k, new)
             shift = 0
             for starts, columns, values, width in blocks:
+                scale = scales[shift]  # a block has one, and looking each up would miss the cache
                 for entry in range(starts[row], starts[row + 1]):
                     place = shift + columns[entry]
-                    step = spread(scales[place] * values[entry])
+                    step = spread(scale * values[entry])
                     store(model, place, k, load(model, place, k) + step * change)
                 shift += width
             for column in range(dense.shape[1]):
