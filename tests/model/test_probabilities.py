@@ -200,3 +200,9 @@ def test_rows_of_numbers_are_explained_by_their_columns():
     corpus = Corpus(ids, labels, values, "vectors", ["x", "height", "z"])
     [why] = fitted(corpus, "raw", "linear").explain([[1, 2, -1]])
     assert (why.label, why.words[0].name, why.topics) == ("up", "height", [])
+
+
+@pytest.mark.parametrize("kernel", ["naive-bayes", "tfidf-linear"])
+def test_a_classifier_of_words_says_when_there_are_none(kernel):
+    with pytest.raises(InputError, match="the texts have none besides stop words"):
+        fitted(corpus_of(["🙂", "the 🙁"], ["glad", "sad"]), "raw", kernel)

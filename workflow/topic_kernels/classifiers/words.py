@@ -10,6 +10,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from topic_kernels.classifiers.base import Classifier, FitReport, Fitted, Problem
+from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
 from topic_kernels.kernels.preparations import TfidfWeighting
 from topic_kernels.label_sets import LabelSets
@@ -75,7 +76,16 @@ def _fit_majority(problem: Problem) -> tuple[Fitted, FitReport]:
     return Majority(classes, sizes / len(labels), labels.several), FitReport()
 
 
+def _check_words(problem: Problem) -> None:
+    if not problem.rows.shape[1]:
+        raise InputError(
+            f"{problem.name} reads words, but the texts have none besides stop words. Use the "
+            "default classifier, which also reads numbers and symbols, or give --stop-words none."
+        )
+
+
 def _fit_naive_bayes(problem: Problem) -> tuple[Fitted, FitReport]:
+    _check_words(problem)
     columns = np.flatnonzero(checks.measures(problem.rows).sum(axis=0))
     model = MultinomialNB(fit_prior=problem.settings.class_weight != "balanced")
     classes, model, score = _tuned(model, problem.rows[:, columns], problem, alpha=SMOOTHINGS)
@@ -84,6 +94,7 @@ def _fit_naive_bayes(problem: Problem) -> tuple[Fitted, FitReport]:
 
 
 def _fit_linear_tfidf(problem: Problem) -> tuple[Fitted, FitReport]:
+    _check_words(problem)
     weighting = TfidfWeighting().fit(problem.rows)
     rows = weighting.transform(problem.rows)
     rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows, np.int32)
