@@ -1,7 +1,7 @@
 """Writes the files of one format, and what its release answered with them. All data is synthetic.
 
 Run it with that release on the path: PYTHONPATH=<its checkout>/workflow python make_fixtures.py
-Format 1 is from commit 0e52edf, and format 2 from a8f788b.
+Format 1 is from commit 0e52edf, format 2 from a8f788b, and format 3 from 4ee1b29.
 """
 
 import contextlib
@@ -102,6 +102,10 @@ def write_estimators():
         write_estimator("ensemble", ensemble, counts, ensemble.transform(counts))
         cases["ridge"] = (tk.KernelRidgeClassifierCV(), counts)
         cases["primal"] = (tk.KernelRidgeClassifierCV(approximate=True, landmarks=16), counts)
+    if storage.FORMAT_VERSION >= 3:
+        cases["hinge"] = (tk.KernelRidgeClassifierCV(loss="hinge", landmarks=16), counts)
+        several = tk.KernelRidgeClassifierCV().fit(counts, counts[:, ::2] > 2)
+        write_estimator("several", several, counts, several.decision_function(counts))
     for name in kernel_names():
         rows = counts
         if get_kernel(name).needs == "fisher":

@@ -31,7 +31,8 @@ def test_an_older_estimator_answers_alike_and_again_once_saved_anew(path, tmp_pa
     old, rows, expected = storage.load(path, "estimator")
     storage.save(tmp_path / "new", "estimator", old)
     new = storage.load(tmp_path / "new", "estimator")
-    assert header(path)["format_version"] < header(tmp_path / "new")["format_version"]
+    assert header(path)["format_version"] == int(path.parent.name.removeprefix("format"))
+    assert header(tmp_path / "new")["format_version"] == storage.FORMAT_VERSION
     assert vars(new).keys() == vars(old).keys() >= header(path)["value"][0].get("state", {}).keys()
     for model in (old, new):
         with warnings.catch_warnings():
