@@ -241,7 +241,7 @@ class Corpus:
             **(self._labels_per_row() if self.labels.several else {}),
         }
 
-    def _labels_per_row(self) -> dict[str, Any]:
+    def _labels_per_row(self) -> dict[str, object]:
         sizes = np.array(list(map(len, self.labels.sets())))[self.labels.labelled]
         counts = {
             "mean": float(sizes.mean()),

@@ -63,7 +63,8 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
     summary, added = corpus.summary(), corpus.origin.added
     more = added.rows if added else 0
     say(f"{len(corpus) - more:,} documents in {len(summary['classes'])} classes.")
-    _say_several(summary)
+    if counts := summary.get("labels_per_row"):
+        say(f"A row can have several labels: {_per_row(counts)}. See --several-labels.")
     if left_out := corpus.origin.test_left_out:
         say(
             f"{left_out:,} more are marked as test by {corpus.origin.partition}, and are not "
@@ -79,22 +80,17 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
         )
     if summary["repeated"]:
         say(f"Note: {summary['repeated']:,} repeats stay with their originals in any split.")
-    _say_conflicts(summary)
+    _say_conflicts(corpus, summary["conflicting"])
     return corpus
 
 
-def _say_several(summary: dict[str, Any]) -> None:
-    if counts := summary.get("labels_per_row"):
-        say(f"A row can have several labels: {_per_row(counts)}. See --several-labels.")
-
-
-def _per_row(counts: dict[str, Any]) -> str:
+def _per_row(counts: dict[str, float]) -> str:
     return "{mean:.2f} on average, at most {most}, and none in {none:,} rows".format(**counts)
 
 
-def _say_conflicts(summary: dict[str, Any]) -> None:
-    if count := summary["conflicting"]:
-        what = "texts" if "stop_words" in summary else "rows"
+def _say_conflicts(corpus: Corpus, count: int) -> None:
+    if count:
+        what = "rows" if corpus.texts is None else "texts"
         say(f"Note: {count:,} {what} have two labels or more, in different rows. Check them.")
 
 
@@ -103,7 +99,7 @@ def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
         corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=False)
     say_warnings(corpus.origin)
     summary = corpus.summary()
-    _say_conflicts(summary)
+    _say_conflicts(corpus, summary["conflicting"])
     if as_json:
         click.echo(json.dumps(summary, indent=1))
         return

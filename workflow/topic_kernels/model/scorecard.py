@@ -293,9 +293,10 @@ def _worst(batch: Corpus, rows: Indices, confidence: Floats, given: Labels) -> l
 
 def _class_scores(counts: ClassCounts) -> list[ClassScore]:
     shares = np.column_stack([counts.precision(), counts.recall(), counts.f1()])
+    known = [[None if np.isnan(share) else share for share in row] for row in shares.tolist()]
     return [
         ClassScore(rows=int(rows), predicted=int(given), precision=precision, recall=recall, f1=f1)
         for rows, given, (precision, recall, f1) in zip(
-            counts.labelled, counts.predicted, np.where(np.isnan(shares), None, shares), strict=True
+            counts.labelled, counts.predicted, known, strict=True
         )
     ]

@@ -21,6 +21,8 @@ from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip, parsing
 from topic_kernels.readers.table import ListCell, Row, Table, as_cell, find_table, known_names
 
+Record = dict[str, Any]  # an object of JSON
+
 # Numbers stay as they are typed, so that the label 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False
@@ -35,7 +37,7 @@ def jsonl_table(source: Source, reading: Reading) -> Table:
     lines = _filled_lines(source, Reading(reading.options))
     read = record_reader(_parse(line, source.name, number) for number, line in lines)
 
-    def records(reading: Reading) -> Iterator[tuple[int, dict[str, Any]]]:
+    def records(reading: Reading) -> Iterator[tuple[int, Record]]:
         for number, line in _filled_lines(source, reading):
             with parsing(f"{source.name}, line {number}", (AttributeError, TypeError)):
                 value = read(_parse(line, source.name, number))
@@ -63,7 +65,7 @@ def json_table(source: Source, reading: Reading) -> Table:
     return Table(source.name, "record", columns, _rows(records, columns))
 
 
-def _as_records(value: dict[str, Any], reading: Reading) -> list[Any] | None:
+def _as_records(value: Record, reading: Reading) -> list[Any] | None:
     """An object's records: its one list, a list for each partition, or as pandas lays them out."""
     parts = list(value.values())
     lists = [part for part in parts if part and isinstance(part, list)]
@@ -120,7 +122,7 @@ def _filled_lines(source: Source, reading: Reading) -> Iterator[tuple[int, str]]
             reading.origin.blank_rows += 1
 
 
-def _record(value: Any, name: str, unit: str, number: int) -> dict[str, Any]:
+def _record(value: Any, name: str, unit: str, number: int) -> Record:
     if isinstance(value, str):
         return {"text": value}
     if isinstance(value, list):
@@ -130,8 +132,8 @@ def _record(value: Any, name: str, unit: str, number: int) -> dict[str, Any]:
     return _flattened(value, "")
 
 
-def _flattened(record: dict[str, Any], prefix: str) -> dict[str, Any]:
-    flat: dict[str, Any] = {}
+def _flattened(record: Record, prefix: str) -> Record:
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict) and value.keys() == {"choices"}:  # Label Studio's several labels
             flat[prefix + key.strip()] = value["choices"]
@@ -142,8 +144,8 @@ def _flattened(record: dict[str, Any], prefix: str) -> dict[str, Any]:
     return flat
 
 
-def _keys(name: str, records: Iterable[tuple[int, dict[str, Any]]]) -> list[str]:
-    keys: dict[str, Any] = {}
+def _keys(name: str, records: Iterable[tuple[int, Record]]) -> list[str]:
+    keys: Record = {}
     for _, record in records:
         keys |= record
         if len(keys) > _MAX_KEYS:
@@ -153,7 +155,7 @@ def _keys(name: str, records: Iterable[tuple[int, dict[str, Any]]]) -> list[str]
     return list(keys)
 
 
-def _rows(records: Iterable[tuple[int, dict[str, Any]]], columns: list[str]) -> Iterator[Row]:
+def _rows(records: Iterable[tuple[int, Record]], columns: list[str]) -> Iterator[Row]:
     for number, record in records:
         cells = (as_cell(record.get(column)) for column in columns)
         yield (
@@ -261,8 +263,6 @@ def _arff_cell(value: str) -> str:
 
 
 # The exports of labelling tools.
-
-Record = dict[str, Any]
 
 
 def record_reader(records: Iterable[Any]) -> Callable[[Any], Any]:
