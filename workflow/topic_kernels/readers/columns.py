@@ -362,11 +362,9 @@ def table_corpora(
     remaining, done = chain(ahead, table.rows), 0
     while rows := list(islice(remaining, batch_size)):
         content: dict[str, Any] = {}
-        if len(roles.texts) == 1:
-            content["texts"] = list(map(str, _column(rows, roles.texts[0])))
-        elif roles.texts:
+        if roles.texts:
             texts = zip(*(_column(rows, position) for position in roles.texts), strict=True)
-            content["texts"] = ["\n".join(filter(None, parts)) for parts in texts]
+            content["texts"] = ["\n".join(map(str, filter(None, parts))) for parts in texts]
         else:
             values = _numbers(table, rows, roles, mark)
             content["values"], content["kind"] = classify(
