@@ -359,7 +359,8 @@ experiments:
     chains: 10
     runs:
       - {dataset: *benchmarks, features: cvb50, kernels: [tmk, fisher-topics, fisher-words, fisher]}
-      - {dataset: *benchmarks, features: raw, kernels: [tfidf]}
+      # The second is the usual one-vs-rest machine, added when the first proved weaker than usual.
+      - {dataset: *benchmarks, features: raw, kernels: [tfidf, tfidf-linear]}
   # Sizes about triple from 5 a class, until the smallest class runs short or there are 4,000 rows.
   # The fast topic models serve here, since the question is about the kernels.
   geometry:

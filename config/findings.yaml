@@ -94,7 +94,7 @@ report:
     words: &parts
       title: TF-IDF against TMK
       experiments: [fisher-parts]
-      a: {kernel: tfidf}
+      a: {kernel: tfidf-linear}
       b: *tmk
     words_fisher: {<<: *parts, title: TF-IDF against the Fisher kernel, b: {kernel: fisher}}
     fisher: {<<: *parts, title: The Fisher kernel against TMK, a: {kernel: fisher}}

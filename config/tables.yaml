@@ -493,7 +493,8 @@ tables:
       Every method is a tuned support vector machine. TMK and the Fisher kernel's topic part see only
       a document's 50 topics. Its word part also sees which words the document uses, and TF-IDF sees
       nothing else. The topics are fitted to all documents without their labels, and TF-IDF to the
-      training documents alone.
+      training documents alone. All but the last row train a machine for each pair of classes, as the
+      paper does. The last trains each class against the rest, as is usual for words.
     experiments: [fisher-parts]
     measure: held_out_accuracy
     columns: [dataset]
