@@ -27,6 +27,7 @@ def header(path):
 
 
 @pytest.mark.parametrize("path", ESTIMATORS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.slow
 def test_an_older_estimator_answers_alike_and_again_once_saved_anew(path, tmp_path):
     old, rows, expected = storage.load(path, "estimator")
     storage.save(tmp_path / "new", "estimator", old)
@@ -47,6 +48,7 @@ def test_an_unfitted_estimator_of_format_1_keeps_its_settings():
     assert (model.kernel, model.cv, hasattr(model, "classes_")) == ("rbf", 4, False)
 
 
+@pytest.mark.slow
 def test_loading_needs_no_import_but_that_of_a_users_own_class():
     probe = (
         "import sys; from topic_kernels.storage import load\n"
@@ -72,6 +74,13 @@ def test_a_file_outlives_the_renaming_of_an_attribute(tmp_path):
         pass
 
     assert vars(storage.load(tmp_path / "box", "estimator")) == {"volume_": 3}
+
+    @storage.storable("colour")
+    class Box:
+        pass
+
+    with pytest.raises(InputError, match=r"has a field 'size'.* Upgrade topic-kernels"):
+        storage.load(tmp_path / "box", "estimator")
 
 
 def test_a_users_bare_subclass_stores_all_its_attributes(tmp_path):

@@ -71,6 +71,11 @@ class Declaration(NamedTuple):
         """An instance. Settings and fields that the file is too old to have take their defaults."""
         instance = self.cls(**settings) if self.has_settings else object.__new__(self.cls)
         if self.attributes is not None:
+            if unknown := fields.keys() - self.attributes.keys():
+                raise InputError(
+                    f"The file's {self.cls.__name__} has a field {min(unknown)!r}, which this "
+                    "release does not know. Upgrade topic-kernels to open it."
+                )
             fields = {self.attributes[field]: value for field, value in fields.items()}
         vars(instance).update(fields)
         if self.attributes is not None and dataclasses.is_dataclass(self.cls):
