@@ -35,6 +35,7 @@ def test_the_measures_are_scikit_learns_even_with_absent_classes(seed):
     ("size", "shares", "accuracy"),
     [(30, [0.5, 0.5], 0.9), (200, [0.8, 0.15, 0.05], 0.7), (100, [0.1] * 10, 0.6)],
 )
+@pytest.mark.slow
 def test_the_interval_of_macro_f1_covers_the_truth(monkeypatch, size, shares, accuracy):
     monkeypatch.setattr(scores, "RESAMPLES", 100)
     truth = accuracy + (1 - accuracy) * np.mean(shares)

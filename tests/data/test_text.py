@@ -91,6 +91,7 @@ def test_bad_options_are_refused(options, message):
 
 
 @given(st.lists(st.text(), max_size=5))
+@pytest.mark.slow
 def test_counts_are_the_tokens_of_each_text(texts):
     tokenizer = Tokenizer("none")
     ids = list(map(str, range(len(texts))))

@@ -39,6 +39,7 @@ def configured(folder, **files):
     return folder
 
 
+@pytest.mark.slow
 def test_a_paraphrase_is_near_although_it_shares_no_word(default):
     rows = default.transform(TEXTS)
     assert rows.shape == (4, 384)
@@ -47,6 +48,7 @@ def test_a_paraphrase_is_near_although_it_shares_no_word(default):
     np.testing.assert_array_equal(default.transform(TEXTS.take([1])), rows[1:2])
 
 
+@pytest.mark.slow
 def test_the_default_reads_as_many_tokens_as_its_config_says(default):
     texts = ["cat " * 260 + "dog " * 200, "cat " * 260]
     first, second = default.transform(Corpus(["a", "b"], np.full(2, ""), texts=texts))
@@ -54,11 +56,13 @@ def test_the_default_reads_as_many_tokens_as_its_config_says(default):
     np.testing.assert_allclose(first, second, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_other_weights_are_refused(default):
     with pytest.raises(InputError, match="not the one that the model was trained with"):
         replace(default, digest="0" * 64).transform(TEXTS)
 
 
+@pytest.mark.slow
 def test_a_stored_model_does_not_ask_the_hub(default, monkeypatch):
     import huggingface_hub
 
@@ -74,6 +78,7 @@ def test_a_stored_model_does_not_ask_the_hub(default, monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_a_model_of_format_2_still_embeds(default):
     old = SentenceEmbeddings(DEFAULT_MODEL, ONNX).transform(TEXTS)
     np.testing.assert_allclose(old, SentenceEmbeddings.named(file=ONNX).transform(TEXTS), atol=1e-5)
@@ -81,6 +86,7 @@ def test_a_model_of_format_2_still_embeds(default):
     assert 0.97 < cosines.min() <= cosines.max() < 0.9999
 
 
+@pytest.mark.slow
 def test_the_cache_is_private_bounded_and_keyed_by_the_settings(default, tmp_path, monkeypatch):
     first = default.fit(TEXTS).transform(TEXTS)
     [kept] = tmp_path.rglob("*.cached")
@@ -93,11 +99,13 @@ def test_the_cache_is_private_bounded_and_keyed_by_the_settings(default, tmp_pat
     assert other.transform(TEXTS).shape == first.shape
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_no_failure(default, tmp_path):
     (tmp_path / "topic-kernels").touch()
     assert default.fit(TEXTS).transform(TEXTS).shape == (4, 384)
 
 
+@pytest.mark.slow
 def test_the_transformer_keeps_to_the_threads_that_it_is_given(default, monkeypatch):
     used, pooled = set(), embeddings.POOLINGS["mean"]
     monkeypatch.setattr(embeddings, "thread_count", lambda: 1)
@@ -154,6 +162,7 @@ def test_an_export_is_read_as_its_original_says_or_not_at_all(hub, tmp_path_fact
     assert hub[1] == []
 
 
+@pytest.mark.slow
 def test_a_local_copy_gives_the_same_vectors_and_never_asks_the_hub(default, request):
     folder, expected = embeddings.folder_of(default.model, default.file), default.transform(TEXTS)
     _, asked = request.getfixturevalue("hub")
@@ -165,6 +174,7 @@ def test_a_local_copy_gives_the_same_vectors_and_never_asks_the_hub(default, req
         SentenceEmbeddings.named(str(folder), revision="main")
 
 
+@pytest.mark.slow
 def test_a_config_s_revision_and_prefix_are_used_and_stored(default, tmp_path):
     options = {"revision": default.revision, "prefix": "query: "}
     assert set(options) <= set(embeddings.EMBEDDINGS.options)
@@ -183,6 +193,7 @@ def test_an_unknown_pooling_is_refused(tmp_path):
 
 
 @pytest.mark.usefixtures("default")
+@pytest.mark.slow
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"has no onnx/model\.onnx"):
         SentenceEmbeddings.named(str(tmp_path))
@@ -194,6 +205,7 @@ def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
         SentenceEmbeddings.named("any/model")
 
 
+@pytest.mark.slow
 def test_embeddings_join_the_default_s_views(default, tmp_path):
     texts = ["my dog barks", "a kitten purrs", "the horse neighs", "a parrot squawks"]
     texts += ["shares fell today", "the bank raised rates", "profits are up", "bonds were sold"]

@@ -195,6 +195,7 @@ def test_serves_as_a_scikit_learn_kernel():
     assert SVC(kernel=topic_model_kernel, C=100).fit(X, labels).score(X, labels) > 0.95
 
 
+@pytest.mark.slow
 def test_a_new_process_loads_compiled_code_follows_numba_threads_and_skips_scikit_learn():
     js_divergence([[1, 2]])
     script = """

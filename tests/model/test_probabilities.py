@@ -72,6 +72,7 @@ def without(text, words):
 
 
 @pytest.mark.parametrize("names", [*METHODS, ("raw", "majority")])
+@pytest.mark.slow
 def test_probabilities_are_calibrated_and_favour_the_predicted_label(names, tmp_path):
     model(*names).save(tmp_path / "model.tmk")
     method, (texts, labels) = load_model(tmp_path / "model.tmk"), documents(900, 1)
@@ -149,6 +150,7 @@ def test_an_older_model_says_to_train_again():
 
 
 @pytest.mark.parametrize("names", METHODS)
+@pytest.mark.slow
 def test_the_named_evidence_matters_more_than_other_evidence(names):
     method, (texts, _) = model(*names), documents(15, 2)
     rng, named, other = np.random.default_rng(0), [], []

@@ -60,6 +60,7 @@ def check_contract(entry, model, new, path):
 
 
 @pytest.mark.parametrize("name", sorted(KERNELS.built_in))
+@pytest.mark.slow
 def test_every_kernel_keeps_the_contract(corpora, tmp_path, name):
     family = name.removeprefix("fisher-")
     model = trained(corpora[0], family if family in MODELS else "lda", name)
@@ -96,13 +97,14 @@ def test_a_built_in_name_cannot_be_taken_and_an_entry_must_be_whole():
         register_kernel(Classifier("other", print))
 
 
+@pytest.mark.slow
 def test_a_model_names_the_users_kernel_that_it_needs_and_imports_nothing(corpora, tmp_path):
     page = (PROJECT / "docs" / "new-kernel.md").read_text()
     (tmp_path / "mine.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     posts = pd.DataFrame({"text": corpora[0].texts, "label": corpora[0].labels})
     posts.to_csv(tmp_path / "posts.csv", index=False)
 
-    def tmk(line):
+    def tmk(line):  # each in a new process, which has not registered the kernel
         command = [sys.executable, "-P", "-m", "topic_kernels", *line.split()]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 

@@ -85,6 +85,7 @@ def test_a_left_out_row_hears_only_the_fit_that_left_it_out(features, monkeypatc
     np.testing.assert_allclose(values / values.max(), np.eye(4)[folds], atol=1e-4)
 
 
+@pytest.mark.slow
 def test_labels_without_meaning_are_not_foretold(features, monkeypatch):
     monkeypatch.setattr(smoothing, "STRENGTHS", (0.8,))
     shuffled = Labels(np.random.default_rng(0).permutation(OLD.labels))
@@ -94,6 +95,7 @@ def test_labels_without_meaning_are_not_foretold(features, monkeypatch):
     assert model.predict_proba(NEW.texts).max(axis=1).mean() < 0.4
 
 
+@pytest.mark.slow
 def test_a_text_gets_one_answer_in_any_batch_and_from_the_stored_model(model, tmp_path):
     texts = [*NEW.texts[:300], OLD.texts[0], "", "unheard"]
     model.save(tmp_path / "model")
@@ -122,6 +124,7 @@ def test_it_needs_the_default_and_many_unlabelled_documents(features):
     assert smoothing.Smoothing.fit(features, "ensemble", None, np.arange(301), report)[0] is None
 
 
+@pytest.mark.slow
 def test_a_study_s_shared_matrices_give_the_same_answers(model, features):
     pairs, others = SharedPairs(2**30), np.arange(1, 600, 7)
     pairs.begin_split(others)

@@ -16,6 +16,7 @@ MODELS = sorted(FORMAT1.parent.glob("*/*.tmk"))
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+@pytest.mark.slow
 def test_an_older_model_answers_alike_and_again_once_saved_anew(path, tmp_path):
     old, expected = (
         load_model(path),

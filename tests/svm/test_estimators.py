@@ -31,6 +31,7 @@ NOT_DISTRIBUTIONS = {
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("estimator", [KernelSVC, KernelSVCCV])
 @pytest.mark.parametrize(("kernel", "exempt"), [("rbf", {}), ("tmk", NOT_DISTRIBUTIONS)])
+@pytest.mark.slow
 def test_scikit_learn_conventions(estimator, kernel, exempt):
     results = check_estimator(estimator(kernel), expected_failed_checks=exempt)
     assert {r["check_name"] for r in results if r["status"] == "xfail"} == set(exempt)
@@ -118,6 +119,7 @@ def test_an_exact_fit_and_its_predictions_keep_to_the_budget(proportions, model)
 
 
 @pytest.mark.parametrize("estimator", [KernelSVC, KernelSVCCV])
+@pytest.mark.slow
 def test_over_the_budget_it_approximates_or_refuses(proportions, estimator):
     (X, y), test = proportions(400, 400, 400), proportions(300, 300, 300, seed=1)
     with pytest.raises(InputError, match=r"1,200 rows needs about .* memory_gb=0\.004"):

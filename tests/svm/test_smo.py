@@ -48,6 +48,7 @@ def assert_optimal(gram, y, weights, Cs, warm=True):
 
 @pytest.mark.parametrize("warm", [True, False])
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_gaussian_optimum_from_tiny_to_huge_c(seed, warm):
     X, y, weights = random_problem(seed)
     assert_optimal(rbf_kernel(X, gamma=[0.05, 0.2, 1][seed % 3]), y, weights, CS, warm)

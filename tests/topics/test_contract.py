@@ -139,6 +139,7 @@ def test_bad_parameters_are_refused_by_name(model, counts, bad):
 
 
 @pytest.mark.parametrize("name", MODELS)
+@pytest.mark.slow
 def test_scikit_learn_accepts_the_estimator(name):
     model = clone(MODELS[name])
     brief = model.get_params().keys() & {"sweeps", "passes", "iterations"}

@@ -48,6 +48,7 @@ def test_planted_clusters_and_their_word_distributions_are_recovered(model):
 
 
 @pytest.mark.parametrize("estimator", [MC2, DirectHDP])
+@pytest.mark.slow
 def test_planted_topics_are_recovered_from_a_start_with_one(estimator):
     """Topics are identifiable only from many different mixtures of them."""
     rng = np.random.default_rng(0)
@@ -65,6 +66,7 @@ def test_clusters_grow_from_a_start_with_one():
     assert adjusted_rand_score(clusters, fitted.clusters_) > 0.95
 
 
+@pytest.mark.slow
 def test_any_start_finds_the_ten_clusters_of_data_from_the_model():
     counts, tags, clusters = planted_clusters(documents=200, length=60, tags=4)
     fits = [
@@ -76,6 +78,7 @@ def test_any_start_finds_the_ten_clusters_of_data_from_the_model():
     assert min(adjusted_rand_score(clusters, fit.clusters_) for fit in fits) > 0.9
 
 
+@pytest.mark.slow
 def test_context_helps_short_documents_even_when_some_is_missing():
     counts, tags, clusters = planted(4)
     some = tags * (np.arange(len(tags)) % 3 > 0)[:, None]
@@ -199,6 +202,7 @@ def test_a_collapsed_concentration_is_warned_of():
 
 @pytest.mark.filterwarnings("ignore::UserWarning")  # the checks pass fractions, and tiny corpora
 @pytest.mark.parametrize("estimator", [MC2, DirectHDP])
+@pytest.mark.slow
 def test_scikit_learn_conventions(estimator):
     results = check_estimator(estimator(sweeps=3, initial_topics=3), on_fail=None)
     assert results

@@ -12,6 +12,8 @@ from scipy import integrate, sparse, stats
 
 from topic_kernels.topics import mc2_clusters, mc2_sampler
 
+pytestmark = pytest.mark.slow
+
 COUNTS = np.array([[2, 0, 0], [1, 0, 0], [0, 2, 0], [0, 1, 0]])
 TAGS = np.array([[2, 0], [0, 0], [0, 1], [1, 1]])
 WORDS = np.array([0, 0, 0, 1, 1, 1])

@@ -10,6 +10,8 @@ import pytest
 
 import topic_kernels
 
+pytestmark = pytest.mark.slow
+
 MODULES = {
     "constant": "FACTOR = 2",
     "inner": """
