@@ -23,6 +23,7 @@ def documents(n, seed=0, priors=(1 / 3, 1 / 3, 1 / 3)):
     return proportions, counts, labels
 
 
+@pytest.mark.slow
 def test_it_passes_the_checks_of_scikit_learn():
     check_estimator(KernelRidgeClassifierCV("rbf", alphas=[0.1], param_grid={"gamma": [0.5]}))
 

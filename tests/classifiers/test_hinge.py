@@ -45,6 +45,7 @@ def test_the_solution_is_that_of_liblinear(classes, monkeypatch):
         assert 2 * ours - 1 == pytest.approx(expected, abs=5e-3)
 
 
+@pytest.mark.slow
 def test_with_many_classes_the_hinge_is_chosen_and_gives_better_probabilities():
     (rows, labels), (new, truth) = keyword_texts(40, 15, 0), keyword_texts(40, 25, 1)
     squared, chosen = (

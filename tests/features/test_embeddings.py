@@ -127,7 +127,7 @@ def test_settings_follow_the_transformer_s_config(tmp_path, pooling, expected):
         sentence_bert_config={"max_seq_length": 128},
         config_sentence_transformers={"prompts": {"q": "query: "}, "default_prompt_name": "q"},
     )
-    assert embeddings.reading_of(folder, from_hub=False) == (expected, 128, "query: ", False)
+    assert embeddings.reading_of(folder) == (expected, 128, "query: ", False)
 
 
 @pytest.fixture
@@ -145,21 +145,25 @@ def hub(monkeypatch):
     return folders, asked
 
 
+@pytest.mark.slow
 def test_an_export_is_read_as_its_original_says_or_not_at_all(hub, tmp_path_factory):
     export = configured(tmp_path_factory.mktemp("export"), config={"_name_or_path": "some/one"})
-    with pytest.raises(InputError, match="its original some/one could not be fetched"):
-        embeddings.reading_of(export, from_hub=True)
+    with pytest.raises(InputError, match="its/export could not be fetched"):
+        embeddings.reading_of(export, "its/export")
     hub[0]["some/one"] = configured(
         tmp_path_factory.mktemp("original"),
         modules=[{"type": "models.Pooling", "path": "1_Pooling"}],
         pooling={"pooling_mode": "cls"},
         sentence_bert_config={"max_seq_length": 64},
     )
-    assert embeddings.reading_of(export, from_hub=True)[:2] == ("cls", 64)
+    assert embeddings.reading_of(export, "its/export")[:2] == ("cls", 64)
     hub[1].clear()
     with pytest.raises(InputError, match=r"does not say how its tokens are pooled\. Give a folder"):
-        embeddings.reading_of(export, from_hub=False)
+        embeddings.reading_of(export)
     assert hub[1] == []
+    half = configured(tmp_path_factory.mktemp("half"), pooling={"pooling_mode": "cls"})
+    with pytest.raises(InputError, match="could not be fetched"):
+        embeddings.reading_of(half, "half/downloaded")
 
 
 @pytest.mark.slow

@@ -76,6 +76,7 @@ def test_few_landmarks_predict_as_the_exact_machine_does(tmp_path):
     assert np.mean(problem.predict(machine) == problem.predict(problem.exact(C=1))) > 0.95
 
 
+@pytest.mark.slow
 def test_the_budget_is_kept_by_spilling_and_changes_nothing(caplog):
     problem = Problem(*planted(20_100), 20_000)
     roomy = problem.approximate(landmarks=200)

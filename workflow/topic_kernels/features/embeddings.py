@@ -70,15 +70,12 @@ def _from_hub(model: str, needed: list[str], revision: str | None = None) -> Pat
     fetched = partial(snapshot_download, model, revision=revision, allow_patterns=patterns)
     with suppress(OSError):
         folder = Path(fetched(local_files_only=True))
-        if all((folder / name).is_file() for name in needed) and not _is_half_configured(folder):
+        if all((folder / name).is_file() for name in needed):
             return folder
     return Path(fetched())
 
 
-def _is_half_configured(folder: Path) -> bool:
-    """Whether it has only some of sentence-transformers' config, as after a broken download."""
-    names = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
-    return len({(folder / name).is_file() for name in names}) > 1
+_CONFIG_FILES = ["modules.json", "sentence_bert_config.json", "1_Pooling/config.json"]
 
 
 class Reading(NamedTuple):
@@ -94,26 +91,31 @@ class Reading(NamedTuple):
 _READINGS = {"sentence-transformers/all-MiniLM-L6-v2": Reading("mean", 256)}
 
 
-def reading_of(folder: Path, *, from_hub: bool) -> Reading:
-    """From sentence-transformers' config, which is never guessed.
+def reading_of(folder: Path, on_hub: str | None = None) -> Reading:
+    """From sentence-transformers' config, which is never guessed. `on_hub` names the folder there.
 
     An export to ONNX may lack that config, but it names its original, which has it.
     """
-    if _pooling_config(folder):
-        return settings_of(folder)
-    original, problem = _config(folder, "config.json").get("_name_or_path"), ""
-    if original in _READINGS:
+    original, source = _config(folder, "config.json").get("_name_or_path"), folder
+    has_config = any((folder / name).is_file() for name in _CONFIG_FILES)
+    if original in _READINGS and not _pooling_config(folder):
         return _READINGS[original]
-    if original and from_hub:
-        try:
-            if _pooling_config(source := _from_hub(original, ["modules.json"])):
-                return settings_of(source)
-        except (OSError, ValueError) as error:
-            problem = f", and its original {original} could not be fetched ({error})"
-    raise InputError(
-        f"{folder} does not say how its tokens are pooled{problem}. Give a folder that also holds "
-        "the transformer's 1_Pooling/config.json and sentence_bert_config.json."
-    )
+    try:
+        if on_hub and has_config:  # a broken download may have left only some of the files
+            source = _from_hub(on_hub, _CONFIG_FILES, folder.name)
+        elif on_hub and original:
+            source = _from_hub(original, _CONFIG_FILES)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"The config of {on_hub} could not be fetched from the Hugging Face hub ({error}). "
+            "Check the connection, or give a folder."
+        ) from error
+    if not _pooling_config(source):
+        raise InputError(
+            f"{folder} does not say how its tokens are pooled. Give a folder that also holds the "
+            "transformer's 1_Pooling/config.json and sentence_bert_config.json."
+        )
+    return settings_of(source)
 
 
 def _pooling_config(folder: Path) -> Any:
@@ -244,7 +246,7 @@ class SentenceEmbeddings:
             raise InputError(f"{model} is a folder, which has no revisions. Leave out `revision`.")
         file = file or (QUANTIZED if model == DEFAULT_MODEL else "onnx/model.onnx")
         folder = folder_of(model, file, revision)
-        reading = reading_of(folder, from_hub=not is_own)
+        reading = reading_of(folder, None if is_own else model)
         return cls(
             str(folder.resolve()) if is_own else model,
             file,
