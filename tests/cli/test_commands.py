@@ -68,6 +68,7 @@ def test_inspect_counts_every_kind_of_row(tmk):
         "--features mc2 --context-column tags",
     ],
 )
+@pytest.mark.slow
 def test_a_row_gets_one_answer_in_any_batch(tmk, posts, monkeypatch, options):
     tmk(f"train posts.csv --out model {options}")
     texts = pd.DataFrame({"id": range(122), "text": [*posts["text"], "", "wholly unheard"]})
@@ -136,15 +137,12 @@ def test_a_libsvm_row_that_omits_the_end_columns_is_read_as_in_training(tmk, fir
     assert rows_of(tmk(f"predict model one {options}"))[0]["predicted"] == "b"
 
 
-def test_a_hidden_class_folder_is_named(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_hidden_class_folder_is_named(tmk):
     for folder in (".NET", "Java"):
         Path("posts", folder).mkdir(parents=True)
         Path("posts", folder, "1.txt").write_text("some words")
-    inspected = subprocess.run(
-        [sys.executable, "-m", "topic_kernels", "inspect", "posts"], capture_output=True, text=True
-    )
-    assert "hidden files and folders were skipped: .NET" in inspected.stderr
+    tmk("inspect posts")
+    assert "hidden files and folders were skipped: .NET" in tmk.said
 
 
 @pytest.mark.parametrize("setting", ["--config a=1", "--config=a=1", "-C a=1", "-Ca=1"])

@@ -39,6 +39,7 @@ def test_unlabelled_texts_help_two_labels_per_class(fitted):
     assert fitted.summary_.startswith("It weighs topics at")
 
 
+@pytest.mark.slow
 def test_two_cores_change_nothing(fitted, monkeypatch):
     monkeypatch.setattr(ensemble, "FEWEST_TOKENS", 0)
     parallel = TopicClassifier(n_jobs=2).fit(TEXTS[FEW], LABELS[FEW], unlabelled=TEXTS[MORE])

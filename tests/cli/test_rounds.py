@@ -2,12 +2,14 @@
 
 import io
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from tests.report.test_browser import browser  # noqa: F401
 from topic_kernels import InputError, ReadOptions, read_corpus
 from topic_kernels.data.builtin import planted, planted_sets
 from topic_kernels.features.embeddings import DEFAULT_MODEL
@@ -81,6 +83,7 @@ def test_a_file_that_is_saved_meanwhile_or_is_not_ours_is_left_alone(tmk, monkey
     assert Path("labels.csv").read_text() == "typed"
 
 
+@pytest.mark.slow
 def test_train_scores_the_random_rows_alone_and_names_those_that_were_skipped(tmk):
     tmk(SUGGEST)
     type_labels()
@@ -93,6 +96,7 @@ def test_train_scores_the_random_rows_alone_and_names_those_that_were_skipped(tm
         assert "3 of the 15 random rows have no label" in tmk.said
 
 
+@pytest.mark.slow
 def test_shares_by_group_and_by_month(tmk, posts):
     for _ in range(2):
         tmk(SUGGEST)
@@ -126,6 +130,7 @@ def test_labels_of_unknown_origin_get_an_interval_only_if_declared_random(tmk):
     assert pd.read_csv("shares/shares.csv")["low"].notna().all()
 
 
+@pytest.mark.slow
 def test_shares_of_several_labels(tmk):
     corpus = planted_sets()
     pd.DataFrame({"id": corpus.ids, "text": corpus.texts}).to_csv("posts.csv", index=False)
@@ -151,6 +156,7 @@ def test_predict_keeps_the_columns_of_its_input(tmk, posts):
     assert header == "text,a,a,flag,id,predicted,score,flag (2)"
 
 
+@pytest.mark.slow
 def test_a_class_typed_as_none_keeps_its_part_of_the_corpus(tmk):
     for _ in range(2):
         tmk(SUGGEST)
@@ -163,6 +169,7 @@ def test_a_class_typed_as_none_keeps_its_part_of_the_corpus(tmk):
     assert (labelled["label"] != "").all()
 
 
+@pytest.mark.slow
 def test_labels_in_the_data_come_into_a_new_sheet_and_their_column_keeps_its_name(tmk, posts):
     labels = np.where(np.arange(len(posts)) % 5, "", np.char.replace(CORPUS.labels, "class3", "[]"))
     posts.assign(label=labels).to_csv("posts.csv", index=False)
@@ -175,6 +182,7 @@ def test_labels_in_the_data_come_into_a_new_sheet_and_their_column_keeps_its_nam
     assert "tmk suggest posts.csv --out to-label.csv --count 100 --all-random" in tmk.said
 
 
+@pytest.mark.slow
 def test_one_class_beside_none_has_a_share(tmk):
     tmk(SUGGEST)
     type_labels({name: "yes" if label == "class1" else "[]" for name, label in TRUTH.items()})
@@ -183,6 +191,7 @@ def test_one_class_beside_none_has_a_share(tmk):
     assert row["low"] < 1 / 3 < row["high"] < 0.7
 
 
+@pytest.mark.slow
 def test_each_grouping_is_compared_and_the_sure_changes_are_named(tmk, posts):
     posts.assign(desk=["North", "north ", "NORTH", "North", "south"] * 42).to_csv(
         "posts.csv", index=False
@@ -211,6 +220,7 @@ def test_each_grouping_is_compared_and_the_sure_changes_are_named(tmk, posts):
     )
 
 
+@pytest.mark.slow
 def test_a_round_within_one_group_does_not_tilt_the_whole(tmk):
     tmk(SUGGEST)
     type_labels()
@@ -226,6 +236,7 @@ def test_a_round_within_one_group_does_not_tilt_the_whole(tmk):
     assert "--within" in tmk(f"{SUGGEST} --within desk=a --within desk=b", fails=True) + tmk.said
 
 
+@pytest.mark.slow
 def test_the_command_for_a_group_without_an_interval_gives_it_one(tmk, posts):
     posts.assign(desk=["it's small"] * 20 + ["large"] * 190).to_csv("posts.csv", index=False)
     tmk(f"{SUGGEST} --text-column text")
@@ -240,6 +251,7 @@ def test_the_command_for_a_group_without_an_interval_gives_it_one(tmk, posts):
     assert pd.read_csv("shares/shares.csv")["low"].notna().all()
 
 
+@pytest.mark.slow
 def test_a_class_that_the_model_cannot_find_is_named(tmk):
     tmk(SUGGEST.replace("30", "90"))
     type_labels(TRUTH | dict.fromkeys(read("labels.csv")["id"][::7], "arbitrary"))
@@ -251,6 +263,7 @@ def test_a_class_that_the_model_cannot_find_is_named(tmk):
     assert "These classes need more labels: 'arbitrary'." in tmk.said
 
 
+@pytest.mark.slow
 def test_embeddings_are_one_more_view_and_later_commands_keep_them(tmk, monkeypatch):
     asked = []
 
@@ -281,3 +294,44 @@ def test_rounds_and_shares_can_be_called_from_python(tmk):
     assert pd.read_csv("shares/shares.csv")["share"].tolist() == pytest.approx(
         shares.table["share"].tolist(), abs=1e-5
     )
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_page_opens_with_the_changes_and_draws_time_in_order(tmk, posts, browser, width):  # noqa: F811
+    markup = '"><img src=x onerror=alert(1)>' + "w" * 100
+    months = np.repeat(["Nov 2023", "Dec 2023", "Jan 2024", "Apr 2024", "May 2024"], 42)
+    posts.assign(date=months).rename(columns={"desk": markup}).to_csv("posts.csv", index=False)
+    tmk(f"{SUGGEST.replace('30', '90')} --all-random")
+    type_labels({name: label.replace("class2", markup) for name, label in TRUTH.items()})
+    tmk(f"{SHARES} --by date --by {shlex.quote(markup)} --text-column text")
+    shares = pd.read_csv("shares/shares.csv")
+    page, troubles = browser.new_page(viewport={"width": width, "height": 740}), []
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("pageerror", lambda error: troubles.append(error))
+    page.goto(Path("shares/report.html").absolute().as_uri())
+    first = page.locator("main > section").first
+    assert "“class1” falls by" in first.inner_text()
+    assert first.locator("li").first.bounding_box()["y"] < 300
+    page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("img").count() == 0
+
+    chart = page.locator("#by-1 figure", has_text="Share of class1, by month")
+    points = [[float(one.get_attribute(at)) for at in ("cx", "cy")] for one in chart.locator("circle").all()]
+    across, down = np.transpose(points)
+    assert np.diff(across) / np.diff(across)[0] == pytest.approx([1, 1, 3, 1], abs=0.01)
+    drawn = shares[(shares["by"] == "date") & (shares["class"] == "class1")]
+    levels = chart.locator(".level").all()
+    heights = [float(one.get_attribute("y")) for one in levels]
+    marks = [float(one.text_content().rstrip("%")) / 100 for one in levels]
+    assert np.interp(drawn["share"], marks, heights) == pytest.approx(down, abs=0.1)
+    assert chart.locator(".time").first.text_content() == "2023-11"
+    assert chart.locator(".drawn").all_text_contents() == list(map(str, drawn["random_labels"]))
+    assert len(set(page.locator("#by-1 .level").all_text_contents())) == 3
+    assert len(set(page.locator("#by-2 .scale").all_text_contents())) == 1
+    assert "random labels" in page.locator("#by-2 tbody th").first.inner_text()
+    command = page.locator(".command").last.inner_text()
+    page.close()
+    assert not troubles
+    assert command.endswith("--text-column text")
+    tmk(command.removeprefix("tmk "))

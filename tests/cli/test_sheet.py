@@ -222,6 +222,7 @@ def test_a_link_stays_a_link_and_a_private_sheet_stays_private(tmk):
     assert (len(read(real)), real.stat().st_mode & 0o777) == (120, 0o600)
 
 
+@pytest.mark.slow
 def test_sheets_of_the_release_open_whole_and_take_more_rounds(tmk):
     old = read(shutil.copy(SHEETS / "release-two-rounds.csv", "labels.csv"))
     tmk(SHARES)
@@ -239,6 +240,7 @@ def test_sheets_of_the_release_open_whole_and_take_more_rounds(tmk):
 
 
 @pytest.mark.parametrize("made_by", ["this version", "the release"])
+@pytest.mark.slow
 def test_a_grown_corpus_has_no_interval_until_a_round_has_drawn_from_it(tmk, made_by):
     if made_by == "the release":
         shutil.copy(SHEETS / "release-one-round.csv", "labels.csv")

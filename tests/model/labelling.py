@@ -163,12 +163,13 @@ def changes_of(fit, groupings, seed):
     return changes, beyond_chance(changes)
 
 
-def false_alarms(fits, draws):
+def false_alarms(fits, draws, wrong_in_one=False):
     """How often a report names a change among 2 groups and 6 months that are dealt at random."""
     named = []
     for seed in range(draws):
         fit, generator = fits[seed % len(fits)], np.random.default_rng([seed, 1])
         sides, months = (generator.integers(n, size=len(fit.truth)) for n in (2, 6))
+        fit = fit.wrong_in(months == 5) if wrong_in_one else fit
         groupings = [grouping_of(sides), grouping_of(months, dated=True)]
         named.append(len(changes_of(fit, groupings, seed)[1]) > 0)
     return np.mean(named)
@@ -191,7 +192,7 @@ def true_changes(fits, codes, draws):
 
 
 def after_rounds(fits, rounds, draws, rows=None, at_first=None):
-    """Each class's mean error, with its sign, and coverage among some rows.
+    """Each class's bias and coverage among some rows, by our estimator and the plain one.
 
     `rounds` has the number of random rows and the pool of each. `at_first` is a mask of the labels
     that the first round gets, if they are not the true ones.
@@ -207,8 +208,13 @@ def after_rounds(fits, rounds, draws, rows=None, at_first=None):
             if at_first is None
             else np.where(simulation.rounds[:, None] == 1, at_first, truth)
         )
-        sample = simulation.sample(fits[seed % len(fits)].probabilities, typed)
+        probabilities = fits[seed % len(fits)].probabilities
+        sample = simulation.sample(probabilities, typed)
         share, low, high = np.array(sample.shares([rows] if rows.all() else [rows, ~rows]))[:, 0]
         real = truth[rows].mean(axis=0)
-        found.append([share - real, holds(low, high, real), high - low])
-    return np.nanmean(found, axis=0)
+        parts = probabilities, typed, simulation.labelled, simulation.drawn
+        plain, *ends = unshrunk_shares(*(part[rows] for part in parts))
+        ours = share - real, holds(low, high, real), high - low
+        found.append([*ours, plain - real, holds(*ends, real)])
+    names = ["bias", "coverage", "width", "plain_bias", "plain_coverage"]
+    return dict(zip(names, np.mean(found, axis=0), strict=True))

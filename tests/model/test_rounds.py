@@ -104,20 +104,21 @@ def test_a_grown_corpus_is_weighed_by_what_each_round_could_draw():
     _, lows, _ = sample.shares([ROWS < 1200, ROWS >= 1200, ROWS >= 0])
     assert np.isnan(lows).all(axis=1).tolist() == [False, True, True]
     rounds, new = [(150, ROWS < 1200), (30, None)], ROWS >= 1200
-    bias, coverage, _ = after_rounds(fits, rounds, 100)
-    assert np.abs(bias).max() < 0.01
-    assert coverage.min() >= 0.92
-    bias, coverage, _ = after_rounds(fits, rounds, 100, new)
+    found = after_rounds(fits, rounds, 100)
+    assert np.abs(found["bias"]).max() < 0.01 < np.abs(found["plain_bias"]).max()
+    assert found["coverage"].min() >= 0.92
+    found = after_rounds(fits, rounds, 100, new)
     misread = (fits[0].probabilities - fits[0].truth)[new].mean(axis=0)
-    assert np.abs(bias).max() < np.abs(misread).max() / 2  # shrinking keeps a part of it
-    assert coverage.min() >= 0.92
+    assert np.abs(found["bias"]).max() < np.abs(misread).max() / 2  # shrinking keeps a part
+    assert found["coverage"].min() >= 0.92
 
 
 def test_a_class_that_was_first_used_later_is_estimated_from_later_rounds():
     at_first = np.eye(4, dtype=bool)[np.where(CODES == 3, 1, CODES)]
-    bias, coverage, _ = after_rounds(FITS, [(150, None), (100, None)], 100, at_first=at_first)
-    assert np.abs(bias).max() < 0.005  # for the class that had taken its documents, too
-    assert coverage.min() >= 0.93
+    found = after_rounds(FITS, [(150, None), (100, None)], 100, at_first=at_first)
+    assert found["plain_bias"][3] < -0.02
+    assert np.abs(found["bias"]).max() < 0.005  # for the class that had taken its documents, too
+    assert found["coverage"].min() >= 0.93
 
 
 def test_the_accuracy_allows_for_a_round_within_one_group():
@@ -148,6 +149,6 @@ def test_a_fully_labelled_corpus_names_no_difference_that_luck_could_give():
 def test_as_many_more_labels_as_it_says_halve_an_interval():
     more = round(np.mean([FITS[0].redrawn(seed, 100)[1].more_to_halve() for seed in range(10)]))
     before, after = (
-        after_rounds(FITS, [(count, None)], 20)[2].mean() for count in (100, 100 + more)
+        after_rounds(FITS, [(count, None)], 20)["width"].mean() for count in (100, 100 + more)
     )
     assert after / before == pytest.approx(0.5, abs=0.05)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -13,6 +14,7 @@ import pandas as pd
 import pytest
 
 from tests.report.pages import assert_each_claim_links_to_its_own_number
+from topic_kernels.data.builtin import planted
 from topic_kernels.study.config import PROJECT, read_yaml, resolve
 
 
@@ -120,17 +122,40 @@ def test_snakemakes_own_report_has_the_captions(shell, toy):
     assert "table1" in (toy.parents[1] / "snakemake.html").read_text()
 
 
-def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
-    tutorial = (PROJECT / "docs" / "tutorial.md").read_text()
-    shell("\n".join(re.findall(r"```sh\n(.*?)```", tutorial, re.DOTALL)), tmp_path)
-    truth, labelled = (pd.read_csv(tmp_path / name) for name in ("test.csv", "labelled.csv"))
+def invented_mirror(folder):
+    """Synthetic posts in the form of the tutorial's, for a machine without the real ones."""
+    corpus = planted(classes=5, per_class=160, length=60, separation=3)
+    (folder / "reddit").mkdir(parents=True)
+    posts = pd.DataFrame({"id": corpus.ids, "title": "A post", "selftext": corpus.texts})
+    days = pd.date_range("2013-01-01", "2013-08-31", 160).as_unit("s").astype(int)
+    names = ["AskCulinary", "bikewrench", "legaladvice", "learnpython", "Spanish"]
+    for name, (_, rows) in zip(names, posts.groupby(corpus.labels.tolist()), strict=True):
+        rows.assign(created_utc=days).to_csv(folder / "reddit" / f"{name}.csv", index=False)
+    return folder
+
+
+def test_the_tutorial_goes_from_a_csv_to_shares_and_predictions(shell, tmp_path):
+    mirror = Path(os.environ.get("TMK_MIRROR") or invented_mirror(tmp_path / "mirror")).resolve()
+    steps = re.findall(r"```sh\n(.*?)```", (PROJECT / "docs/tutorial.md").read_text(), re.DOTALL)
+    shell("\n".join([f"export TMK_MIRROR={shlex.quote(str(mirror))}", *steps]), tmp_path)
+    truth, labelled = (pd.read_csv(tmp_path / name) for name in ("august.csv", "labelled.csv"))
     assert labelled["id"].tolist() == truth["id"].tolist()
     assert (labelled["predicted"] == truth["label"]).mean() > 0.8
     evaluation = json.loads((tmp_path / "evaluation" / "evaluation.json").read_text())
     assert evaluation["accuracy"] == pytest.approx((labelled["predicted"] == truth["label"]).mean())
-    assert len(pd.read_csv(tmp_path / "topics" / "proportions.csv")) == 150
-    shares = pd.read_csv(tmp_path / "shares" / "shares.csv")
-    assert shares.groupby("group")["low"].count().to_dict() == {"north": 3, "south": 3}
+
+    posts = pd.read_csv(tmp_path / "posts.csv").merge(pd.read_csv(tmp_path / "answers.csv"))
+    months = posts["date"].str[:7]
+    assert len(pd.read_csv(tmp_path / "topics" / "proportions.csv")) == sum(months < "2013-07")
+    too_soon = pd.read_csv(tmp_path / "shares-too-soon" / "shares.csv").fillna({"group": "all"})
+    assert set(too_soon["group"][too_soon["low"].isna()]) == {"all", "2013-07"}
+    shares = pd.read_csv(tmp_path / "shares" / "shares.csv").fillna({"group": "All"})
+    real = pd.crosstab(months, posts["label"], normalize="index", margins=True).stack()
+    real = real[list(zip(shares["group"], shares["class"], strict=True))].to_numpy()
+    assert len(shares) == 5 * 8
+    assert ((shares["low"] <= real) & (real <= shares["high"])).mean() >= 0.95
+    assert (shares["share"] - real).abs().mean() < 0.02
+
     ranked = pd.read_csv(tmp_path / "study" / "tables" / "leaderboard.csv")
     assert ranked["kernel"].iloc[-1] == "majority"
     [kernel] = ranked["kernel"][ranked["recommended"]]
@@ -141,7 +166,7 @@ def test_the_tutorial_goes_from_a_csv_to_predictions(shell, tmp_path):
     config = tmp_path / "study" / "config.yaml"
     config.write_text(config.read_text().replace("Which method suits", "Edited title of"))
     fitted = {path: path.stat().st_mtime for path in tmp_path.glob("study/evaluations/**/*.csv")}
-    assert "--config study/config.yaml" in shell("tmk compare known.csv --out study", tmp_path)
+    assert "--config study/config.yaml" in shell("tmk compare august.csv --out study", tmp_path)
     assert "Edited title of" in (tmp_path / "study" / "report.html").read_text()
     assert fitted == {path: path.stat().st_mtime for path in fitted}
     shell("sh study/train.txt", tmp_path)

@@ -208,7 +208,7 @@ def _on_intervals(shares: Shares, documents: int, groups: Groups) -> list[Note]:
     if shares.unreached:
         text = (
             f"No labelled round could draw {shares.unreached:,} of the {documents:,} documents. "
-            "Where they count, the shares are the classifier's guesses, and have no interval. "
+            "A share that rests on them is the classifier's guess, and has no interval. "
             "Label any rows that are waiting in the sheet, or add a round:"
         )
         notes.append(Note(text, "--count 100", is_warning=True))

@@ -1,7 +1,7 @@
 """tmk train: fit one of the methods that tmk compare ranks, and store it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
 from topic_kernels.cli.options import as_argument, as_typed, register_code, registered
 from topic_kernels.corpus import Corpus
+from topic_kernels.data.text import WordLimits
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.features.embeddings import DEFAULT_MODEL
 from topic_kernels.labels import Labels
@@ -56,7 +57,8 @@ def train_model(
         config, name, loading = _given_config(config_file)
         dataset = config.datasets[name]
         entry = _laid_over(loading, entry)
-        pruning, seed = dataset.pruning.plain(), config.seed if seed is None else seed
+        pruning = cast(WordLimits, dataset.pruning.plain())
+        seed = config.seed if seed is None else seed
     corpus = read_labelled(entry)
     recipe = _recipe(choice, corpus, config)
     recipe.check_labels(corpus.labels.several, entry["title"])

@@ -226,8 +226,7 @@ class RowFinder:
 
     @cached_property
     def _numbers(self) -> Array:
-        ids = pd.Series(self.corpus.typed_ids(), dtype=object)
-        return ids.where(ids.str.fullmatch(r"[0-9]+(\.[0-9]+)?")).to_numpy(float)
+        return _as_numbers(self.corpus.typed_ids())
 
     @cached_property
     def _places_by_text(self) -> dict[str, list[int]]:
@@ -304,8 +303,12 @@ def pool_name(keys: Array, number: int) -> str:
 
 def round_numbers(corpus: Corpus) -> Array:
     """The round in which each row was added to the sheet, or NaN."""
-    typed = corpus.tasks.get("round", np.full(len(corpus), ""))
-    return pd.to_numeric(pd.Series(typed), errors="coerce").to_numpy(float)
+    return _as_numbers(corpus.tasks.get("round", np.full(len(corpus), "")))
+
+
+def _as_numbers(cells: Array | list[str]) -> Array:
+    typed = pd.Series(cells, dtype=object).str.replace(",", ".")
+    return typed.where(typed.str.fullmatch(r"[0-9]+(\.[0-9]+)?")).to_numpy(float)
 
 
 def draws_of(corpus: Corpus) -> list[Draw]:
@@ -335,10 +338,11 @@ def _pools(
     """A task for each pool, which marks its documents. Random rows that name none are given one."""
     counted, keys, names = population(corpus), document_keys(corpus), tasks[DRAWN_FROM]
     unnamed, pools = (tasks["chosen"] == RANDOM) & (names == "") & counted, {}
-    for number in sorted(set(tasks["round"][unnamed])):
-        of_round = tasks["round"] == number
-        pool = _likely_pool(counted, of_round & (tasks["chosen"] != ""), sum(unnamed & of_round))
-        name = pool_name(keys[pool], int(number) if number.isdecimal() else 0)
+    rounds = np.nan_to_num(_as_numbers(tasks["round"]))
+    for number in np.unique(rounds[unnamed]):
+        of_round = (rounds == number) & (tasks["chosen"] != "")
+        pool = _likely_pool(counted, of_round, int(np.sum(unnamed & of_round)))
+        name = pool_name(keys[pool], int(number))
         names[unnamed & of_round], pools[name] = name, pool
     recorded: dict[str, Array] = {}
     for file in sorted(sheet.resolve().parent.glob(f"*{RECORD_ENDING}")):  # it may be renamed
