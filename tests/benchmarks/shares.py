@@ -23,7 +23,9 @@ CORPORA = {
     "Reuters stories": stories,
     "Reddit posts": lambda: reddit(slice(2, None, 12), skew=0.65),
     "Reddit titles": lambda: [
-        (title, categories()[name]) for name in [*categories()][::2] for title, _ in posts(name)[:45]
+        (title, categories()[name])
+        for name in [*categories()][::2]
+        for title, _ in posts(name)[:45]
     ],
 }
 AS_SUGGESTED = [(150, 75), (150, 75)]
@@ -85,6 +87,7 @@ class Trial:
         ]:
             found = in_groups(fits, codes, self.draws)
             error, plain = found["error"].mean(), found["plain_error"].mean()
+            wider = found["width"].sum() / found["plain_width"].sum()
             if error > MOST_ERROR * plain:
                 self.missed.append(f"the error of the case {case!r}")
             yield {
@@ -94,7 +97,7 @@ class Trial:
                 "Ratio": f"{error / plain:.2f}",
                 "Least coverage": self.covers(found["coverage"]),
                 "The plain estimator's": f"{found['plain_coverage'].min():.3f}",
-                "Width against the plain": f"{found['width'].sum() / found['plain_width'].sum():.1f}",
+                "Width against the plain": f"{wider:.1f}",
             }
 
     def unequal_rounds(self):
@@ -163,7 +166,13 @@ def main(draws=300):
     tables, missed = defaultdict(list), []
     for name, pairs in CORPORA.items():
         trial = Trial(pairs(), draws)
-        parts = trial.whole, trial.within_groups, trial.unequal_rounds, trial.changes, trial.refitted
+        parts = (
+            trial.whole,
+            trial.within_groups,
+            trial.unequal_rounds,
+            trial.changes,
+            trial.refitted,
+        )
         for part in parts:
             tables[part.__name__] += [{"Corpus": name} | row for row in part()]
         missed += [f"{name}: {target}" for target in dict.fromkeys(trial.missed)]

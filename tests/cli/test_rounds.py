@@ -317,7 +317,10 @@ def test_the_page_opens_with_the_changes_and_draws_time_in_order(tmk, posts, bro
     assert page.locator("img").count() == 0
 
     chart = page.locator("#by-1 figure", has_text="Share of class1, by month")
-    points = [[float(one.get_attribute(at)) for at in ("cx", "cy")] for one in chart.locator("circle").all()]
+    points = [
+        [float(one.get_attribute(at)) for at in ("cx", "cy")]
+        for one in chart.locator("circle").all()
+    ]
     across, down = np.transpose(points)
     assert np.diff(across) / np.diff(across)[0] == pytest.approx([1, 1, 3, 1], abs=0.01)
     drawn = shares[(shares["by"] == "date") & (shares["class"] == "class1")]

@@ -36,6 +36,7 @@ _date_order = click.option(
         "tmk topics posts.csv --out topics",
         "tmk suggest posts.csv --out labels.csv --count 100",
         "tmk shares posts.csv --labels labels.csv --out shares",
+        "tmk review posts.csv --labels labels.csv --out review.csv",
         "tmk compare posts.csv --out study",
         "tmk train posts.csv --out posts.tmk",
         "tmk evaluate posts.tmk test.csv",

@@ -21,7 +21,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt, listed
 from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers.reading import Reading
-from topic_kernels.readers.sources import parsing
+from topic_kernels.readers.sources import Source, parsing
 from topic_kernels.readers.table import Row, Table
 from topic_kernels.utils.arrays import Array
 from topic_kernels.utils.digests import digests
@@ -51,12 +51,17 @@ def choices(table: Table, rows: Sequence[Row]) -> list[str]:
 
 
 def _refuse_stray_quote(table: Table, line: int, cells: list[str]) -> None:
-    """Such a quote takes in all the rows down to the next one, and what is left is valid CSV."""
+    """Such a quote takes in all rows down to the next one. If there is none, it stays as text."""
     for column, cell in zip(table.columns, cells, strict=True):
         swallows = column != "text" and "\n" in cell and _SWALLOWED_ROW.search(cell)
-        if swallows or (column == "label" and cell.startswith('"') and cell.count('"') == 1):
+        if swallows or (column == "label" and cell[:1] == '"' and _lacks_meant_quotes(table.name)):
             raise unclosed_quote(table.name, line)
         line += cell.count("\n")
+
+
+def _lacks_meant_quotes(name: str) -> bool:
+    """In valid CSV, a cell whose text starts with a quote starts with three."""
+    return Path(name).is_file() and '"""' not in Source.at(name).decoded(None).text()
 
 
 def unclosed_quote(name: str, line: int) -> InputError:
