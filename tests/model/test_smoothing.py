@@ -132,3 +132,12 @@ def test_a_study_s_shared_matrices_give_the_same_answers(model, features):
     shared = Method.fit(RECIPE, features, task, TRAIN, tuned=True, seed=0, share=pairs.shared)
     _, margins = shared.answer(features, others, pairs.shared)
     np.testing.assert_allclose(margins, model.scores_of(features).margins[others], atol=1e-3)
+
+
+def test_counts_without_texts_are_smoothed_too(features, monkeypatch):
+    monkeypatch.setattr(smoothing, "STRENGTHS", (0.55,))
+    counts = replace(features.corpus, texts=None)
+    recipe = Recipe.of("ensemble", "auto/tmk+tfidf", SPECS, Settings())
+    model = fitted(replace(features, corpus=counts, specs=recipe.specs), recipe=recipe)
+    assert model.smoothing
+    assert np.mean(model.predict(counts.values) == OLD.labels) > 0.7

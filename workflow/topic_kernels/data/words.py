@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count
@@ -185,7 +185,7 @@ def terms_of(text: str, finder: TermFinder) -> list[str]:
 
 
 @lru_cache(maxsize=1)  # every view of a corpus, and every fold, reads the same texts
-def _cut_into_pieces(texts: tuple[str, ...]) -> tuple[Found, dict[Hashable, TermCounts]]:
+def _cut_into_pieces(texts: tuple[str, ...]) -> tuple[Found, dict[object, TermCounts]]:
     return Found.of(map(str.split, texts)), {}
 
 

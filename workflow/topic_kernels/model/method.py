@@ -307,7 +307,8 @@ class Method:
 
     def scores_of(self, features: FeatureSet) -> Scores:
         """The scores of every row of these features."""
-        return self._scores(self.rows_of(features), features, np.arange(len(features.corpus)))
+        read = _joined([one.rows(features) for one in self.inputs])
+        return self._scores(read, features, np.arange(len(features.corpus)))
 
     def _scores(self, read: Rows, features: FeatureSet, rows: Indices) -> Scores:
         """`read` is what the classifier reads of these rows."""
@@ -317,10 +318,6 @@ class Method:
     def features_of(self, X: Any) -> FeatureSet:
         """The features of new rows, from what was learned in training."""
         return FeatureSet(self.schema.corpus(X), self.specs, self.learned)
-
-    def rows_of(self, features: FeatureSet) -> Rows:
-        """What the classifier reads of each new row."""
-        return _joined([one.rows(features) for one in self.inputs])
 
     def answer(
         self, features: FeatureSet, rows: Indices, share: Sharing | None = None
