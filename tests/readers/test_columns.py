@@ -1,5 +1,6 @@
 import csv
 
+import pandas as pd
 import pytest
 
 from tests.readers.samples import LABELS, ROWS, TABLE, TEXTS, as_csv, pairs, warned
@@ -67,7 +68,7 @@ def test_a_plausible_rival_is_mentioned(read):
     corpus = read(table("text,notes,label,topic", "TULG"))
     assert pairs(corpus) == ROWS
     assert warned(corpus, "not 'notes'. Choose with --text-column")
-    assert warned(corpus, "not 'topic'. Choose with --label-column")
+    assert corpus.origin.label_column == "label"
 
 
 def test_columns_by_name_in_any_case_or_by_position(read):
@@ -115,6 +116,11 @@ def test_context_tags(read, tags, words):
     assert corpus.context.toarray().tolist() == [[1, 1], [0, 0], [0, 1]]
 
 
+def test_a_column_of_tags_may_be_empty(read):
+    content = pd.DataFrame({"text": TEXTS, "label": LABELS, "tags": ""}).to_parquet()
+    assert read(content, "a.parquet", context_column="tags").context.shape == (8, 0)
+
+
 def test_a_table_sorted_by_class(read):
     rows = [[f"a text of several words, number {n}", "ab"[n >= 1100]] for n in range(1200)]
     assert pairs(read(as_csv(rows))) == rows
@@ -147,11 +153,12 @@ def test_answers_that_are_also_column_names_make_no_header(read, header, first):
     assert read(as_csv(header + rows), label_column=2).texts == TEXTS
 
 
-@pytest.mark.parametrize("title", [["Title:", "Survey 2024"], ["Customer survey", "March 2024"]])
+@pytest.mark.parametrize("title", ["Title:,Survey 2024", "Survey,March 2024", "Survey, 2nd round"])
 def test_a_row_as_wide_as_the_table_is_never_dropped_as_a_title(read, title):
-    corpus = read(as_csv([title, *TABLE]), text_column=1, label_column=2)
-    assert pairs(corpus)[-9:] == TABLE
-    assert warned(corpus, "looks like a header was read as a document (line 2)")
+    content = f"{title}\n{as_csv(TABLE)}"
+    with pytest.raises(InputError, match=r"line 2 looks like the header.*--no-header"):
+        read(content)
+    assert pairs(read(content, text_column=1, label_column=2, header=False))[1:] == TABLE
 
 
 def test_short_texts_are_found_by_name_beside_columns_of_numbers(read):

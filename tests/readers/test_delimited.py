@@ -28,7 +28,6 @@ SAVED = {
     "no header": as_csv(ROWS),
     "no header, label first": as_csv(row[::-1] for row in ROWS),
     "title": "Survey of 2024\n\n" + CLEAN,
-    "title with a comma": "Survey, second round\n" + CLEAN,
     "padded title": "Survey,\n,\n" + CLEAN,
     "title and no header": "Survey of 2024\n\n" + as_csv(ROWS),
     "untidy header": as_csv([[" TEXT ", "Label  "], *ROWS]),

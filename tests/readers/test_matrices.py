@@ -193,6 +193,7 @@ REFUSED = {
     "document 2: a value is missing": ("a.npz", written(np.savez, np.where(THETA, THETA, np.nan))),
     "Python objects": ("a.npz", written(np.savez, X=THETA, y=np.array(LABELS, dtype=object))),
     "Choose with --variable": ("a.npz", written(np.savez, train=THETA, test=THETA)),
+    "Choose with --label-column": ("a.npz", written(np.savez, X=THETA, y=LABELS, label=LABELS)),
     "has 3 entries": ("a.npz", written(np.savez, X=THETA, y=LABELS[:3])),
     "Save it with -v7": ("a.mat", b"MATLAB 7.3 MAT-file" + bytes(500)),
     "line 9: expected a document's number": ("a.txt", "#doc name\n" + doc_topics(list)[:-6]),
@@ -234,9 +235,13 @@ def test_a_mat_file_that_crashes_its_parser_is_refused(read, element_type):
 
 
 def test_a_mat_file_is_never_parsed_in_the_callers_process(read, monkeypatch):
-    monkeypatch.delattr("scipy.io.loadmat")
-    monkeypatch.delattr("scipy.io.whosmat")
+    monkeypatch.delattr("scipy.io.matlab._mio.mat_reader_factory")  # both parsers call it
     assert read(COUNT_FILES["mat"], "a.mat", False).values.toarray().tolist() == COUNTS
+
+
+def test_the_surer_name_of_a_variable_wins_whatever_their_order(read):
+    content = written(np.savez, X=THETA, topic=THETA.argmax(axis=1), y=LABELS)
+    assert read(content, "a.npz").labels.tolist() == LABELS
 
 
 @pytest.mark.parametrize("index", [[7, 2, 5, 0, 1, 3, 6, 4], [0, 1, 2, 3] * 2])

@@ -100,7 +100,7 @@ def test_choosing_a_sheet(read):
     content = workbook(Train=TABLE, Extra=TABLE[:3])
     assert warned(read(content, "a.xlsx"), "not 'Extra'. Choose with --sheet")
     assert len(read(content, "a.xlsx", sheet="extra")) == len(read(content, "a.xlsx", sheet=2)) == 2
-    with pytest.raises(InputError, match="Extra, Train"):
+    with pytest.raises(InputError, match=r"no sheet 'Test'.*'Train', 'Extra'"):
         read(content, "a.xlsx", sheet="Test")
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import click
 import pandas as pd
 
 from topic_kernels.analysis.ranking import COMPETING, recommended
 from topic_kernels.cli.inspecting import read_labelled, say
-from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.options import Flags, as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
@@ -38,7 +37,7 @@ WRITES = (
 
 
 def compare_methods(
-    data: Path, out: Path, seed: int | None, cores: int | None, flags: dict[str, Any]
+    data: Path, out: Path, seed: int | None, cores: int | None, flags: Flags
 ) -> None:
     config_file = out / CONFIG
     if out.is_dir() and not config_file.is_file() and set(out.iterdir()) - {out / "logs"}:
@@ -65,7 +64,7 @@ def compare_methods(
         say(f"Running {config_file}" + (", with your edits." if edited else "."))
         # An edited config says how to read the data, and flags would override it.
         settings = (
-            {"config": config_file} if edited else {"seed": seed or None} | flags | {"test": None}
+            {"config": config_file} if edited else {"seed": seed or None, **flags, "test": None}
         )
         train = f"tmk train {as_argument(data)} --out model.tmk {as_typed(settings)}".strip()
         run_in(out, cores, {"report": {"train": train}})

@@ -2,12 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 import click
 
-from topic_kernels.cli.inspecting import say, say_choices, say_warnings
-from topic_kernels.cli.options import as_argument, input_paths, read_options, registered
+from topic_kernels.cli.inspecting import say, say_choices, say_warnings, shown
+from topic_kernels.cli.options import Flags, as_argument, input_paths, read_options, registered
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.model.method import load_model
 from topic_kernels.model.scorecard import Summary, evaluate
@@ -25,7 +24,7 @@ SUMMARY, PAGE = "evaluation.json", "report.html"
 
 
 def evaluate_model(
-    model_file: Path, data: Path, flags: dict[str, Any], out: Path | None, as_json: bool
+    model_file: Path, data: Path, flags: Flags, out: Path | None, as_json: bool
 ) -> None:
     if out:
         check_folder_target(out, input_paths(model_file, data, flags=flags), [SUMMARY, PAGE])
@@ -65,9 +64,5 @@ def _as_text(summary: Summary) -> str:
     table += [[cell.text for cell in row] for row in sheet.rows]
     lines.append("")
     for name, *numbers in table:  # the name comes last, since its width on screen is unknown
-        lines.append("".join(f"{text:>15}" for text in numbers) + f"  {_printable(name)}")
+        lines.append("".join(f"{text:>15}" for text in numbers) + f"  {shown(name)}")
     return "\n".join(lines)
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else repr(text)

@@ -2,15 +2,13 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from topic_kernels.cli.inspecting import read_dataset, say
 from topic_kernels.cli.labelling import Fitting, suggest_rows
-from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.options import Flags, as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target, check_sheet_target
-from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt
 from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
 from topic_kernels.model.review import LABEL, review_labels
@@ -28,7 +26,7 @@ SUGGESTIONS = "to-label.csv"
 def explore_topics(
     data: Path,
     out: Path,
-    flags: dict[str, Any],
+    flags: Flags,
     *,
     n_topics: int | None,
     chains: int,
@@ -43,7 +41,12 @@ def explore_topics(
         check_sheet_target(out / SUGGESTIONS, input_paths(data, flags=flags))
         LabelSheet.at(out / SUGGESTIONS)  # refused now, if it is some other file
     entry = dataset_entry(data, flags)
-    corpus = _read_counts(entry)
+    corpus = read_dataset(entry, need_labels=False)
+    if corpus.kind != "counts":
+        raise InputError(
+            f"{entry['title']} holds {corpus.kind}, but topics need texts or word counts. "
+            "Check --text-column, or say what the file holds with --content."
+        )
     embeddings = DEFAULT_MODEL if embeddings == "" else embeddings
     if embeddings and corpus.texts is None:
         raise InputError(
@@ -65,22 +68,13 @@ def explore_topics(
         write_json(files[SUMMARY], _summary(survey))
     say(f"Wrote {', '.join(str(out / name) for name in names[1:])} and {out / SUMMARY}.")
     if suggest:
-        suggest_rows(data, out / SUGGESTIONS, flags, Fitting(seed, cores, embeddings), suggest)
+        fitting = Fitting(seed, cores, embeddings)
+        suggest_rows(data, out / SUGGESTIONS, dict(flags), fitting, suggest)
     elif corpus.labels.labelled.any() and not corpus.origin.labels_guessed:
         say("Next, open the page, or train a classifier:")
         say(f"  tmk train {as_argument(data)} --out model.tmk {as_typed(flags)}".rstrip())
     else:
         say("Next, open the page. Add --suggest 100 to get 100 documents to label first.")
-
-
-def _read_counts(entry: dict[str, Any]) -> Corpus:
-    corpus = read_dataset(entry, need_labels=False)
-    if corpus.kind != "counts":
-        raise InputError(
-            f"{entry['title']} holds {corpus.kind}, but topics need texts or word counts. "
-            "Check --text-column, or say what the file holds with --content."
-        )
-    return corpus
 
 
 def _proportions(survey: Survey) -> pd.DataFrame:
@@ -102,7 +96,7 @@ def _summary(survey: Survey) -> dict[str, object]:
     }
 
 
-def review_data(data: Path, out: Path, flags: dict[str, Any], fitting: Fitting) -> None:
+def review_data(data: Path, out: Path, flags: Flags, fitting: Fitting) -> None:
     corpus = read_dataset(dataset_entry(data, flags), need_labels=True)
     source = flags["labels"] or data
     try:

@@ -31,7 +31,7 @@ def say(message: str) -> None:
 
 def say_choices(name: str, origin: Origin) -> None:
     chosen = {key: getattr(origin, key) for key in _CHOICES}
-    facts = [f"{_words(key)} {_shown(value)}" for key, value in chosen.items() if value]
+    facts = [f"{key.replace('_', ' ')} {shown(value)}" for key, value in chosen.items() if value]
     say(f"Reading {name}: {'; '.join(facts)}.")
 
 
@@ -41,9 +41,9 @@ def say_warnings(origin: Origin) -> None:
     if blank := origin.blank_rows:
         say(f"Note: {blank:,} blank rows were left out, and are not counted in row numbers.")
     if origin.hidden:
-        say(f"Note: hidden files and folders were skipped: {_shown(origin.hidden)}.")
+        say(f"Note: hidden files and folders were skipped: {shown(origin.hidden)}.")
     if small := origin.classes_set_aside:
-        say(f"Note: set aside as too small: {_shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
+        say(f"Note: set aside as too small: {shown(small[:SHOWN_CLASSES])} ({len(small)} in all).")
 
 
 def read_dataset(entry: dict[str, Any], *, need_labels: bool, keep_cells: bool = False) -> Corpus:
@@ -71,7 +71,7 @@ def read_labelled(entry: dict[str, Any]) -> Corpus:
             "trained on. Give --split all to use them too."
         )
     if added:
-        columns = f" (text columns {_shown(added.text_columns)})" if added.text_columns else ""
+        columns = f" (text columns {shown(added.text_columns)})" if added.text_columns else ""
         say(f"{added.file}{columns} adds {more:,} documents, without labels.")
     if summary["empty"] or summary["unlabelled"] > more:
         say(
@@ -108,10 +108,10 @@ def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
     if "labels_per_row" in summary:
         facts["several_labels"] = _per_row(summary["labels_per_row"])
     for key, value in (facts | {"classes": len(summary["classes"])}).items():
-        click.echo(f"{_words(key):<16}{_shown(value)}")
+        click.echo(f"{key.replace('_', ' '):<16}{shown(value)}")
     classes = sorted(summary["classes"].items(), key=lambda pair: -pair[1])
     for label, count in classes[:SHOWN_CLASSES]:
-        click.echo(f"{count:>14,}  {_shown(label)}")
+        click.echo(f"{count:>14,}  {shown(label)}")
     if len(classes) > SHOWN_CLASSES:
         click.echo(f"{'':16}and {len(classes) - SHOWN_CLASSES:,} more, which --json lists")
     command = "compare" if len(classes) > 1 else "topics"
@@ -121,16 +121,11 @@ def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
         )
 
 
-def _words(key: str) -> str:
-    return key.replace("_", " ")
-
-
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
+    """A count, a name or a list of names, as it is safe to print."""
     if isinstance(value, list):
-        more = len(value) - SHOWN_CLASSES
-        return ", ".join(map(_shown, value[:SHOWN_CLASSES])) + (
-            f" and {more:,} more" if more > 0 else ""
-        )
+        first, more = ", ".join(map(shown, value[:SHOWN_CLASSES])), len(value) - SHOWN_CLASSES
+        return f"{first} and {more:,} more" if more > 0 else first
     if isinstance(value, int):
         return f"{value:,}"
     return value if value.isprintable() and value.strip() else repr(value)

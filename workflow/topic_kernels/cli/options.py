@@ -2,57 +2,23 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from topic_kernels.readers.options import CHOICES, ReadOptions
+from topic_kernels.readers.options import ReadOptions
 from topic_kernels.utils.threads import limit_threads
 
-_READING: dict[str, dict[str, Any]] = {
-    "text_column": {
-        "multiple": True,
-        "metavar": "COLUMN",
-        "help": "The texts, by name or 1-based position. Repeat it to join columns.",
-    },
-    "label_column": {
-        "multiple": True,
-        "metavar": "COLUMN",
-        "help": "The classes. Repeat it for a column of 0 and 1 for each label.",
-    },
-    "id_column": {"metavar": "COLUMN", "help": "The name of each row."},
-    "context_column": {"metavar": "COLUMN", "help": "Tags, for MC2."},
-    "labels": {"metavar": "FILE", "help": "Labels: one a line, or a table of ids and labels."},
-    "vocabulary": {"metavar": "FILE", "help": "The names of a matrix's columns, one a line."},
-    "format": {"metavar": "NAME", "help": f"One of: {', '.join(CHOICES['format'])}."},
-    "content": {"help": "What the file holds."},
-    "encoding": {"metavar": "NAME", "help": "Such as utf-8, cp1252 or shift_jis."},
-    "delimiter": {"metavar": "CHAR", "help": "A character, or tab, comma, semicolon, pipe, space."},
-    "quotes": {"help": "How cells are quoted. With none, quotes are ordinary characters."},
-    "sheet": {"metavar": "SHEET", "help": "The sheet of a workbook."},
-    "header": {"flag": "--header/--no-header", "help": "Whether the first row names the columns."},
-    "decimal": {"help": "The decimal mark."},
-    "label_case": {"help": "For labels that differ only in case.  [default: merge]"},
-    "variable": {"metavar": "NAME", "help": "The matrix in an NPZ or MAT file."},
-    "transpose": {"is_flag": True, "help": "The matrix has a column for each document."},
-    "first_index": {"type": int, "help": "The first word's number in LDA-C or LibSVM: 0 or 1."},
-    "missing_label": {
-        "multiple": True,
-        "metavar": "LABEL",
-        "help": "A label, such as NA, that means no label.",
-    },
-    "several_labels": {"help": "Of several labels in a row: all, the first, none, or one name."},
-    "no_labels": {"is_flag": True, "help": "No column or folder holds labels."},
-    "split": {"help": "Ignore a partition that marks some rows as a test set."},
-}
+_READING = {field.name: field for field in fields(ReadOptions)}
 _FILES = ("labels", "vocabulary", "stop_words")
-_SWITCHES = ("transpose", "no_labels")
+_SWITCHES = [name for name, field in _READING.items() if field.default is False]
 _MORE_DATA = ("unlabelled", "test")
 
 Callback = Callable[..., None]
+Flags = Mapping[str, object]  # a command's options, by name, as click passes them
 
 
 class Command(click.Command):
@@ -107,29 +73,25 @@ def register_code(address: str) -> str:
     return plugins.register(address).name
 
 
-def _register(_context: click.Context, _option: click.Parameter, addresses: Sequence[str]) -> None:
-    for address in addresses:
-        register_code(address)
-
-
 register = click.option(
     "--register",
     metavar="MODULE:NAME",
     multiple=True,
     expose_value=False,
-    callback=_register,
+    callback=lambda _context, _option, addresses: list(map(register_code, addresses)),
     help="Import a kernel, features or a classifier of your own. Repeat it for several.",
 )
 
 
 def reading(command: Callback) -> Callback:
     """Add a flag for each field of `ReadOptions`."""
-    for field in reversed(fields(ReadOptions)):
-        settings = dict(_READING[field.name])
-        if field.name in CHOICES:
-            settings["type"] = click.Choice(CHOICES[field.name], case_sensitive=False)
-        name = settings.pop("flag", _flag(field.name))
-        command = click.option(name, default=None, **settings)(command)
+    for name, field in reversed(_READING.items()):
+        settings = {"multiple": field.default == (), **field.metadata}
+        if choices := settings.pop("choices", None):
+            settings["type"] = click.Choice(choices, case_sensitive=False)
+        flag = "--header/--no-header" if name == "header" else _flag(name)
+        is_flag = name in (*_SWITCHES, "header")
+        command = click.option(flag, default=None, is_flag=is_flag or None, **settings)(command)
     return command
 
 
@@ -146,16 +108,17 @@ def preparing(command: Callback) -> Callback:
     return command
 
 
-def read_options(flags: dict[str, Any]) -> dict[str, Any]:
+def read_options(flags: Flags) -> dict[str, Any]:
     return {name: value for name, value in _given(flags).items() if name in _READING}
 
 
-def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
+def dataset_entry(path: Path, flags: Flags) -> dict[str, Any]:
     """The config's entry for a corpus. Paths are absolute, since the run has its own folder."""
-    given = _with_absolute_paths(_given(flags))
+    given = _given(flags)
+    given |= {key: str(path.resolve()) for key, path in _named_files(flags).items()}
     return {
         "path": str(path.absolute()),
-        **{key: str(Path(given[key]).absolute()) for key in _MORE_DATA if key in given},
+        **{key: str(Path(str(given[key])).absolute()) for key in _MORE_DATA if key in given},
         "title": path.absolute().name,
         "options": read_options(given),
         "text": {name: given[name] for name in ("stop_words", "character_ngrams") if name in given},
@@ -163,16 +126,15 @@ def dataset_entry(path: Path, flags: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def input_paths(*paths: Path | None, flags: dict[str, Any]) -> list[Path]:
+def input_paths(*paths: Path | None, flags: Flags) -> list[Path]:
     """All that a command reads: the given paths, and the files that its flags name."""
-    named = [Path(flags[key]) for key in _FILES if flags.get(key)]
-    more = [Path(flags[key]) for key in _MORE_DATA if flags.get(key)]
-    return [*filter(None, paths), *more, *filter(Path.is_file, named)]
+    more = [Path(str(flags[key])) for key in _MORE_DATA if flags.get(key)]
+    return [*filter(None, paths), *more, *_named_files(flags).values()]
 
 
-def _with_absolute_paths(settings: dict[str, Any]) -> dict[str, Any]:
-    named = {key: Path(name) for key in _FILES if isinstance(name := settings.get(key), str)}
-    return settings | {key: str(path.resolve()) for key, path in named.items() if path.is_file()}
+def _named_files(flags: Flags) -> dict[str, Path]:
+    named = {key: Path(name) for key in _FILES if isinstance(name := flags.get(key), str)}
+    return {key: path for key, path in named.items() if path.is_file()}
 
 
 def as_argument(path: Path) -> str:
@@ -180,7 +142,7 @@ def as_argument(path: Path) -> str:
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
-def as_typed(flags: dict[str, Any]) -> str:
+def as_typed(flags: Flags) -> str:
     """The flags that were given, quoted for a shell."""
     words = []
     for name, value in _given(flags).items():
@@ -192,7 +154,7 @@ def as_typed(flags: dict[str, Any]) -> str:
     return " ".join(words)
 
 
-def _given(flags: dict[str, Any]) -> dict[str, Any]:
+def _given(flags: Flags) -> dict[str, object]:
     given = {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in flags.items()

@@ -206,7 +206,14 @@ class Scorecard:
     def _keep(
         self, label: str, batch: Corpus, rows: Indices, confidence: Floats, given: Labels
     ) -> None:
-        found = self.mistakes_of.get(label, []) + _worst(batch, rows, confidence, given)
+        """Of the label's mistakes so far and these mistaken rows, keep the surest."""
+        places = np.argsort(-confidence, kind="stable")[:MISTAKES_OF_A_LABEL]
+        worst, answers = batch.take(rows[places]), Labels(given[places]).shown().tolist()
+        ids, labels = worst.typed_ids(), worst.labels.shown().tolist()
+        found = self.mistakes_of.get(label, []) + [
+            Mistake(sure, ids[row], labels[row], answers[row], worst.text(row))
+            for row, sure in enumerate(confidence[places].tolist())
+        ]
         found.sort(key=lambda one: -one.confidence)
         self.mistakes_of[label] = found[:MISTAKES_OF_A_LABEL]
 
@@ -272,23 +279,6 @@ class Scorecard:
         else:
             summary["majority_accuracy"] = rows[majority] / self.scored
         return summary
-
-
-def _worst(batch: Corpus, rows: Indices, confidence: Floats, given: Labels) -> list[Mistake]:
-    """The surest of these mistaken rows."""
-    places = np.argsort(-confidence, kind="stable")[:MISTAKES_OF_A_LABEL]
-    chosen, answers = batch.take(rows[places]), Labels(given[places]).shown().tolist()
-    about = zip(
-        confidence[places].tolist(),
-        chosen.typed_ids(),
-        chosen.labels.shown().tolist(),
-        answers,
-        strict=True,
-    )
-    return [
-        Mistake(sure, name, label, answer, chosen.text(row))
-        for row, (sure, name, label, answer) in enumerate(about)
-    ]
 
 
 def _class_scores(counts: ClassCounts) -> list[ClassScore]:

@@ -6,23 +6,25 @@ that leaves a choice, the reader asks.
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from openpyxl.utils import get_column_letter
 from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.corpus import Corpus, Origin
 from topic_kernels.errors import InputError, excerpt, listed, shortened
 from topic_kernels.labels import UNLABELLED
 from topic_kernels.readers import names
 from topic_kernels.readers.label_file import choices, is_label_file
 from topic_kernels.readers.labels import MISSING, holds_sets, is_span, label_array, with_ids
-from topic_kernels.readers.matrices import classify
+from topic_kernels.readers.matrices import matrix_corpus
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.table import (
     SAMPLE_ROWS,
@@ -35,7 +37,7 @@ from topic_kernels.readers.table import (
     position_of,
     to_number,
 )
-from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.utils.arrays import Floats
 from topic_kernels.utils.spreadsheet import distinct_names
 
 _WORD = re.compile(r"(?<!\S)\W*[^\W\d_]{2}")
@@ -108,11 +110,14 @@ class _Column:
         return rank if fits and self.filled and not (rank == 2 and self.bookkeeping) else None
 
 
-def _recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) -> Roles:
+def _recognise(table: Table, rows: list[Row], reading: Reading) -> Roles:
+    if len(rows) > SAMPLE_ROWS:
+        # Runs of neighbours from all over, since classes are often sorted or take turns.
+        starts = np.linspace(0, len(rows) - 20, SAMPLE_ROWS // 20).astype(int)
+        rows = [row for start in starts for row in rows[start : start + 20]]
     roles, options = _given(table, reading), reading.options
     columns = [
-        _Column(n, table.columns[n], cells, table.has_header)
-        for n, cells in enumerate(zip(*sample, strict=True))
+        _Column(n, name, _column(rows, n), table.has_header) for n, name in enumerate(table.columns)
     ]
 
     def free() -> list[_Column]:
@@ -138,23 +143,34 @@ def _recognise(table: Table, sample: Sequence[Sequence[str]], reading: Reading) 
     if has_labels and not roles.labels:
         roles.labels = _labels(table, columns, free(), roles, reading)
     partitions = [column for column in free() if column.partitions]
-    if partitions:
-        roles.part = min(
-            partitions, key=lambda c: c.name_words[-1] not in names.BOOKKEEPING
-        ).position
+    partitions.sort(key=lambda column: column.name_words[-1] not in names.BOOKKEEPING)
+    roles.part = partitions[0].position if partitions else None
     if roles.features and (rest := [c for c in free() if c.filled and not c.index]):
         reading.warn(f"These columns are not features, and were left out: {_named(rest)}.")
+    _note(roles, table.columns, reading.origin)
     return roles
 
 
+def _note(roles: Roles, columns: list[str], origin: Origin) -> None:
+    origin.columns, origin.text_columns = columns, [columns[n] for n in roles.texts]
+    origin.id_column = None if roles.id is None else columns[roles.id]
+    origin.context_column = None if roles.context is None else columns[roles.context]
+    origin.partition = None if roles.part is None else repr(columns[roles.part])
+    if len(labels := [columns[n] for n in roles.labels]) == 1:
+        origin.label_column = labels[0]
+    else:
+        origin.label_columns = labels
+
+
 def _given(table: Table, reading: Reading) -> Roles:
-    options = reading.options
-    texts = [position_of(table, name, "--text-column") for name in options.text_column]
-    labels = [position_of(table, name, "--label-column") for name in options.label_columns]
+    options, find = reading.options, partial(position_of, table.name, table.columns)
+    texts = [find(name, "--text-column") for name in options.text_column]
+    labels = [find(name, "--label-column") for name in options.label_columns]
     roles = Roles(texts=list(dict.fromkeys(texts)), labels=list(dict.fromkeys(labels)))
-    for role in ("id", "context"):
-        if (wanted := getattr(options, f"{role}_column")) is not None:
-            setattr(roles, role, position_of(table, wanted, f"--{role}-column"))
+    if options.id_column is not None:
+        roles.id = find(options.id_column, "--id-column")
+    if options.context_column is not None:
+        roles.context = find(options.context_column, "--context-column")
     if both := set(labels) & {*texts, roles.context}:
         raise InputError(
             f"{table.name}: {table.columns[min(both)]!r} is given as the labels and also as "
@@ -299,11 +315,6 @@ def _labels(
         roles.id is None or ids.unnamed or ids.index or ids.plain == "index" or not roles.texts
     )
     if len(best) == 1 and (ranks[best[0]] < 2 or not rivals):
-        if others := [c for c in ranks if c not in best and ranks[c] < 2]:
-            reading.warn(
-                f"The labels were taken from {_named(best)}, not {_named(others)}. "
-                "Choose with --label-column."
-            )
         reading.origin.labels_guessed = ranks[best[0]] == 2
         return [best[0].position]
     is_block = len(rest) > 1 and table.has_header and all(column.ticks for column in rest)
@@ -356,40 +367,35 @@ def table_corpora(
             f"{table.name} has a header but no documents. If its one row is a document, "
             "give --no-header."
         )
-    roles = roles or _noted_roles(table, ahead, reading)
+    roles = roles or _recognise(table, ahead, reading)
     numbers = (cells[position] for _, cells in ahead for position in roles.features)
     mark = reading.options.decimal or decimal_mark(numbers, table.name, reading.origin.delimiter)
     remaining, done = chain(ahead, table.rows), 0
     while rows := list(islice(remaining, batch_size)):
-        content: dict[str, Any] = {}
+        chosen = choices(table, rows) if is_label_file(table.columns) else []
+        counted = [str(done + number) for number in range(1, len(rows) + 1)]
+        labels = label_array(table.name, _label_cells(table, rows, roles.labels, reading))
         if roles.texts:
-            texts = zip(*(_column(rows, position) for position in roles.texts), strict=True)
-            content["texts"] = ["\n".join(map(str, filter(None, parts))) for parts in texts]
+            parts = zip(*(_column(rows, position) for position in roles.texts), strict=True)
+            texts = ["\n".join(map(str, filter(None, own))) for own in parts]
+            corpus = Corpus(counted, labels, texts=texts)
         else:
             values = _numbers(table, rows, roles, mark)
-            content["values"], content["kind"] = classify(
-                table.name, values, reading.options.content
-            )
-            content["vocabulary"] = [
-                table.columns[position] if table.has_header else str(number)
-                for number, position in enumerate(roles.features, 1)
-            ]
+            corpus = matrix_corpus(table.name, values, reading.options.content)
+            named = [table.columns[n] for n in roles.features if table.has_header]
+            words = named or corpus.vocabulary
+            corpus = replace(corpus, ids=counted, labels=labels, vocabulary=words)
         if roles.context is not None:
-            content["context"], content["context_vocabulary"] = _tags(_column(rows, roles.context))
+            corpus = _with_tags(corpus, _column(rows, roles.context))
         if roles.part is not None and not reading.options.split:
             is_test = list(map(names.marks_test, _column(rows, roles.part)))
-            content["tasks"] = {"part": np.where(is_test, "test", "train")}
-        if is_label_file(table.columns):
-            chosen = choices(table, rows)
-            content["tasks"] = content.get("tasks", {}) | {"chosen": np.array(chosen, dtype=str)}
+            corpus.tasks["part"] = np.where(is_test, "test", "train")
+        if chosen:
+            corpus.tasks["chosen"] = np.array(chosen, dtype=str)
         if reading.keep_cells:
             cells = [list(map(str, cells)) for _, cells in rows]
-            content["cells"] = pd.DataFrame(
-                cells, columns=distinct_names(table.columns), dtype=object
-            )
-        labels = _label_cells(table, rows, roles.labels, reading)
-        counted = [str(done + number) for number in range(1, len(rows) + 1)]
-        corpus = Corpus(counted, label_array(table.name, labels), **content)
+            frame = pd.DataFrame(cells, columns=distinct_names(table.columns), dtype=object)
+            corpus = replace(corpus, cells=frame)
         if roles.id is not None:
             ids = zip(_column(rows, roles.id), counted, strict=True)
             corpus = with_ids(corpus, [name or f"row {number}" for name, number in ids])
@@ -414,26 +420,6 @@ def _ticked(table: Table, row: Row, positions: list[int]) -> str:
     if not any(marks.values()):
         return UNLABELLED
     return ListCell.of([name for name, mark in marks.items() if mark in _YES])
-
-
-def _noted_roles(table: Table, rows: list[Row], reading: Reading) -> Roles:
-    if len(rows) > SAMPLE_ROWS:
-        # Runs of neighbours from all over, since classes are often sorted or take turns.
-        starts = np.linspace(0, len(rows) - 20, SAMPLE_ROWS // 20).astype(int)
-        rows = [row for start in starts for row in rows[start : start + 20]]
-    roles = _recognise(table, [cells for _, cells in rows], reading)
-    reading.origin.columns = table.columns
-    reading.origin.text_columns = [table.columns[position] for position in roles.texts]
-    if len(labels := [table.columns[position] for position in roles.labels]) == 1:
-        reading.origin.label_column = labels[0]
-    else:
-        reading.origin.label_columns = labels
-    for role in ("id", "context"):
-        if (position := getattr(roles, role)) is not None:
-            setattr(reading.origin, f"{role}_column", table.columns[position])
-    if roles.part is not None:
-        reading.origin.partition = repr(table.columns[roles.part])
-    return roles
 
 
 def _label_cells(
@@ -476,14 +462,10 @@ def _numbers(table: Table, rows: list[Row], roles: Roles, mark: str) -> Floats:
     return values
 
 
-def _tags(cells: list[str]) -> tuple[Sparse, list[str]]:
+def _with_tags(corpus: Corpus, cells: list[str]) -> Corpus:
     # Brackets and quotes are what is left of a list that was saved as text.
     split = (re.split(r"[,;|\s]", cell.lower()) for cell in cells)
-    rows = [[tag for part in parts if (tag := part.strip("[]'\""))] for parts in split]
-    vocabulary = sorted(set(chain(*rows)))
-    columns = {tag: column for column, tag in enumerate(vocabulary)}
-    indices = np.array([columns[tag] for tag in chain(*rows)], dtype=np.int32)
-    starts = np.cumsum([0, *map(len, rows)])
-    counts = sparse.csr_array((np.ones_like(indices), indices, starts), (len(rows), len(columns)))
-    counts.sum_duplicates()
-    return counts, vocabulary
+    rows = (Counter(tag for part in parts if (tag := part.strip("[]'\""))) for parts in split)
+    counter = DictVectorizer(dtype=np.int32)
+    counts = sparse.csr_array(counter.fit_transform(rows))
+    return replace(corpus, context=counts, context_vocabulary=counter.feature_names_)

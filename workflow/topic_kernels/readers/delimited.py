@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice, product
 
 from clevercsv import Detector
 
@@ -24,7 +24,7 @@ _SAMPLE_LINES = 200
 @dataclass(frozen=True)
 class Dialect:
     delimiter: str
-    quote: str  # empty if quotes are plain text
+    quote: str
     backslash: bool = False  # R's write.table puts one before a quote inside a text
 
 
@@ -110,7 +110,8 @@ def _has_columns(head: list[str], dialect: Dialect, reading: Reading, is_csv: bo
     mark, quote = dialect.delimiter, dialect.quote
     inside = f"(?:[^{quote}]|{quote}{quote})*+"
     quoted_cell = rf"(?<![^{mark}\n]) *{quote}{inside}{quote} *(?![^{mark}\n])"
-    text = re.sub(quoted_cell, _unmarked, "\n".join(head))
+    marks = str.maketrans("", "", f"{_DELIMITERS}\n\"'")  # in a quoted cell, they split nothing
+    text = re.sub(quoted_cell, lambda cell: cell[0].translate(marks), "\n".join(head))
     rows = [[cell.strip() for cell in line.split(mark)] for line in text.split("\n")]
     if not (split := [row for row in rows if len(row) > 1]):
         return False
@@ -134,43 +135,31 @@ def _has_columns(head: list[str], dialect: Dialect, reading: Reading, is_csv: bo
     return not is_prose and share >= (0.5 if is_csv else 0.9)
 
 
-def _unmarked(quoted: re.Match[str]) -> str:
-    return re.sub(f"[{_DELIMITERS}\n\"']", "", quoted[0])
-
-
 def _rows(source: Source, dialect: Dialect, reading: Reading) -> Iterator[Row]:
     """A file that is valid CSV is read as CSV. In any other, quotes are plain text."""
     stated = reading.options.quotes
-    if stated == "none":
-        return _plain_rows(source, dialect.delimiter, reading)
-    quotes = {None: [dialect.quote, '"'], "standard": ['"'], "single": ["'"]}[stated]
-    errors = []
-    for quote in dict.fromkeys(quotes):
-        for tried in (replace(dialect, quote=quote, backslash=one) for one in (False, True)):
-            try:
-                deque(_records(source, tried), maxlen=0)  # to the end, keeping nothing
-            except InputError as error:
-                errors.append(error)
-            else:
-                return _quoted_rows(source, tried, reading)
-    if stated:
-        raise errors[0]
-    return _plain_rows(source, dialect.delimiter, reading, broken=errors[-2])  # standard CSV's
+    quotes = {None: [dialect.quote, '"'], "standard": ['"'], "single": ["'"], "none": []}[stated]
+    broken = None
+    for quote, backslash in product(dict.fromkeys(quotes), (False, True)):
+        tried = Dialect(dialect.delimiter, quote, backslash)
+        try:
+            deque(_records(source, tried), maxlen=0)  # to the end, keeping nothing
+            return _quoted_rows(source, tried, reading)
+        except InputError as error:
+            broken = broken if backslash else error
+    if stated and broken:
+        raise broken
+    return _plain_rows(source, dialect.delimiter, reading, broken)
 
 
-def _lines(source: Source) -> Iterable[str]:
-    """Without Excel's `sep=`, and without the commas of a title that is a sentence."""
-    top = list(islice(source.lines(), TITLE_ROWS))
-    titles = next((n for n, line in enumerate(top) if re.search(r"[,;|](?! )|\t", line)), 0)
-    if titles and known_names(top[titles].split(","), ()) > 1:
-        top[:titles] = (line.replace(", ", " ") for line in top[:titles])
-    if top and _DECLARED.fullmatch(top[0]):
-        top[0] = "\n"
-    return chain(top, islice(source.lines(), TITLE_ROWS, None))
+def _lines(source: Source) -> Iterator[str]:
+    """With a blank line in place of Excel's `sep=`."""
+    lines = source.lines()
+    return chain(("\n" if _DECLARED.fullmatch(one) else one for one in islice(lines, 1)), lines)
 
 
 def _plain_rows(
-    source: Source, mark: str, reading: Reading, broken: InputError | None = None
+    source: Source, mark: str, reading: Reading, broken: InputError | None
 ) -> Iterator[Row]:
     """`broken` says where the file stops being CSV. It is raised if quotes do guard some cell."""
     width = 0

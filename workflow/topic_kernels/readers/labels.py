@@ -51,10 +51,8 @@ def _lists_among(cells: Collection[str], known: Collection[str] = ()) -> dict[st
         if cell not in known and (match := _LIST.fullmatch(cell)):
             items = map("".join, _ITEM.findall("".join(match.groups(""))))
             found[cell] = [re.sub(r"\\(.)", r"\1", item).strip() for item in items]
-    plain = (
-        cell for cell, items in found.items() if items == [cell[1:-1]] and not items[0].isdigit()
-    )
-    names_only = [cell for cell in plain if cell[1:-1] not in known]
+    plain = (cell for cell, items in found.items() if items == [cell[1:-1]])
+    names_only = [cell for cell in plain if not (cell[1:-1].isdigit() or cell[1:-1] in known)]
     return found if len(names_only) < len(found) or len(found) == len(cells) > 1 else {}
 
 
@@ -72,10 +70,9 @@ def _parts_of(
     is_first = True
     for mark in (*_MARKS, " "):
         whole = {*known, *chain(*lists.values(), *found.values())}
-        cut = {
-            name: [part.strip() for part in re.split(mark, name)] for name in chain(*found.values())
-        }
-        cut = {name: parts for name, parts in cut.items() if len(parts) > 1 and name not in known}
+        pieces = {*chain(*found.values())}.difference(known)
+        cut = {name: [part.strip() for part in re.split(mark, name)] for name in pieces}
+        cut = {name: parts for name, parts in cut.items() if len(parts) > 1}
         uses = Counter(chain(whole, *map(set, cut.values())))
         recur = any(all(uses[part] > 1 for part in parts) for parts in cut.values())
         if not (is_first and mark != " " and (surely or recur)):
@@ -144,9 +141,8 @@ class Classes:
         found = self._labels_in(set(labels.tolist()) - {UNLABELLED}, choice)
         if choice is None and not reading.form and any(len(one) != 1 for one in found.values()):
             choice = "all"
-        labels = (
-            self._sets(labels, found) if choice == "all" else self._single(labels, found, choice)
-        )
+        are_sets = choice == "all"
+        labels = self._sets(labels, found) if are_sets else self._single(labels, found, choice)
         sizes = Counter(chain(*labels.sets())).most_common()
         settled = labels.renamed(
             {n: UNLABELLED if self._meaning(n) in missing else self._spelling(n) for n, _ in sizes}
@@ -241,14 +237,12 @@ class Classes:
     def _name_likely_slips(self, sizes: dict[str, int]) -> None:
         if {"-1", "0", "1", "2"} <= sizes.keys() and "-2" not in sizes:
             self.reading.warn("-1 was read as a class. If it means none, give --missing-label -1.")
+        sentence = "These rare labels look like slips, and are classes until mended: {}."
         common = sorted(sizes, key=lambda label: -sizes[label])[:_MOST_COMPARED]
         for label in sorted(sizes, key=sizes.__getitem__)[:_MOST_COMPARED]:
             larger = [one for one in common if sizes[one] >= 5 * sizes[label] or f"{one}." == label]
             if sizes[label] <= 3 and not any(map(str.isdigit, label)):
                 for meant in get_close_matches(label, larger, n=1, cutoff=0.8):
-                    sentence = (
-                        "These rare labels look like slips, and are classes until mended: {}."
-                    )
                     self.reading.warn(sentence, f"{label} for {meant}")
 
 
@@ -297,8 +291,8 @@ def by_id(table: Table, corpus: Corpus, reading: Reading) -> list[str] | None:
     columns, firsts = list(enumerate(table.columns)), [row[0] for row in rows]
     keys = [n for group in names.IDS for n, name in columns if names.plain(name) in group]
     named = [n for group in names.LABELS for n, name in columns if names.plain(name) in group]
-    if reading.options.label_column is not None:
-        named = [position_of(table, reading.options.label_columns[0], "--label-column")]
+    if wanted := reading.options.label_columns:
+        named = [position_of(table.name, table.columns, wanted[0], "--label-column")]
     row_numbers = named and table.columns[0] == "column 1" and firsts[:1] == ["0"]
     numbered = not named and len(rows) > 1 and all(map(str.isdigit, firsts))
     if not (keys or row_numbers) and named[:1] != [0] and (numbered or set(ids) & set(firsts)):

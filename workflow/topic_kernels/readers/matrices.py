@@ -2,24 +2,29 @@
 
 import io
 import math
+import os
+import pickle
 import re
+import subprocess
+import sys
 from array import array
 from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import IO, Any
 from urllib.parse import unquote
 
 import numpy as np
 from scipy import sparse
-from scipy.io import mminfo, mmread
+from scipy.io import loadmat, mminfo, mmread, whosmat
 
 from topic_kernels.corpus import Corpus, Kind
 from topic_kernels.errors import InputError, excerpt, listed, unknown
 from topic_kernels.labels import UNLABELLED, Labels
 from topic_kernels.readers import names, sources
 from topic_kernels.readers.labels import label_array, with_ids
-from topic_kernels.readers.matlab import load_mat
 from topic_kernels.readers.reading import OPEN_ENDED, Reading
 from topic_kernels.readers.sources import Source, open_zip, parsing, stripped_lines
 from topic_kernels.readers.table import as_cell
@@ -29,7 +34,7 @@ from topic_kernels.utils.arrays import Matrix
 _SUM_TOLERANCE = 0.05
 
 
-def classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Kind]:
+def _classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Kind]:
     """Sparse whole numbers are counts, unless `content` says otherwise. The rest become dense."""
     sources.check_shape(name, *values.shape)
     if 0 in values.shape:
@@ -66,7 +71,7 @@ def classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Ki
 
 def matrix_corpus(name: str, values: Matrix, content: str | None, first_index: int = 1) -> Corpus:
     """Unlabelled, numbered rows, and columns named by their numbers in the file."""
-    values, kind = classify(name, values, content)
+    values, kind = _classify(name, values, content)
     rows, columns = values.shape
     return Corpus(
         ids=[str(row + 1) for row in range(rows)],
@@ -132,9 +137,8 @@ def read_pairs(source: Source, reading: Reading) -> Corpus:
     shape = (len(labels), int(numbers.max(initial=0)) + 1 - first_index)
     sources.check_shape(name, *shape)
     values = sparse.csr_array((counts, numbers[np.asarray(columns)] - first_index, starts), shape)
-    corpus = matrix_corpus(
-        name, values, options.content or ("counts" if ldac else None), first_index
-    )
+    content = options.content or ("counts" if ldac else None)
+    corpus = matrix_corpus(name, values, content, first_index)
     corpus = replace(corpus, labels=label_array(name, labels))
     return replace(corpus, vocabulary=vocabulary) if named else corpus
 
@@ -155,9 +159,8 @@ def read_matrix_market(source: Source, reading: Reading) -> Corpus:
     data = "\n".join([*lines, ""]).encode()
     with parsing(source.name):
         rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(data))
-        sources.check_shape(
-            source.name, *((columns, rows) if options.transpose else (rows, columns))
-        )
+        shape = (columns, rows) if options.transpose else (rows, columns)
+        sources.check_shape(source.name, *shape)
         if entries > len(data) * (1 if symmetry == "general" else 2):
             raise ValueError(f"it does not hold the {entries:,} entries that its header promises")
         values = sparse.coo_array(mmread(io.BytesIO(data), spmatrix=False))
@@ -200,46 +203,41 @@ def read_mallet(source: Source, reading: Reading) -> Corpus:
 
 # Files of named arrays: NumPy's NPZ and NPY, and MATLAB's MAT.
 
-_MATRICES = frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])
-_LABELS = names.LABELS[0] | names.LABELS[1] | {"gnd"}
+_MATRICES = [frozenset(["x", "theta", "proportions", "features", "fea", "doctopics", "counts"])]
+_LABELS = [names.LABELS[0] | {"gnd"}, names.LABELS[1]]
 _VOCABULARIES = frozenset(["vocabulary", "vocab", "words", "terms"])
+_CALL = "import pickle, sys; pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)"
 
 
 def read_variables(source: Source, reading: Reading) -> Corpus:
-    options, origin = reading.options, reading.origin
+    options, origin, file = reading.options, reading.origin, source.name
     variables = _load(source, origin.format)
-    origin.columns = list(variables)
-    values = variables[_matrix_name(source.name, variables, options.variable)]
-    corpus = matrix_corpus(source.name, values.T if options.transpose else values, options.content)
-    vectors = {name: _as_strings(value) for name, value in variables.items() if _is_vector(value)}
-
-    def choose(wanted: object, known: frozenset[str], flag: str, length: int) -> str | None:
-        if wanted is not None and str(wanted) not in vectors:
-            raise unknown(f"{flag} of {source.name}:", wanted, vectors)
-        named = (name for name in vectors if names.plain(name) in known)
-        name = next(named, None) if wanted is None else str(wanted)
-        if name is not None and len(vectors[name]) != length:
-            raise InputError(
-                f"{source.name}: {name!r} has {len(vectors[name]):,} entries, but the matrix needs "
-                f"{length:,}. Check {flag} or, if documents are its columns, give --transpose."
-            )
-        return name
-
-    origin.id_column = choose(options.id_column, names.IDS[0], "--id-column", len(corpus))
-    if origin.id_column:
-        corpus = with_ids(corpus, vectors[origin.id_column])
-    if options.labels is None:
-        wanted = options.label_column
-        if wanted is None and reading.form and reading.form.label_column in vectors:
-            wanted = reading.form.label_column
-        origin.label_column = choose(wanted, _LABELS, "--label-column", len(corpus))
+    origin.columns, vectors = list(variables), _vectors(variables)
+    tables = [name for name, v in variables.items() if v.ndim == 2 and v.dtype.kind in "biuf"]
+    wide = [name for name in tables if name not in vectors] or tables
+    if not (matrix := _choose(file, tables, "--variable", options.variable, _MATRICES, wide)):
+        raise InputError(f"{file} holds no matrix of numbers. Save one with a row a document.")
+    values = variables[matrix]
+    corpus = matrix_corpus(file, values.T if options.transpose else values, options.content)
+    origin.id_column = _choose(file, vectors, "--id-column", options.id_column, names.IDS[:1])
+    if options.labels is None and not options.no_labels:
+        trained = reading.form.label_column if reading.form else None
+        wanted = options.label_column or (trained if trained in vectors else None)
         fitting = [name for name, v in vectors.items() if len(set(v)) < len(v) == len(corpus)]
         fitting = [name for name in fitting if names.words(name)[-1] not in names.BOOKKEEPING]
         fitting = [name for name in fitting if not names.are_partitions([*set(vectors[name])])]
-        if origin.label_column is None and len(fitting) == 1 and fitting != [origin.id_column]:
-            origin.label_column = fitting[0]
+        only = fitting if len(fitting) == 1 and fitting != [origin.id_column] else []
+        origin.label_column = _choose(file, vectors, "--label-column", wanted, _LABELS, only)
+    for flag, name in (("--id-column", origin.id_column), ("--label-column", origin.label_column)):
+        if name and len(vectors[name]) != len(corpus):
+            raise InputError(
+                f"{file}: {name!r} has {len(vectors[name]):,} entries, but the matrix needs "
+                f"{len(corpus):,}. Check {flag} or, if documents are its columns, give --transpose."
+            )
+    if origin.id_column:
+        corpus = with_ids(corpus, vectors[origin.id_column])
     if origin.label_column:
-        corpus = replace(corpus, labels=label_array(source.name, vectors[origin.label_column]))
+        corpus = replace(corpus, labels=label_array(file, vectors[origin.label_column]))
     for name, words in vectors.items():
         if names.plain(name) in _VOCABULARIES and len(words) == len(corpus.vocabulary):
             corpus = replace(corpus, vocabulary=words)
@@ -247,41 +245,61 @@ def read_variables(source: Source, reading: Reading) -> Corpus:
 
 
 def read_labels(source: Source, reading: Reading) -> list[str]:
-    """The vector that --label-column names, or one named like labels, or else the only one."""
-    variables, wanted = _load(source, reading.origin.format), reading.options.label_column
-    vectors = [name for name, value in variables.items() if _is_vector(value)]
-    if wanted is not None and str(wanted) not in vectors:
-        raise unknown(f"--label-column of {source.name}:", wanted, vectors)
-    named = [name for name in vectors if names.plain(name) in _LABELS]
-    found = (named or vectors) if wanted is None else [str(wanted)]
-    if len(found) != 1:
-        raise InputError(
-            f"{source.name} holds {len(found)} vectors that could be the labels. "
-            "Save one, with a label a document, or name it with --label-column."
-        )
-    return _as_strings(variables[found[0]])
+    vectors, wanted = _vectors(_load(source, reading.origin.format)), reading.options.label_column
+    if not (name := _choose(source.name, vectors, "--label-column", wanted, _LABELS, [*vectors])):
+        raise InputError(f"{source.name} holds no vector. Save one with a label a document.")
+    return vectors[name]
 
 
-def _load(source: Source, format: str | None) -> dict[str, Any]:
+def _choose(
+    file: str,
+    variables: Collection[str],
+    flag: str,
+    wanted: object,
+    known: Sequence[frozenset[str]],
+    fitting: Sequence[str] = (),
+) -> str | None:
+    """The variable that is `wanted`, or has the surest of the `known` names, or alone fits."""
+    if wanted is not None and str(wanted) not in variables:
+        raise unknown(f"{flag} of {file}:", wanted, variables)
+    named = ([name for name in variables if names.plain(name) in group] for group in known)
+    found = next(filter(None, named), fitting) if wanted is None else [str(wanted)]
+    if len(found) > 1:
+        raise InputError(f"{file} holds the variables {listed(found)}. Choose with {flag}.")
+    return next(iter(found), None)
+
+
+def _vectors(variables: dict[str, Matrix]) -> dict[str, list[str]]:
+    vectors = {}
+    for name, value in variables.items():
+        if isinstance(value, np.ndarray) and max(value.shape, default=0) == value.size:
+            # MATLAB's cell arrays hold each string in an array of its own.
+            items = value.ravel().tolist()
+            items = [i.ravel().tolist() if isinstance(i, np.ndarray) else i for i in items]
+            vectors[name] = list(map(as_cell, items))
+    return vectors
+
+
+def _load(source: Source, format: str | None) -> dict[str, Matrix]:
     with parsing(source.name), source.open(seekable=True) as stream:
-        if format == "mat":
-            most = sources.most_unpacked(source.size)
-            cells, variables = load_mat(source.name, stream.read(), most)
-            sources.check_size(source.name, cells, source.size)
-        elif source.head().startswith(b"\x93NUMPY"):
-            variables = {"array": _read_array(source, stream, "the array")}
-        else:
-            with open_zip(source) as archive:
-                variables = {
-                    name.removesuffix(".npy"): _read_array(source, archive.open(name), repr(name))
-                    for name in archive.namelist()
-                }
-            if {"format", "shape", "data"} <= variables.keys():  # written by sparse.save_npz
-                sources.check_shape(source.name, *variables["shape"].tolist())
-                variables = {"matrix": sparse.load_npz(stream)}
+        variables = (_mat_variables if format == "mat" else _numpy_variables)(source, stream)
         for value in variables.values():
             if hasattr(value, "check_format"):
                 value.check_format()  # compiled code trusts a sparse matrix's indices
+    return variables
+
+
+def _numpy_variables(source: Source, stream: IO[bytes]) -> dict[str, Matrix]:
+    if source.head().startswith(b"\x93NUMPY"):
+        return {"array": _read_array(source, stream, "the array")}
+    with open_zip(source) as archive:
+        variables = {
+            name.removesuffix(".npy"): _read_array(source, archive.open(name), repr(name))
+            for name in archive.namelist()
+        }
+    if {"format", "shape", "data"} <= variables.keys():  # written by sparse.save_npz
+        sources.check_shape(source.name, *variables["shape"].tolist())
+        return {"matrix": sparse.load_npz(stream)}
     return variables
 
 
@@ -299,32 +317,32 @@ def _read_array(source: Source, stream: Any, name: str) -> Any:
     return npy.read_array(stream, allow_pickle=False)
 
 
-def _is_vector(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and value.ndim > 0 and max(value.shape) == value.size
+def _mat_variables(source: Source, stream: IO[bytes]) -> dict[str, Matrix]:
+    if source.head().startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise InputError(f"{source.name} is in HDF5 or Octave's own format. Save it with -v7.")
+    file = io.BytesIO(stream.read())
+    listing = _apart(partial(whosmat, file))
+    cells = sum(math.prod(shape) for _, shape, kind in listing if kind != "sparse")
+    sources.check_size(source.name, cells, source.size)
+    variables = _apart(partial(loadmat, file, spmatrix=False))
+    return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 
-def _as_strings(vector: Any) -> list[str]:
-    """MATLAB's cell arrays hold each string in an array of its own."""
-    items = vector.ravel().tolist()
-    return [as_cell(i.ravel().tolist() if isinstance(i, np.ndarray) else i) for i in items]
+def _apart(parser: Callable[[], Any]) -> Any:
+    """Call SciPy's parser of MAT files in a process of its own.
 
-
-def _matrix_name(file: str, variables: dict[str, Any], wanted: str | None) -> str:
-    tables = [name for name, v in variables.items() if v.ndim == 2 and v.dtype.kind in "biuf"]
-    if wanted is not None:
-        if wanted not in tables:
-            raise unknown(f"--variable of {file}:", wanted, tables)
-        return wanted
-    found = (
-        [name for name in tables if names.plain(name) in _MATRICES]
-        or [name for name in tables if not _is_vector(variables[name])]
-        or tables
+    On a damaged file it reads memory that is not its own. Whether that raises an error or ends the
+    interpreter differs from one process to the next, so no trial can show a file to be safe.
+    """
+    process = subprocess.run(
+        [sys.executable, "-P", "-c", _CALL],
+        input=pickle.dumps(parser),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
     )
-    if not found:
-        raise InputError(f"{file} holds no matrix of numbers. Save one with a row a document.")
-    if len(found) > 1:
-        raise InputError(f"{file} holds the matrices {listed(found)}. Choose with --variable.")
-    return found[0]
+    if process.returncode:
+        raise ValueError("its variables cannot be parsed")
+    return pickle.loads(process.stdout)  # written by `_CALL`, not taken from the file
 
 
 def with_vocabulary(corpus: Corpus, path: str, reading: Reading) -> Corpus:

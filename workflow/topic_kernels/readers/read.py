@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,20 +13,17 @@ from topic_kernels.readers import folders, label_file, matrices, records
 from topic_kernels.readers.columns import Roles, table_corpora
 from topic_kernels.readers.delimited import delimited_table
 from topic_kernels.readers.labels import Classes, by_id, in_order, is_our_own, label_array
-from topic_kernels.readers.matrices import fields_of
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.reading import Form, Reading
-from topic_kernels.readers.records import workbook_table
-from topic_kernels.readers.sources import Source, open_zip, stripped_lines, suffix_of
+from topic_kernels.readers.sources import Source, empty, open_zip, stripped_lines, suffix_of
 from topic_kernels.readers.table import Table, is_number
 from topic_kernels.utils.spreadsheet import unescape_formula
 
 _DEFAULTS = ReadOptions()
 _TABLES = {
     **dict.fromkeys(["csv", "tsv", "lines"], delimited_table),
-    "xlsx": workbook_table,
-    "jsonl": records.jsonl_table,
-    "json": records.json_table,
+    **dict.fromkeys(["json", "jsonl"], records.json_table),
+    "xlsx": records.workbook_table,
     "parquet": records.parquet_table,
     "arff": records.arff_table,
     "fasttext": records.fasttext_table,
@@ -61,7 +58,7 @@ def read_corpus(
     a corpus in which every row is such.
     """
     reading = Reading(options, need_labels, keep_cells=keep_cells)
-    corpus = _whole(Path(path), reading)
+    [corpus] = _corpora(Path(path), reading, None)
     labels = Classes(options.labels or str(path), reading).settle(corpus.labels)
     if need_labels and not labels.labelled.any():
         remedy = "Leave out --no-labels." if options.no_labels else _how_to_label(reading.origin)
@@ -97,13 +94,9 @@ def stream_corpus(
     if form and form.content != "text":
         options = replace(options, content=options.content or form.content)
     reading = Reading(options, need_labels, form, keep_cells)
-    if options.labels is None and options.vocabulary is None:
-        parts = _corpora(Path(path), reading, batch_size)
-    else:
-        parts = iter([_whole(Path(path), reading)])
     batches = (
         part.take(range(start, min(start + batch_size, len(part))))
-        for part in parts
+        for part in _corpora(Path(path), reading, batch_size)
         for start in range(0, len(part), batch_size)
     )
     classes, batch = Classes(str(path), reading), next(batches, None)
@@ -119,21 +112,22 @@ def input_files(path: str | Path, options: ReadOptions = _DEFAULTS) -> list[Path
     return files + [Path(file) for file in (options.labels, options.vocabulary) if file]
 
 
-def _whole(path: Path, reading: Reading) -> Corpus:
+def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[Corpus]:
+    """Batches from tables and folders. Any other format, or one with side files, is read whole."""
     options = reading.options
+    has_side_files = options.labels is not None or options.vocabulary is not None
     if options.labels is not None:  # --label-column then means a column of that file
         reading.options = replace(options, label_column=None)
-    [corpus] = _corpora(path, reading, None)
-    reading.options = options
-    if options.labels is not None:
-        corpus = _with_labels(corpus, options.labels, reading)
-    if options.vocabulary is not None:
-        corpus = matrices.with_vocabulary(corpus, options.vocabulary, reading)
-    return corpus
+    for corpus in _parts(path, reading, None if has_side_files else batch_size):
+        reading.options = options
+        if options.labels is not None:
+            corpus = _with_labels(corpus, options.labels, reading)
+        if options.vocabulary is not None:
+            corpus = matrices.with_vocabulary(corpus, options.vocabulary, reading)
+        yield corpus
 
 
-def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[Corpus]:
-    """Batches from tables and folders, and one corpus from any other format."""
+def _parts(path: Path, reading: Reading, batch_size: int | None) -> Iterable[Corpus]:
     options, origin = reading.options, reading.origin
     if path.is_dir():
         source, origin.format = None, "folder"
@@ -151,9 +145,7 @@ def _corpora(path: Path, reading: Reading, batch_size: int | None) -> Iterator[C
             )
     if source and origin.format in _MATRICES:
         corpus = _MATRICES[origin.format](source, reading)
-        return iter(
-            [replace(corpus, labels=Labels.none(len(corpus))) if options.no_labels else corpus]
-        )
+        return [replace(corpus, labels=Labels.none(len(corpus))) if options.no_labels else corpus]
     if source and origin.format in _TABLES:
         return table_corpora(_table(source, reading), reading, batch_size)
     rows = folders.documents(source or path, *folders.depths(source or path, reading), reading)
@@ -298,7 +290,7 @@ def _text_format(source: Source) -> str:
     if len(text) >= _HEAD - 1 and len(lines) > 1:
         lines.pop()  # cut short
     if not lines:
-        raise InputError(f"{source.name} is empty. Check the path, or save the data again.")
+        raise empty(source.name)
     if suffix in _SUFFIXES:
         return _SUFFIXES[suffix]
     top, lines = "\n".join(lines), lines[:200]
@@ -323,7 +315,7 @@ def _text_format(source: Source) -> str:
     tagged = sum(bool(re.search(r"^__label__[^\s,]+,?\s|\s__label__\S+$", line)) for line in lines)
     if tagged > len(lines) / 2 and re.search(r"(?<!\S)__label__", lines[0]):
         return "fasttext"
-    rows = [fields for line in lines if (fields := fields_of(line))]
+    rows = [fields for line in lines if (fields := matrices.fields_of(line))]
     paired = sum(len(row) > 1 and all(map(_PAIR.fullmatch, row[1:])) for row in rows)
     if paired > sum(len(row) > 1 for row in rows) / 2 and suffix != ".csv":
         counted = sum(row[0] == str(len(row) - 1) for row in rows)

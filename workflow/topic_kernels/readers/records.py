@@ -12,14 +12,15 @@ from zipfile import ZipFile
 
 import openpyxl
 from openpyxl.utils import range_boundaries
+from openpyxl.utils.escape import unescape
 from pyarrow import Table as ArrowTable
 from pyarrow.parquet import ParquetFile
 
-from topic_kernels.errors import InputError, listed, unknown
+from topic_kernels.errors import InputError, listed
 from topic_kernels.readers import names, sources
 from topic_kernels.readers.reading import Reading
 from topic_kernels.readers.sources import Source, open_zip, parsing
-from topic_kernels.readers.table import ListCell, Row, Table, as_cell, find_table, known_names
+from topic_kernels.readers.table import Row, Table, as_cell, find_table, known_names, position_of
 
 Record = dict[str, Any]  # an object of JSON
 
@@ -27,58 +28,55 @@ Record = dict[str, Any]  # an object of JSON
 _DECODER = json.JSONDecoder(
     parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False
 )
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can hold half an emoji, but no file can
 _MAX_KEYS = 100_000
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s*,)?")
 _ARFF_VALUE = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}]+"""
 
 
-def jsonl_table(source: Source, reading: Reading) -> Table:
-    lines = _filled_lines(source, Reading(reading.options))
-    read = record_reader(_parse(line, source.name, number) for number, line in lines)
+def json_table(source: Source, reading: Reading) -> Table:
+    """JSON, which is held whole, or JSON Lines, which is read anew for each pass."""
+    name, unit = source.name, "line" if reading.origin.format == "jsonl" else "record"
+    whole = _listed_records(source, reading) if unit == "record" else []
+
+    def values(reading: Reading) -> Iterator[tuple[int, Any]]:
+        lines = ((n, _parse(line, name, n)) for n, line in _filled_lines(source, reading))
+        return lines if unit == "line" else enumerate(whole, 1)
 
     def records(reading: Reading) -> Iterator[tuple[int, Record]]:
-        for number, line in _filled_lines(source, reading):
-            with parsing(f"{source.name}, line {number}", (AttributeError, TypeError)):
-                value = read(_parse(line, source.name, number))
-            yield number, _record(value, source.name, "line", number)
+        for number, value in values(reading):
+            with parsing(place := f"{name}, {unit} {number}", (AttributeError, TypeError)):
+                yield number, _record(export(value) if export else value, place)
 
-    # The first pass finds every key, since a label may appear only late in the file.
-    columns = _keys(source.name, records(Reading(reading.options)))
-    return Table(source.name, "line", columns, _rows(records(reading), columns))
+    export = _export_reader(value for _, value in values(Reading(reading.options)))
+    keys: Record = {}  # all of them, since a label may appear only late in the file
+    for _, record in records(Reading(reading.options)):
+        keys |= record
+        if len(keys) > _MAX_KEYS:
+            raise InputError(f"{name} has over {_MAX_KEYS:,} keys, the limit. Save fewer fields.")
+    if not keys:
+        raise sources.empty(name)
+    rows = ((n, [as_cell(record.get(key)) for key in keys]) for n, record in records(reading))
+    return Table(name, unit, list(keys), rows)
 
 
-def json_table(source: Source, reading: Reading) -> Table:
+def _listed_records(source: Source, reading: Reading) -> list[Any]:
     value = _parse(source.text(), source.name, 1)
-    if isinstance(value, dict):
-        with parsing(source.name):
-            value = _as_records(value, reading)
-    if not isinstance(value, list):
+    with parsing(source.name):
+        records = _as_records(value, reading) if isinstance(value, dict) else value
+    if not isinstance(records, list):
         raise InputError(
             f'{source.name} has no one list of documents. Save it as [{{"text": ..., "label": '
             "...}, ...], or as JSON Lines."
         )
-    with parsing(source.name):
-        value = list(map(record_reader(value), value))
-    records = [(n, _record(item, source.name, "record", n)) for n, item in enumerate(value, 1)]
-    columns = _keys(source.name, records)
-    return Table(source.name, "record", columns, _rows(records, columns))
+    return records
 
 
 def _as_records(value: Record, reading: Reading) -> list[Any] | None:
     """An object's records: its one list, a list for each partition, or as pandas lays them out."""
     parts = list(value.values())
     lists = [part for part in parts if part and isinstance(part, list)]
-    if (
-        len(parts) > 1
-        and all(isinstance(p, list) for p in parts)
-        and names.are_partitions([*value])
-    ):
-        return [
-            _record(item, key, "record", n) | {"split": key}
-            for key in value
-            for n, item in enumerate(value[key], 1)
-        ]
+    if parts[1:] and all(isinstance(p, list) for p in parts) and names.are_partitions([*value]):
+        return [_record(one, key) | {"split": key} for key in value for one in value[key]]
     if len(of_records := [part for part in lists if isinstance(part[0], dict)]) == 1:
         return of_records[0]
     if {"columns", "data"} <= value.keys() <= {"columns", "index", "data"}:
@@ -122,13 +120,13 @@ def _filled_lines(source: Source, reading: Reading) -> Iterator[tuple[int, str]]
             reading.origin.blank_rows += 1
 
 
-def _record(value: Any, name: str, unit: str, number: int) -> Record:
+def _record(value: Any, place: str) -> Record:
     if isinstance(value, str):
         return {"text": value}
     if isinstance(value, list):
         return {f"column {n}": item for n, item in enumerate(value, 1)}
     if not isinstance(value, dict):
-        raise InputError(f'{name}, {unit} {number}: expected a record such as {{"text": ...}}.')
+        raise InputError(f'{place}: expected a record such as {{"text": ...}}.')
     return _flattened(value, "")
 
 
@@ -144,32 +142,6 @@ def _flattened(record: Record, prefix: str) -> Record:
     return flat
 
 
-def _keys(name: str, records: Iterable[tuple[int, Record]]) -> list[str]:
-    keys: Record = {}
-    for _, record in records:
-        keys |= record
-        if len(keys) > _MAX_KEYS:
-            raise InputError(f"{name} has over {_MAX_KEYS:,} keys, the limit. Save fewer fields.")
-    if not keys:
-        raise InputError(f"{name} is empty. Check the path, or save the data again.")
-    return list(keys)
-
-
-def _rows(records: Iterable[tuple[int, Record]], columns: list[str]) -> Iterator[Row]:
-    for number, record in records:
-        cells = (as_cell(record.get(column)) for column in columns)
-        yield (
-            number,
-            [c if c.isascii() else _whole_characters(c) for c in cells],
-        )
-
-
-def _whole_characters(cell: str) -> str:
-    if isinstance(cell, ListCell):
-        return ListCell.of(list(map(_whole_characters, cell.values)))
-    return _HALF_CHARACTER.sub("\ufffd", cell)
-
-
 def parquet_table(source: Source, reading: Reading) -> Table:
     def names_and_rows() -> Iterator[Row]:
         with source.open(seekable=True) as stream, parsing(source.name):
@@ -177,19 +149,13 @@ def parquet_table(source: Source, reading: Reading) -> Table:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             sources.check_size(source.name, sum(g.total_byte_size for g in groups), source.size)
             columns = file.schema_arrow.empty_table().flatten().column_names
-            classes = _class_names(file.schema_arrow.metadata or {})
+            classes = list(map(_class_names(file.schema_arrow.metadata or {}).get, columns))
             yield 0, columns
             batches = file.iter_batches(1024, use_threads=False)
             tables = (ArrowTable.from_batches([batch]).flatten() for batch in batches)
             rows = (zip(*(column.to_pylist() for column in t.columns), strict=True) for t in tables)
             for number, row in enumerate(chain.from_iterable(rows), 1):
-                yield (
-                    number,
-                    [
-                        as_cell(_named(value, classes.get(name)))
-                        for name, value in zip(columns, row, strict=True)
-                    ],
-                )
+                yield number, list(map(as_cell, map(_named, row, classes)))
 
     rows = names_and_rows()
     return Table(source.name, "row", next(rows)[1], rows)
@@ -216,11 +182,8 @@ def _named(value: Any, classes: list[str] | None) -> Any:
 def fasttext_table(source: Source, reading: Reading) -> Table:
     """A line a document, with `__label__` before each of its labels."""
     rows = (
-        (
-            number,
-            [as_cell(_FASTTEXT_LABEL.findall(line) or None), _FASTTEXT_LABEL.sub("", line).strip()],
-        )
-        for number, line in _filled_lines(source, reading)
+        (n, [as_cell(_FASTTEXT_LABEL.findall(line) or None), _FASTTEXT_LABEL.sub("", line).strip()])
+        for n, line in _filled_lines(source, reading)
     )
     return Table(source.name, "line", ["label", "text"], rows)
 
@@ -265,22 +228,18 @@ def _arff_cell(value: str) -> str:
 # The exports of labelling tools.
 
 
-def record_reader(records: Iterable[Any]) -> Callable[[Any], Any]:
-    """How to read each record of a file that has these."""
+def _export_reader(records: Iterable[Any]) -> Callable[[Record], Record] | None:
+    """How to read each of these records, if a labelling tool wrote them."""
     offered = set()
     for record in records:
         if not isinstance(record, dict):
-            return _as_it_is
+            return None
         if isinstance(record.get("annotations"), list) and isinstance(record.get("data"), dict):
             return _label_studio
         if record.get("answer") not in ("accept", "reject", "ignore"):
-            return _as_it_is
+            return None
         offered.add(str(record.get("label")))
     return lambda record: _prodigy(record, yes_or_no=len(offered) == 1)
-
-
-def _as_it_is(record: Any) -> Any:
-    return record
 
 
 def _prodigy(record: Record, *, yes_or_no: bool) -> Record:
@@ -289,9 +248,8 @@ def _prodigy(record: Record, *, yes_or_no: bool) -> Record:
     if label is None and "spans" in record:
         label = record["spans"]
     elif yes_or_no and "accept" not in record:
-        label = {"accept": label or "accept", "reject": f"not {label}" if label else "reject"}.get(
-            answer
-        )
+        rejected = f"not {label}" if label else "reject"
+        label = {"accept": label or "accept", "reject": rejected}.get(answer)
     elif answer != "accept":
         label = None
     kept = {key: value for key, value in record.items() if key not in ("answer", "accept")}
@@ -308,11 +266,7 @@ def _label_studio(task: Record) -> Record:
     ]
     choices = dict.fromkeys(choice for value in values for choice in value.get("choices", ()))
     spans = [value for value in values if "start" in value]
-    return {
-        "id": task.get("id"),
-        **task.get("data", {}),
-        "label": [*choices] or spans or None,
-    }
+    return {"id": task.get("id"), **task.get("data", {}), "label": [*choices] or spans or None}
 
 
 # Excel workbooks.
@@ -324,7 +278,7 @@ def workbook_table(source: Source, reading: Reading) -> Table:
 
 def _grid(source: Source, reading: Reading) -> Iterator[Row]:
     with open_zip(source) as archive, ExitStack() as stack:
-        sheet = _choose_sheet(_open(source, stack, results=False), reading)
+        sheet = _choose_sheet(source.name, _open(source, stack, results=False).worksheets, reading)
         reading.origin.sheet = sheet.title
         merged = _merged_downwards(archive, sheet)
         above: dict[int, tuple[int, str]] = {}
@@ -372,15 +326,9 @@ def _open(source: Source, stack: ExitStack, *, results: bool) -> Any:
     return stack.enter_context(closing(book))
 
 
-def _choose_sheet(book: Any, reading: Reading) -> Any:
-    sheets, wanted = book.worksheets, reading.options.sheet
-    if wanted is not None:
-        named = [sheet for sheet in sheets if sheet.title == str(wanted)]
-        named += [sheet for sheet in sheets if names.plain(sheet.title) == names.plain(wanted)]
-        named += [sheet for n, sheet in enumerate(sheets, 1) if str(n) == str(wanted)]
-        if not named:
-            raise unknown("--sheet", wanted, book.sheetnames)
-        return named[0]
+def _choose_sheet(name: str, sheets: list[Any], reading: Reading) -> Any:
+    if (wanted := reading.options.sheet) is not None:
+        return sheets[position_of(name, [sheet.title for sheet in sheets], str(wanted), "--sheet")]
     scores = {}
     for sheet in sheets:
         top = [[_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), 50)]
@@ -404,8 +352,7 @@ def _shown(cell: Any) -> str:
     """A cell as the spreadsheet shows it, where that matters to a label or an id."""
     value = cell.value
     if isinstance(value, str):  # Excel writes a control character as _x000D_
-        value = re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), value)
-        return re.sub(r"\r\n?", "\n", value).strip()
+        return re.sub(r"\r\n?", "\n", unescape(value)).strip()
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int) and re.fullmatch("0+", cell.number_format):

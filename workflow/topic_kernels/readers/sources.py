@@ -34,10 +34,6 @@ MAX_PACKING_RATIO = 200
 ALWAYS_UNPACKED = 256 * 2**20
 
 
-def most_unpacked(packed: int) -> int:
-    return min(MAX_BYTES, max(ALWAYS_UNPACKED, MAX_PACKING_RATIO * packed))
-
-
 def check_size(name: str, unpacked: int, packed: int, files: int = 1) -> None:
     if files > MAX_FILES:
         raise InputError(f"{name} has over {MAX_FILES:,} files, the limit. Take a sample.")
@@ -45,7 +41,7 @@ def check_size(name: str, unpacked: int, packed: int, files: int = 1) -> None:
         raise InputError(
             f"{name} holds over {MAX_BYTES / 2**30:g} GiB, the limit. Split it, or take a sample."
         )
-    if unpacked > most_unpacked(packed):
+    if unpacked > max(ALWAYS_UNPACKED, MAX_PACKING_RATIO * packed):
         raise InputError(
             f"{name} unpacks to over {MAX_PACKING_RATIO} times its size, the limit. "
             "If it really is a corpus, unpack it first."
@@ -58,6 +54,10 @@ def check_shape(name: str, rows: int, columns: int) -> None:
             f"{name} has {rows:,} rows and {columns:,} columns; the limits are "
             f"{MAX_MATRIX_ROWS:,} and {MAX_MATRIX_COLUMNS:,}. Check its word numbers, or prune it."
         )
+
+
+def empty(name: str) -> InputError:
+    return InputError(f"{name} is empty. Check the path, or save the data again.")
 
 
 def too_long(place: str) -> InputError:

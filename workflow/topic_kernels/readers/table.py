@@ -3,18 +3,19 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, islice, tee
+from itertools import dropwhile, islice, tee, zip_longest
 from statistics import median, median_high, median_low
 from typing import TypeAlias
 
 from topic_kernels.errors import InputError, excerpt, listed
-from topic_kernels.readers import names
+from topic_kernels.readers import names, sources
 from topic_kernels.readers.reading import Reading
 
 Row: TypeAlias = tuple[int, list[str]]  # its line or row number in the file, and its cells
 
 SAMPLE_ROWS = 1000
 TITLE_ROWS = 30
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can hold half an emoji, but no file can
 
 
 @dataclass
@@ -47,7 +48,7 @@ class ListCell(str):
 def as_cell(value: object) -> str:
     """A typed value as a person would type it."""
     if isinstance(value, str):
-        return value.strip()
+        return (value if value.isascii() else _HALF_CHARACTER.sub("\ufffd", value)).strip()
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():
@@ -59,23 +60,23 @@ def as_cell(value: object) -> str:
     return str(value)
 
 
-def position_of(table: Table, wanted: str | int, flag: str) -> int:
-    """The column that an option means: by its exact name, its plain name, or its position."""
-    columns = list(enumerate(table.columns))
-    exact = [n for n, name in columns if name == wanted]
-    alike = [n for n, name in columns if names.plain(name) == names.plain(wanted) != ""]
-    found = exact or (alike if isinstance(wanted, str) else [])
+def position_of(file: str, among: Sequence[str], wanted: str | int, flag: str) -> int:
+    """The column or sheet that an option means: by its exact name, plain name or position."""
+    exact = [n for n, name in enumerate(among) if name == wanted]
+    alike = [n for n, name in enumerate(among) if names.plain(name) == names.plain(wanted) != ""]
+    placed = [n for n in range(len(among)) if str(n + 1) == str(wanted).strip()]
+    found, kind = exact or (isinstance(wanted, str) and alike) or placed, flag.split("-")[-1]
     if len(found) > 1:
         raise InputError(
-            f"{table.name}: columns {listed([n + 1 for n in found])} are all called {wanted!r}. "
+            f"{file}: {kind}s {listed([n + 1 for n in found])} are all called {wanted!r}. "
             f"Give {flag} the position of one."
         )
-    if found := found or [n for n, _ in columns if str(n + 1) == str(wanted).strip()]:
-        return found[0]
-    raise InputError(
-        f"{table.name} has no column {wanted!r}. Give {flag} a position from 1 to "
-        f"{len(columns)}, or one of {listed(table.columns, shown=30)}."
-    )
+    if not found:
+        raise InputError(
+            f"{file} has no {kind} {wanted!r}. Give {flag} a position from 1 to {len(among)}, "
+            f"or one of {listed(among, shown=30)}."
+        )
+    return found[0]
 
 
 # Numbers as people write them: either decimal mark, grouped thousands, percentages.
@@ -155,7 +156,7 @@ def find_table(
     grid, ahead = tee(grid)
     numbered = list(islice((row for row in ahead if any(row[1])), SAMPLE_ROWS))
     if not numbered:
-        raise InputError(f"{name} is empty. Check the path, or save the data again.")
+        raise sources.empty(name)
     rows = [cells for _, cells in numbered]
     header = header if reading.options.header is None else reading.options.header
     start, headers = (0, 0) if header is False else _find_header(name, rows, header, reading)
@@ -171,11 +172,11 @@ def find_table(
     if unit == "line":
         room = len(top) if headers else median_high(map(len, below))
         width = min(width, room)
-    if width > 1 and below and known_names(below[0], ()) > max(1, known_names(top, ())):
-        reading.warn(
-            f"A row that looks like a header was read as a document ({unit} {{}}). "
-            "If the row above it is a title, delete that.",
-            numbered[start + headers][0],
+    names_below = _names_in(rows[start + 1], rows, ()) if len(below) > 1 and headers < 2 else 0
+    if header is None and names_below > max(1, known_names(rows[start], ())):
+        raise InputError(
+            f"{name}, {unit} {numbered[start + 1][0]} looks like the header. If the row above it "
+            "is a title, delete that. If this one is a document, give --header or --no-header."
         )
     if width > 1 and not headers and sum(map(bool, below[0])) == 1:
         reading.warn(
@@ -183,11 +184,10 @@ def find_table(
             "If it is a title, delete it or put a header under it.",
             numbered[start][0],
         )
-    top, second = ((row + [""] * width)[:width] for row in (top, rows[start + (headers > 1)]))
+    top = (top + [""] * width)[:width]
     # SurveyMonkey names a question once, and the rest of its columns in the second row.
-    spelled = [
-        cell or (other if headers == 2 else "") for cell, other in zip(top, second, strict=True)
-    ]
+    second = rows[start + 1][:width] if headers == 2 else []
+    spelled = (cell or other for cell, other in zip_longest(top, second, fillvalue=""))
     columns = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(spelled, 1)]
     # Leading blank lines of a bare list of texts are empty documents, like any others in it.
     first = numbered[start + headers - 1][0] + 1 if headers else numbered[start][0] * (width > 1)
@@ -229,7 +229,8 @@ def _find_header(
     if width == 1 and named:  # titles are as wide as a single column, so only its name can tell
         return named[0], 1
     # Below another row, one name is too little: the row may be data.
-    claims = {n: _names_in(rows[n], rows, reading) for n in range(start, min(full + 1, TITLE_ROWS))}
+    tops = range(start, min(full + 1, TITLE_ROWS))
+    claims = {n: _names_in(rows[n], rows, reading.expected) for n in tops}
     claims = {n: claim for n, claim in claims.items() if claim > (n > start)}
     start = max(claims, key=claims.__getitem__, default=start)
     row, below = rows[start], rows[start + 1 :]
@@ -251,12 +252,12 @@ def _find_header(
     return (start, 1) if headings else (first, 0)
 
 
-def _names_in(row: list[str], rows: list[list[str]], reading: Reading) -> int:
+def _names_in(row: list[str], rows: list[list[str]], expected: Collection[str]) -> int:
     """How many of a row's cells name their column. One that recurs is a label, such as "no"."""
-    known = [n for n, cell in enumerate(row) if known_names([cell], reading.expected)]
+    known = [n for n, cell in enumerate(row) if known_names([cell], expected)]
     others = [other for other in rows if other != row]
     count = sum(all(other[n : n + 1] != [row[n]] for other in others) for n in known)
-    return 0 if count == 1 and max(map(len, row)) > 240 and not reading.expected else count
+    return 0 if count == 1 and max(map(len, row)) > 240 and not expected else count
 
 
 def _headings(row: list[str], below: list[list[str]]) -> tuple[int, int]:
@@ -297,12 +298,9 @@ def _further_headers(header: list[str], below: list[list[str]]) -> int:
     flagged = any(len(cell) > 1 for cell in flags) and all(map(_ORANGE_FLAGS.fullmatch, flags))
     if flagged and typed >= max(2, len(types) / 2):
         return 2
-    if marked := [
-        n for n, row in enumerate(below[:2], 1) if any(map(_SURVEY_HEADING.fullmatch, row))
-    ]:
-        return marked[-1]
-    if not below:
-        return 0
+    marked = [n for n, row in enumerate(below[:2], 1) if any(map(_SURVEY_HEADING.fullmatch, row))]
+    if marked or not below:
+        return max(marked, default=0)
     headings, questions = _headings(below[0], below[1:])
     lacks_id = names.plain(header[0]) == "respondentid" and not below[0][0]
     return int(lacks_id or (headings > 1 and questions > 0))

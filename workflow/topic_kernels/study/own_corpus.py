@@ -6,7 +6,7 @@ import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,11 @@ from topic_kernels.model.task import Task, refuse_small_classes
 from topic_kernels.study.config import ENDING
 
 TEST_TABLE = "leaderboard-test"
+EXPERIMENT = "compare"
+SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
+MOST_CLASSES = 200
+SLOW = 2000  # from so many documents, a fold takes far longer than starting a job
+DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
 _FOLDS = (
     "The documents are cut into {folds} folds. Each method is tested on each fold in turn, after "
     "being trained and tuned on the other folds. "
@@ -46,10 +51,13 @@ _MEANINGS = {
     "document gets all of its labels and no other.",
 }
 
+Entry = dict[str, Any]  # a mapping of a config, such as a data set's
+Written = Mapping[str, object]  # one that is only written out
 
-def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> dict[str, Any]:
+
+def _outputs(measure: str, models: list[str], *, has_test_set: bool) -> Written:
     """The config's `tables`, `figures` and `report`. The first of `models` has its words shown."""
-    scored = {"experiments": [experiment], "measure": measure}
+    scored = {"experiments": [EXPERIMENT], "measure": measure}
     tables = {
         "leaderboard": {"kind": "leaderboard", "title": "Leaderboard", **scored},
         "per-class": {
@@ -59,7 +67,7 @@ def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> d
             "the share of its documents that are found. F1 is their harmonic mean.",
             **scored,
         },
-        "corpus": {"kind": "datasets", "title": "The corpus", "datasets": [dataset]},
+        "corpus": {"kind": "datasets", "title": "The corpus", "datasets": [NAME]},
     }
     figures = {
         "leaderboard": {"kind": "leaderboard", "title": "Scores with their intervals", **scored},
@@ -85,48 +93,34 @@ def outputs(dataset: str, experiment: str, measure: str, models: list[str]) -> d
     ]
     if models:
         caption = "These topics were fitted without the documents of the first fold."
-        topics = {"kind": "top-words", "topics": [f"{dataset}/{models[0]}"], "caption": caption}
+        topics = {"kind": "top-words", "topics": [f"{NAME}/{models[0]}"], "caption": caption}
         tables["top-words"] = {"title": "The likeliest words of each topic", **topics}
         figures["top-words"] = {"title": "The largest topics", **topics}
+    if has_test_set:
+        tables[TEST_TABLE] = {
+            "kind": "test-set",
+            "title": "Scores on the test set",
+            "experiments": [EXPERIMENT, EXPERIMENT + ENDING],
+            "datasets": [NAME + ENDING],
+            "measure": measure,
+        }
     appendix = {"title": "The corpus and the searches", "appendix": True, "show": ["corpus"]}
     report = {
         "recommend": "leaderboard",
-        "sections": [*sections, appendix | {"surfaces": {experiment: ""}}],
+        "sections": [*sections, appendix | {"surfaces": {EXPERIMENT: ""}}],
         "numbers": {"folds": {"setting": "protocol.splits"}},
     }
     return {"tables": tables, "figures": figures, "report": report}
 
 
-def table_of_test_set(dataset: str, experiment: str, measure: str) -> dict[str, Any]:
-    """The further entry of `tables` for a data set that has a `test` file."""
-    return {
-        TEST_TABLE: {
-            "kind": "test-set",
-            "title": "Scores on the test set",
-            "experiments": [experiment, experiment + ENDING],
-            "datasets": [dataset + ENDING],
-            "measure": measure,
-        }
-    }
-
-
-EXPERIMENT = "compare"
-SMALLEST_CLASS = 4  # one document to test, and one for each fold of the search
-MOST_CLASSES = 200
-SLOW = 2000  # from so many documents, a fold takes far longer than starting a job
-DISTRIBUTION_KERNELS = ["tmk", "hellinger", "rbf", "linear"]
-
-
-def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str, Any]:
+def design_study(corpus: Corpus, dataset: Entry, seed: int) -> Entry:
     """Cross-validation that weighs classes alike, with an effort that follows the corpus's size."""
     several = corpus.labels.several
     sizes = _distinct_sizes(corpus, dataset["title"])
     documents, measure = sum(sizes.values()), "micro_f1" if several else "macro_f1"
     features, runs = _methods(corpus, documents)
     settings = settings_for(corpus)
-    shown = outputs(NAME, EXPERIMENT, measure, [n for n in features if "model" in features[n]])
-    if "test" in dataset:
-        shown["tables"] |= table_of_test_set(NAME, EXPERIMENT, measure)
+    models = [name for name, entry in features.items() if "model" in entry]
     return {
         "title": f"Which method suits {dataset['title']}?",
         "results": ".",
@@ -142,8 +136,8 @@ def design_study(corpus: Corpus, dataset: dict[str, Any], seed: int) -> dict[str
             "tunings": ["tuned"],
             **{key: getattr(settings, key) for key in ("scoring", "class_weight", "search_rows")},
         },
-        "experiments": {EXPERIMENT: {"runs": [{"dataset": NAME, **run} for run in runs]}},
-        **shown,
+        "experiments": {EXPERIMENT: {"runs": runs}},
+        **_outputs(measure, models, has_test_set="test" in dataset),
     }
 
 
@@ -167,7 +161,7 @@ def _distinct_sizes(corpus: Corpus, title: str) -> dict[str, int]:
     return sizes
 
 
-def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Written], list[Written]]:
     """The config's `features`, and the runs. They always include the default."""
     default = default_recipe(corpus)
     specs: dict[str, FeatureSpec] = {}
@@ -188,14 +182,15 @@ def _methods(corpus: Corpus, documents: int) -> tuple[dict[str, Any], list[dict[
     if corpus.labels.several:
         kernels["raw"] = [name for name in kernels["raw"] if name != "naive-bayes"]
     slowest = {next(iter(kernels)), default.features} - {"raw"} if documents >= SLOW else set()
-    runs = [
-        {"features": name, "kernels": own} | ({"job_per_split": True} if name in slowest else {})
+    runs: list[Written] = [
+        {"dataset": NAME, "features": name, "kernels": own}
+        | ({"job_per_split": True} if name in slowest else {})
         for name, own in kernels.items()
     ]
     return {name: _entry(spec) for name, spec in specs.items()}, runs
 
 
-def _entry(spec: FeatureSpec) -> dict[str, Any]:
+def _entry(spec: FeatureSpec) -> Written:
     if spec.parts:
         return {"kind": spec.kind, "of": list(spec.parts), "title": "the ensemble"}
     if spec.context:
@@ -214,8 +209,6 @@ _WRITTEN = re.compile(r"# Written by tmk compare \((?P<body>\w+)(?: (?P<options>
 _PATHS = ("path", "unlabelled", "test", "labels", "vocabulary", "stop_words")
 _AFRESH = "Move it away to start afresh, or give --out another folder."
 
-Entry = dict[str, Any]
-
 
 def is_edited(path: Path) -> bool:
     """Whether the file is there, and is not as `designed_text` gave it."""
@@ -226,7 +219,7 @@ def is_edited(path: Path) -> bool:
     return not written or written["body"] != _digest(text[written.end() :])
 
 
-def designed_text(path: Path, config: dict[str, Any], entry: Entry, seed: int | None) -> str:
+def designed_text(path: Path, config: Entry, entry: Entry, seed: int | None) -> str:
     """The text for a config that was designed from a command's data set `entry` and `seed`."""
     datasets = {
         name: _with_paths(dataset, lambda file: _relative(file, path.parent))

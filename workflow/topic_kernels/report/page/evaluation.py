@@ -4,12 +4,10 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from topic_kernels.errors import shortened
+from topic_kernels.errors import listed, shortened
 from topic_kernels.model.scorecard import Band, ClassScore, Mistake, Scorecard, Summary
 from topic_kernels.report.page.render import NAME_LENGTH, write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
-
-NAMED_CLASSES = 5
 
 
 def percent(share: float | None) -> str:
@@ -58,11 +56,9 @@ def cautions(summary: Summary) -> list[str]:
     if summary["unlabelled"]:
         found.append(f"Rows with no label: {summary['unlabelled']:,}. They are not scored.")
     if unknown := summary["unknown_classes"]:
-        names = [repr(shortened(name, NAME_LENGTH)) for name in unknown]
-        more = f" and {len(names) - NAMED_CLASSES:,} more" if len(names) > NAMED_CLASSES else ""
         found.append(
             f"Rows of a class that the model does not know: {sum(unknown.values()):,} "
-            f"({', '.join(names[:NAMED_CLASSES])}{more}). They count as mistakes."
+            f"({listed([*unknown])}). They count as mistakes."
         )
     if summary["in_training"] is None:
         found.append(
@@ -80,17 +76,13 @@ def cautions(summary: Summary) -> list[str]:
             )
         )
     if shunned := [
-        repr(shortened(name, NAME_LENGTH))
+        name
         for name, score in summary["classes"].items()
         if name not in unknown and score["rows"] >= 5 and score["predicted"] <= score["rows"] / 10
     ]:
+        weights = "" if "micro_f1" in summary else ", or train with --class-weight balanced"
         found.append(
-            f"The model almost never predicts {', '.join(shunned[:NAMED_CLASSES])}. Label more "
-            + (
-                "such rows."
-                if "micro_f1" in summary
-                else "such rows, or train with --class-weight balanced."
-            )
+            f"The model almost never predicts {listed(shunned)}. Label more such rows{weights}."
         )
     if summary["no_known_words"]:
         found.append(
