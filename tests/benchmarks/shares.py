@@ -118,6 +118,7 @@ class Trial:
                 "Case": case,
                 "Largest bias": f"{100 * np.abs(found['bias']).max():.1f}",
                 "Plain bias": f"{100 * np.abs(found['plain_bias']).max():.1f}",
+                "No interval (%)": f"{100 * (1 - found['given'].mean()):.0f}",
                 "Least coverage": self.covers(found["coverage"]),
                 "The plain estimator's": f"{found['plain_coverage'].min():.3f}",
             }
@@ -146,7 +147,7 @@ class Trial:
         for simulation, answers in [*self.runs, *ours, *theirs]:
             truth, unseen = self.labels[:, None] == answers.classes, ~simulation.labelled
             _, [low], [high] = simulation.sample(answers.probabilities, truth).shares([everyone])
-            covered += list(holds(low, high, truth.mean(axis=0)))
+            covered += list(holds(low, high, truth.mean(axis=0))[~np.isnan(low)])
             told = class_scores(Labels(np.where(unseen, "", self.labels)), answers, everyone)
             found = truth & (answers.predictions.labels == self.labels)[:, None]
             gaps += list(told["recall"] - found[unseen].sum(axis=0) / truth[unseen].sum(axis=0))

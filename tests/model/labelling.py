@@ -214,7 +214,8 @@ def after_rounds(fits, rounds, draws, rows=None, at_first=None):
         real = truth[rows].mean(axis=0)
         parts = probabilities, typed, simulation.labelled, simulation.drawn
         plain, *ends = unshrunk_shares(*(part[rows] for part in parts))
-        ours = share - real, holds(low, high, real), high - low
+        ours = share - real, holds(low, high, real), ~np.isnan(low), high - low
         found.append([*ours, plain - real, holds(*ends, real)])
-    names = ["bias", "coverage", "width", "plain_bias", "plain_coverage"]
-    return dict(zip(names, np.mean(found, axis=0), strict=True))
+    names = ["bias", "held", "given", "width", "plain_bias", "plain_coverage"]
+    means = dict(zip(names, np.mean(found, axis=0), strict=True))
+    return means | {"coverage": means["held"] / means["given"]}

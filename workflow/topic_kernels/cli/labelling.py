@@ -216,7 +216,7 @@ def _on_intervals(shares: Shares, documents: int, groups: Groups) -> list[Note]:
         text = (
             f"Only the labels from round {first:.0f} on count towards "
             f"{listed(late['class'].tolist(), shown=20)}. A class was first used in that round, "
-            "and earlier rows of it may have other labels."
+            "and its earlier documents may have been given other labels."
         )
         if late["miss_rows"].any():
             text += " Those rounds could not draw every document, so add one that can:"

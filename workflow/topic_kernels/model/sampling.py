@@ -100,7 +100,7 @@ class Sample:
         """`rounds` has the round in which each row was labelled, or NaN."""
         firsts = np.zeros(truth.shape[1])
         if not labelled.all():
-            firsts = _first_rounds(probabilities, truth, labelled, rounds)
+            firsts = _first_rounds(probabilities, truth, labelled, draws, rounds)
         known = labelled[:, None] & ~(rounds[:, None] < firsts)
         by_round = {one: chances_of(draws, labelled & ~(rounds < one), one) for one in set(firsts)}
         chances = np.column_stack([by_round[first] for first in firsts])
@@ -223,11 +223,13 @@ def _shrunk(gaps: Floats, variances: Floats, sizes: Array) -> Floats:
     return shrunk + lacking * _ratio(sizes * variances * between, doubt)
 
 
-def _first_rounds(probabilities: Floats, truth: Array, labelled: Array, rounds: Floats) -> Floats:
+def _first_rounds(
+    probabilities: Floats, truth: Array, labelled: Array, draws: Sequence[Draw], rounds: Floats
+) -> Floats:
     """The round from which each class's labels can be believed.
 
     Before a class was first used, its documents were given other labels. So a class starts with
-    that round, and so does any class whose earlier rows look as if they held many of them.
+    that round, and so do the classes whose earlier rows look most like it.
     """
     used = np.where(truth & ~np.isnan(rounds[:, None]), rounds[:, None], np.inf).min(axis=0)
     firsts = np.where(np.isfinite(used), used, 0)
@@ -235,11 +237,14 @@ def _first_rounds(probabilities: Floats, truth: Array, labelled: Array, rounds: 
         return firsts
     restarted = firsts.copy()
     for late, first in enumerate(firsts):
-        earlier = truth[rounds < first]
-        hidden = probabilities[rounds < first, late] @ earlier
-        # A quarter of the count's standard error is about what an interval can bear.
-        holds_many = hidden > np.sqrt(earlier.sum(axis=0)) / 4
-        restarted[holds_many] = restarted[holds_many].clip(first)
+        before = chances_of([draw for draw in draws if draw.round < first], labelled) > 0
+        # A class of new documents alone hid in no other. And without later rows from the same
+        # pools, the earlier ones are all that there is.
+        if truth[before, late].any() and chances_of(draws, labelled, first)[before].all():
+            # The classifier has learnt the earlier labels, so only the order of these sums tells.
+            likeness = probabilities[rounds < first, late] @ truth[rounds < first]
+            alike = likeness > likeness.max() / 2
+            restarted[alike] = restarted[alike].clip(first)
     return restarted
 
 

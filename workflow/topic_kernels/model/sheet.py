@@ -30,6 +30,7 @@ from topic_kernels.readers.label_file import (
     pool_name,
     recorded_pools,
     unclosed_quote,
+    usual_columns,
 )
 from topic_kernels.readers.sources import Source, parsing
 from topic_kernels.readers.table import TITLE_ROWS, as_cell
@@ -128,7 +129,7 @@ class LabelSheet:
 
     @property
     def columns(self) -> list[str]:
-        return [unescape_formula(cell.strip()) for cell in self.rows[self.header]]
+        return usual_columns([unescape_formula(cell.strip()) for cell in self.rows[self.header]])
 
     def places(self, corpus: Corpus) -> dict[int, int]:
         """For each row whose document is found, by its place in `rows`, that document's place."""

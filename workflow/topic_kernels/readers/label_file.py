@@ -29,11 +29,24 @@ from topic_kernels.utils.digests import digests
 RANDOM, VARIED, UNCERTAIN = "random", "varied", "uncertain"
 GIVEN = "given"  # for a row whose `chosen` is blank: it had its label already, or was added by hand
 DRAWN_FROM = "drawn_from"
+_NUMBER = r"[0-9]{1,99}(?:[.,][0-9]+)?(?:[eE]\+?[0-9]{1,2})?"  # as a spreadsheet may write one
 _SWALLOWED_ROW = re.compile(rf"(?m)([,;|\t])(?:{RANDOM}|{VARIED}|{UNCERTAIN})\1\d+(?:\1|\r?$)")
 
 
 def is_label_file(columns: Sequence[str]) -> bool:
     return {"id", "label", "chosen"} <= set(columns)
+
+
+def usual_columns(columns: Sequence[str]) -> list[str]:
+    """A sheet's header in its usual case, if someone changed that. Any other stays as it is."""
+    lowered = [name.lower() for name in columns]
+    if not (is_label_file(lowered) and "round" in lowered):
+        return list(columns)
+    changed = {"id", "text", "label", "chosen", "round", DRAWN_FROM} - set(columns)
+    return [
+        low if low in changed and lowered.index(low) == place else columns[place]
+        for place, low in enumerate(lowered)
+    ]
 
 
 def choices(table: Table, rows: Sequence[Row]) -> list[str]:
@@ -221,7 +234,7 @@ class RowFinder:
     def _with_id(self, row: Entry) -> list[int]:
         """The documents whose id a spreadsheet may have made the row's: 007 as 7, or rounded."""
         typed = [self.by_id[row["id"]]] if row["id"] in self.by_id else []
-        if not re.fullmatch(r"\d{1,99}([.,]\d+)?([eE]\+?\d\d)?", row["id"]):
+        if not re.fullmatch(_NUMBER, row["id"]):
             return typed
         number = Decimal(row["id"].replace(",", "."))
         lost_digits = max(int(number.as_tuple().exponent), number.adjusted() + 1 - _EXCEL_DIGITS)
@@ -312,8 +325,8 @@ def round_numbers(corpus: Corpus) -> Array:
 
 
 def _as_numbers(cells: Array | list[str]) -> Array:
-    typed = pd.Series(cells, dtype=object).str.replace(",", ".")
-    return typed.where(typed.str.fullmatch(r"[0-9]+(\.[0-9]+)?")).to_numpy(float)
+    typed = pd.Series(cells, dtype=object).str.normalize("NFKC").str.replace(",", ".")
+    return typed.where(typed.str.fullmatch(_NUMBER)).to_numpy(float)
 
 
 def draws_of(corpus: Corpus) -> list[Draw]:
