@@ -178,7 +178,7 @@ def test_other_code_pages_read_as_utf_8_would(tmp_path, name, code):
     ("name", "place"),
     [
         ("one_bad_byte.csv", "line 15"),
-        ("error_cells.xlsx", "B5"),
+        ("error_cells.xlsx", "row 5: the label is a spreadsheet's error"),
         ("typo_label.csv", "--missing-label 'NA'"),
         ("references.ris", "list of references"),
         ("rasa_nlu.yml", "YAML"),

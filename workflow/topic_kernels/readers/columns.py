@@ -14,7 +14,6 @@ from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
-from openpyxl.utils import get_column_letter
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
@@ -430,8 +429,6 @@ def _label_cells(
     for number, cells in rows:
         cell, place = cells[positions[0]], f"{table.name}, {table.unit} {number}"
         if cell in _ERRORS and reading.need_labels and cell not in reading.options.missing_label:
-            if reading.origin.format == "xlsx":
-                place = f"{table.name}, cell {get_column_letter(positions[0] + 1)}{number}"
             raise InputError(
                 f"{place}: the label is a spreadsheet's error, {cell}. "
                 f"Mend the formula, or give --missing-label '{cell}'."

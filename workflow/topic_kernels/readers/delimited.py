@@ -44,8 +44,7 @@ def delimited_table(source: Source, reading: Reading) -> Table:
             return find_table(source.name, "line", _rows(source, dialect, reading), reading)
     origin.format = "lines"
     if not options.format and _start_with_labels(head):
-        split = ((n, [*line.split(None, 1), ""][:2]) for n, line in enumerate(source.lines(), 1))
-        coded = ((n, [cell.strip() for cell in cells]) for n, cells in split if cells[0])
+        coded = ((n, [*line.split(None, 1), ""][:2]) for n, line in reading.filled(source.lines()))
         return Table(source.name, "line", ["label", "text"], coded)
     named = names.plain(head[0][:100]) in names.TEXTS | reading.expected
     rows = ((n, [text] if text else []) for n, text in enumerate(map(str.strip, source.lines()), 1))

@@ -20,7 +20,7 @@ import numpy as np
 from scipy import sparse
 from scipy.io import loadmat, mminfo, mmread, whosmat
 
-from topic_kernels.corpus import Corpus, Kind
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError, excerpt, listed, unknown
 from topic_kernels.labels import UNLABELLED, Labels
 from topic_kernels.readers import names, sources
@@ -34,8 +34,11 @@ from topic_kernels.utils.arrays import Matrix
 _SUM_TOLERANCE = 0.05
 
 
-def _classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, Kind]:
-    """Sparse whole numbers are counts, unless `content` says otherwise. The rest become dense."""
+def matrix_corpus(name: str, values: Matrix, content: str | None, first_index: int = 1) -> Corpus:
+    """Unlabelled, numbered rows, and columns named by their numbers in the file.
+
+    Sparse whole numbers are counts, unless `content` says otherwise. The rest become dense.
+    """
     sources.check_shape(name, *values.shape)
     if 0 in values.shape:
         raise InputError(f"{name} holds no documents with words or features. Check the path.")
@@ -49,37 +52,27 @@ def _classify(name: str, values: Matrix, content: str | None) -> tuple[Matrix, K
     if not np.isfinite(numbers).all():
         row = np.flatnonzero(~np.isfinite(values.sum(axis=1)))[0] + 1
         raise InputError(f"{name}, document {row}: a value is missing or infinite. Correct it.")
+    rows, columns = values.shape
+    words = [str(column + first_index) for column in range(columns)]
+    corpus = Corpus([str(row + 1) for row in range(rows)], Labels.none(rows), vocabulary=words)
     if content == "counts" or (content is None and sparse.issparse(values)):
         if ((numbers >= 0) & (numbers < 2**31) & (numbers == np.floor(numbers))).all():
-            return sparse.csr_array(values, dtype=np.int32), "counts"
+            return replace(corpus, values=sparse.csr_array(values, dtype=np.int32), kind="counts")
         if content == "counts":
             raise InputError(
                 f"{name} has negative, fractional or huge values, which are not counts. "
                 "Give --content features."
             )
-    if values.shape[0] * values.shape[1] > sources.MAX_DENSE_CELLS:
+    if rows * columns > sources.MAX_DENSE_CELLS:
         raise InputError(
-            f"{name} has {values.shape[0]:,} × {values.shape[1]:,} features, past the limit of "
+            f"{name} has {rows:,} × {columns:,} features, past the limit of "
             f"{sources.MAX_DENSE_CELLS:,}. Give raw counts instead, or fewer columns."
         )
     dense = np.ascontiguousarray(values.toarray() if sparse.issparse(values) else values, float)
     sums = dense.sum(axis=1)
     sums = sums[sums != 0]
     distributions = dense.min() >= 0 and len(sums) and np.abs(sums - 1).max() <= _SUM_TOLERANCE
-    return dense, "proportions" if distributions else "vectors"
-
-
-def matrix_corpus(name: str, values: Matrix, content: str | None, first_index: int = 1) -> Corpus:
-    """Unlabelled, numbered rows, and columns named by their numbers in the file."""
-    values, kind = _classify(name, values, content)
-    rows, columns = values.shape
-    return Corpus(
-        ids=[str(row + 1) for row in range(rows)],
-        labels=Labels.none(rows),
-        values=values,
-        kind=kind,
-        vocabulary=[str(column + first_index) for column in range(columns)],
-    )
+    return replace(corpus, values=dense, kind="proportions" if distributions else "vectors")
 
 
 # Sparse matrices written as text: LDA-C, LibSVM, UCI, Matrix Market and MALLET's doc-topics.
@@ -99,9 +92,8 @@ def read_pairs(source: Source, reading: Reading) -> Corpus:
     labels, starts, columns, counts = [], [0], array("i"), array("d")
     words: dict[str, int] = {}
     first_lines: list[int] = []
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in reading.filled(source.lines()):
         if not (fields := fields_of(line)):
-            origin.blank_rows += not line.strip()
             continue
         first = "" if ":" in fields[0] else fields.pop(0)
         pairs = [field for field in fields if not field.startswith("qid:")]
@@ -171,9 +163,8 @@ def read_matrix_market(source: Source, reading: Reading) -> Corpus:
 def read_mallet(source: Source, reading: Reading) -> Corpus:
     """A line a document: a number, a name, and every proportion or pairs of topic and share."""
     ids, starts, topics, shares, width = [], [0], array("i"), array("d"), None
-    for number, line in enumerate(source.lines(), 1):
-        if line.startswith("#") or not line.strip():
-            reading.origin.blank_rows += not line.strip()
+    for number, line in reading.filled(source.lines()):
+        if line.startswith("#"):
             continue
         try:
             _, name, *rest = line.strip().split("\t" if "\t" in line else None)

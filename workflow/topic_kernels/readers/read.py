@@ -160,6 +160,7 @@ def _parts(path: Path, reading: Reading, batch_size: int | None) -> Iterable[Cor
 
 def _table(source: Source, reading: Reading) -> Table:
     table = _TABLES[str(reading.origin.format)](source, reading)
+    table = replace(table, columns=label_file.usual_columns(table.columns))
     if not is_our_own(table.columns):
         return table
     # Without the apostrophes by which we guard spreadsheets.

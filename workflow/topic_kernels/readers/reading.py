@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -126,6 +126,7 @@ def _in_columns(values: Matrix, names: Sequence[str], wanted: Sequence[str]) -> 
     return padded[:, [place.get(name, values.shape[1]) for name in wanted]]
 
 
+@dataclass
 class Reading:
     """`form` is the training file's, if this file follows one.
 
@@ -134,15 +135,13 @@ class Reading:
     `expected` are all the names of columns that it or the options ask for, in their plain spelling.
     """
 
-    def __init__(
-        self,
-        options: ReadOptions,
-        need_labels: bool = False,
-        form: Form | None = None,
-        keep_cells: bool = False,
-    ) -> None:
-        self.options, self.need_labels, self.form = options, need_labels, form
-        self.keep_cells, self.origin = keep_cells, Origin()
+    options: ReadOptions
+    need_labels: bool = False
+    form: Form | None = None
+    keep_cells: bool = False
+
+    def __post_init__(self) -> None:
+        options, form, self.origin = self.options, self.form, Origin()
         given = [*options.label_columns, options.id_column, options.context_column]
         given += [*options.text_column, *([*form.columns, form.label_column] if form else [])]
         asked = (plain(name or "") for name in given)
@@ -164,6 +163,14 @@ class Reading:
             for sentence, places in self._places.items()
         ]
         return replace(self.origin, warnings=warnings)
+
+    def filled(self, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, with its number. The others are counted."""
+        for number, line in enumerate(lines, 1):
+            if line := line.rstrip():
+                yield number, line
+            else:
+                self.origin.blank_rows += 1
 
     def note_encoding(self, encoding: str) -> None:
         """The files of a folder may each have their own."""

@@ -36,10 +36,11 @@ _ARFF_VALUE = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}]+"""
 def json_table(source: Source, reading: Reading) -> Table:
     """JSON, which is held whole, or JSON Lines, which is read anew for each pass."""
     name, unit = source.name, "line" if reading.origin.format == "jsonl" else "record"
-    whole = _listed_records(source, reading) if unit == "record" else []
+    with parsing(name):
+        whole = _as_records(name, _parse(source.text(), name, 1), reading) if unit != "line" else []
 
     def values(reading: Reading) -> Iterator[tuple[int, Any]]:
-        lines = ((n, _parse(line, name, n)) for n, line in _filled_lines(source, reading))
+        lines = ((n, _parse(line, name, n)) for n, line in reading.filled(source.lines()))
         return lines if unit == "line" else enumerate(whole, 1)
 
     def records(reading: Reading) -> Iterator[tuple[int, Record]]:
@@ -59,34 +60,27 @@ def json_table(source: Source, reading: Reading) -> Table:
     return Table(name, unit, list(keys), rows)
 
 
-def _listed_records(source: Source, reading: Reading) -> list[Any]:
-    value = _parse(source.text(), source.name, 1)
-    with parsing(source.name):
-        records = _as_records(value, reading) if isinstance(value, dict) else value
-    if not isinstance(records, list):
-        raise InputError(
-            f'{source.name} has no one list of documents. Save it as [{{"text": ..., "label": '
-            "...}, ...], or as JSON Lines."
-        )
-    return records
-
-
-def _as_records(value: Record, reading: Reading) -> list[Any] | None:
+def _as_records(name: str, value: Any, reading: Reading) -> list[Any]:
     """An object's records: its one list, a list for each partition, or as pandas lays them out."""
-    parts = list(value.values())
+    if isinstance(value, list):
+        return value
+    parts = list(value.values()) if isinstance(value, dict) else []
     lists = [part for part in parts if part and isinstance(part, list)]
     if parts[1:] and all(isinstance(p, list) for p in parts) and names.are_partitions([*value]):
         return [_record(one, key) | {"split": key} for key in value for one in value[key]]
     if len(of_records := [part for part in lists if isinstance(part[0], dict)]) == 1:
         return of_records[0]
-    if {"columns", "data"} <= value.keys() <= {"columns", "index", "data"}:
+    if parts and {"columns", "data"} <= value.keys() <= {"columns", "index", "data"}:
         records = [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
         ids = value.get("index") or range(1, len(records) + 1)
-        return [{"index": name} | record for name, record in zip(ids, records, strict=True)]
+        return [{"index": key} | record for key, record in zip(ids, records, strict=True)]
     if lists == parts and len(set(map(len, parts))) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     if not (parts and all(isinstance(p, dict) and p.keys() == parts[0].keys() for p in parts)):
-        return None
+        raise InputError(
+            f'{name} has no one list of documents. Save it as [{{"text": ..., "label": ...}}, '
+            "...], or as JSON Lines."
+        )
 
     def like_names(keys: list[str]) -> tuple[bool, bool, int]:
         return known_names(keys, reading.expected) > 0, not all(map(str.isdigit, keys)), -len(keys)
@@ -95,7 +89,7 @@ def _as_records(value: Record, reading: Reading) -> list[Any] | None:
         return [{"index": key} | part for key, part in value.items()]
     numbered = all(map(str.isdigit, parts[0]))
     return [
-        ({} if numbered else {"index": key}) | {name: part[key] for name, part in value.items()}
+        ({} if numbered else {"index": key}) | {field: part[key] for field, part in value.items()}
         for key in parts[0]
     ]
 
@@ -110,14 +104,6 @@ def _parse(text: str, name: str, line: int) -> Any:
         ) from error
     except RecursionError:
         raise InputError(f"{name}, line {line}: nested too deeply. Save flat records.") from None
-
-
-def _filled_lines(source: Source, reading: Reading) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(source.lines(), 1):
-        if line := line.rstrip():
-            yield number, line
-        else:
-            reading.origin.blank_rows += 1
 
 
 def _record(value: Any, place: str) -> Record:
@@ -183,7 +169,7 @@ def fasttext_table(source: Source, reading: Reading) -> Table:
     """A line a document, with `__label__` before each of its labels."""
     rows = (
         (n, [as_cell(_FASTTEXT_LABEL.findall(line) or None), _FASTTEXT_LABEL.sub("", line).strip()])
-        for n, line in _filled_lines(source, reading)
+        for n, line in reading.filled(source.lines())
     )
     return Table(source.name, "line", ["label", "text"], rows)
 
