@@ -18,8 +18,6 @@ from topic_kernels.study.config import merged, resolve, typed
 from topic_kernels.study.plan import make_plan
 from topic_kernels.study.records import JOINED_RECORDS, RECORD_FILES
 
-ENVIRONMENT = "../../envs/environment.yaml"
-
 # Snakemake leaves nested values of --config as text. A module's config is not the one they changed.
 OVERRIDES = dict(workflow.config_settings.config)
 if merged(config, OVERRIDES) != config:
@@ -65,9 +63,9 @@ def start():
             sys.exit(str(problem))
 
 
-def digest(job):
-    """Reruns the job of this name when its settings or its code change."""
-    return lambda wildcards: JOBS[job.format(**wildcards)].digest
+def job_params(job):
+    """The job's name, and a digest that reruns it when its settings or its code change."""
+    return {"job": job, "digest": lambda wildcards: JOBS[job.format(**wildcards)].digest}
 
 
 def records(folder, names):
@@ -97,11 +95,3 @@ wildcard_constraints:
     evaluation=one_of(PLAN.evaluations),
     table=one_of(PLAN.tables),
     figure=one_of(PLAN.figures),
-
-
-onsuccess:
-    print(SESSION.summary())
-
-
-onerror:
-    print(SESSION.failure(), file=sys.stderr)

@@ -1,4 +1,4 @@
-rule download:
+use rule _job as download with:
     """Find a data set's files in the mirror, or download and check them."""
     input:
         unpack(inputs("download/{source}")),
@@ -8,20 +8,16 @@ rule download:
         path("log", "download/{source}"),
     priority: 2  # bad data should stop a run early
     localrule: True
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=60,
     params:
-        digest=digest("download/{source}"),
+        **job_params("download/{source}"),
     message:
         "Finding the files of {wildcards.source}"
-    run:
-        SESSION.run(f"download/{wildcards.source}", input, output, log[0], conda_env)
 
 
-rule corpus:
+use rule _job as corpus with:
     """Read a data set, and count its words."""
     input:
         unpack(inputs("corpus/{corpus}")),
@@ -33,20 +29,16 @@ rule corpus:
     benchmark:
         path("benchmark", "corpus/{corpus}")
     priority: 2
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=15,
     params:
-        digest=digest("corpus/{corpus}"),
+        **job_params("corpus/{corpus}"),
     message:
         "Reading {wildcards.corpus}"
-    run:
-        SESSION.run(f"corpus/{wildcards.corpus}", input, output, log[0], conda_env)
 
 
-rule topics:
+use rule _job as topics with:
     """Fit one chain of a topic model to a corpus, and fold in every document."""
     input:
         unpack(inputs("topics/{fit}")),
@@ -58,21 +50,17 @@ rule topics:
     benchmark:
         path("benchmark", "topics/{fit}")
     priority: 1  # the longest paths through the graph start here
-    conda:
-        ENVIRONMENT
     threads: 1  # the samplers repeat exactly only on one
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        digest=digest("topics/{fit}"),
+        **job_params("topics/{fit}"),
     message:
         "Fitting {wildcards.fit}"
-    run:
-        SESSION.run(f"topics/{wildcards.fit}", input, output, log[0], conda_env)
 
 
-rule evaluate:
+use rule _job as evaluate with:
     """Fit and test every kernel on every split of one corpus and its features."""
     input:
         unpack(inputs("evaluate/{evaluation}")),
@@ -83,20 +71,16 @@ rule evaluate:
     benchmark:
         path("benchmark", "evaluate/{evaluation}")
     priority: longest_first
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=evaluation_memory,
         runtime=60,
     params:
-        digest=digest("evaluate/{evaluation}"),
+        **job_params("evaluate/{evaluation}"),
     message:
         "Scoring {wildcards.evaluation}"
-    run:
-        SESSION.run(f"evaluate/{wildcards.evaluation}", input, output, log[0], conda_env)
 
 
-rule scores:
+use rule _job as scores with:
     """Join the records of every evaluation."""
     input:
         unpack(inputs("scores")),
@@ -104,20 +88,13 @@ rule scores:
         **records(LAYOUT.run, JOINED_RECORDS),
     log:
         path("log", "scores"),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
-        digest=digest("scores"),
+        **job_params("scores"),
     message:
         "Joining the scores"
-    run:
-        SESSION.run("scores", input, output, log[0], conda_env)
 
 
-rule provenance:
+use rule _job as provenance with:
     """Record versions, code, config, data hashes, seeds, time and memory."""
     input:
         unpack(inputs("provenance")),
@@ -125,14 +102,7 @@ rule provenance:
         provenance=path("provenance"),
     log:
         path("log", "provenance"),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=500,
-        runtime=5,
     params:
-        digest=digest("provenance"),
+        **job_params("provenance"),
     message:
         "Recording the provenance"
-    run:
-        SESSION.run("provenance", input, output, log[0], conda_env)

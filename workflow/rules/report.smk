@@ -1,4 +1,4 @@
-rule table:
+use rule _job as table with:
     """Write a table as CSV, Markdown and LaTeX."""
     input:
         unpack(inputs("table/{table}")),
@@ -15,21 +15,14 @@ rule table:
         sheet=path("sheet", "{table}"),
     log:
         path("log", "table/{table}"),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
-        digest=digest("table/{table}"),
+        **job_params("table/{table}"),
         caption=lambda wildcards: caption(PLAN.tables[wildcards.table]),
     message:
         "Writing the table {wildcards.table}"
-    run:
-        SESSION.run(f"table/{wildcards.table}", input, output, log[0], conda_env)
 
 
-rule figure:
+use rule _job as figure with:
     """Draw a figure as PDF and PNG."""
     input:
         unpack(inputs("figure/{figure}")),
@@ -43,21 +36,14 @@ rule figure:
         pdf=path("figure", "{figure}", "pdf"),
     log:
         path("log", "figure/{figure}"),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
-        digest=digest("figure/{figure}"),
+        **job_params("figure/{figure}"),
         caption=lambda wildcards: caption(PLAN.figures[wildcards.figure]),
     message:
         "Drawing the figure {wildcards.figure}"
-    run:
-        SESSION.run(f"figure/{wildcards.figure}", input, output, log[0], conda_env)
 
 
-rule claims:
+use rule _job as claims with:
     """Give each claim its effect, interval and verdict, under each reading."""
     input:
         unpack(inputs("claims")),
@@ -66,20 +52,13 @@ rule claims:
         claims=report(path("csv", "claims"), caption="../report/claims.rst", category="Verdicts"),
     log:
         path("log", "claims"),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
-        digest=digest("claims"),
+        **job_params("claims"),
     message:
         "Judging the claims"
-    run:
-        SESSION.run("claims", input, output, log[0], conda_env)
 
 
-rule reproduced:
+use rule _job as reproduced with:
     """Compare the scores with the published numbers."""
     input:
         unpack(inputs("reproduced")),
@@ -87,20 +66,13 @@ rule reproduced:
         **{name: path("csv", name) for name in REPRODUCTIONS},
     log:
         path("log", "reproduced"),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
     params:
-        digest=digest("reproduced"),
+        **job_params("reproduced"),
     message:
         "Comparing with the published numbers"
-    run:
-        SESSION.run("reproduced", input, output, log[0], conda_env)
 
 
-rule page:
+use rule _job as page with:
     """Put the findings, verdicts, tables, figures and provenance on one self-contained page."""
     input:
         unpack(inputs("page")),
@@ -109,22 +81,18 @@ rule page:
         page=report(path("page"), caption="../report/page.rst", category="Verdicts"),
     log:
         path("log", "page"),
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=5,
     params:
-        digest=digest("page"),
+        **job_params("page"),
     message:
         "Writing the report"
-    run:
-        SESSION.run("page", input, output, log[0], conda_env)
 
 
 if CONFIG.article:
 
-    rule manuscript:
+    use rule _job as manuscript with:
         """Typeset the run as a replication article."""
         input:
             unpack(inputs("manuscript")),
@@ -132,14 +100,10 @@ if CONFIG.article:
             manuscript=path("manuscript"),
         log:
             path("log", "manuscript"),
-        conda:
-            ENVIRONMENT
         resources:
             mem_mb=2000,
             runtime=5,
         params:
-            digest=digest("manuscript"),
+            **job_params("manuscript"),
         message:
             "Typesetting the article"
-        run:
-            SESSION.run("manuscript", input, output, log[0], conda_env)
