@@ -44,7 +44,7 @@ def stages_using():
         (EXCEL_READER, set()),
         ("readers/read.py", set()),
         ("data/download.py", set()),
-        ("data/benchmarks.py", set()),
+        ("data/benchmarks.py", {"corpus"}),
         ("data/reuters.py", {"corpus"}),
         ("topics/lda.py", {"topics", "evaluate"}),
         ("svm", {"evaluate"}),
@@ -56,6 +56,13 @@ def stages_using():
 )
 def test_the_papers_fits_rest_only_on_code_that_can_change_them(stages_using, part, stages):
     assert stages_using(part) & set(FITTING) == stages
+
+
+def test_a_loader_counts_only_for_its_own_data_sets():
+    loaders = {"data/benchmarks.py", "data/reuters.py"}
+    for loader, own in [("r8", "data/benchmarks.py"), ("reuters", "data/reuters.py")]:
+        jobs = jobs_of(STUDY | {"datasets": {"d": {"loader": loader}}})
+        assert modules_of(jobs["corpus/d"]) & loaders == {own}
 
 
 def test_stages_that_share_a_file_do_not_share_their_code(stages_using):
@@ -83,3 +90,14 @@ def test_another_hash_reruns_a_data_set_and_another_address_or_mirror_does_not(t
 
     assert digests("aa", "one") == digests("aa", "two", mirror=str(PROJECT))
     assert not digests("aa", "one") & digests("bb", "one")
+
+
+def test_what_reads_the_predictions_declares_them():
+    kinds = ("per-class", "leaderboard")
+    config = {"datasets": {"d": {"loader": "planted"}}, "results": "run"}
+    config["tables"] = {kind: {"kind": kind, "experiments": ["e"]} for kind in kinds}
+    config["figures"] = {"confusion": {"kind": "confusion", "experiments": ["e"]}}
+    jobs = jobs_of(STUDY | config)
+    for name in ("table/per-class", "figure/confusion"):
+        assert jobs[name].inputs["predictions"] == ["run/evaluations/e/d/lda/predictions.parquet"]
+    assert "predictions" not in jobs["table/leaderboard"].inputs

@@ -48,10 +48,10 @@ def test_a_job_that_ends_by_a_signal_is_explained(tmp_path, number, words):
 STAGES = """
 import os, sys, topic_kernels
 
-def where(settings, read, write):
+def where(read, write):
     write["out"].write_text(f"{sys.prefix}\\n{topic_kernels.__file__}")
 
-def die(number, read, write):
+def die(read, write, number):
     os.kill(os.getpid(), number)
 """
 
@@ -62,7 +62,7 @@ def ask(tmp_path, monkeypatch):
     (tmp_path / "stages.py").write_text(STAGES)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 
-    def ask(python, function, settings=None):
+    def ask(python, function, **settings):
         write = Files({"out": [str(tmp_path / "out.txt")]})
         request = Request(f"stages:{function}", settings, Files({}), write, [])
         run_in_worker(str(python), "job", request, tmp_path / "job.log")
@@ -102,7 +102,7 @@ def test_an_environment_without_the_libraries_is_not_blamed_on_memory(ask, bare,
 )
 def test_only_a_worker_that_was_killed_outright_may_have_lacked_memory(ask, number, words):
     with pytest.raises(InputError, match=words):
-        ask(sys.executable, "die", int(number))
+        ask(sys.executable, "die", number=int(number))
 
 
 def test_a_child_dies_with_the_process_that_started_it():

@@ -16,8 +16,8 @@ from topic_kernels.model.task import Task
 from topic_kernels.scores import measures_of
 from topic_kernels.study import chains, evaluation
 from topic_kernels.study.config import merged, resolve
-from topic_kernels.study.outcomes import Records
 from topic_kernels.study.plan import make_plan
+from topic_kernels.study.records import RECORD_FILES, read_records, write_records
 from topic_kernels.study.splits import make_split
 
 KERNELS = ["tmk", "rbf", "fisher", "tmk+tfidf", "linear+rbf@raw", "tfidf-linear", "naive-bayes"]
@@ -44,7 +44,7 @@ def run(corpus, plan, key=JOB, open_records=None):
     def open_fit(key):
         return chains.fit(plan.topics[key], corpus)
 
-    return evaluation.evaluate(plan.evaluations[key], corpus, open_fit, open_records or dict).tables
+    return evaluation.evaluate(plan.evaluations[key], corpus, open_fit, open_records or dict)
 
 
 def first_split(corpus, plan):
@@ -107,7 +107,7 @@ def test_scaling_idf_widths_and_metrics_are_learned_from_training_rows_alone(cor
             plan.evaluations[JOB],
             replace(fit, proportions=replace(fit, ids=[]).transform(one)),
         )
-        tables.append(evaluation.evaluate(job, one, {"toy/lda": applied}.get, dict).tables)
+        tables.append(evaluation.evaluate(job, one, {"toy/lda": applied}.get, dict))
     assert_same(*tables, ["surfaces"])
     assert tables[0]["scores"]["params"].equals(tables[1]["scores"]["params"])
     assert not tables[0]["scores"]["accuracy"].equals(tables[1]["scores"]["accuracy"])
@@ -131,11 +131,15 @@ def test_a_fit_that_two_experiments_share_is_made_once_and_scores_as_alone(corpu
     alone = plan_of({"experiments": {"trial": {"train": 5}, "later": later}}, **protocol)
     key = "later/toy/lda"
     assert [plan.evaluations[key].count_fits() for plan in (both, alone)] == [12, 16]
-    Records(run(corpus, both)).write(tmp_path / JOB)
-    Records(run(corpus, both, key, lambda job: Records.read(tmp_path / job))).write(tmp_path / "a")
-    Records(run(corpus, alone, key)).write(tmp_path / "b")
+
+    def read(folder):
+        return {name: read_records([tmp_path / folder], name) for name in RECORD_FILES}
+
+    for folder, plan, job in [(JOB, both, JOB), ("a", both, key), ("b", alone, key)]:
+        tables = run(corpus, plan, job, read)
+        write_records(tmp_path / folder, **{name: [table] for name, table in tables.items()})
     assert (tmp_path / "a/scores.csv").read_text() == (tmp_path / "b/scores.csv").read_text()
-    assert_same(*(Records.read(tmp_path / name).tables for name in "ab"))
+    assert_same(read("a"), read("b"))
 
 
 def test_splits_take_independent_chains_in_turn(corpus):
@@ -191,7 +195,7 @@ def test_the_total_time_includes_the_topics_that_a_method_reads(corpus):
     [fit] = (chains.fit(job, corpus) for job in plan.topics.values())
     job = plan.evaluations[JOB]
     records = evaluation.evaluate(job, corpus, lambda _: fit, dict, seconds_of_fit=lambda _: 1e6)
-    assert (records.tables["costs"]["total_seconds"] // 1e6).tolist() == [1, 0, 1, 0]
+    assert (records["costs"]["total_seconds"] // 1e6).tolist() == [1, 0, 1, 0]
 
 
 def test_a_fit_to_other_documents_is_refused(corpus):

@@ -8,7 +8,7 @@ from typing import Any
 from topic_kernels.errors import InputError
 from topic_kernels.study.matching import method_of, unmatched
 from topic_kernels.study.plan import Plan
-from topic_kernels.study.records import RUN_FORMAT_VERSION
+from topic_kernels.study.records import RUN_FORMAT_VERSION, Provenance
 from topic_kernels.utils.files import read_json
 
 # Kinds of table and figure that read predictions, which a stored run does not keep.
@@ -16,7 +16,7 @@ NEED_PREDICTIONS = ("per-class", "confusion")
 _METHOD = ("experiment", "dataset", "features", "kernel", "tuning", "variant")
 
 
-def read_provenance(path: str | Path) -> dict[str, Any]:
+def read_provenance(path: str | Path) -> Provenance:
     """A run's provenance.json, if it is whole and of a format that this version reads."""
     try:
         record = read_json(path)

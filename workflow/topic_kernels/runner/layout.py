@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from topic_kernels import plugins
 from topic_kernels.analysis.results import Results
@@ -14,19 +14,17 @@ from topic_kernels.data.own_files import fingerprints
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.report.page.build import Contents
-from topic_kernels.runner.fitting import CorpusJob, ScoringJob
+from topic_kernels.report.stored import NEED_PREDICTIONS
 from topic_kernels.study.config import locate
-from topic_kernels.study.jobs import digest
+from topic_kernels.study.jobs import EvaluationJob, digest
 from topic_kernels.study.plan import Plan
 from topic_kernels.study.records import JOINED_RECORDS, RECORD_FILES
-from topic_kernels.study.runs import EvaluationJob
 from topic_kernels.study.schema.base import Output
-from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.study import Config, Dataset
 from topic_kernels.study.schema.tables import TableEntry
 from topic_kernels.topics.catalog import MODELS
-from topic_kernels.utils.source import PACKAGE, Code, code_of, files_digest, library_digest
+from topic_kernels.utils.source import PACKAGE, Code, code_of, files_digest, library_files
 
 VERDICTS = ("claims", "comparisons", "readings")  # the rule `claims` writes NAME.csv for each
 # The rule `reproduced` writes NAME.csv for each of these functions from `Results` to a data frame.
@@ -64,8 +62,7 @@ _OWN_FILES = "topic_kernels.data.own_files"
 # way of reading data serves only some data sets, and the other modules change no result.
 _ONLY_IF_NAMED = (
     *sorted({loader.module for loader in LOADERS.values()}),
-    *(_OWN_FILES, "topic_kernels.data.download"),
-    *("topic_kernels.runner.workers", "topic_kernels.runner.layout"),
+    *(_OWN_FILES, "topic_kernels.data.download", "topic_kernels.runner.workers"),
 )
 
 Inputs = dict[str, list[str]]
@@ -77,17 +74,17 @@ class Job:
 
     Attributes:
         function: its stage, as `module:function`.
-        settings: the first argument of that function.
+        settings: that function's arguments by name, after the files to read and to write.
         inputs: the files that its rule declares, by the names under which the stage reads them.
         modules: the code that it imports by name, such as a loader or a topic model.
-        templates: the files of the library, other than code, that it reads.
+        files: any others whose edits must rerun it, such as the templates that it fills.
     """
 
     function: str
-    settings: object
+    settings: dict[str, object]
     inputs: Inputs = field(default_factory=dict)
     modules: Sequence[str] = ()
-    templates: Sequence[Path] = ()
+    files: Sequence[str | Path] = ()
 
     @property
     def code(self) -> Code:
@@ -99,44 +96,7 @@ class Job:
     @property
     def digest(self) -> str:
         """Changes when the job must run again, because its settings or its code have changed."""
-        return digest([self.settings, self.code.digest, files_digest(self.templates)])
-
-
-class OnResults(Protocol):
-    """The settings of any job that reads scores."""
-
-    @property
-    def results(self) -> Results: ...
-
-
-class TableJob(NamedTuple):
-    name: str
-    entry: TableEntry
-    results: Results
-
-
-class FigureJob(NamedTuple):
-    entry: FigureEntry
-    results: Results
-
-
-class ClaimsJob(NamedTuple):
-    claims: dict[str, Claim]
-    results: Results
-
-
-class ReproductionsJob(NamedTuple):
-    functions: dict[str, str]
-    results: Results
-
-
-class ProvenanceJob(NamedTuple):
-    """`timed` names the jobs with a benchmark. `code` has the record made anew after any edit."""
-
-    config: Config
-    results: Results
-    timed: list[str]
-    code: list[str]
+        return digest([self.settings, self.code.digest, files_digest(self.files)])
 
 
 class ReportJob(NamedTuple):
@@ -179,11 +139,12 @@ class Layout:
             yield from self._reading_jobs(name, dataset)
         for key, chain in plan.topics.items():
             corpus = {"corpus": [self.path("corpus", chain.corpus)]}
-            yield f"topics/{key}", Job(f"{_FITTING}:topics", chain, corpus, _models([chain.spec]))
+            models = _models([chain.spec])
+            yield f"topics/{key}", Job(f"{_FITTING}:topics", {"job": chain}, corpus, models)
         for key, evaluation in plan.evaluations.items():
             yield f"evaluate/{key}", self._scoring_job(evaluation)
         folders = self.folders(list(plan.config.experiments))
-        yield "scores", Job(f"{_FITTING}:scores", None, records_in(folders, JOINED_RECORDS))
+        yield "scores", Job(f"{_FITTING}:scores", {}, records_in(folders, JOINED_RECORDS))
 
     def _reading_jobs(self, name: str, dataset: Dataset) -> Iterator[tuple[str, Job]]:
         config, loading = self.plan.config, dataset.loading
@@ -195,8 +156,9 @@ class Layout:
                 loader.source, locate(config.sources), config.downloads, config.mirror
             )
             inputs["receipt"] = [self.path("receipt", loader.source)]
-            yield f"download/{loader.source}", Job(f"{_FITTING}:download", sources)
-        settings = CorpusJob(name, loading, config.seed, fingerprints(loading), sources)
+            yield f"download/{loader.source}", Job(f"{_FITTING}:download", {"sources": sources})
+        settings = {"name": name, "loading": loading, "seed": config.seed, "sources": sources}
+        settings["hashes"] = fingerprints(loading)
         reader = loader.module if loader else _OWN_FILES
         yield f"corpus/{name}", Job(f"{_FITTING}:corpus", settings, inputs, [reader])
 
@@ -208,10 +170,10 @@ class Layout:
         }
         lenders = [self.path("evaluation", key) for key in evaluation.lenders()]
         inputs |= records_in(lenders, RECORD_FILES)
-        job = Job(f"{_FITTING}:evaluate", None, inputs, _models(evaluation.specs.values()))
+        job = Job(f"{_FITTING}:evaluate", {}, inputs, _models(evaluation.specs.values()))
         code = [job.code.digest + self._plugin_digest(one) for one in evaluation.recipes()]
         kept = self.path("kept_fits", evaluation.key)
-        return replace(job, settings=ScoringJob(evaluation, code, kept))
+        return replace(job, settings={"job": evaluation, "code": code, "kept": kept})
 
     def _plugin_digest(self, recipe: Recipe) -> str:
         """Of the user's own code behind a method's kernels, classifier and features."""
@@ -223,49 +185,58 @@ class Layout:
     def _reporting_jobs(self, fitting: Iterable[str]) -> Iterator[tuple[str, Job]]:
         plan, whole, report = self.plan, self.results(), self.report_job()
         for name, table in plan.tables.items():
-            yield f"table/{name}", self._job("table", TableJob(name, table, self.results(table)))
+            yield f"table/{name}", self._output_job("table", table, name=name)
         for name, figure in plan.figures.items():
-            yield f"figure/{name}", self._job("figure", FigureJob(figure, self.results(figure)))
-        yield "claims", self._job("claims", ClaimsJob(plan.claims, whole))
-        comparing = self._job("reproduced", ReproductionsJob(REPRODUCTIONS, whole))
+            yield f"figure/{name}", self._output_job("figure", figure)
+        yield "claims", self._job("claims", whole, entries=plan.claims)
+        comparing = self._job("reproduced", whole, functions=REPRODUCTIONS)
         modules = [function.partition(":")[0] for function in REPRODUCTIONS.values()]
         yield "reproduced", replace(comparing, modules=modules)
 
         if not plan.config.redraw_from:
             timed = [one for one in fitting if one.startswith(("corpus/", "topics/", "evaluate/"))]
-            own = [files_digest(plugins.register(one).files) for one in plan.config.plugins]
-            record = ProvenanceJob(report.config, whole, timed, [library_digest(), *own])
-            benchmarks = [self.path("benchmark", name) for name in timed]
-            yield "provenance", self._job("provenance", record, benchmarks=benchmarks)
+            record = self._job("provenance", whole, config=report.config, timed=timed)
+            record.inputs["benchmarks"] = [self.path("benchmark", name) for name in timed]
+            own = [file for one in plan.config.plugins for file in plugins.register(one).files]
+            yield "provenance", replace(record, files=[*library_files(), *own])
 
-        shared = {
-            "provenance": [self.stored_path("provenance")],
-            "reproductions": [self.path("csv", name) for name in REPRODUCTIONS],
-        }
-        page = self._job(
-            "page",
-            report,
-            sheets=[self.path("sheet", name) for name in plan.tables],
-            tables=[self.path("table", name, "csv") for name in plan.tables],
-            figures=[self.path("figure", name, "png") for name in plan.figures],
-            **shared,
-        )
-        yield "page", replace(page, templates=_templates(without=[".typ"]))
+        page = self._document_job("page", report, plan.tables, plan.figures, "png")
+        page.inputs["tables"] = [self.path("table", name, "csv") for name in plan.tables]
+        yield "page", replace(page, files=_templates(without=[".typ"]))
         if article := plan.config.article:
             tables = [name for name in plan.tables if f"table-{name}" in article.shown]
             figures = [name for name in plan.figures if f"figure-{name}" in article.shown]
-            typeset = self._job(
-                "manuscript",
-                report,
-                sheets=[self.path("sheet", name) for name in tables],
-                figures=[self.path("figure", name, "pdf") for name in figures],
-                bibliography=[str(locate(article.bibliography))] if article.bibliography else [],
-                **shared,
-            )
-            yield "manuscript", replace(typeset, templates=_templates([".html", ".css", ".js"]))
+            typeset = self._document_job("manuscript", report, tables, figures, "pdf")
+            sources = article.bibliography
+            typeset.inputs["bibliography"] = [str(locate(sources))] if sources else []
+            yield "manuscript", replace(typeset, files=_templates([".html", ".css", ".js"]))
 
-    def _job(self, stage: str, settings: OnResults, **more: list[str]) -> Job:
-        return Job(f"{_REPORTING}:{stage}", settings, self.inputs_of(settings.results) | more)
+    def _job(self, stage: str, results: Results, **settings: object) -> Job:
+        return Job(f"{_REPORTING}:{stage}", {"results": results, **settings}, self._inputs(results))
+
+    def _output_job(self, stage: str, entry: TableEntry | FigureEntry, **settings: object) -> Job:
+        results = self.results(entry)
+        job = self._job(stage, results, entry=entry, **settings)
+        if entry.kind in NEED_PREDICTIONS:
+            job.inputs.update(records_in(results.folders, ["predictions"]))
+        return job
+
+    def _document_job(
+        self,
+        stage: str,
+        report: ReportJob,
+        tables: Iterable[str],
+        figures: Iterable[str],
+        kind: str,
+    ) -> Job:
+        job = self._job(stage, **report._asdict())
+        job.inputs.update(
+            provenance=[self.stored_path("provenance")],
+            reproductions=[self.path("csv", name) for name in REPRODUCTIONS],
+            sheets=[self.path("sheet", name) for name in tables],
+            figures=[self.path("figure", name, kind) for name in figures],
+        )
+        return job
 
     def report_job(self) -> ReportJob:
         plan = self.plan
@@ -282,14 +253,13 @@ class Layout:
         """The folders with the records of some experiments under some readings, or of all."""
         if experiments is None or (experiments and self.plan.config.redraw_from):
             return [self.stored]
-        keys = self.plan.evaluations_of(experiments) + self.plan.rereadings_of(
-            experiments, readings
-        )
-        return [self.path("evaluation", key) for key in dict.fromkeys(keys)]
+        keys = self.plan.evaluations_of(experiments, readings)
+        return [self.path("evaluation", key) for key in keys]
 
     def results(self, entry: Output | None = None) -> Results:
         """What one table or figure is made from, or the whole run's report."""
-        fits, published = self._summarised_fits, self.plan.config.published
+        fits, published = self.plan.summarised_fits(), self.plan.config.published
+        shown = {"__all__": {"title", "standing"}}
         return Results(
             self.folders(entry.experiments, entry.readings) if entry else self.folders(),
             {
@@ -300,13 +270,13 @@ class Layout:
                 name: [self.stored_path("fit_summary", key) for key in fits[name]]
                 for name in (entry.topics if entry else fits)
             },
-            self._names,
+            self.plan.config.model_dump(include={"datasets": shown, "features": shown}),
             published and str(locate(published)),
             self.plan.config.specification,
             self.run if entry and entry.claims else None,
         )
 
-    def inputs_of(self, results: Results) -> Inputs:
+    def _inputs(self, results: Results) -> Inputs:
         """The files behind some results."""
         records = JOINED_RECORDS
         if self.plan.config.redraw_from:  # a run of format 1 has no evidence
@@ -338,15 +308,6 @@ class Layout:
             *(self.path("table", table, "csv") for table in called(self.plan.tables)),
             *(self.path("figure", figure, "png") for figure in called(self.plan.figures)),
         ]
-
-    @cached_property
-    def _summarised_fits(self) -> dict[str, list[str]]:
-        return self.plan.summarised_fits()
-
-    @cached_property
-    def _names(self) -> dict[str, dict[str, dict[str, str]]]:
-        shown = {"__all__": {"title", "standing"}}
-        return self.plan.config.model_dump(include={"datasets": shown, "features": shown})
 
 
 def records_in(folders: Sequence[str], names: Iterable[str]) -> Inputs:

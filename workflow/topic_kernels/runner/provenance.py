@@ -12,7 +12,7 @@ from pathlib import Path
 from topic_kernels import __version__, plugins
 from topic_kernels.analysis.results import Results
 from topic_kernels.study.config import PROJECT
-from topic_kernels.study.records import RUN_FORMAT_VERSION
+from topic_kernels.study.records import RUN_FORMAT_VERSION, JobCost, Provenance
 from topic_kernels.study.schema.study import Config
 from topic_kernels.utils.files import read_json, sha256
 from topic_kernels.utils.source import PACKAGE, library_digest
@@ -26,7 +26,7 @@ _LOCAL_KEYS = {"mirror", "downloads"}  # they say where files were, and change n
 
 def provenance(
     config: Config, results: Results, benchmarks: Iterable[tuple[str, str]]
-) -> dict[str, object]:
+) -> Provenance:
     """`benchmarks` has the name of each job that Snakemake has timed, and the file of its times."""
     commit, code = _commit(), library_digest()
     fits: dict[str, str] = {}
@@ -63,7 +63,7 @@ def _plugin_files(address: str) -> dict[str, str]:
     return {file.relative_to(folder).as_posix(): sha256(file) for file in files}
 
 
-def _cost(job: str, path: Path) -> dict[str, object]:
+def _cost(job: str, path: Path) -> JobCost:
     row = next(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
     stage, _, name = job.partition("/")
     memory = None if row["max_rss"] in ("-", "NA") else round(float(row["max_rss"]))

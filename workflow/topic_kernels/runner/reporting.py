@@ -1,6 +1,6 @@
 """The stages that lead from scores to verdicts, tables, figures, the report and the article.
 
-They take the same three arguments as those of `fitting`. Their settings are defined in `layout`.
+They are called as those of `fitting` are.
 """
 
 from dataclasses import replace
@@ -13,58 +13,58 @@ from topic_kernels.report.figures.draw import draw_figure
 from topic_kernels.report.manuscript import write_manuscript
 from topic_kernels.report.page.build import Contents, write_report
 from topic_kernels.report.tables.write import write_table
-from topic_kernels.runner.layout import (
-    ClaimsJob,
-    FigureJob,
-    ProvenanceJob,
-    ReportJob,
-    ReproductionsJob,
-    TableJob,
-)
 from topic_kernels.runner.provenance import provenance as provenance_of
 from topic_kernels.runner.workers import Files
+from topic_kernels.study.schema.claims import Claim
+from topic_kernels.study.schema.figures import FigureEntry
+from topic_kernels.study.schema.study import Config
+from topic_kernels.study.schema.tables import TableEntry
 from topic_kernels.utils.files import write_json
 from topic_kernels.utils.spreadsheet import write_csv
 
 
-def provenance(job: ProvenanceJob, read: Files, write: Files) -> None:
-    benchmarks = zip(job.timed, read.each("benchmarks"), strict=True)
-    record = provenance_of(job.config, _results(job.results, read), benchmarks)
-    write_json(write["provenance"], record)
+def provenance(
+    read: Files, write: Files, results: Results, config: Config, timed: list[str]
+) -> None:
+    """`timed` names the job behind each of the benchmarks."""
+    benchmarks = zip(timed, read.each("benchmarks"), strict=True)
+    write_json(write["provenance"], provenance_of(config, _results(results, read), benchmarks))
 
 
-def claims(job: ClaimsJob, read: Files, write: Files) -> None:
-    write_verdicts(job.claims, _results(job.results, read), write["claims"].parent)
+def claims(read: Files, write: Files, results: Results, entries: dict[str, Claim]) -> None:
+    write_verdicts(entries, _results(results, read), write["claims"].parent)
 
 
-def reproduced(job: ReproductionsJob, read: Files, write: Files) -> None:
-    results = _results(job.results, read)
-    for name, function in job.functions.items():
+def reproduced(read: Files, write: Files, results: Results, functions: dict[str, str]) -> None:
+    results = _results(results, read)
+    for name, function in functions.items():
         write_csv(write[name], resolve_name(function)(results))
 
 
-def table(job: TableJob, read: Files, write: Files) -> None:
-    write_table(job.name, job.entry, _results(job.results, read), write["csv"].parents[1])
+def table(read: Files, write: Files, results: Results, name: str, entry: TableEntry) -> None:
+    write_table(name, entry, _results(results, read), write["csv"].parents[1])
 
 
-def figure(job: FigureJob, read: Files, write: Files) -> None:
-    draw_figure(job.entry, _results(job.results, read), [write["pdf"], write["png"]])
+def figure(read: Files, write: Files, results: Results, entry: FigureEntry) -> None:
+    draw_figure(entry, _results(results, read), [write["pdf"], write["png"]])
 
 
-def page(job: ReportJob, read: Files, write: Files) -> None:
-    write_report(job.config, _contents(job, read), _results(job.results, read), write["page"])
+def page(read: Files, write: Files, results: Results, config: Config, contents: Contents) -> None:
+    write_report(config, _contents(contents, read), _results(results, read), write["page"])
     for findings in write.each("findings"):
         Path(findings).touch()  # it stays empty if the run has none of their experiments
 
 
-def manuscript(job: ReportJob, read: Files, write: Files) -> None:
-    contents, results = _contents(job, read), _results(job.results, read)
+def manuscript(
+    read: Files, write: Files, results: Results, config: Config, contents: Contents
+) -> None:
+    contents, results = _contents(contents, read), _results(results, read)
     bibliography = next(iter(read.each("bibliography")), None)
-    write_manuscript(job.config, contents, results, bibliography, write["manuscript"])
+    write_manuscript(config, contents, results, bibliography, write["manuscript"])
 
 
 def _results(planned: Results, read: Files) -> Results:
-    """The same results, at the paths that the rule has given for `layout.inputs_of(planned)`."""
+    """The same results, at the paths that the rule has been given for their files."""
     chains = iter(read.each("chains"))
     return replace(
         planned,
@@ -76,6 +76,6 @@ def _results(planned: Results, read: Files) -> Results:
     )
 
 
-def _contents(job: ReportJob, read: Files) -> Contents:
+def _contents(planned: Contents, read: Files) -> Contents:
     run, stored = read["claims"].parent, read["provenance"].parent
-    return replace(job.contents, run=str(run), stored=str(stored))
+    return replace(planned, run=str(run), stored=str(stored))

@@ -24,6 +24,7 @@ from topic_kernels.readers.read import read_corpus
 from topic_kernels.runner.layout import Layout
 from topic_kernels.runner.workers import Files, Request, problems_in, run_in_worker
 from topic_kernels.study.plan import Plan
+from topic_kernels.study.schema.base import listed
 from topic_kernels.study.schema.study import Dataset
 from topic_kernels.utils.files import write_text
 
@@ -113,7 +114,8 @@ class Session:
         """
         job, asker = self.layout.jobs[name], os.environ.get(_OWNER_VARIABLE) or self._owner()
         python = str(Path(conda_env, "bin", "python")) if conda_env else sys.executable
-        read = Files({key: _listed(paths) for key, paths in inputs.items()})
+        # As plain text, since Snakemake's own kind of path carries its whole rule along.
+        read = Files({key: list(map(str, listed(paths))) for key, paths in inputs.items()})
         places = {key: Path(str(path)).absolute() for key, path in outputs.items()}
         common = os.path.commonpath([place.parent for place in places.values()])
         self._check_owner(asker)
@@ -159,11 +161,6 @@ class Session:
             )
         lines.append("What has finished is kept, and the same command goes on from there.")
         return "\n".join(lines)
-
-
-def _listed(paths: str | list[str]) -> list[str]:
-    """As plain text, since Snakemake's own kind of path carries its whole rule along."""
-    return [str(path) for path in (paths if isinstance(paths, list) else [paths])]
 
 
 def _abandon(reason: str) -> NoReturn:

@@ -65,10 +65,10 @@ class Files:
 
 
 class Request(NamedTuple):
-    """Asks a worker to register `plugins`, and call `function(settings, read, write)`."""
+    """Asks a worker to register `plugins`, and call `function(read, write, **settings)`."""
 
     function: str
-    settings: object
+    settings: dict[str, object]
     read: Files
     write: Files
     plugins: list[str]
@@ -166,7 +166,7 @@ def _carry_out(packed: bytes) -> None:
     request: Request = pickle.loads(packed)
     for address in request.plugins:
         plugins.register(address)
-    resolve_name(request.function)(request.settings, request.read, request.write)
+    resolve_name(request.function)(request.read, request.write, **request.settings)
 
 
 @contextmanager

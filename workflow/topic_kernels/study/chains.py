@@ -1,19 +1,50 @@
 """Fitting one chain of a topic model, and what a run keeps of it for its tables and figures."""
 
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from topic_kernels.corpus import UNLABELLED, Corpus
+from topic_kernels.data.text import WordLimits
+from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.topic_fit import TopicFit, fit_topics, topic_seed
-from topic_kernels.study.jobs import TopicJob
-from topic_kernels.study.splits import make_split, rows_apart_from_test
+from topic_kernels.study.records import ChainSummary, Example
+from topic_kernels.study.splits import Splitting, make_split, rows_apart_from_test
 from topic_kernels.topics.clustering import cluster_scores
 from topic_kernels.topics.quality import coherence, diversity
 from topic_kernels.utils.arrays import Floats, Indices
 
 TOP_WORDS = 30
 LATE_SWEEPS = 50
+
+
+class HeldOut(NamedTuple):
+    """One split, by its splitting, its training size and its number."""
+
+    splitting: Splitting
+    size: int | None
+    number: int
+
+
+@dataclass(frozen=True)
+class TopicJob:
+    """One chain of one topic model.
+
+    Attributes:
+        held_out: the split whose test rows the model must not see. None if it sees every document.
+        splittings: every way in which the corpus will be split, to refuse a bad one early.
+    """
+
+    key: str
+    corpus: str
+    name: str
+    chain: int
+    spec: FeatureSpec
+    pruning: WordLimits
+    seed: int
+    held_out: HeldOut | None
+    splittings: list[Splitting] = field(compare=False)
 
 
 def fit(job: TopicJob, corpus: Corpus) -> TopicFit:
@@ -33,7 +64,7 @@ def seed_of(job: TopicJob) -> int:
     return topic_seed(job.seed, job.corpus, job.name, job.chain)
 
 
-def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dict[str, Any]:
+def summarise(job: TopicJob, fit: TopicFit, corpus: Corpus, seconds: float) -> ChainSummary:
     """What the tables and figures show of a fit, as JSON values. It holds no document."""
     model = fit.model
     counts = fit.counts(corpus)
@@ -44,7 +75,7 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
         coherence(model, counts),
         strict=True,
     )
-    summary = {
+    summary: ChainSummary = {
         "model": fit.name,
         "n_topics": model.n_topics_,
         "vocabulary": len(fit.columns),
@@ -62,6 +93,8 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
             for weights, top, share, npmi in topics
         ],
         "examples": _examples(fit, corpus),
+        "seed": seed_of(job),
+        "seconds": round(seconds, 2),
     }
     if hasattr(model, "parents_"):
         summary["tree"] = {
@@ -69,6 +102,7 @@ def summarise(fit: TopicFit, corpus: Corpus, rows: Indices | None = None) -> dic
             "documents": model.node_documents_.tolist(),
         }
     if hasattr(model, "clusters_"):
+        rows = rows_to_fit(job, corpus)
         labels = corpus.labels.shown()[slice(None) if rows is None else rows]
         labelled = labels != UNLABELLED
         scores = cluster_scores(labels[labelled], model.clusters_[labelled])
@@ -95,7 +129,7 @@ def used_top_words(topics: Floats, top_words: Indices) -> list[Indices]:
     ]
 
 
-def _examples(fit: TopicFit, corpus: Corpus, most: int = 10) -> list[dict[str, Any]]:
+def _examples(fit: TopicFit, corpus: Corpus, most: int = 10) -> list[Example]:
     """The proportions of the first document of each class."""
     labels = corpus.labels.shown()
     usable = np.flatnonzero((labels != UNLABELLED) & ~corpus.all_zero())

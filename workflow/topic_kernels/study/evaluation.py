@@ -1,14 +1,17 @@
 """One job of an experiment: every method on some splits of one data set."""
 
+import json
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby, product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
+from topic_kernels.classifiers.base import FitReport, Surface
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
@@ -19,9 +22,8 @@ from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.training import search_seed
 from topic_kernels.scores import measures_of
 from topic_kernels.study.evidence import Pool
-from topic_kernels.study.jobs import SplitJob
-from topic_kernels.study.outcomes import Outcome, Records, report_columns, surface_columns
-from topic_kernels.study.runs import EvaluationJob
+from topic_kernels.study.jobs import Arm, EvaluationJob, SplitJob
+from topic_kernels.study.records import KEY, RECORD_FILES, FitKey, Records
 from topic_kernels.study.sharing import SharedPairs
 from topic_kernels.study.splits import Split, check_sizes, make_split, rows_apart_from_test
 from topic_kernels.utils.arrays import Indices
@@ -29,6 +31,40 @@ from topic_kernels.utils.arrays import Indices
 # Shared matrices may take half of memory_gb, and only while a fit's own leave room for that.
 SHARED_SHARE = 0.5
 BYTES_PER_TRAINING_PAIR = 32
+_ONE_ROW = ("scores", "costs", "evidence")  # the tables with one row for each fit
+
+Columns = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One fit's columns of each table. Times are kept apart, so that the scores repeat exactly.
+
+    `surfaces` has arrays over the search's grid, and `predictions` arrays over the test rows.
+    """
+
+    key: FitKey
+    scores: Columns
+    costs: Columns
+    evidence: Columns
+    surfaces: Columns
+    predictions: Columns
+
+    @classmethod
+    def recorded(cls, records: Records, key: FitKey, arm: Arm) -> Self:
+        """The outcome that a job's tables hold for the key's split and method."""
+        parts: dict[str, Columns] = {}
+        for name, table in records.items():
+            for column in ("split", "train_size", "variant", "kernel", "tuning"):
+                table = table[table[column] == key[column]]
+            table = table.drop(columns=KEY)
+            if name in _ONE_ROW:
+                [parts[name]] = table.to_dict("records")
+            else:
+                parts[name] = {c: table[c].to_numpy() for c in table} if len(table) else {}
+        if not arm.has_spectrum:
+            parts["scores"].pop("min_eigenvalue", None)
+        return cls(key, **parts)
 
 
 def evaluate(
@@ -36,7 +72,7 @@ def evaluate(
     corpus: Corpus,
     open_fit: Callable[[str], TopicFit],
     open_records: Callable[[str], Records],
-    earlier: Callable[[dict[str, Any], SplitJob, int], Outcome | None] = lambda *_: None,
+    earlier: Callable[[FitKey, SplitJob, int], Outcome | None] = lambda *_: None,
     seconds_of_fit: Callable[[str], float] = lambda _: 0.0,
 ) -> Records:
     """Carry out a job of the plan.
@@ -48,27 +84,35 @@ def evaluate(
         seconds_of_fit: gives the CPU time that a topic model took, by its key.
     """
     run, trial, lenders = job.run, _Trial(job, corpus), cache(open_records)
-    outcomes: dict[tuple[Any, ...], Outcome] = {}
+    outcomes: dict[tuple[int | None, int, int], Outcome] = {}
     recipes = job.recipes()
     for planned, split, features, share in trial.splits(open_fit):
         for place, (arm, recipe) in enumerate(zip(run.arms, recipes, strict=True)):
-            key = {"experiment": run.experiment, "dataset": run.dataset, "features": run.features}
-            key |= {"kernel": arm.kernel, "tuning": arm.tuning}
-            numbers = {"train_size": len(split.train), "split": split.number}
-            named = key | numbers | {"variant": arm.variant}
+            key = FitKey(
+                experiment=run.experiment,
+                dataset=run.dataset,
+                features=run.features,
+                kernel=arm.kernel,
+                tuning=arm.tuning,
+                train_size=len(split.train),
+                split=split.number,
+                variant=arm.variant,
+            )
             if loan := planned.borrowed.get(place):
-                outcome = lenders(loan.job).outcome(named, loan, with_spectrum=arm.has_spectrum)
-            elif found := earlier(named, planned, place):
+                theirs: FitKey = {**key, "kernel": loan.kernel, "variant": loan.variant}
+                outcome = replace(Outcome.recorded(lenders(loan.job), theirs, arm), key=key)
+            elif found := earlier(key, planned, place):
                 outcome = found
             else:
                 chain = planned.chain if recipe.topic_models else None
-                outcome = trial.outcome(named, recipe, split, chain, features, share)
+                outcome = trial.outcome(key, recipe, split, chain, features, share)
                 fits = (planned.fits[name] for name in recipe.topic_models)
                 outcome.costs["total_seconds"] += sum(map(seconds_of_fit, fits))
-                print(*named.values(), f"{outcome.costs['fit_seconds']:.2f} s", flush=True)
+                print(*key.values(), f"{outcome.costs['fit_seconds']:.2f} s", flush=True)
             outcomes[split.size, split.number, place] = outcome
     order = product(job.splits, range(len(run.arms)))
-    return Records.of([outcomes[one.size, one.number, place] for one, place in order])
+    ordered = [outcomes[one.size, one.number, place] for one, place in order]
+    return {name: _table(ordered, name) for name in RECORD_FILES}
 
 
 @dataclass
@@ -99,7 +143,7 @@ class _Trial:
         specs = {name: spec for recipe in job.recipes() for name, spec in recipe.specs.items()}
         features = FeatureSet(corpus, specs, {}, job.pruning, None, job.corpus, job.seed)
 
-        def sharing(one: SplitJob) -> tuple[Any, ...]:
+        def sharing(one: SplitJob) -> tuple[str | int, ...]:
             if run.topics_see_test or run.sampling.shares_test_rows:
                 return tuple(one.fits.values())
             return (job.splits.index(one),)
@@ -127,7 +171,7 @@ class _Trial:
 
     def outcome(
         self,
-        key: dict[str, Any],
+        key: FitKey,
         recipe: Recipe,
         split: Split,
         chain: int | None,
@@ -142,10 +186,8 @@ class _Trial:
             dimension += one.rows(features).shape[1]
             earlier = self.seconds_of_view.get(one.features, 0.0)
             self.seconds_of_view[one.features] = max(earlier, time.process_time() - began)
-        seed, tuned = (
-            search_seed(self.job.seed, run.dataset, split.number),
-            key["tuning"] == "tuned",
-        )
+        seed = search_seed(self.job.seed, run.dataset, split.number)
+        tuned = key["tuning"] == "tuned"
         began = time.process_time()
         method = Method.fit(
             recipe, features, task, split.train, tuned=tuned, seed=seed, share=share
@@ -163,7 +205,7 @@ class _Trial:
             answers[others], _ = method.answer(features, others, share)
         evidence, evidence_columns = self.pool.record(split, answers[held_out])
 
-        truth, facts = task.labels[split.test], report_columns(method.report)
+        truth, facts = task.labels[split.test], _report_columns(method.report)
         costs["train_cpu_seconds"] = facts.pop("train_cpu_seconds", np.nan)
         setting = {
             "test_size": len(split.test),
@@ -185,7 +227,7 @@ class _Trial:
             scores=scores | evidence_columns | setting | facts,
             costs=costs,
             evidence=evidence,
-            surfaces=surface_columns(method.report.surface),
+            surfaces=_surface_columns(method.report.surface),
             predictions={
                 "id": self.ids[split.test],
                 "label": Labels(truth).shown(),
@@ -205,3 +247,52 @@ class _Trial:
         if len(training) * len(together) < apart:
             return SharedPairs(memory, together, len(training))
         return SharedPairs(memory)
+
+
+def _report_columns(report: FitReport) -> Columns:
+    """What was chosen and measured on the training rows alone."""
+    columns: Columns = {
+        "params": _as_json(report.params),
+        "converged": report.converged,
+        "approximate": report.approximate,
+        "cv_score": np.nan if report.cv_score is None else report.cv_score,
+    }
+    if surface := report.surface:
+        columns["edges"] = " ".join(surface.edges)
+        columns["grid_average"] = np.mean(surface.scores)
+        columns["grid_deviation"] = np.std(surface.scores)
+    return columns | report.measures
+
+
+def _surface_columns(surface: Surface | None) -> Columns:
+    """Grids follow each split's scale, so `setting` is what matches points across splits."""
+    if surface is None:
+        return {}
+    settings = np.array(
+        [
+            _as_json({name: value for name, value in point.items() if name != "C"})
+            for point in surface.points
+        ]
+    )
+    return {
+        "C": np.array([point.get("C", np.nan) for point in surface.points], dtype=float),
+        "setting": pd.factorize(settings)[0],
+        "params": settings,
+        "score": surface.scores,
+        "converged": surface.converged,
+    }
+
+
+def _table(outcomes: Sequence[Outcome], name: str) -> pd.DataFrame:
+    filled = [outcome for outcome in outcomes if getattr(outcome, name)]
+    parts = [getattr(outcome, name) for outcome in filled]
+    if name in _ONE_ROW or not parts:
+        return pd.DataFrame([{**one.key, **getattr(one, name)} for one in filled])
+    lengths = [len(next(iter(part.values()))) for part in parts]
+    keys = pd.DataFrame([outcome.key for outcome in filled])
+    columns = {column: np.concatenate([part[column] for part in parts]) for column in parts[0]}
+    return keys.take(np.repeat(keys.index, lengths)).reset_index(drop=True).assign(**columns)
+
+
+def _as_json(params: Mapping[str, float]) -> str:
+    return json.dumps({name: float(f"{value:.6g}") for name, value in params.items()})

@@ -1,58 +1,64 @@
-"""What each job of the workflow is told. It reruns when a compared field of its record changes."""
+"""A run of an experiment, and the job that evaluates it."""
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 
-from topic_kernels.corpus import Corpus
+from topic_kernels.classifiers.base import Settings
 from topic_kernels.data.text import WordLimits
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.model.task import Task
-from topic_kernels.study.splits import Sampling
+from topic_kernels.model.recipe import Recipe
+from topic_kernels.study.splits import Sampling, Splitting
 
 
 @dataclass(frozen=True)
-class Splitting:
-    """A labelling of a corpus, under its data set's name, and how it is split."""
+class Arm:
+    """One method of a run: its names in scores.csv, and what is fitted under those names."""
 
-    dataset: str
-    task: str | None
-    repeats: bool
-    sampling: Sampling
+    kernel: str
+    tuning: str
+    variant: str
+    fitted_features: str
+    fitted_kernel: str
+    settings: Settings
 
-    def task_of(self, corpus: Corpus) -> Task:
-        return Task.of(corpus, self.dataset, self.task, self.repeats)
+    def recipe(self, specs: Mapping[str, FeatureSpec]) -> Recipe:
+        return Recipe.of(self.fitted_features, self.fitted_kernel, specs, self.settings)
 
-
-class HeldOut(NamedTuple):
-    """One split, by its splitting, its training size and its number."""
-
-    splitting: Splitting
-    size: int | None
-    number: int
+    @property
+    def has_spectrum(self) -> bool:
+        return self.fitted_kernel in self.settings.spectrum
 
 
 @dataclass(frozen=True)
-class TopicJob:
-    """One chain of one topic model.
+class Run:
+    """One data set and its features in an experiment, with every inherited setting filled in.
 
     Attributes:
-        held_out: the split whose test rows the model must not see. None if it sees every document.
-        splittings: every way in which the corpus will be split, to refuse a bad one early.
+        arms: each of `kernels` with each tuning, or else those under other readings.
+        rereads: in that case, the experiment whose methods they are.
+        derived: the features that those readings make of the config's.
     """
 
-    key: str
-    corpus: str
-    name: str
-    chain: int
-    spec: FeatureSpec
-    pruning: WordLimits
-    seed: int
-    held_out: HeldOut | None
-    splittings: list[Splitting] = field(compare=False)
+    experiment: str
+    dataset: str
+    features: str
+    variant: str
+    sampling: Sampling
+    settings: Settings
+    kernels: list[str]
+    topics_see_test: bool
+    chains: int
+    evidence_rows: int
+    job_per_split: bool
+    optional: bool
+    arms: list[Arm]
+    rereads: str = ""
+    derived: dict[str, FeatureSpec] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -82,8 +88,39 @@ class SplitJob:
     borrowed: dict[int, Loan]
 
 
+@dataclass(frozen=True)
+class EvaluationJob:
+    """Every kernel of a run, on some or all of its splits.
+
+    Attributes:
+        pruning: the data set's key of that name.
+        specs: the features that its kernels read, and their parts.
+    """
+
+    key: str
+    run: Run
+    corpus: str
+    splitting: Splitting
+    pruning: WordLimits
+    specs: dict[str, FeatureSpec]
+    seed: int
+    splits: list[SplitJob]
+
+    def recipes(self) -> list[Recipe]:
+        return [arm.recipe(self.specs) for arm in self.run.arms]
+
+    def fits(self) -> list[str]:
+        return sorted({key for split in self.splits for key in split.fits.values()})
+
+    def lenders(self) -> list[str]:
+        return sorted({loan.job for split in self.splits for loan in split.borrowed.values()})
+
+    def count_fits(self) -> int:
+        return sum(len(self.run.arms) - len(split.borrowed) for split in self.splits)
+
+
 def digest(record: Any) -> str:
-    """A short hash of a record's compared fields."""
+    """A short hash of a record's compared fields. It decides whether a job reruns."""
 
     def plain(value: Any) -> Any:
         if hasattr(value, "__dataclass_fields__"):

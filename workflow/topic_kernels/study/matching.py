@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from topic_kernels.study.runs import Arm, Run
+from topic_kernels.study.jobs import Arm, Run
 from topic_kernels.study.schema.base import Output, listed
 from topic_kernels.study.schema.claims import BaseClaim
 from topic_kernels.study.schema.report import LeadEntry, Number

@@ -9,14 +9,15 @@ from typing import cast
 
 from topic_kernels.data.text import WordLimits
 from topic_kernels.errors import InputError
-from topic_kernels.study.jobs import HeldOut, Loan, SplitJob, Splitting, TopicJob, digest
+from topic_kernels.study.chains import HeldOut, TopicJob
+from topic_kernels.study.jobs import Arm, EvaluationJob, Loan, Run, SplitJob, digest
 from topic_kernels.study.matching import methods_of, unmatched
-from topic_kernels.study.runs import Arm, EvaluationJob, Run
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.protocol import CLOSEST
 from topic_kernels.study.schema.study import Config, Dataset
 from topic_kernels.study.schema.tables import TableEntry
+from topic_kernels.study.splits import Splitting
 
 
 @dataclass(frozen=True)
@@ -43,16 +44,15 @@ class Plan:
     _splittings: dict[str, list[Splitting]] = field(default_factory=dict)
     _fitted_by: dict[Hashable, Loan] = field(default_factory=dict)
 
-    def evaluations_of(self, experiments: Collection[str]) -> list[str]:
-        return [key for key, job in self.evaluations.items() if job.run.experiment in experiments]
-
-    def rereadings_of(self, experiments: Collection[str], readings: Collection[str]) -> list[str]:
-        """The evaluations that give some experiments under named readings. `closest` needs all."""
-        entries = self.config.experiments
-        return [
+    def evaluations_of(self, experiments: Collection[str], readings: Collection[str]) -> list[str]:
+        """Those of some experiments, then those that reread them. `closest` needs every reading."""
+        jobs, entries = self.evaluations.items(), self.config.experiments
+        own = [key for key, job in jobs if job.run.experiment in experiments]
+        return own + [
             key
-            for key, job in self.evaluations.items()
+            for key, job in jobs
             if job.run.rereads in experiments
+            and job.run.experiment not in experiments
             and {CLOSEST, *entries[job.run.experiment].readings} & {*readings}
         ]
 

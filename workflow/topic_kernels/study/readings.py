@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from topic_kernels.features.base import FeatureSpec
-from topic_kernels.study.matching import MethodColumns, matching
-from topic_kernels.study.runs import Arm
+from topic_kernels.study.jobs import Arm, Run
+from topic_kernels.study.matching import MethodColumns, matching, method_of
 from topic_kernels.study.schema.protocol import (
     ALL_CHANGES,
     AS_WRITTEN,
@@ -15,6 +15,7 @@ from topic_kernels.study.schema.protocol import (
     Choice,
     Diagnosis,
     Option,
+    Rereading,
     Tolerance,
 )
 
@@ -76,6 +77,29 @@ class Specification:
         own_grid = {arm.fitted_kernel: grid[arm.kernel]} if arm.kernel in grid else {}
         own_spectrum = [arm.fitted_kernel] if arm.kernel in spectrum else []
         return replace(arm, settings=replace(arm.settings, grid=own_grid, spectrum=own_spectrum))
+
+    def reread(
+        self, origin: Run, asked: list[Rereading], specs: dict[str, FeatureSpec], **settings: Any
+    ) -> Run:
+        """The run `origin` under the readings asked for, with only the methods that they change.
+
+        `specs` are the config's features, and `settings` the rereading experiment's own keys.
+        """
+        known, arms = dict(specs), list[Arm]()
+        for arm in origin.arms:
+            method = method_of(origin, arm)
+            under = [name for one in asked if matching([method], one.where) for name in one.under]
+            arm = replace(arm, settings=replace(arm.settings, **settings))
+            for reading in filter(None, self.readings_of([method], under)):
+                changed = self.applied(reading, arm, known)
+                arms.append(replace(changed, variant=variant_under(reading, method)))
+        return replace(
+            origin,
+            variant=".".join(filter(None, [origin.experiment, origin.variant])),
+            rereads=origin.experiment,
+            arms=arms,
+            derived={name: spec for name, spec in known.items() if name not in specs},
+        )
 
     def describe(self, reading: Reading) -> str:
         """For readers, such as "square root, one-vs-rest"."""

@@ -1,7 +1,11 @@
-"""The tidy tables of a run, on disk. A job's folder and a whole run's hold the same files."""
+"""What a run keeps on disk: tidy tables, summaries of its chains, and its provenance.
+
+A job's folder and a whole run's hold the same tables.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NotRequired, TypedDict
 
 import pandas as pd
 
@@ -18,8 +22,80 @@ RECORD_FILES = {
 }
 # Predictions are bulky and name documents, so they stay with their jobs.
 JOINED_RECORDS = [name for name in RECORD_FILES if name != "predictions"]
-KEY = ["experiment", "dataset", "features", "kernel", "tuning", "train_size", "split", "variant"]
 _TEXT = {"experiment", "dataset", "features", "kernel", "tuning", "variant", "edges", "params"}
+
+Records = dict[str, pd.DataFrame]  # a job's tables, by their names in `RECORD_FILES`
+
+
+class FitKey(TypedDict):
+    """The columns that tell one fit from another, in every table."""
+
+    experiment: str
+    dataset: str
+    features: str
+    kernel: str
+    tuning: str
+    train_size: int
+    split: int
+    variant: str
+
+
+KEY = list(FitKey.__annotations__)
+
+
+class TopicSummary(TypedDict):
+    words: list[str]
+    weights: list[float]
+    share: float
+    coherence: float
+
+
+class Example(TypedDict):
+    id: str
+    label: str
+    proportions: list[float]
+
+
+class ChainSummary(TypedDict):
+    """A file in topics/. Only hLDA has a `tree`, and only MC2 has `clusters` and a `history`."""
+
+    model: str
+    n_topics: int
+    vocabulary: int
+    empty_after_pruning: int
+    held_out_likelihoods: dict[str, float]
+    diversity: float
+    trace: list[list[float]]
+    topics: list[TopicSummary]
+    examples: list[Example]
+    seed: int
+    seconds: float
+    tree: NotRequired[dict[str, list[int]]]
+    clusters: NotRequired[dict[str, float]]
+    history: NotRequired[list[list[float]]]
+
+
+class JobCost(TypedDict):
+    stage: str
+    job: str
+    seconds: float
+    memory_mb: int | None
+
+
+class Provenance(TypedDict):
+    """provenance.json. A run of an earlier release may lack the last three keys."""
+
+    format_version: int
+    versions: dict[str, str | None]
+    commit: str | None
+    machine: dict[str, str | int | None]
+    seeds: dict[str, int]
+    data: dict[str, dict[str, str]]
+    jobs: list[JobCost]
+    config: dict[str, Any]
+    experiments: NotRequired[dict[str, dict[str, object]]]
+    code: NotRequired[str]
+    plugins: NotRequired[dict[str, dict[str, str]]]
 
 
 def write_table(path: Path, parts: Sequence[pd.DataFrame]) -> None:

@@ -12,6 +12,7 @@ from topic_kernels.features.registry import FEATURES, standalone_features
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.model.recipe import parse
 from topic_kernels.readers.options import ReadOptions
+from topic_kernels.study.jobs import Run
 from topic_kernels.study.matching import (
     Entry,
     MethodColumns,
@@ -20,17 +21,9 @@ from topic_kernels.study.matching import (
     selections_of,
     unmatched,
 )
-from topic_kernels.study.runs import Run
 from topic_kernels.study.schema.base import Measure, Output, in_config, listed
 from topic_kernels.study.schema.figures import LeadsFigure
-from topic_kernels.study.schema.protocol import (
-    ALL_CHANGES,
-    AS_WRITTEN,
-    CLOSEST,
-    ONE_CHANGE,
-    READING_COLUMNS,
-    Tuning,
-)
+from topic_kernels.study.schema.protocol import ALL_CHANGES, CLOSEST, ONE_CHANGE, Tuning
 from topic_kernels.study.schema.report import Article, Formula, Paragraph, statements
 from topic_kernels.study.schema.study import Config, setting
 from topic_kernels.study.schema.tables import BaseTable, ReproducedTable
@@ -86,18 +79,11 @@ def _check_features(config: Config) -> None:
         place, spec = f"features.{name}", entry.spec
         _require(place, "kind of features", [spec.kind], FEATURES)
         kind = FEATURES[spec.kind]
-        with in_config(place):
-            if name in ("raw", "context"):
-                raise InputError("that name is taken by the data set's own. Choose another.")
-            if not (spec.parts or spec.models or spec.kind in standalone_features()):
-                raise InputError("say what it is made from, with `of`.")
-            if len(spec.parts) > 1 and entry.take:
-                raise InputError("`take` reads one model. Name one in `of`.")
+        if not (spec.parts or spec.models or spec.kind in standalone_features()):
+            raise InputError(f"In the config at {place}: say what it is made from, with `of`.")
         allowed = {"topics": models, "features": earlier}.get(kind.reads, [])
         _require(place, "earlier features", spec.parts, allowed)
         _require(place, "model", spec.models, MODELS)
-        if spec.context and spec.models != ("mc2",):
-            raise InputError(f"In the config at {place}: only mc2 reads context. Remove `context`.")
         accepted = [set(model_class(one)().get_params()) - {"random_state"} for one in spec.models]
         for keys in accepted or [set(kind.options)]:
             _require(f"{place}.options", "key", spec.options, keys)
@@ -108,10 +94,6 @@ def _check_features(config: Config) -> None:
 
 def _check_readings(config: Config) -> None:
     for name, choice in config.choices.items():
-        if name in READING_COLUMNS:
-            raise InputError(
-                f"In the config at choices.{name}: that name is taken. Choose another."
-            )
         for key, option in choice.options.items():
             place = f"choices.{name}.options.{key}"
             swapped = [*option.features, *option.features.values()]
@@ -120,8 +102,6 @@ def _check_readings(config: Config) -> None:
                 _check_kernel(f"{place}.kernels", kernel, config)
     for name, options in config.readings.items():
         place = f"readings.{name}"
-        if name in (AS_WRITTEN, CLOSEST, ONE_CHANGE, ALL_CHANGES):
-            raise InputError(f"In the config at {place}: that name is taken. Choose another.")
         _require(place, "choice", options, config.choices)
         for key, chosen in options.items():
             _require(f"{place}.{key}", "option", [chosen], config.choices[key].options)
@@ -247,36 +227,26 @@ def _check_entry(place: str, entry: Entry, config: Config, methods: list[MethodC
 def _check_values(
     place: str, some: Iterable[Where], config: Config, methods: list[MethodColumns]
 ) -> None:
+    """A list may name more than its experiments run, so this asks only that each name exists."""
+    known: dict[str, Iterable[str]] = {
+        "experiment": config.experiments,
+        "dataset": config.datasets,
+        "features": _features(config),
+        "variant": {"", *(method["variant"] for method in methods)},
+        "tuning": get_args(Tuning),
+        "multiclass": ["ovo", "ovr"],
+        "measure": get_args(Measure),
+    }
     for column, values in (pair for where in some for pair in where.items()):
-        for value in listed(values):
-            _check_value(place, column, value, config, methods)
-
-
-def _check_value(
-    place: str, column: str, value: Any, config: Config, methods: list[MethodColumns]
-) -> None:
-    """A list may name more than its experiments run, so this asks only that the name exists."""
-    match column:
-        case "experiment":
-            _require(place, "experiment", [value], config.experiments)
-        case "dataset":
-            _require(place, "data set", [value], config.datasets)
-        case "features":
-            _require(place, "features", [value], _features(config))
-        case "kernel":
-            _check_kernel(place, str(value), config)
-        case "method":
-            features, _, kernel = str(value).partition("/")
-            _require(place, "features", [features], _features(config))
-            _check_kernel(place, kernel, config)
-        case "variant":
-            _require(place, column, [value], {"", *(method[column] for method in methods)})
-        case "tuning":
-            _require(place, column, [value], get_args(Tuning))
-        case "multiclass":
-            _require(place, column, [value], ["ovo", "ovr"])
-        case "measure":
-            _require(place, column, [value], get_args(Measure))
+        if column in known:
+            what = "data set" if column == "dataset" else column
+            _require(place, what, listed(values), known[column])
+        for name in map(str, listed(values)):
+            if column == "method":
+                features, _, name = name.partition("/")
+                _require(place, "features", [features], known["features"])
+            if column in ("method", "kernel"):
+                _check_kernel(place, name, config)
 
 
 def _check_report(config: Config) -> None:

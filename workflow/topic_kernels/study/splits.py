@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.model.task import Task, refuse_small_classes
 from topic_kernels.utils.arrays import Array, Indices
@@ -30,6 +31,19 @@ class Sampling:
     def shares_test_rows(self) -> bool:
         """Whether all splits have the same test rows, so that one fit of the topics serves many."""
         return self.kind == "pool"
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """A labelling of a corpus, under its data set's name, and how it is split."""
+
+    dataset: str
+    task: str | None
+    repeats: bool
+    sampling: Sampling
+
+    def task_of(self, corpus: Corpus) -> Task:
+        return Task.of(corpus, self.dataset, self.task, self.repeats)
 
 
 @dataclass(frozen=True)

@@ -67,10 +67,13 @@ def code_of(function: str, modules: frozenset[str], without: tuple[str, ...]) ->
 @cache
 def library_digest() -> str:
     """The version of the code: the same for a checkout and for the wheel that is built from it."""
+    return files_digest(library_files())
+
+
+def library_files() -> list[Path]:
     files = sorted(PACKAGE.rglob("*"), key=lambda file: file.parts)
     apart = {"__pycache__", "project"}  # the second is a wheel's copy of the rules and configs
-    own = [file for file in files if not apart & set(file.relative_to(PACKAGE).parts)]
-    return files_digest(file for file in own if file.is_file())
+    return [f for f in files if f.is_file() and apart.isdisjoint(f.relative_to(PACKAGE).parts)]
 
 
 def files_digest(files: Iterable[str | Path]) -> str:

@@ -31,6 +31,21 @@ def _distinct(values: list[Any]) -> list[Any]:
     return values
 
 
+def _names_experiments(where: dict[Any, Any]) -> dict[Any, Any]:
+    if "experiment" not in where:
+        raise ValueError("Name the `experiment` whose scores it reads")
+    return where
+
+
+def other_than(*taken: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name in taken:
+            raise ValueError("That name is taken. Choose another")
+        return name
+
+    return AfterValidator(check)
+
+
 def one_or_more(item: Any) -> BeforeValidator:
     return BeforeValidator(listed, json_schema_input_type=item | list[item])
 
@@ -64,6 +79,7 @@ Measure = Literal[
 # By column, the value wanted or a list of values. A list of selections picks their union.
 Selection = dict[Column, str | int | Several[str | int]]
 Selections = Annotated[Several[Selection], one_or_more(Selection)]
+WithExperiment = Annotated[_Item, AfterValidator(_names_experiments)]
 
 
 class UnknownKey(ValueError):

@@ -5,8 +5,15 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, PositiveFloat
 
-from topic_kernels.study.schema.base import Column, Distinct, Measure, Model, Selection, listed
-from topic_kernels.study.schema.report import OfExperiments
+from topic_kernels.study.schema.base import (
+    Column,
+    Distinct,
+    Measure,
+    Model,
+    Selection,
+    WithExperiment,
+    listed,
+)
 
 Steps = Annotated[Distinct[str | int], Field(min_length=2)]
 
@@ -17,11 +24,12 @@ class BaseClaim(Model):
     statement: str
     source: str = ""
     family: str | None = None
-    where: OfExperiments
+    where: WithExperiment[Selection]
     measure: Measure = "accuracy"
     ratio: bool = False
     datasets: ClassVar[list[str]] = []
     topics: ClassVar[list[str]] = []
+    plain_scale: ClassVar = "difference"
 
     @property
     def experiments(self) -> list[str]:
@@ -30,7 +38,7 @@ class BaseClaim(Model):
     @property
     def scale(self) -> str:
         """What kind of number the effect is."""
-        return "ratio" if self.ratio else "difference"
+        return "ratio" if self.ratio else self.plain_scale
 
 
 class ClaimOfSides(BaseClaim):
@@ -65,10 +73,7 @@ class RisingClaim(BaseClaim):
     test: Literal["rises"]
     along: dict[Column, Steps] = Field(min_length=1, max_length=1)
     allowed_range: ClassVar = (0.0, math.inf)
-
-    @property
-    def scale(self) -> str:
-        return "ratio" if self.ratio else "slope"
+    plain_scale: ClassVar = "slope"
 
 
 class ShrinkingClaim(ClaimOfSides):
@@ -77,10 +82,7 @@ class ShrinkingClaim(ClaimOfSides):
     test: Literal["shrinks"]
     along: dict[Column, Steps] = Field(min_length=1, max_length=1)
     allowed_range: ClassVar = (-math.inf, 0.0)
-
-    @property
-    def scale(self) -> str:
-        return "ratio" if self.ratio else "slope"
+    plain_scale: ClassVar = "slope"
 
 
 class FloorClaim(BaseClaim):

@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_serializer, model_
 
 from topic_kernels.classifiers.base import Settings
 from topic_kernels.kernels.preparations import Scale
-from topic_kernels.study.runs import Arm, Run
+from topic_kernels.study.jobs import Arm, Run
 from topic_kernels.study.schema.base import (
     FileName,
     Measure,
@@ -16,8 +16,10 @@ from topic_kernels.study.schema.base import (
     Names,
     Selection,
     Several,
+    WithExperiment,
     listed,
     one_or_more,
+    other_than,
 )
 from topic_kernels.study.splits import Sampling
 
@@ -112,6 +114,8 @@ READING_COLUMNS = [
     "leaning",
     "verdict",
 ]
+ChoiceName = Annotated[FileName, other_than(*READING_COLUMNS)]
+ReadingName = Annotated[FileName, other_than(AS_WRITTEN, CLOSEST, ONE_CHANGE, ALL_CHANGES)]
 
 # The columns of scores.csv that are the same for all the fits of one method.
 MethodColumn = Literal["experiment", "dataset", "features", "kernel", "method", "tuning", "variant"]
@@ -164,14 +168,8 @@ class Choice(Model):
 class Rereading(Model):
     """The methods `where` are fitted again `under` named readings, or under changed options."""
 
-    where: MethodSelection
+    where: WithExperiment[MethodSelection]
     under: Names
-
-    @model_validator(mode="after")
-    def _names_experiments(self) -> Self:
-        if "experiment" not in self.where:
-            raise ValueError("Name the `experiment` that it rereads, under `where`")
-        return self
 
     @property
     def experiments(self) -> list[str]:
@@ -186,16 +184,10 @@ class Diagnosis(Model):
     """
 
     title: str
-    explains: MethodSelection
-    by: Selection
+    explains: WithExperiment[MethodSelection]
+    by: WithExperiment[Selection]
     measures: Several[Measure] = ["accuracy"]
     reading: str = AS_WRITTEN
-
-    @model_validator(mode="after")
-    def _names_experiments(self) -> Self:
-        if "experiment" not in self.explains.keys() & self.by.keys():
-            raise ValueError("Name the `experiment` under both `explains` and `by`")
-        return self
 
     @property
     def experiments(self) -> list[str]:

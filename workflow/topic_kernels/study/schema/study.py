@@ -1,6 +1,7 @@
 """A whole config: its data sets, features, protocol and experiments, and what is made of them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Annotated, Any, Literal, Self
 
@@ -9,23 +10,18 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 from topic_kernels.errors import unknown
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.registry import FEATURES
+from topic_kernels.study.jobs import Run
 from topic_kernels.study.readings import Specification
-from topic_kernels.study.rereading import reread
-from topic_kernels.study.runs import Run
-from topic_kernels.study.schema.base import (
-    FileName,
-    Model,
-    Names,
-    Output,
-    one_or_more,
-)
+from topic_kernels.study.schema.base import FileName, Model, Names, Output, one_or_more, other_than
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
 from topic_kernels.study.schema.protocol import (
     Choice,
+    ChoiceName,
     Diagnosis,
     Protocol,
     ProtocolChanges,
+    ReadingName,
     Rereading,
     Tolerance,
 )
@@ -91,6 +87,10 @@ class FeaturesEntry(Model):
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         self.require_one_of("model", "kind", "of with take", "blocks")
+        if self.take and len(self.spec.parts) > 1:
+            raise ValueError("`take` reads one model. Name one in `of`")
+        if self.context and self.model != ["mc2"]:
+            raise ValueError("Only mc2 reads context. Remove `context`")
         return self
 
     @property
@@ -153,10 +153,10 @@ class Config(Model):
     text: Text = Text()
     pruning: Pruning = Pruning()
     datasets: dict[FileName, Dataset]
-    features: dict[FileName, FeaturesEntry] = {}
+    features: dict[Annotated[FileName, other_than("raw", "context")], FeaturesEntry] = {}
     protocol: Protocol = Protocol()
-    choices: dict[FileName, Choice] = {}
-    readings: dict[FileName, dict[str, str]] = {}
+    choices: dict[ChoiceName, Choice] = {}
+    readings: dict[ReadingName, dict[str, str]] = {}
     tolerance: Tolerance = Tolerance()
     diagnoses: dict[FileName, Diagnosis] = {}
     experiments: dict[FileName, Experiment] = Field(min_length=1)
@@ -220,12 +220,13 @@ class Config(Model):
             protocol = self.protocol.changed_by(experiment, entry)
             for dataset, features in product(entry.dataset, entry.features):
                 yield protocol.run(name, dataset, features, entry.variant)
-        for source in dict.fromkeys(
-            one for entry in experiment.rereads for one in entry.experiments
-        ):
-            for run in self.runs_of(source):
-                asked = experiment.rereads, self.specification, experiment.fitting()
-                yield from reread(name, run, *asked, self.specs)
+        sources = dict.fromkeys(one for entry in experiment.rereads for one in entry.experiments)
+        for origin in (run for source in sources for run in self.runs_of(source)):
+            run = self.specification.reread(
+                origin, experiment.rereads, self.specs, **experiment.fitting()
+            )
+            if run.arms:
+                yield replace(run, experiment=name)
 
     def _is_wanted(self, run: Run) -> bool:
         if run.features in self.without or run.dataset in self.without:
