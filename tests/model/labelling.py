@@ -114,7 +114,7 @@ def grouping_of(codes, dated=False):
 
 
 def unshrunk_shares(probabilities, truth, labelled, drawn):
-    """The plain estimator, which corrects each group by its own random rows alone."""
+    """The plain estimator, which corrects each group by its own random rows, all weighed alike."""
     errors, n = (truth - probabilities)[drawn], drawn.sum()
     least = truth[labelled].sum(axis=0) / len(truth)
     most = least + np.mean(~labelled)

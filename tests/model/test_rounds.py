@@ -28,7 +28,7 @@ def test_with_a_real_classifier_intervals_cover_and_random_rows_tell_the_accurac
     monkeypatch, tmp_path
 ):
     monkeypatch.setattr(files, "user_cache_path", lambda name: tmp_path)
-    whole = planted(classes=3, per_class=220, length=15, separation=2).take(range(500))
+    whole = planted(classes=3, per_class=220, length=15, separation=2).take(range(480))
     learner = Learner.of(replace(count_corpus(whole, Tokenizer()), texts=None), 0, 1)
     truth, found, gaps = np.asarray(whole.labels), [], []
     for seed in range(30):
