@@ -77,7 +77,7 @@ article:
       in_report: true
       paragraphs:
         - >-
-          The paper has six data sets, counting its blog posts twice. The posts from LiveJournal were never
+          We use six data sets for the paper's five, because its blog posts come in two forms. The posts from LiveJournal were never
           published, but the authors' program @nguyen2015code has the topic proportions of some of them. Where
           topics must be fitted, posts from Reddit @reddit2013 stand in. The news stories are Reuters-21578
           @lewis1997, which the slides use too, and the handwritten digits are MNIST @lecun1998. The photographs of
@@ -125,7 +125,9 @@ article:
             guard: ten_rows.gap < ten_rows.gap_as_stated / 3
           - text: TMK is then ahead of every baseline, even at default parameters, as the paper says.
             guard: ten_tmk.ours.least > ten_baselines.ours.most
-          - The paper does try sizes from ten upwards on these posts, so its table may show the smallest.
+          - >-
+            The paper gives the larger size for its other data sets, and the authors' files hold as many posts. But it does
+            try sizes from ten upwards here, so its table may simply show the smallest.
           - text: >-
               On Reuters, twenty stories a class match {twenty_rows.reproduced} of the {twenty_rows.count} numbers, where the
               stated size matches {twenty_rows.reproduced_as_stated}.
@@ -174,7 +176,7 @@ article:
               At the paper's defaults TMK is behind on all six, by {untuned.deficit.least} to {untuned.deficit.most} points.
             guard: [untuned.datasets == 6, untuned.lead.most < 0]
           - text: >-
-              The paper claims a win there on four data sets. Of the {untuned_claims.readings} times that we judged
+              The paper itself says that it loses there on LabelMe and MNIST, but claims a win on the other four. Of the {untuned_claims.readings} times that we judged
               those claims under some reading, none supports one, and {untuned_claims.contradicting} contradict it.
             guard: [untuned_claims.readings > 4, untuned_claims.supporting == 0]
         - - text: >-
@@ -186,6 +188,9 @@ article:
           - text: >-
               The slides' claims of equal accuracy and lower cost are contradicted once inference has converged.
             guard: [slides_accuracy.contradicted == 1, slides_costs.contradicted == 2]
+          - text: >-
+              Their claim of a lower VC dimension is supported on one task and inconclusive on two, but it says little for a classifier that has learnt nothing.
+            guard: [slides_vc.supported == 1, slides_vc.inconclusive == 2, slides_gamma.reproduced == slides_gamma.count]
           - text: >-
               The Fisher kernel that they derive does learn their tasks. Tuned, and with their own metric, it scores
               {identity_earn}%, {identity_grain}% and {identity_usa}%, which is no better than the tuned baseline. With each gradient
@@ -217,13 +222,13 @@ article:
           topics, while the root stretches small proportions so that they count too. If that is all there is
           to TMK, the baselines should catch up once they are given the roots.
         - - >-
-            We tested this on twelve data sets: the paper's six, and the six of the next sections. RBF and the linear
+            We tested this on twelve data sets: the paper's six, and the six other corpora that we describe below. RBF and the linear
             kernel were given the proportions, their square roots and their fourth roots, all tuned, from five labels a
             class upwards. The idea came from our earlier results, but we committed two predictions before this experiment ran.
         - - text: >-
               The first was that RBF on square roots, also known as Hellinger's kernel, is within one point of TMK at the
               largest size. The widest gap there is {roots_match.gap.most} points. The prediction is supported on
-              {roots_match.supported} data sets, and the others have too few held-out documents or splits to tell.
+              {roots_match.supported} data sets, and inconclusive on the others, whose intervals are too wide.
             guard: [roots_match.contradicted == 0, roots_match.gap.most < 1]
           - text: >-
               Over all data sets and sizes, TMK leads plain RBF by {plain.lead} points on average, and differs from RBF
@@ -234,8 +239,13 @@ article:
             guard: linear_plain.lead > linear_roots.lead > 0
         - - text: >-
               The second was that TMK's lead over plain RBF shrinks as labels grow, since with enough labels any smooth
-              kernel can learn the same boundary. It is supported on {shrinks.supported} data sets, contradicted on
-              {shrinks.contradicted}, and inconclusive on {shrinks.inconclusive}.
+              kernel can learn the same boundary. This one fared worse. The lead falls on {shrinking.count} of the twelve, but beyond chance on
+              only one, and the rest are inconclusive.
+            guard: [shrinks.count == 12, shrinks.supported == 1, shrinks.contradicted == 0]
+          - text: >-
+              We had predicted nothing about fourth roots. They range from {fourth_roots.deficit.most} points behind TMK to
+              {fourth_roots.lead.most} ahead, so the square root is a good choice but not always the best.
+            guard: [fourth_roots.low.most > 0, fourth_roots.lead.least < 0]
       show: [figure-geometry]
 
     - title: Why it loses at the paper's defaults
@@ -263,10 +273,10 @@ article:
             {new_size} training documents, and topics from a fast fit of LDA @asuncion2009. The claims were committed before the first run.
           - text: >-
               TMK is ahead on all six, by {new.lead.least} to {new.lead.most} points, and the claim is supported on
-              {new_claims.supported} (@figure-new-data-leads).
+              {new_claims.supported} of them (@figure-new-data-leads).
             guard: [new.datasets == 6, new.lead.least > 0]
         - - text: >-
-              The Fisher kernel is more accurate than TMK on {fisher.ahead} of the six, and @table-fisher-parts shows why.
+              The Fisher kernel is more accurate than TMK on {fisher.ahead} of the {fisher.count} corpora, and @table-fisher-parts shows why.
               It has one part that compares topics, and one that compares words. Its topic part alone is behind TMK on all six.
             guard: [fisher.ahead > 3, topic_part.lead.most < 0]
           - text: >-

@@ -18,15 +18,15 @@ report:
         guard: [tuned.lead.least > 0, tuned.lead.most < 5, tuned_claims.contradicted == 0]
       text:
         - text: >-
-            On all six of the paper's data sets it beats the best of four standard kernels, by
+            On all six data sets of the reproduction it beats the best of four standard kernels, by
             {tuned.lead.least} to {tuned.lead.most} points of accuracy, though on two by no more than
             chance could give.
           guard: [tuned.datasets == 6, tuned.lead.least > 0, tuned_claims.inconclusive == 2]
         - text: On six other corpora it leads by {new.lead.least} to {new.lead.most}.
           guard: [new.datasets == 6, new.lead.least > 0]
         - text: >-
-            The reason is a square root, which lets small topics count. Given square-rooted proportions,
-            the standard RBF kernel comes within {roots_match.gap.most} points of TMK on all twelve.
+            The reason is that TMK in effect takes the square root of each proportion, so that small topics count too.
+            Give the standard RBF kernel those roots, and it matches TMK to {roots.gap} points on average.
           guard: [roots_match.count == 12, roots_match.contradicted == 0, roots.gap < plain.gap / 2]
     - title:
         text: At the paper's default parameters, TMK loses,
@@ -42,7 +42,7 @@ report:
         text: Few of the paper's accuracies reproduce.
         guard: as_written.reproduced < as_written.count / 4
       text:
-        - Only {as_written.reproduced} of {as_written.count} come within {tolerance} points.
+        - Ours are within {tolerance} points of only {as_written.reproduced} of {as_written.count}.
         - text: >-
             Training sets a tenth to a fifth of the stated size would explain most of those on text.
             Those on images remain unexplained.
@@ -64,7 +64,7 @@ report:
           guard: [default_lead.datasets == 6, default_lead.lead.least > 0]
 
   findings_figure: leads
-  findings_note: Reddit and NUS-WIDE stand in for data of the paper's that is not available.
+  findings_note: Reddit and NUS-WIDE stand in for data that the paper used and that is not available.
 
   # A lead is always over the best rival, on all held-out documents.
   leads:
@@ -89,6 +89,7 @@ report:
       a: *tmk
       b: {kernel: rbf-proportions}
     roots: {<<: *geometry, title: TMK against RBF on square roots, b: {kernel: hellinger}}
+    fourth_roots: {<<: *geometry, title: RBF on fourth roots against TMK, a: {kernel: rbf-fourth-roots}, b: *tmk}
     linear_plain: {<<: *geometry, title: TMK against linear on proportions, b: {kernel: linear-proportions}}
     linear_roots: {<<: *geometry, title: TMK against linear on square roots, b: {kernel: linear-roots}}
     words: &parts
@@ -132,6 +133,7 @@ report:
       where: {claim: [robust-average, robust-deviation, raw-plus-hdp, raw-plus-mc2, raw-plus-mc2-without-tags]}
     slides_accuracy: {of: claims, where: {claim: slides-never-less-accurate}}
     slides_costs: {of: claims, where: {claim: [slides-fewer-evaluations, slides-less-time]}}
+    slides_vc: {of: claims, where: {claim: [slides-lower-vc-earn, slides-lower-vc-grain, slides-lower-vc-usa]}}
     main_claims: {of: claims, where: {family: main}}
     new_claims:
       of: claims
@@ -141,6 +143,7 @@ report:
         ]
     roots_match: {of: claims, where: {family: geometry, test: equivalent}}
     shrinks: {of: claims, where: {family: geometry, test: shrinks}}
+    shrinking: {of: claims, where: {family: geometry, test: shrinks, leaning: for}}
     as_written: {of: reproduced, where: {experiment: &tables [table1, table2, table3], reading: as-written}}
     as_released: {of: reproduced, where: {experiment: *tables, reading: as-released}}
     slides_gamma: {of: reproduced, where: {features: gamma-score, measure: accuracy, reading: as-written}}

@@ -59,8 +59,8 @@ def test_the_runs_that_a_refresh_goes_without_are_kept_with_their_commit(run_at,
     store(run_at("first", **both), reference)
     partly = {"only": ["one"], "without": ["raw"], "protocol": {"kernels": ["rbf"]}}
     store(run_at("second", **both, **partly), reference)
-    kernels = read_scores([reference]).groupby("features")["kernel"].nunique()
-    assert kernels.to_dict() == {"lda": 1, "raw": 5}
+    kernels = read_scores([reference]).groupby("features", sort=False)["kernel"].nunique()
+    assert list(kernels.items()) == [("lda", 1), ("raw", 5)]
     made = read_json(reference / "provenance.json")["experiments"]["one"]
     assert (made["commit"], made["earlier"]["commit"]) == ("second", "first")
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import pandas as pd
 
@@ -20,12 +20,15 @@ from topic_kernels.analysis.results import Results, select
 from topic_kernels.analysis.selection import Names, Reread, pick, with_derived
 from topic_kernels.analysis.statistics import ALPHA, holm
 from topic_kernels.study.readings import Reading, spelled
+from topic_kernels.study.records import KEY
+from topic_kernels.study.schema.base import Column
 from topic_kernels.study.schema.claims import Claim, ClaimOfSides
 from topic_kernels.study.schema.protocol import READING_COLUMNS
 from topic_kernels.utils.spreadsheet import write_csv
 
 # What `across_readings` says of a claim, in the words of a single verdict.
 AS_VERDICT = {"holds": "supported", "fails": "contradicted", "undecided": "inconclusive"}
+_FOR_INTERVALS = ("test_size", "train_share", "chain", "converged", "answers")
 
 
 class Across(NamedTuple):
@@ -86,6 +89,10 @@ def _rows(
     written: Judgement, judgements: list[Judgement], scores: pd.DataFrame, names: Names
 ) -> Iterator[dict[str, Any]]:
     entry, specification = written.entry, names.results.specification
+    # Each reading takes rows apart and joins them many times, which is far quicker when narrow.
+    read = {*KEY, *get_args(Column), *_FOR_INTERVALS, entry.measure}
+    scores = scores[[column for column in scores if column in read]]
+    scores = scores.astype(dict.fromkeys(scores.select_dtypes("string"), object))
     rows = select(scores, entry.where)
     if isinstance(entry, ClaimOfSides):
         rows = pick(rows, [entry.a, entry.b])

@@ -52,7 +52,7 @@
 // Columns of sentences share the room that the others leave, by their length.
 #let widths-of(sheet) = range(banded(sheet), sheet.columns.len()).map(place => {
   let lengths = sheet.rows.map(row => row.at(place).text.len())
-  if calc.max(0, ..lengths) > 45 { calc.sqrt(lengths.sum()) * 1fr } else { auto }
+  if calc.max(0, ..lengths) > 25 { calc.pow(lengths.sum(), 0.75) * 1fr } else { auto }
 })
 
 #let tabulate(sheet) = {
@@ -85,7 +85,7 @@
 #let exhibit(one) = [#figure(
   if "sheet" in one { tabulate(one.sheet) } else { image(one.id + ".pdf") },
   caption: [#strong(plain(one.title + ".")) #plain(one.caption)],
-  placement: if "sheet" in one and one.sheet.rows.len() < 10 { bottom } else if floats(one) { auto },
+  placement: if floats(one) { auto },
 )#label(one.id)]
 
 #block(below: 1.4em)[
@@ -111,6 +111,7 @@
 }
 
 #for section in article.sections {
+  if section == article.sections.last() { place.flush() }
   heading(plain(section.title))
   for (number, pieces) in section.paragraphs.enumerate() {
     prose(pieces) + parbreak()
@@ -122,7 +123,6 @@
 #text(size: 9pt)[Every number, table and figure here is drawn from the scores of a run with the master seed #article.seed.]
 
 #if article.bibliography != none {
-  place.flush()
   set text(size: 9pt)
   bibliography(article.bibliography, title: "References")
 }

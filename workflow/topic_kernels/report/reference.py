@@ -11,6 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+from PIL import Image
+
 from topic_kernels.study.records import JOINED_RECORDS, read_records, write_records
 from topic_kernels.utils.files import read_json, write_json, write_text
 
@@ -33,10 +37,16 @@ def store(run: Path, reference: Path) -> None:
     if record["config"]["only"]:
         for name, parts in tables.items():
             earlier = read_records([reference], name)
-            runs = earlier[["experiment", "dataset", "features"]].itertuples(index=False)
-            parts.insert(0, earlier[[_is_kept(run, record) for run in runs]])
+            kept = earlier[[_is_kept(run, record) for run in _runs(earlier)]]
+            joined = pd.concat([kept, *parts], ignore_index=True)
+            # Each run keeps its place, and so each table the order of its rows and columns.
+            order = dict.fromkeys([*_runs(earlier), *_runs(joined)])
+            places = {run: place for place, run in enumerate(order)}
+            parts[:] = [joined.iloc[np.argsort([places[r] for r in _runs(joined)], stable=True)]]
         earlier_record = read_json(reference / "provenance.json")
-        record = _with_earlier(record, earlier_record, set(tables["scores"][0]["experiment"]))
+        stored = _runs(tables["scores"][0])
+        partly = {run[0] for run in stored if _is_kept(run, record)}
+        record = _with_earlier(record, earlier_record, partly)
     else:
         for folder in ("datasets", "topics"):
             shutil.rmtree(reference / folder, ignore_errors=True)
@@ -55,6 +65,10 @@ def _store_compactly(summary: Path, target: Path) -> None:
     """Indentation would be nearly half of a topic summary's size."""
     compact = json.dumps(read_json(summary), ensure_ascii=False, separators=(",", ":"))
     write_text(target, compact + "\n")
+
+
+def _runs(table: pd.DataFrame) -> list[tuple[str, str, str]]:
+    return list(zip(table["experiment"], table["dataset"], table["features"], strict=True))
 
 
 def _is_kept(run: Sequence[str], record: Provenance) -> bool:
@@ -96,7 +110,11 @@ def publish(redrawn: Path, reference: Path) -> None:
     for path in (path for pattern in DRAWN for path in redrawn.glob(pattern)):
         copy = reference / path.relative_to(redrawn)
         copy.parent.mkdir(exist_ok=True)
-        shutil.copyfile(path, copy)
+        if path.suffix == ".png":  # with a palette, a figure takes a third of the room
+            with Image.open(path) as figure:
+                figure.convert("RGB").quantize().save(copy, optimize=True, dpi=figure.info["dpi"])
+        else:
+            shutil.copyfile(path, copy)
     for page in quoting_pages(Path()):
         write_text(page, with_current_quotations(page.read_text(encoding="utf-8"), reference))
 

@@ -76,6 +76,7 @@ def lead_curves(entry: LeadsFigure, results: Results) -> Figure:
         mark_places(panel, np.sort(part["train_per_class"].unique()))
         panel.set_title(data_title(results, dataset) + ("" if part["converged"].all() else MARK))
         panel.grid(axis="y")
+    axes[0].set_ylim(100 * found["lead"].min() - 1, 100 * found["lead"].max() + 1)
     for panel in axes[-columns:]:
         panel.set_xlabel("Labels per class")
     figure.supylabel(f"{entry.leads[0].title} (points)")
