@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 REFERENCE = PROJECT / "results" / "reference"
 STORED = PROJECT / "tests" / "runner" / "stored"
-JUDGED = ["claim", "deciding", "effect", "low", "high"]
+INTERVAL = ["effect", "low", "high"]
 
 
 def redraw(stored, folder, *settings, cores=1):
@@ -32,6 +32,14 @@ def assert_same(file, columns, *runs):
     pd.testing.assert_frame_equal(*(pd.read_csv(run / file)[columns] for run in runs))
 
 
+def assert_same_claims(redrawn, stored):
+    """Those releases showed a claim's least sure comparison, which is now in comparisons.csv."""
+    assert_same("claims.csv", ["claim", "p_unadjusted"], redrawn, stored)
+    shown = pd.read_csv(stored / "claims.csv", index_col=["claim", "deciding"])[INTERVAL]
+    every = pd.read_csv(redrawn / "comparisons.csv", index_col=["claim", "name"])[INTERVAL]
+    assert every.loc[shown.index].to_numpy() == pytest.approx(shown.to_numpy(), rel=1e-5)
+
+
 def test_the_reference_is_redrawn_from_its_scores_alone(tmp_path):
     redrawn = redraw(REFERENCE, tmp_path, "extras=true", cores=2)
     assert not (redrawn / "cache" / "topics").exists()
@@ -46,7 +54,7 @@ def test_the_reference_is_redrawn_from_its_scores_alone(tmp_path):
 def test_a_run_of_format_1_is_redrawn_with_its_own_test_and_only_what_it_has(tmp_path):
     """The fixture is Table 2 of the first release's reference, with the verdicts that it drew."""
     stored = PROJECT / "tests" / "report" / "format1"
-    assert_same("claims.csv", [*JUDGED, "p_unadjusted"], redraw(stored, tmp_path), stored)
+    assert_same_claims(redraw(stored, tmp_path), stored)
     page = (tmp_path / "redrawn" / "report.html").read_text(encoding="utf-8")
     assert "format 1" in page
     assert "does not have these experiments: table1, " in page
@@ -56,7 +64,7 @@ def test_a_run_of_format_1_is_redrawn_with_its_own_test_and_only_what_it_has(tmp
 def test_a_run_of_a8f788b_is_redrawn_with_the_verdicts_that_it_had(tmp_path):
     """The fixture is Table 2 of that release's reference, with its two claims."""
     redrawn = redraw(STORED / "a8f788b", tmp_path)
-    assert_same("claims.csv", [*JUDGED, "p_unadjusted"], redrawn, STORED / "a8f788b")
+    assert_same_claims(redrawn, STORED / "a8f788b")
     assert "TMK" in (redrawn / "tables" / "table2.md").read_text(encoding="utf-8")
     assert (redrawn / "manuscript.pdf").read_bytes().startswith(b"%PDF")
 
@@ -68,9 +76,15 @@ def test_a_run_of_4ee1b29_is_redrawn_under_each_of_its_readings(tmp_path):
     """
     stored = STORED / "4ee1b29"
     redrawn = redraw(stored, tmp_path, "extras=true")
-    assert_same("claims.csv", [*JUDGED, "p_unadjusted", "verdict", "readings"], redrawn, stored)
-    assert_same("readings.csv", [*JUDGED, "reading", "p", "verdict"], redrawn, stored)
-    assert pd.read_csv(redrawn / "readings.csv")["reading"].nunique() == 15
+    assert_same_claims(redrawn, stored)
+    assert_same("claims.csv", ["verdict", "readings"], redrawn, stored)
+    assert_same("readings.csv", ["claim", "reading", "p", "verdict"], redrawn, stored)
+    now, then = (pd.read_csv(run / "readings.csv") for run in (redrawn, stored))
+    alike = now["deciding"] == then["deciding"]
+    pd.testing.assert_frame_equal(now.loc[alike, INTERVAL], then.loc[alike, INTERVAL])
+    assert (now["effect"] < then["effect"])[~alike].all()  # now the lead over the best rival
+    assert alike.any()
+    assert now["reading"].nunique() == 15
     assert (redrawn / "report.html").is_file()
     assert (redrawn / "manuscript.pdf").read_bytes().startswith(b"%PDF")
 
