@@ -212,6 +212,15 @@ def test_no_command_writes_over_a_sheet(tmk, line, encoding):
     assert sheet.read_bytes() == before
 
 
+def test_a_header_in_capitals_is_still_a_sheets(tmk):
+    read(SHEETS / "release-one-round.csv").rename(columns=str.upper).to_csv(
+        "labels.csv", index=False
+    )
+    tmk(SUGGEST)
+    assert list(read("labels.csv")) == ["ID", "TEXT", "LABEL", "CHOSEN", "ROUND", "drawn_from"]
+    assert [draw.round for draw in draws_of(labelled())] == [1, 2]
+
+
 def test_a_link_stays_a_link_and_a_private_sheet_stays_private(tmk):
     Path("elsewhere").mkdir()
     real = Path(shutil.copy(SHEETS / "release-one-round.csv", "elsewhere/real.csv"))

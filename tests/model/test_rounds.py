@@ -127,6 +127,9 @@ def test_the_accuracy_allows_for_a_round_within_one_group():
     score, low, high = RandomRows.of(labels, given, ROWS >= 0, simulation.draws).score
     assert low < 5 / 6 < high
     assert score == pytest.approx(5 / 6, abs=0.03)
+    sets = Labels.of_sets([one] if one else None for one in labels)
+    found = RandomRows.of(sets, Labels.of_sets(given[:, None]), ROWS >= 0, simulation.draws)
+    assert found.score == pytest.approx((score, low, high), abs=0.02)
 
 
 def test_changes_are_covered_and_found_and_false_alarms_are_few():

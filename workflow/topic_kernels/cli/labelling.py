@@ -2,14 +2,14 @@
 
 import shlex
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import click
 import numpy as np
 import pandas as pd
 
 from topic_kernels.cli.inspecting import read_dataset, say
-from topic_kernels.cli.options import as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.options import Flags, as_argument, as_typed, dataset_entry, input_paths
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.predicting import naming_rows
 from topic_kernels.errors import listed, shortened
@@ -31,6 +31,12 @@ _HALVING = "About {:,} more random labels would halve the intervals of the whole
 _OF_OWN_LABELS = {"labels": None, "label_column": None, "no_labels": None}
 
 
+class _FitArguments(TypedDict):
+    seed: int
+    n_jobs: int
+    embeddings: str | None
+
+
 class Fitting(NamedTuple):
     """The options of the classifier. `embeddings` is "" for the default model."""
 
@@ -38,7 +44,7 @@ class Fitting(NamedTuple):
     cores: int | None = None
     embeddings: str | None = None
 
-    def arguments(self) -> dict[str, Any]:
+    def arguments(self) -> _FitArguments:
         model = DEFAULT_MODEL if self.embeddings == "" else self.embeddings
         return {"seed": self.seed or 0, "n_jobs": self.cores or -1, "embeddings": model}
 
@@ -51,7 +57,7 @@ class Fitting(NamedTuple):
 def suggest_rows(
     data: Path,
     out: Path,
-    flags: dict[str, Any],
+    flags: Flags,
     fitting: Fitting,
     count: int,
     *,
@@ -59,15 +65,15 @@ def suggest_rows(
     within: str | None = None,
     date_order: str | None = None,
 ) -> None:
-    sheet, with_sheet = LabelSheet.at(out), flags | _OF_OWN_LABELS | {"labels": str(out)}
+    sheet, with_sheet = LabelSheet.at(out), {**flags, **_OF_OWN_LABELS, "labels": str(out)}
     entry = dataset_entry(data, with_sheet if sheet.rows else flags)
     corpus = read_dataset(entry, need_labels=False, keep_cells=True)
     is_labelled = corpus.labels.labelled[population(corpus)].all()
     if is_labelled and not (sheet.rows or corpus.origin.labels_guessed):
         say("Note: every document has a label already, so the suggested ones come with theirs.")
-    with naming_rows(data, 1):
+    with naming_rows(data):
         keep_case = flags["label_case"] == "keep"
-        group = rows_within(corpus, within, date_order, keep_case) if within else None
+        group = rows_within(corpus, within, date_order, keep_case) if within is not None else None
     with progress("Choosing rows"):
         done = add_round(
             corpus, sheet, count, all_random=all_random, within=group, **fitting.arguments()
@@ -97,10 +103,10 @@ def _say_round(done: Round, out: Path, count: int) -> None:
         say(f"Note: the draw also fell on {done.redrawn:,} earlier rows, now marked random.")
 
 
-def _suggestion(data: Path, sheet: Path, flags: dict[str, Any], fitting: Fitting, more: str) -> str:
+def _suggestion(data: Path, sheet: Path, flags: Flags, fitting: Fitting, more: str) -> str:
     """The whole command that adds a round to this sheet."""
     parts = ["tmk suggest", as_argument(data), "--out", as_argument(sheet), more]
-    return " ".join(filter(None, [*parts, as_typed(flags | _OF_OWN_LABELS), fitting.typed()]))
+    return " ".join(filter(None, [*parts, as_typed({**flags, **_OF_OWN_LABELS}), fitting.typed()]))
 
 
 class Groups(NamedTuple):
@@ -122,7 +128,7 @@ class Note(NamedTuple):
 def report_shares(
     data: Path,
     out: Path,
-    flags: dict[str, Any],
+    flags: Flags,
     groups: Groups,
     fitting: Fitting,
     *,
@@ -131,14 +137,14 @@ def report_shares(
     check_folder_target(out, input_paths(data, flags=flags), FILES)
     entry = dataset_entry(data, flags)
     corpus = read_dataset(entry, need_labels=False, keep_cells=True)
-    with naming_rows(data, 1):
+    with naming_rows(data):
         groupings = groupings_of(corpus, *groups, keep_case=flags["label_case"] == "keep")
-    with naming_rows(flags["labels"] or data, 1), progress("Estimating the shares"):
+    with naming_rows(Path(str(flags["labels"] or data))), progress("Estimating the shares"):
         shares = estimate_shares(
             corpus, groupings, labels_are_random=labels_are_random, **fitting.arguments()
         )
     if flags["labels"] and (corpus.chosen() != "").any():
-        sheet, own_labels = Path(flags["labels"]), ""
+        sheet, own_labels = Path(str(flags["labels"])), ""
     else:  # a new sheet starts from the labels that there are
         sheet = Path("to-label.csv")
         own_labels = as_typed({name: flags[name] for name in _OF_OWN_LABELS})
@@ -149,7 +155,7 @@ def report_shares(
         )
         for note in _notes(shares, groups)
     ]
-    changes = [_in_words(change) for change in shares.changes.to_dict("records")]
+    changes = [_in_words(change) for _, change in shares.changes.iterrows()]
     tables = shares.table, shares.differences, shares.trends, shares.labelled
     with atomic_files(out, FILES) as files:
         for name, table in zip(FILES, tables, strict=False):
@@ -239,7 +245,7 @@ def _on_intervals(shares: Shares, documents: int, groups: Groups) -> list[Note]:
     return notes
 
 
-def _in_words(change: dict[str, Any]) -> str:
+def _in_words(change: pd.Series) -> str:
     name, by, group = (_shown(str(change[key])) for key in ("class", "by", "group"))
     size, low, high = (100 * abs(change[key]) for key in ("change", "low", "high"))
     is_up, digits = change["change"] > 0, 1 if size >= 1 else 2 if size >= 0.1 else 3

@@ -331,7 +331,7 @@ def predict(
     from topic_kernels.cli.predicting import predict_rows
 
     shown = {name: flags.pop(name) for name in ("probabilities", "explain", "keep_columns")}
-    predict_rows(model, data, options.read_options(flags), out, verbatim, **shown)
+    predict_rows(model, data, flags, out, verbatim, **shown)
 
 
 @tmk.command(

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 import pandas as pd
 
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
+from topic_kernels.cli.options import Flags, read_options
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
@@ -32,7 +33,7 @@ UNKNOWN = "no known words"
 def predict_rows(
     model_file: Path,
     data: Path,
-    options: dict[str, Any],
+    flags: Flags,
     out: Path | None,
     verbatim: bool,
     *,
@@ -51,7 +52,7 @@ def predict_rows(
     bar = nullcontext() if out is None and sys.stdout.isatty() else progress("Predicting")
     with _output(out) as stream, bar:
         writer = csv.writer(stream, lineterminator="\n")
-        for batch in new_rows(model, data, options, keep_cells=keep_columns):
+        for batch in new_rows(model, data, read_options(flags), keep_cells=keep_columns):
             with naming_rows(data, rows + 1):
                 features = model.features_of(batch)
                 predictions = model.predictions_of(features)
@@ -104,7 +105,7 @@ def new_rows(
 
 
 @contextmanager
-def naming_rows(data: Path, first_row: int) -> Iterator[None]:
+def naming_rows(data: Path, first_row: int = 1) -> Iterator[None]:
     """A model knows neither the file nor where in it a batch starts."""
     try:
         yield

@@ -286,7 +286,7 @@ class RandomRows(NamedTuple):
         worth = float(_worth(weights))
         if rows.sum() >= FEWEST_LEFT_OUT:
             _, true, predicted = indicators(labels[rows], given[rows])
-            times = weights * worth / weights.sum()
+            times = weights * (round(worth) + 1e-9) / weights.sum()  # a bootstrap takes whole rows
             value = min(ClassCounts.of_sets(true, predicted, times).micro_f1(), 1)
             score = value, *share_interval(value, worth)
             if labels.several:

@@ -38,6 +38,7 @@ from topic_kernels.utils.arrays import Array, Indices
 from topic_kernels.utils.files import atomic
 from topic_kernels.utils.spreadsheet import escape_formula, unescape_formula
 
+_ZIP = b"PK\x03\x04"  # how a workbook starts
 _WIDTHS = {"id": 22, "text": 90, "label": 20}  # of a new workbook's columns, in characters
 
 
@@ -68,7 +69,7 @@ class LabelSheet:
         if not sheet.saved:
             if sheet.path.suffix.lower() == ".xlsx":
                 sheet.worksheet = openpyxl.Workbook().active
-        elif not (sheet._read_workbook() if sheet.saved[:2] == b"PK" else sheet._read_csv()):
+        elif not (sheet._read_workbook() if sheet.saved.startswith(_ZIP) else sheet._read_csv()):
             raise InputError(
                 f"{path} is not a file of rows to label: it needs the columns id, label and "
                 "chosen. Add any that is missing, or give --out another name."
