@@ -82,7 +82,8 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.slow
 def test_the_api_example_runs():
-    [example] = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/api.md").read_text(), re.DOTALL)
+    page = (PROJECT / "docs/api.md").read_text()
+    example = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0]  # the tutorial runs the other
     names = {}
     exec(example, names)
     assert min(names["search"].best_score_, names["scores"].mean()) > 0.8
