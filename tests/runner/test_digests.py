@@ -92,6 +92,17 @@ def test_another_hash_reruns_a_data_set_and_another_address_or_mirror_does_not(t
     assert not digests("aa", "one") & digests("bb", "one")
 
 
+def test_another_order_of_tables_reruns_the_page_and_fits_nothing():
+    table = {"kind": "scores", "title": "Scores", "experiments": ["e"]}
+    study = STUDY | {"datasets": {"d": {"loader": "planted"}}}
+    one, other = (
+        jobs_of(study | {"tables": dict.fromkeys(names, table)}) for names in ("ab", "ba")
+    )
+    changed = {name.partition("/")[0] for name in one if one[name].digest != other[name].digest}
+    assert "page" in changed
+    assert not changed & set(FITTING)
+
+
 def test_what_reads_the_predictions_declares_them():
     kinds = ("per-class", "leaderboard")
     config = {"datasets": {"d": {"loader": "planted"}}, "results": "run"}

@@ -156,6 +156,14 @@ def test_the_tutorial_goes_from_a_csv_to_shares_and_predictions(shell, tmp_path)
     assert ((shares["low"] <= real) & (real <= shares["high"])).mean() >= 0.95
     assert (shares["share"] - real).abs().mean() < 0.02
 
+    _, example = re.findall(
+        r"```python\n(.*?)```", (PROJECT / "docs/api.md").read_text(), re.DOTALL
+    )
+    (tmp_path / "example.py").write_text(example)
+    rows = len(pd.read_csv(tmp_path / "labels.csv"))
+    assert str(evaluation["accuracy"]) in shell("python example.py", tmp_path)
+    assert len(pd.read_csv(tmp_path / "labels.csv")) == rows + 20
+
     ranked = pd.read_csv(tmp_path / "study" / "tables" / "leaderboard.csv")
     assert ranked["kernel"].iloc[-1] == "majority"
     [kernel] = ranked["kernel"][ranked["recommended"]]

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from topic_kernels.study.records import ChainSummary
 from topic_kernels.topics.convergence import FEWEST_DRAWS, r_hat, settled_clusters
 
 MARK = "†"
@@ -25,7 +26,7 @@ def note(rows: pd.DataFrame) -> str:
     return "" if converged(rows) else NOTE
 
 
-def agreement(chains: list[dict[str, Any]]) -> dict[str, Any]:
+def agreement(chains: list[ChainSummary]) -> dict[str, Any]:
     """How far chains agree on the number of clusters. A run of format 1 has no history."""
     draws = [settled_clusters(chain["history"]) for chain in chains if "history" in chain]
     counts = ", ".join(str(chain["clusters"]["count"]) for chain in chains)

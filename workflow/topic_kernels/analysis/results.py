@@ -14,7 +14,7 @@ from topic_kernels.features.registry import FEATURES
 from topic_kernels.study.evidence import Answers
 from topic_kernels.study.matching import Where
 from topic_kernels.study.readings import Specification
-from topic_kernels.study.records import KEY, read_records
+from topic_kernels.study.records import KEY, ChainSummary, read_records
 from topic_kernels.study.schema.base import listed
 from topic_kernels.utils.files import read_json
 
@@ -89,10 +89,10 @@ class Results:
     def dataset(self, name: str) -> dict[str, Any]:
         return read_json(self.dataset_files[name])
 
-    def topics(self, key: str) -> dict[str, Any]:
+    def topics(self, key: str) -> ChainSummary:
         return read_json(self.topic_files[key][0])
 
-    def chains(self, key: str) -> list[dict[str, Any]]:
+    def chains(self, key: str) -> list[ChainSummary]:
         """The summary of each chain of a topic model."""
         return list(map(read_json, self.topic_files[key]))
 

@@ -9,20 +9,24 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from PIL import Image
 
-from topic_kernels.study.records import JOINED_RECORDS, read_records, write_records
+from topic_kernels.study.records import (
+    JOINED_RECORDS,
+    Origin,
+    Provenance,
+    read_records,
+    write_records,
+)
 from topic_kernels.utils.files import read_json, write_json, write_text
 
 DRAWN = (
     *("claims.csv", "readings.csv", "reproduced.csv", "diagnoses.csv", "consistency.csv"),
     *("findings.md", "tables/*", "figures/*.png"),
 )
-Provenance = dict[str, Any]
 _QUOTATION = re.compile(r"(<!-- quote (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -81,12 +85,12 @@ def _is_kept(run: Sequence[str], record: Provenance) -> bool:
 
 def _with_earlier(record: Provenance, earlier: Provenance, kept: set[str]) -> Provenance:
     """The provenance of both runs. An experiment that has parts of both names the `earlier` too."""
-    made = {"commit": earlier["commit"], "seed": earlier["seeds"]["master"]}
+    made: Origin = {"commit": earlier["commit"], "seed": earlier["seeds"]["master"]}
     experiments = {}
     for name in record["config"]["experiments"]:
         before = earlier.get("experiments", {}).get(name, made)
         if name in record["experiments"]:
-            others = {"earlier": before | {"for": record["config"]["without"]}}
+            others: Origin = {"earlier": before | {"for": record["config"]["without"]}}
             experiments[name] = record["experiments"][name] | (others if name in kept else {})
         elif name in kept:
             experiments[name] = before

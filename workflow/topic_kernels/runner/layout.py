@@ -96,7 +96,8 @@ class Job:
     @property
     def digest(self) -> str:
         """Changes when the job must run again, because its settings or its code have changed."""
-        return digest([self.settings, self.code.digest, files_digest(self.files)])
+        is_shown = self.function.startswith(_REPORTING)  # in the order of the config's entries
+        return digest([self.settings, self.code.digest, files_digest(self.files)], ordered=is_shown)
 
 
 class ReportJob(NamedTuple):

@@ -119,8 +119,8 @@ class EvaluationJob:
         return sum(len(self.run.arms) - len(split.borrowed) for split in self.splits)
 
 
-def digest(record: Any) -> str:
-    """A short hash of a record's compared fields. It decides whether a job reruns."""
+def digest(record: Any, *, ordered: bool = False) -> str:
+    """A short hash of a record's compared fields, and of its keys' order if that is `ordered`."""
 
     def plain(value: Any) -> Any:
         if hasattr(value, "__dataclass_fields__"):
@@ -130,7 +130,8 @@ def digest(record: Any) -> str:
         if isinstance(value, float) and value.is_integer():  # a config may hold 2 or 2.0
             return int(value)
         if isinstance(value, dict):
-            return [[str(key), plain(value[key])] for key in sorted(value, key=str)]
+            keys = value if ordered else sorted(value, key=str)
+            return [[str(key), plain(value[key])] for key in keys]
         return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
     return hashlib.sha256(json.dumps(plain(record)).encode()).hexdigest()[:16]

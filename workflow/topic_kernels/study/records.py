@@ -82,6 +82,14 @@ class JobCost(TypedDict):
     memory_mb: int | None
 
 
+# `earlier` is the origin of the parts that a reference has kept, and `for` names those parts.
+Origin = TypedDict(
+    "Origin",
+    {"commit": str | None, "code": str, "seed": int, "earlier": "Origin", "for": list[str]},
+    total=False,
+)
+
+
 class Provenance(TypedDict):
     """provenance.json. A run of an earlier release may lack the last three keys."""
 
@@ -93,7 +101,7 @@ class Provenance(TypedDict):
     data: dict[str, dict[str, str]]
     jobs: list[JobCost]
     config: dict[str, Any]
-    experiments: NotRequired[dict[str, dict[str, object]]]
+    experiments: NotRequired[dict[str, Origin]]
     code: NotRequired[str]
     plugins: NotRequired[dict[str, dict[str, str]]]
 

@@ -28,6 +28,7 @@ from topic_kernels.report.figures.canvas import (
     sheet,
     shortened,
 )
+from topic_kernels.study.records import TopicSummary
 from topic_kernels.study.schema.figures import (
     ImagesFigure,
     ProportionsFigure,
@@ -70,7 +71,7 @@ def proportions(entry: ProportionsFigure, results: Results) -> Figure:
     return figure
 
 
-def _first_words(topic: dict[str, Any]) -> str:
+def _first_words(topic: TopicSummary) -> str:
     """Up to four, without those that are far less likely than the first."""
     pairs = zip(topic["words"][:4], topic["weights"], strict=False)
     return shortened(", ".join(word for word, w in pairs if w >= topic["weights"][0] / 20), 48)

@@ -21,6 +21,7 @@ from topic_kernels.report.page.verdicts import shown_claims
 from topic_kernels.report.prose import Prose, Said, as_markdown
 from topic_kernels.report.stored import read_provenance
 from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.study.records import JobCost, Provenance
 from topic_kernels.study.schema.base import Output
 from topic_kernels.study.schema.claims import Claim
 from topic_kernels.study.schema.figures import FigureEntry
@@ -32,7 +33,7 @@ from topic_kernels.utils.files import read_json, write_text
 _STAGES = {"corpus": "Reading data", "topics": "Fitting topics", "evaluate": "Classifying"}
 
 
-def origins(record: dict[str, Any]) -> dict[str, Any]:
+def origins(record: Provenance) -> dict[str, Any]:
     machine = record["machine"]
     versions = [f"{name} {version}" for name, version in record["versions"].items() if version]
     return {
@@ -59,9 +60,9 @@ def origins(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _commits(record: dict[str, Any]) -> str:
+def _commits(record: Provenance) -> str:
     """The run's commit, and that of each experiment that a reference has kept from another."""
-    kept: dict[str, list[str]] = {}
+    kept: dict[str | None, list[str]] = {}
     for name, made in record.get("experiments", {}).items():
         if made["commit"] != record["commit"]:
             kept.setdefault(made["commit"], []).append(name)
@@ -71,7 +72,7 @@ def _commits(record: dict[str, Any]) -> str:
     return "; ".join([record["commit"] or "Not run from a git checkout", *others])
 
 
-def _costs(jobs: list[dict[str, Any]]) -> Sheet | None:
+def _costs(jobs: list[JobCost]) -> Sheet | None:
     if not jobs:
         return None
     table = pd.DataFrame(jobs)

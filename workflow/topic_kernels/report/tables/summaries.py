@@ -13,7 +13,7 @@ from topic_kernels.analysis.selection import Names, measured, require_one_method
 from topic_kernels.analysis.surfaces import parameter_title
 from topic_kernels.errors import InputError
 from topic_kernels.report.tables.sheet import Column, Sheet, Table, grouped
-from topic_kernels.study.records import KEY
+from topic_kernels.study.records import KEY, ChainSummary
 from topic_kernels.study.schema.tables import (
     BaseTable,
     DatasetsTable,
@@ -204,7 +204,7 @@ def _about(dataset: str, names: Names) -> dict[str, Any]:
 
 def _fits(
     entry: BaseTable, results: Results, names: Names
-) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+) -> Iterator[tuple[dict[str, Any], ChainSummary]]:
     for key in entry.topics:
         dataset, features = key.split("/")
         yield _about(dataset, names) | {"features": features}, results.topics(key)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from jinja2 import Environment, TemplateSyntaxError
 from jinja2.nodes import Name
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from topic_kernels.study.schema.base import (
     Measure,
@@ -13,6 +13,7 @@ from topic_kernels.study.schema.base import (
     Selection,
     Selections,
     Several,
+    WithExperiment,
     listed,
     one_or_more,
 )
@@ -21,15 +22,6 @@ SLOT = re.compile(r"\{([a-z][a-z0-9_]*(?:\.[a-z0-9_]+)*)\}")  # such as {tuned.l
 MENTION = re.compile(r"(?<!\w)@(\w+(?:-\w+)*)")  # of a source, or of a table or figure
 EXHIBITS = ("table-", "figure-")
 SlotName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
-
-
-def _names_experiments(where: Selection) -> Selection:
-    if "experiment" not in where:
-        raise ValueError("Name the `experiment` whose scores it reads")
-    return where
-
-
-OfExperiments = Annotated[Selection, AfterValidator(_names_experiments)]
 
 
 class LeadEntry(Model):
@@ -46,7 +38,7 @@ class LeadEntry(Model):
 class Number(Model):
     """The mean of the scores `where`, or their `published` figure; or a `setting` of the config."""
 
-    where: OfExperiments | None = None
+    where: WithExperiment[Selection] | None = None
     measure: Measure = "accuracy"
     published: bool = False
     setting: str = ""
