@@ -6,16 +6,17 @@ article:
   bibliography: config/bibliography.yaml
   summary:
     - >-
-      A topic model reduces a document to its proportions of a few dozen topics. We replicate two works on
-      how to classify documents from there: a paper that proposes the Topic Model Kernel @nguyen2015, and
-      slides on Fisher kernels @chandalia2006.
+      A topic model reduces a document to its proportions of a few dozen topics. We replicate two works that
+      classify documents with such a model. Each proposes a kernel, which is a measure of how alike two
+      documents are. A paper @nguyen2015 claims that its Topic Model Kernel beats the standard kernels.
     - text: >-
-        The paper's main conclusion holds when every kernel is tuned, and not at its default parameters.
-        Only {as_written.reproduced} of its {as_written.count} accuracies reproduce.
+        We find that it does when all kernels are tuned, but not at the paper's default parameters. Only
+        {as_written.reproduced} of the paper's {as_written.count} accuracies reproduce.
       guard: [tuned.lead.least > 0, untuned.lead.most < 0, as_written.reproduced < as_written.count / 4]
-    - text: The kernel's advantage is that of taking the square root of the proportions.
+    - text: A standard kernel does as well once it is given the square roots of the proportions.
       guard: [roots_match.contradicted == 0, roots.gap < plain.gap / 2]
-    - text: The slides' accuracies match those of a classifier that has learnt nothing.
+    - A set of slides @chandalia2006 proposes Fisher kernels, which compare how documents would change the model.
+    - text: Their accuracies match those of a classifier that has learnt nothing.
       guard: majority.reproduced == majority.count
 
   sections:
@@ -37,10 +38,10 @@ article:
         - >-
           Kernels between probability distributions are older than TMK. Jebara and others @jebara2004
           multiply two distributions after raising each to a power, and Lafferty and Lebanon @lafferty2005
-          use the geometry in which a distribution is its vector of square roots. Hein and Bousquet @hein2005
-          place the Jensen–Shannon divergence @lin1991 and the distance between square roots in one family
-          of kernels. In computer vision, taking square roots of features is a known and cheap gain
-          @perronnin2010 @arandjelovic2012. Our explanation of TMK is an instance of it.
+          compare distributions by the angle between their square roots. TMK is built on the Jensen–Shannon
+          divergence @lin1991, which Hein and Bousquet @hein2005 place in one family with the distance between
+          square roots. In computer vision, taking square roots of features is a known and cheap gain
+          @perronnin2010 @arandjelovic2012. We argue that TMK gains in the same way.
         - >-
           Jaakkola and Haussler @jaakkola1998 introduced the Fisher kernel, and Hofmann @hofmann2000 derived
           it for a topic model. Our methods of replication are borrowed too. We judge each claim under many

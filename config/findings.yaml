@@ -11,22 +11,22 @@ report:
       authors: Chandalia and Beal (2006)
 
   findings:
-    - title: The Topic Model Kernel (TMK) measures how alike two documents are
+    - title: The Topic Model Kernel (TMK) measures how alike two texts or images are
       text: by comparing their proportions of topics, so that a support vector machine can classify them.
     - title:
-        text: With its parameters tuned, TMK wins by a little.
+        text: When all kernels are tuned, TMK wins by a little.
         guard: [tuned.lead.least > 0, tuned.lead.most < 5, tuned_claims.contradicted == 0]
       text:
         - text: >-
-            On all six data sets of the reproduction it beats the best of four standard kernels, by
-            {tuned.lead.least} to {tuned.lead.most} points of accuracy, though on two by no more than
-            chance could give.
+            On the reproduction's six data sets, it beats the best of four standard kernels by
+            {tuned.lead.least} to {tuned.lead.most} points of accuracy. Two of those leads could be chance.
           guard: [tuned.datasets == 6, tuned.lead.least > 0, tuned_claims.inconclusive == 2]
-        - text: On six other corpora it leads by {new.lead.least} to {new.lead.most}.
+        - text: On six new corpora it leads by {new.lead.least} to {new.lead.most}.
           guard: [new.datasets == 6, new.lead.least > 0]
         - text: >-
-            The reason is that TMK in effect takes the square root of each proportion, so that small topics count too.
-            Give the standard RBF kernel those roots, and it matches TMK to {roots.gap} points on average.
+            It wins because it in effect takes each proportion's square root, so a document's minor topics
+            count too. Given those roots, the standard Gaussian (RBF) kernel is on average within
+            {roots.gap} points of TMK.
           guard: [roots_match.count == 12, roots_match.contradicted == 0, roots.gap < plain.gap / 2]
     - title:
         text: At the paper's default parameters, TMK loses,
@@ -35,36 +35,35 @@ report:
         - by {untuned.deficit.least} to {untuned.deficit.most} points.
         - text: >-
             Its default width, which sets how fast similarity falls with distance, makes all documents look
-            alike. Use the median distance as the width instead, which gains {median_gain.lead.least} to
-            {median_gain.lead.most} points.
-          guard: median_gain.low.least > 0
+            alike. Use the median distance between documents instead. Wherever we tried that, TMK led again.
+          guard: [median_gain.low.least > 0, median_lead.lead.least > 0]
     - title:
         text: Few of the paper's accuracies reproduce.
         guard: as_written.reproduced < as_written.count / 4
       text:
-        - Ours are within {tolerance} points of only {as_written.reproduced} of {as_written.count}.
+        - We can check {as_written.count} on its own data, and only {as_written.reproduced} come within {tolerance} points.
         - text: >-
-            Training sets a tenth to a fifth of the stated size would explain most of those on text.
-            Those on images remain unexplained.
+            Most of its numbers for text do match when we train on far fewer documents than it states.
+            The gaps for images remain unexplained.
           guard:
             - ten_rows.reproduced + twenty_rows.reproduced > (ten_rows.count + twenty_rows.count) / 2
             - unexplained.reproduced < unexplained.count / 4
     - title:
-        text: The slides' accuracies are those of always guessing the commonest class.
+        text: The slides' published accuracies are those of always guessing the commonest class.
         guard: majority.reproduced == majority.count
-      text: Their feature shrinks to zero as the topic model's inference converges.
+      text: They describe each document by a gradient that fitting drives to zero, which leaves nothing to learn from.
     - title:
         text: In practice, keep the words as well as the topics.
         guard: words.lead.least > 0
       text:
-        - >-
-          With {new_size} labelled documents, plain word weights (TF-IDF) beat TMK by {words.lead.least} to
-          {words.lead.most} points.
-        - text: Our command tmk train combines both, and is ahead of TF-IDF on all six corpora.
+        - On the new corpora, with {new_size} labels, plain word weights (TF-IDF) beat TMK.
+        - text: >-
+            Our classifier uses words and topics, and with all labels it beats TF-IDF by
+            {default_lead.lead.least} to {default_lead.lead.most} points.
           guard: [default_lead.datasets == 6, default_lead.lead.least > 0]
 
   findings_figure: leads
-  findings_note: Reddit and NUS-WIDE stand in for data that the paper used and that is not available.
+  findings_note: In the reproduction, Reddit posts and NUS-WIDE photographs stand in for data that is not available.
 
   # A lead is always over the best rival, on all held-out documents.
   leads:

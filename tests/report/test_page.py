@@ -40,7 +40,7 @@ def test_every_claim_and_output_of_the_papers_has_its_place(papers):
 def test_invented_scores_do_not_bear_the_findings_out(papers):
     page = Path(papers.run, "report.html").read_text(encoding="utf-8")
     objected = re.findall(r'<mark>(.*?)</mark> <strong class="objection">(.*?)<', page)
-    objection = dict(objected)["With its parameters tuned, TMK wins by a little."]
+    objection = dict(objected)["When all kernels are tuned, TMK wins by a little."]
     assert "Tuned TMK beats the four baselines on Reddit: " in objection
 
 

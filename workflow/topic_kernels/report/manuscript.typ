@@ -52,7 +52,7 @@
 // Columns of sentences share the room that the others leave, by their length.
 #let widths-of(sheet) = range(banded(sheet), sheet.columns.len()).map(place => {
   let lengths = sheet.rows.map(row => row.at(place).text.len())
-  if calc.max(0, ..lengths) > 25 { calc.pow(lengths.sum(), 0.75) * 1fr } else { auto }
+  if calc.max(0, ..lengths) > 25 { calc.pow(lengths.sum(), 0.6) * 1fr } else { auto }
 })
 
 #let tabulate(sheet) = {
