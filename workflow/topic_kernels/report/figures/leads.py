@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from topic_kernels.analysis.convergence import MARK
+from topic_kernels.analysis.convergence import MARK, NOTE
 from topic_kernels.analysis.leads import find_leads
 from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.results import Results
@@ -84,7 +84,8 @@ def lead_curves(entry: LeadsFigure, results: Results) -> Figure:
         Line2D([], [], color=kernel_colour(k), label=kernel_title(k)) for k in found["rival"][:1]
     ]
     keys += [Line2D([], [], label=kernel_title(k), **_look(k)) for k in found["kernel"].unique()]
-    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 4))
+    note = {} if found["converged"].all() else {"title": NOTE, "title_fontsize": 7}
+    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 4), **note)
     return figure
 
 

@@ -111,7 +111,9 @@ def curves(entry: CurvesFigure, results: Results) -> Figure:
     measures = [entry.measure, *entry.also]
     rows = reread(entry, chosen(entry, results.scores, [x, *measures]), results)
     published = Published(results.published_file if entry.published else None)
-    lines = methods(rows, results, but=[split_by, "features"] if x == "dimension" else [split_by])
+    # Features set lines apart only if neither the axis nor the panels do.
+    is_told = x == "dimension" or rows.groupby(split_by)["features"].nunique().max() == 1
+    lines = methods(rows, results, but=[split_by, "features"] if is_told else [split_by])
     columns = rows[split_by].nunique()
     # Panels of one data set are there to be compared, so they share a scale.
     sharey = "row" if rows["dataset"].nunique() == 1 and not entry.logit else False

@@ -139,7 +139,8 @@ def by_panel(
         heading(figure, shared)
     if len(parts) == 1:
         return [("", rows)]
-    return [(common_title(part, results, [column]), part) for part in parts]
+    named = [one for one in dict.fromkeys([column, "features"]) if rows[one].nunique() > 1]
+    return [(common_title(part, results, named), part) for part in parts]
 
 
 def explain_marks(figure: Figure, rows: pd.DataFrame) -> None:
