@@ -32,9 +32,12 @@ class Problem:
     def gram(self, first, second=None):
         return self.kernel.function(self.kernel.pairwise(first, second), **self.params)
 
-    def approximate(self, **options):
-        usual = {"C": 1, "class_weights": None, "landmarks": None, "memory_bytes": 2**30, "seed": 0}
-        return fit_approximate(self.kernel, self.rows, self.codes, self.params, **usual | options)
+    def approximate(self, C=1, class_weights=1, landmarks=None, memory_bytes=2**30, seed=0):
+        penalties = C * np.ones(self.codes.max() + 1) * class_weights
+        task = large.Task(
+            self.kernel, self.params, self.rows, self.codes, penalties, memory_bytes, seed
+        )
+        return fit_approximate(task, landmarks)
 
     def exact(self, **options):
         return fit_machine(self.gram(self.rows), self.codes, multiclass="ovr", **options)

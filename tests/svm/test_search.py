@@ -109,8 +109,9 @@ def test_an_edge_must_beat_the_interior(scores, expected):
 def test_the_pairwise_part_is_computed_once(proportions, search_rows):
     tmk, sizes = get_kernel("tmk"), []
     spy = replace(tmk, pairwise=lambda X, Y: sizes.append(len(X)) or tmk.pairwise(X, Y))
-    KernelSVCCV(spy, search_rows=search_rows).fit(*proportions(30, 30))
-    assert [size for size in sizes if size > training.PROBE_ROWS] == [60]
+    KernelSVCCV(spy, search_rows=search_rows).fit(*proportions(40, 40))
+    # The check of symmetry reads every second row.
+    assert [size for size in sizes if size > training.PROBE_ROWS] == [40, 80]
 
 
 def test_search_rows_searches_a_sample_and_fits_everything(proportions):

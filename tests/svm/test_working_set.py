@@ -79,12 +79,9 @@ def test_overlapping_classes_fall_back_before_the_allowance_is_spent():
         computed.append(len(rows) * len(rows if others is None else others))
         return get_kernel("tmk").pairwise(rows, others)
 
-    options = {"C": 1, "multiclass": "ovo", "class_weights": np.ones(5), "max_iter": None}
     kernel, rows = replace(get_kernel("tmk"), pairwise=counted), X / X.sum(axis=1, keepdims=True)
-    machine = large.fit_on_support(
-        kernel, rows, y, {"sigma2": 0.2}, **options, memory_bytes=2**30, allowance=4e6, seed=0
-    )
-    assert machine is None
+    task = large.Task(kernel, {"sigma2": 0.2}, rows, y, np.ones(5), memory_bytes=2**30, seed=0)
+    assert large.fit_on_support(task, "ovo", max_iter=None, allowance=4e6) is None
     assert 0 < sum(computed) < 1e6
     with pytest.warns(ApproximationNotice) as notices:
         assert KernelSVC(memory_gb=0.01).fit(X, y).approximate_

@@ -69,16 +69,7 @@ SVM = Classifier(
     **look("SVM", "#D55E00", "o"),
 )
 
-
-CLASSIFIERS = Registry[Classifier](
-    "classifier",
-    SVM,
-    RIDGE,
-    AUTO,
-    words.MAJORITY,
-    words.NAIVE_BAYES,
-    words.LINEAR_TFIDF,
-)
+CLASSIFIERS = Registry[Classifier]("classifier", SVM, RIDGE, AUTO, *words.BASELINES)
 
 
 def register_classifier(classifier: Classifier) -> Classifier:

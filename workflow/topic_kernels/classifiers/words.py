@@ -1,6 +1,7 @@
 """The baselines that a kernel must beat to be worth its cost. Fitted, they are plain arrays."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -133,20 +134,9 @@ def _tuned(
     return classes, search.best_estimator_, float(search.best_score_)
 
 
-MAJORITY = Classifier(
-    "majority",
-    _fit_majority,
-    "counts",
-    several_labels=True,
-    **look("Majority class", "#888888", "."),
-)
-NAIVE_BAYES = Classifier(
-    "naive-bayes", _fit_naive_bayes, "counts", **look("Naive Bayes", "#444444", "8")
-)
-LINEAR_TFIDF = Classifier(
-    "tfidf-linear",
-    _fit_linear_tfidf,
-    "counts",
-    several_labels=True,
-    **look("TF-IDF (linear SVM)", "#6B6B1F", "*"),
+_of_counts = partial(Classifier, takes="counts", several_labels=True)
+BASELINES = (
+    _of_counts("majority", _fit_majority, **look("Majority class", "#888888", ".")),
+    Classifier("naive-bayes", _fit_naive_bayes, "counts", **look("Naive Bayes", "#444444", "8")),
+    _of_counts("tfidf-linear", _fit_linear_tfidf, **look("TF-IDF (linear SVM)", "#6B6B1F", "*")),
 )

@@ -41,16 +41,9 @@ class FeatureSet:
     def __getitem__(self, name: str) -> View:
         if name not in self._views:
             spec = self.specs[name]
-            view = View(
-                name,
-                FEATURES[spec.kind],
-                spec,
-                self.corpus,
-                [self[part] for part in spec.parts],
-                self.pruning,
-                self.seen,
-                self._seed_of(name),
-            )
+            kind, parts = FEATURES[spec.kind], [self[part] for part in spec.parts]
+            seed = self._seed_of(name)
+            view = View(name, kind, spec, self.corpus, parts, self.pruning, self.seen, seed)
             if name in self.learned:
                 view.learned = self.learned[name]
             elif view.kind.learn:

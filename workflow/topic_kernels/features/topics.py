@@ -42,8 +42,11 @@ def _side_by_side(view: View) -> Floats:
     return side_by_side([member.rows for member in view.parts])
 
 
-def _score(function: Callable[..., Floats]) -> Callable[[View], Floats]:
-    return lambda view: _from_model(function, view.parts[0], **view.spec.options)
+def _score(name: str, function: Callable[..., Floats], **others: Any) -> Features:
+    def rows(view: View) -> Floats:
+        return _from_model(function, view.parts[0], **view.spec.options)
+
+    return Features(name, rows, "topics", **others)
 
 
 def fisher_rows(view: View) -> Rows:
@@ -71,20 +74,9 @@ SAMPLE = Features(
     "sample", _last_sample, "topics", fitted_rows_only=True, **look("One sample", "#EE8866", "p")
 )
 SCORES = (
-    Features(
-        "dirichlet",
-        _score(fisher.dirichlet_parameters),
-        "topics",
-        **look("Posterior Dirichlet", "#009E73", "^"),
-    ),
-    Features(
-        "alpha-score", _score(fisher.alpha_score), "topics", **look("Alpha score", "#332288", "P")
-    ),
-    Features(
-        "gamma-score",
-        _score(fisher.gamma_score),
-        "topics",
-        options=("steps",),
-        **look("Gamma score", "#0072B2", "D"),
+    _score("dirichlet", fisher.dirichlet_parameters, **look("Posterior Dirichlet", "#009E73", "^")),
+    _score("alpha-score", fisher.alpha_score, **look("Alpha score", "#332288", "P")),
+    _score(
+        "gamma-score", fisher.gamma_score, options=("steps",), **look("Gamma score", "#0072B2", "D")
     ),
 )

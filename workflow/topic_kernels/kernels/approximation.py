@@ -1,12 +1,12 @@
 """A kernel approximated by its values at some landmark rows (Williams and Seeger 2001)."""
 
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from scipy import linalg
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state, gen_batches
+from sklearn.utils import check_random_state, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from topic_kernels.errors import InputError
@@ -14,9 +14,10 @@ from topic_kernels.kernels import checks
 from topic_kernels.kernels.base import Kernel, Params, Rows
 from topic_kernels.kernels.divergence import js_divergence, kernel_from_divergence
 from topic_kernels.kernels.standard import median_distance
-from topic_kernels.storage import storable
+from topic_kernels.storage import fitted, storable
 from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix
 from topic_kernels.utils.progress import progress
+from topic_kernels.utils.transformers import NonNegativeTransformer
 
 SMALLEST_EIGENVALUE = 1e-9  # as a share of the largest
 _LARGEST_VALUE = 1e30  # sums of these still fit in single precision
@@ -91,13 +92,9 @@ class Landmarks:
 CHUNK_ROWS = 2048
 
 
-@storable(
-    landmarks="landmarks_",
-    sigma2="sigma2_",
-    whitening="whitening_",
-    n_features_out="_n_features_out",
-)
-class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+@storable(**fitted("landmarks", "sigma2", "whitening"), n_features_out="_n_features_out")
+@dataclass(eq=False, repr=False)
+class TMKFeatures(NonNegativeTransformer):
     """Nystroem features z, with z(x) . z(y) close to exp(-JS(x, y) / sigma2).
 
     With landmarks L drawn from the training rows and k(L, L) = U diag(s) U', the features are
@@ -122,23 +119,11 @@ class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     ((300, 100), True)
     """
 
-    landmarks_: Matrix
-    sigma2_: float
-    whitening_: Floats
-    _n_features_out: int
-
-    def __init__(
-        self,
-        sigma2: float | None = None,
-        *,
-        landmarks: int = 1000,
-        normalize: bool = True,
-        random_state: Any = None,
-    ) -> None:
-        self.sigma2 = sigma2
-        self.landmarks = landmarks
-        self.normalize = normalize
-        self.random_state = random_state
+    sigma2: float | None = None
+    _: KW_ONLY
+    landmarks: int = 1000
+    normalize: bool = True
+    random_state: Any = None
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Draw the landmarks. `y` is ignored."""
@@ -147,11 +132,12 @@ class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         rows = self._checked(X, reset=True)
         n, seed = rows.shape[0], check_random_state(self.random_state).randint(2**31)
         drawn = draw_landmarks(np.zeros(n, np.intp), min(self.landmarks, n), seed)
-        self.landmarks_ = rows[drawn]
+        self.landmarks_: Matrix = rows[drawn]
         divergences = js_divergence(self.landmarks_, normalize=self.normalize)
-        self.sigma2_ = median_distance(divergences) if self.sigma2 is None else self.sigma2
-        self.whitening_ = whitening(kernel_from_divergence(divergences, self.sigma2_)).copy()
-        self._n_features_out = len(drawn)
+        self.sigma2_: float = median_distance(divergences) if self.sigma2 is None else self.sigma2
+        gram = kernel_from_divergence(divergences, self.sigma2_)
+        self.whitening_: Floats = whitening(gram).copy()
+        self._n_features_out: int = len(drawn)
         return self
 
     def transform(self, X: Any) -> Floats:
@@ -173,9 +159,3 @@ class TMKFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         rows = checks.finite_rows(X)
         (checks.non_empty_rows if self.normalize else checks.measures)(rows)
         return rows
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.positive_only = True
-        return tags

@@ -13,7 +13,7 @@ from scipy import sparse
 from topic_kernels.errors import InputError
 from topic_kernels.kernels.base import Kernel
 from topic_kernels.registry import look
-from topic_kernels.storage import storable
+from topic_kernels.storage import fitted, storable
 from topic_kernels.utils.arrays import Array, Floats, Sparse
 from topic_kernels.utils.compiled import jit
 
@@ -136,24 +136,18 @@ class FisherRows:
 
 
 @storable(
-    "family",
-    "information",
-    "cosine",
-    topics="topics_",
-    centre="centre_",
-    mixing_scale="mixing_scale_",
-    topic_scale="topic_scale_",
+    "family", "information", "cosine", **fitted("topics", "centre", "mixing_scale", "topic_scale")
 )
+@dataclass(eq=False)
 class FisherMetric:
     """Rescales scores, so that the kernel's parts are plain inner products of prepared rows.
 
     In prepared rows, `topics` holds the weight of each (topic, word) in the inner product.
     """
 
-    def __init__(self, family: str, information: bool, cosine: bool) -> None:
-        self.family = family
-        self.information = information
-        self.cosine = cosine
+    family: str
+    information: bool
+    cosine: bool
 
     def fit(self, rows: FisherRows) -> Self:
         self._check(rows)

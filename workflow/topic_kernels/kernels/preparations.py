@@ -8,7 +8,7 @@ from scipy import sparse
 
 from topic_kernels.errors import InputError
 from topic_kernels.kernels import checks
-from topic_kernels.storage import storable
+from topic_kernels.storage import fitted, storable
 from topic_kernels.utils.arrays import Floats, Matrix
 
 MAX_DENSIFIED_COLUMNS = 2048
@@ -80,9 +80,10 @@ class UnitLength(_Columns):
         return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1), format="csr") @ rows
 
 
-@storable(
-    n_columns="n_columns_", keeps_zeros="keeps_zeros_", centres="centres_", factors="factors_"
-)
+_RANGE_FIELDS = fitted("n_columns", "keeps_zeros", "centres", "factors")
+
+
+@storable(**_RANGE_FIELDS)
 class RangeScaling(_Columns):
     """Maps each column's training range to [-1, 1], and a constant column to 0, like `svm-scale`.
 
@@ -134,13 +135,7 @@ class UnitRange(_Columns):
         return np.maximum(checks.dense(rows) - self.lows_, 0) * self.factors_
 
 
-@storable(
-    n_columns="n_columns_",
-    keeps_zeros="keeps_zeros_",
-    centres="centres_",
-    factors="factors_",
-    spread="spread_",
-)
+@storable(**_RANGE_FIELDS, spread="spread_")
 class SplineScaling(RangeScaling):
     """Maps each column's training range to [0, r], and clips below: the spline kernel's domain.
 

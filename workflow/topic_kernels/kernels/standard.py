@@ -227,10 +227,6 @@ def _linear_of_powers(name: str, exponent: float, **looks: Any) -> Kernel:
     )
 
 
-def _median_width(pairwise: Floats, _dimension: int) -> Params:
-    return {"sigma2": median_distance(pairwise)}
-
-
 def kernel_of_distance(
     name: str,
     needs: _Needs,
@@ -254,14 +250,14 @@ def kernel_of_distance(
         needs,
         pairwise=pairwise,
         function=function,
-        defaults=_median_width,
+        defaults=lambda training, _: {"sigma2": median_distance(training)},
         grid=lambda training, _: {"sigma2": _widths(training, multiples)},
         **others,
     )
 
 
 _jensen_shannon = partial(additive_distances, additive.JENSEN_SHANNON)
-_root_of_jensen_shannon = _root(_jensen_shannon)
+_chi_squared = partial(additive_distances, additive.CHI_SQUARED)
 _manhattan = partial(additive_distances, additive.MANHATTAN)
 
 
@@ -271,37 +267,25 @@ def single_precision_form(kernel: Kernel) -> _Pairwise | None:
     return single_divergences if kernel.pairwise is _jensen_shannon and rescales else None
 
 
+def _decaying(name: str, distance: _Pairwise, **others: Any) -> Kernel:
+    return kernel_of_distance(name, "distributions", distance, **others)
+
+
+_tmk = partial(_decaying, distance=_jensen_shannon, follows_default_width=True)
+_rooted_tmk = partial(_tmk, distance=_root(_jensen_shannon), multiples=METRIC_WIDTHS)
+_of_metric = partial(kernel_of_distance, needs="vectors", multiples=METRIC_WIDTHS)
+
 KERNELS = (
-    kernel_of_distance(
-        "tmk",
-        "distributions",
-        _jensen_shannon,
-        follows_default_width=True,
-        **look("TMK", "#D55E00", "o"),
-    ),
-    kernel_of_distance(
-        "tmk-sqrt",
-        "distributions",
-        _root_of_jensen_shannon,
-        multiples=METRIC_WIDTHS,
-        follows_default_width=True,
-        **look("TMK (square root)", "#993404", "h"),
-    ),
-    kernel_of_distance(
+    _tmk("tmk", **look("TMK", "#D55E00", "o")),
+    _rooted_tmk("tmk-sqrt", **look("TMK (square root)", "#993404", "h")),
+    _tmk(
         "tmk-unscaled",
-        "distributions",
-        _jensen_shannon,
         preparation=preparations.for_measures,
-        follows_default_width=True,
         **look("TMK (unscaled rows)", "#EE8866", "p"),
     ),
-    kernel_of_distance(
+    _rooted_tmk(
         "tmk-sqrt-unscaled",
-        "distributions",
-        _root_of_jensen_shannon,
-        multiples=METRIC_WIDTHS,
         preparation=preparations.for_measures,
-        follows_default_width=True,
         **look("TMK (square root, unscaled rows)", "#662506", "8"),
     ),
     Kernel(
@@ -361,43 +345,16 @@ KERNELS = (
     kernel_of_distance(
         "cauchy", "vectors", squared_euclidean, _cauchy, **look("Cauchy", "#33BBEE", "h")
     ),
-    kernel_of_distance(
-        "laplacian",
-        "vectors",
-        _manhattan,
-        multiples=METRIC_WIDTHS,
-        **look("Laplacian", "#225522", "<"),
+    _of_metric("laplacian", pairwise=_manhattan, **look("Laplacian", "#225522", "<")),
+    _of_metric(
+        "exponential", pairwise=_root(squared_euclidean), **look("Exponential", "#EE3377", ">")
     ),
-    kernel_of_distance(
-        "exponential",
-        "vectors",
-        _root(squared_euclidean),
-        multiples=METRIC_WIDTHS,
-        **look("Exponential", "#EE3377", ">"),
-    ),
-    kernel_of_distance(
-        "symmetric-kl",
-        "distributions",
-        symmetric_kl,
-        definite=False,
-        **look("Symmetric KL", "#CC6677", "<"),
-    ),
-    kernel_of_distance(
-        "hellinger",
-        "distributions",
-        squared_hellinger,
-        **look("RBF on square roots", "#44AA99", ">"),
-    ),
+    _decaying("symmetric-kl", symmetric_kl, definite=False, **look("Symmetric KL", "#CC6677", "<")),
+    _decaying("hellinger", squared_hellinger, **look("RBF on square roots", "#44AA99", ">")),
     # With Hellinger's kernel, these differ in nothing but the power of the proportions.
-    kernel_of_distance(
-        "rbf-proportions",
-        "distributions",
-        squared_euclidean,
-        **look("RBF on proportions", "#2255AA", "s"),
-    ),
-    kernel_of_distance(
+    _decaying("rbf-proportions", squared_euclidean, **look("RBF on proportions", "#2255AA", "s")),
+    _decaying(
         "rbf-fourth-roots",
-        "distributions",
         _of_powers(squared_euclidean, 0.25),
         **look("RBF on fourth roots", "#88CCEE", "<"),
     ),
@@ -406,12 +363,7 @@ KERNELS = (
     _linear_of_powers(
         "linear-fourth-roots", 0.25, **look("Linear on fourth roots", "#DDAA33", "d")
     ),
-    kernel_of_distance(
-        "chi2",
-        "distributions",
-        partial(additive_distances, additive.CHI_SQUARED),
-        **look("Chi-squared", "#117733", "p"),
-    ),
+    _decaying("chi2", _chi_squared, **look("Chi-squared", "#117733", "p")),
     Kernel(
         "intersection",
         "distributions",

@@ -43,9 +43,9 @@ class Training:
     seed: int
     memory_bytes: int
     working_matrices: int
+    sets: LabelSets | None  # with several labels a row; `codes` then number the strata
     exact: bool = True  # whether the whole Gram matrix is computed
     over_budget: str = ""  # why not, if only the budget prevents it
-    sets: LabelSets | None = None  # with several labels a row; `codes` then number the strata
 
     @classmethod
     def of(cls, estimator: Any, X: Any, y: Any) -> Self:
@@ -81,15 +81,7 @@ class Training:
         rows = preparation.transform(X)
         _check_symmetry(kernel, rows)
         return cls(
-            kernel,
-            preparation,
-            rows,
-            classes,
-            codes,
-            int(seed),
-            budget,
-            working_matrices,
-            sets=sets,
+            kernel, preparation, rows, classes, codes, int(seed), budget, working_matrices, sets
         )
 
     @cached_property

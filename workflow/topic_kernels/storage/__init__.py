@@ -15,12 +15,12 @@ from scipy import sparse
 from topic_kernels.errors import InputError
 from topic_kernels.labels import Labels
 from topic_kernels.registry import Entry, name_for_storage
-from topic_kernels.storage.classes import declaration_named, declaration_of, storable
+from topic_kernels.storage.classes import declaration_named, declaration_of, fitted, storable
 from topic_kernels.storage.migrations import from_format_1, from_format_2
 from topic_kernels.utils.arrays import Array
 from topic_kernels.utils.files import atomic
 
-__all__ = ["FORMAT_VERSION", "load", "save", "storable"]
+__all__ = ["FORMAT_VERSION", "fitted", "load", "save", "storable"]
 
 FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 32 * 2**30

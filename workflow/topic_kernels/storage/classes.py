@@ -80,7 +80,7 @@ class Declaration(NamedTuple):
         vars(instance).update(fields)
         if self.attributes is not None and dataclasses.is_dataclass(self.cls):
             for field in dataclasses.fields(self.cls):
-                if field.name not in fields:
+                if field.name not in vars(instance):
                     vars(instance)[field.name] = _default(field)
         return instance
 
@@ -110,6 +110,11 @@ def storable(*same: Any, **renamed: str) -> Any:
         return _declared(cls, {name: name for name in same} | renamed | inherited)
 
     return declare
+
+
+def fitted(*fields: str) -> dict[str, str]:
+    """For `storable`: fields whose attributes add scikit-learn's trailing underscore."""
+    return {field: f"{field}_" for field in fields}
 
 
 def _declared(cls: _Class, attributes: dict[str, str] | None) -> _Class:

@@ -200,31 +200,24 @@ def _ensemble(node: Node) -> Node:
     return node | {"settings": node["settings"] | {"backend": "tomotopy"}}
 
 
-def _ridge(node: Node) -> Node:
-    """It had one loss and one label a row, and did not note how many rows it left out."""
-    added = (
-        {"loss": "squared", "n_left_out": None, "rule": None, "form": None}
-        if node["fields"]
-        else {}
-    )
-    return node | {"fields": node["fields"] | added}
-
-
-def _topic_classifier(node: Node) -> Node:
-    """It took one label a row."""
-    return node | {"fields": node["fields"] | ({"form": None} if node["fields"] else {})}
+def _with_fields(node: Node, **added: Any) -> Node:
+    """An estimator that was not fitted has no fields, and gains none."""
+    return node | {"fields": node["fields"] | added} if node["fields"] else node
 
 
 # By the class's name in format 2. Each gets a node whose own fields are migrated already.
 _CHANGES: dict[str, Callable[[Node], Node]] = {
     "Corpus": _corpus,
     "Intake": _intake,
-    "KernelRidgeClassifierCV": _ridge,
+    # It had one loss and one label a row, and did not note how many rows it left out.
+    "KernelRidgeClassifierCV": partial(
+        _with_fields, loss="squared", n_left_out=None, rule=None, form=None
+    ),
     "Method": _method,
     "WordTfidf": partial(_tfidf, [rf"[\w--{_UNSPACED}]+|\X", f"(?=({_UNSPACED}{{2}}))"], []),
     "CharacterTfidf": partial(_tfidf, [".+"], [3, 4, 5]),
     "Ngrams": _ngrams,
-    "TopicClassifier": _topic_classifier,
+    "TopicClassifier": partial(_with_fields, form=None),  # it took one label a row
     "TopicEnsemble": _ensemble,
 }
 

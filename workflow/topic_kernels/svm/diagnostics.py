@@ -57,10 +57,8 @@ def measure_training(
     outputs = gram @ beta
     w_norm2 = float(beta @ outputs)
     slack = float(np.maximum(0, 1 - y * (outputs + path.intercepts[0])).sum())
-    radius2, support_vectors = (
-        _radius2(gram, enclosing_centre(gram, cache)),
-        float(np.count_nonzero(beta)),
-    )
+    radius2 = _radius2(gram, enclosing_centre(gram, cache))
+    support_vectors = float(np.count_nonzero(beta))
     return {
         "kernel_evaluations": float(path.kernel_evaluations),
         "train_cpu_seconds": min(times),

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -24,7 +25,7 @@ from topic_kernels.kernels.sums import no_columns
 from topic_kernels.kernels.training import GIGABYTE, Training, cut
 from topic_kernels.labels import as_labels
 from topic_kernels.scores import SCORINGS, Scores
-from topic_kernels.storage import storable
+from topic_kernels.storage import fitted, storable
 from topic_kernels.svm.diagnostics import measure_fit
 from topic_kernels.svm.large import fit_large
 from topic_kernels.svm.machine import Machine, Multiclass, fit_machine, step_limit
@@ -38,11 +39,24 @@ BLOCK_BYTES = 2**21  # of a piece of it, which stays in the processor's cache
 AUTOMATIC_SEARCH_ROWS = 5000
 NAMED_PARAMETERS = ("sigma2", "gamma", "degree", "coef0")
 
+_FIT_FIELDS = fitted("classes", "params", "converged", "approximate", "n_iter", "diagnostics")
 _Answer = TypeVar("_Answer")
 
 
+@dataclass(eq=False, repr=False)
 class _KernelClassifier(ClassifierMixin, BaseEstimator):
-    kernel: KernelLike
+    kernel: KernelLike = "tmk"
+    _: KW_ONLY
+    kernel_params: Params | None = None
+    multiclass: Multiclass = "ovo"
+    class_weight: str | dict[Any, float] | None = None
+    scale: Scale = True
+    max_iter: int | None = None
+    approximate: bool | Literal["auto"] = "auto"
+    landmarks: int | None = None
+    memory_gb: float = 2.0
+    diagnostics: bool = False
+    random_state: int | None = 0
 
     def __sklearn_tags__(self) -> Tags:
         return with_kernel_tags(super().__sklearn_tags__(), self.kernel)
@@ -54,17 +68,8 @@ class _KernelClassifier(ClassifierMixin, BaseEstimator):
         return float(np.average(predicted == labels, weights=sample_weight))
 
 
-@storable(
-    classes="classes_",
-    params="params_",
-    preparation="preparation_",
-    support_rows="support_rows_",
-    machine="machine_",
-    converged="converged_",
-    approximate="approximate_",
-    n_iter="n_iter_",
-    diagnostics="diagnostics_",
-)
+@storable(**_FIT_FIELDS, **fitted("preparation", "support_rows", "machine"))
+@dataclass(eq=False, repr=False, kw_only=True)
 class KernelSVC(_KernelClassifier):
     """A support vector classifier, `sign(sum_i y_i alpha_i K(x_i, x) + b)`, fitted by LibSVM.
 
@@ -99,42 +104,11 @@ class KernelSVC(_KernelClassifier):
     ['sport']
     """
 
-    def __init__(
-        self,
-        kernel: KernelLike = "tmk",
-        *,
-        C: float = 1.0,
-        sigma2: float | str | None = None,
-        gamma: float | None = None,
-        degree: float | None = None,
-        coef0: float | None = None,
-        kernel_params: Params | None = None,
-        multiclass: Multiclass = "ovo",
-        class_weight: str | dict[Any, float] | None = None,
-        scale: Scale = True,
-        max_iter: int | None = None,
-        approximate: bool | Literal["auto"] = "auto",
-        landmarks: int | None = None,
-        memory_gb: float = 2.0,
-        diagnostics: bool = False,
-        random_state: int | None = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.sigma2 = sigma2
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.kernel_params = kernel_params
-        self.multiclass = multiclass
-        self.class_weight = class_weight
-        self.scale = scale
-        self.max_iter = max_iter
-        self.approximate = approximate
-        self.landmarks = landmarks
-        self.memory_gb = memory_gb
-        self.diagnostics = diagnostics
-        self.random_state = random_state
+    C: float = 1.0
+    sigma2: float | str | None = None
+    gamma: float | None = None
+    degree: float | None = None
+    coef0: float | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to labelled rows, and return the estimator.
@@ -174,10 +148,8 @@ class KernelSVC(_KernelClassifier):
         params = training.parameters(given)
         approximate = False
         if training.exact:
-            gram, limit = (
-                training.gram(training.pairwise, params),
-                step_limit(self.max_iter, len(codes)),
-            )
+            gram = training.gram(training.pairwise, params)
+            limit = step_limit(self.max_iter, len(codes))
             machine = fit_machine(
                 gram, codes, C=C, multiclass=self.multiclass, class_weights=weights, max_iter=limit
             )
@@ -185,13 +157,7 @@ class KernelSVC(_KernelClassifier):
                 self.diagnostics_ = measure_fit(training.kernel, gram, codes, C, weights, limit)
         else:
             machine, approximate = fit_large(
-                training,
-                params,
-                C=C,
-                class_weights=weights,
-                multiclass=self.multiclass,
-                max_iter=self.max_iter,
-                landmarks=self.landmarks,
+                training, params, C * weights, self.multiclass, self.max_iter, self.landmarks
             )
         self.classes_, self.params_ = training.classes, {"C": C, **params}
         self.preparation_ = training.preparation
@@ -231,20 +197,11 @@ class KernelSVC(_KernelClassifier):
 
 
 @storable(
-    classes="classes_",
-    params="params_",
-    param_grid="param_grid_",
-    cv_results="cv_results_",
-    best_index="best_index_",
-    best_params="best_params_",
-    best_score="best_score_",
-    best_estimator="best_estimator_",
-    edges="edges_",
-    converged="converged_",
-    approximate="approximate_",
-    n_iter="n_iter_",
-    diagnostics="diagnostics_",
+    **_FIT_FIELDS,
+    **fitted("param_grid", "cv_results", "edges"),
+    **fitted("best_index", "best_params", "best_score", "best_estimator"),
 )
+@dataclass(eq=False, repr=False, kw_only=True)
 class KernelSVCCV(_KernelClassifier):
     """`KernelSVC` at the C and kernel parameters that score best in cross-validation.
 
@@ -272,42 +229,11 @@ class KernelSVCCV(_KernelClassifier):
     {'C': 1.0, 'sigma2': 0.5}
     """
 
-    def __init__(
-        self,
-        kernel: KernelLike = "tmk",
-        *,
-        param_grid: GivenGrid | None = None,
-        cv: Any = 3,
-        scoring: str = "accuracy",
-        solver: Literal["smo", "libsvm"] = "smo",
-        search_rows: int | None = None,
-        kernel_params: Params | None = None,
-        multiclass: Multiclass = "ovo",
-        class_weight: str | dict[Any, float] | None = None,
-        scale: Scale = True,
-        max_iter: int | None = None,
-        approximate: bool | Literal["auto"] = "auto",
-        landmarks: int | None = None,
-        memory_gb: float = 2.0,
-        diagnostics: bool = False,
-        random_state: int | None = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.param_grid = param_grid
-        self.cv = cv
-        self.scoring = scoring
-        self.solver = solver
-        self.search_rows = search_rows
-        self.kernel_params = kernel_params
-        self.multiclass = multiclass
-        self.class_weight = class_weight
-        self.scale = scale
-        self.max_iter = max_iter
-        self.approximate = approximate
-        self.landmarks = landmarks
-        self.memory_gb = memory_gb
-        self.diagnostics = diagnostics
-        self.random_state = random_state
+    param_grid: GivenGrid | None = None
+    cv: Any = 3
+    scoring: str = "accuracy"
+    solver: Literal["smo", "libsvm"] = "smo"
+    search_rows: int | None = None
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Search, fit the best setting to all rows, and return the estimator.

@@ -21,6 +21,19 @@ from topic_kernels.svm.smo import EPSILON, solve_path
 from topic_kernels.utils.arrays import Array, Floats, Indices
 from topic_kernels.utils.progress import progress
 
+
+class Task(NamedTuple):
+    """Prepared rows to fit. `penalties` is C times each class's weight."""
+
+    kernel: Kernel
+    params: Params
+    rows: Rows
+    codes: Indices
+    penalties: Floats
+    memory_bytes: float
+    seed: int
+
+
 # The exact SVM without a Gram matrix, for data in which few rows are support vectors.
 #
 # Only support vectors shape the solution, so each binary problem is solved on a working set of
@@ -96,23 +109,13 @@ class _KernelRows:
 
 
 def fit_on_support(
-    kernel: Kernel,
-    rows: Rows,
-    codes: Indices,
-    params: Params,
-    *,
-    C: float,
-    multiclass: Multiclass,
-    class_weights: Floats,
-    max_iter: int | None,
-    memory_bytes: float,
-    allowance: float,
-    seed: int,
+    task: Task, multiclass: Multiclass, max_iter: int | None, allowance: float
 ) -> Machine | None:
-    """The machine that LibSVM would fit to prepared `rows`, within its tolerance.
+    """The machine that LibSVM would fit, within its tolerance.
 
-    Returns None if that takes more than `allowance` kernel values or `memory_bytes`.
+    Returns None if that takes more than `allowance` kernel values or the task's memory.
     """
+    kernel, params, rows, codes, penalties, memory_bytes, seed = task
     n_classes = int(codes.max()) + 1
     problems = _problems(n_classes, multiclass)
     if 8 * len(codes) * len(problems) > memory_bytes:  # the coefficients alone
@@ -123,7 +126,7 @@ def fit_on_support(
     budget = _Budget(memory_bytes / 4, _HEAD_START * allowance)
     sides_recur = multiclass == "ovo" and n_classes > 2
     source = _KernelRows(compare, rows, budget.array_bytes if sides_recur else 0)
-    bounds, solutions = C * class_weights[codes], {}
+    bounds, solutions = penalties[codes], {}
     with progress("Looking for the support vectors", len(problems)) as advance:
         for problem in random.permutation(len(problems)):
             signs = problems[problem][codes]
@@ -261,22 +264,12 @@ def choose_landmarks(n_rows: int, dimension: int, memory_bytes: float) -> int:
     return min(cap, _FEWEST_LANDMARKS)
 
 
-def fit_approximate(
-    kernel: Kernel,
-    rows: Rows,
-    codes: Indices,
-    params: Params,
-    *,
-    C: float,
-    class_weights: Floats | None,
-    landmarks: int | None,
-    memory_bytes: float,
-    seed: int | None,
-) -> Machine:
-    """Fit one-vs-rest on prepared `rows`, using about `memory_bytes` beyond the rows themselves.
+def fit_approximate(task: Task, landmarks: int | None) -> Machine:
+    """Fit one-vs-rest, using about the task's memory beyond the rows themselves.
 
     Features that do not fit in the budget wait in a temporary file.
     """
+    kernel, params, rows, codes, penalties, memory_bytes, seed = task
     n, n_classes = len(codes), int(codes.max()) + 1
     count = choose_landmarks(n, rows.shape[1], memory_bytes) if landmarks is None else landmarks
     count = min(count, n)
@@ -295,7 +288,6 @@ def fit_approximate(
                 features.append(chunk := basis.features(rows[top : top + step]))
                 advance(len(chunk))
         positives = np.arange(n_classes) if n_classes > 2 else np.array([1])
-        penalties = C * (np.ones(n_classes) if class_weights is None else class_weights)
         weights, intercepts, converged = _minimise(features, codes, positives, penalties)
 
     coefficients, offsets = basis.function(weights)
@@ -398,9 +390,7 @@ EXACT_ALLOWANCE = 4
 def fit_large(
     training: Training,
     params: Params,
-    *,
-    C: float,
-    class_weights: Floats,
+    penalties: Floats,
     multiclass: Multiclass,
     max_iter: int | None,
     landmarks: int | None,
@@ -409,35 +399,12 @@ def fit_large(
 
     It is exact if few rows are support vectors, unless the user asked for landmarks.
     """
-    kernel, rows, codes = training.kernel, training.rows, training.codes
-    memory_bytes, seed = training.memory_bytes, training.seed
+    kernel, codes, memory_bytes = training.kernel, training.codes, training.memory_bytes
+    task = Task(kernel, params, training.rows, codes, penalties, memory_bytes, training.seed)
     if training.over_budget and landmarks is None and kernel.definite:
         usual = choose_landmarks(len(codes), training.dimension, memory_bytes)
-        machine = fit_on_support(
-            kernel,
-            rows,
-            codes,
-            params,
-            C=C,
-            multiclass=multiclass,
-            class_weights=class_weights,
-            max_iter=max_iter,
-            memory_bytes=memory_bytes,
-            allowance=EXACT_ALLOWANCE * usual * len(codes),
-            seed=seed,
-        )
+        machine = fit_on_support(task, multiclass, max_iter, EXACT_ALLOWANCE * usual * len(codes))
         if machine is not None:
             return machine, False
     training.warn_of_approximation(stacklevel=4)
-    machine = fit_approximate(
-        kernel,
-        rows,
-        codes,
-        params,
-        C=C,
-        class_weights=class_weights,
-        landmarks=landmarks,
-        memory_bytes=memory_bytes,
-        seed=seed,
-    )
-    return machine, True
+    return fit_approximate(task, landmarks), True

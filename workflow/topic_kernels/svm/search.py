@@ -128,11 +128,8 @@ class Search:
             weights=self.class_weights[self.codes[members]],
             limits=limits if self.max_iter is None else np.full_like(limits, self.max_iter),
         )
-        problem_of, codes, classes = (
-            np.repeat(np.arange(len(sides)), sizes),
-            self.codes[members],
-            [],
-        )
+        problem_of = np.repeat(np.arange(len(sides)), sizes)
+        codes, classes = self.codes[members], []
         for code, own in enumerate(rows):
             variables = np.flatnonzero(codes == code).reshape(-1, len(own))
             classes.append(_Class(own, problem_of[variables[:, 0]], variables))

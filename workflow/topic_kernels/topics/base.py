@@ -1,36 +1,33 @@
 """The contract that every topic model keeps."""
 
+import warnings
 from abc import ABC, abstractmethod
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from topic_kernels.errors import InputError
+from topic_kernels.storage import fitted
+from topic_kernels.topics.inference import fold_in
 from topic_kernels.utils.arrays import Floats, Indices, Matrix, Sparse
+from topic_kernels.utils.transformers import NonNegativeTransformer
 
 MAX_TOPICS = 10_000
 MAX_TABLE_ENTRIES = 10**9
 MAX_STEPS = 10**7
 # tomotopy samples in single precision and numbers its topics in 16 bits.
 CONCENTRATIONS = (1e-5, 1e3)
+FEWEST_USEFUL_TOPICS = 3
 
 
 def check_whole(name: str, value: object, least: int = 1, most: int = MAX_STEPS) -> int:
     if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
     raise InputError(f"{name} is {value!r}. Give a whole number from {least} to {most:,}.")
-
-
-def check_concentration(name: str, value: object) -> float:
-    least, most = CONCENTRATIONS
-    if isinstance(value, Real) and not isinstance(value, bool) and least <= float(value) <= most:
-        return float(value)
-    raise InputError(f"{name} is {value!r}. Give a number from {least:g} to {most:g}.")
 
 
 def check_topic_count(name: str, value: object, counts: Sparse) -> int:
@@ -43,28 +40,15 @@ def check_topic_count(name: str, value: object, counts: Sparse) -> int:
     return n_topics
 
 
-def check_has_words(counts: Sparse) -> None:
-    if counts.nnz == 0:
-        raise InputError(
-            f"All {counts.shape[0]:,} documents are empty, so there are no topics to learn. "
-            "Check the text, and that stop words and pruning leave some words."
-        )
-
-
 # What every fitted topic model stores, by field.
-TOPIC_FIELDS = {
-    "components": "components_",
-    "prior": "prior_",
-    "sample_proportions": "sample_proportions_",
-    "trace": "trace_",
-}
+TOPIC_FIELDS = fitted("components", "prior", "sample_proportions", "trace")
 
 
 class DegenerateFitWarning(UserWarning):
     """A fit ended with too few topics to be useful. The message says what to change."""
 
 
-class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
+class TopicModel(NonNegativeTransformer, ABC):
     """Counts in, topic proportions out: a row for every row, empty ones included.
 
     A fitted model is plain arrays, and `transform` gives a document the same answer alone or in
@@ -108,8 +92,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     @abstractmethod
     def _fit(self, counts: Sparse) -> None: ...
 
-    @abstractmethod
-    def _proportions(self, counts: Sparse) -> Floats: ...
+    def _proportions(self, counts: Sparse) -> Floats:
+        return fold_in(counts, self.components_, self.prior_)
 
     def _counts(self, X: Matrix, *, reset: bool) -> Sparse:
         checked = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset)
@@ -117,7 +101,33 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         counts = sparse.csr_array(checked, copy=True)
         counts.sum_duplicates()
         counts.eliminate_zeros()
+        if reset and counts.nnz == 0:
+            raise InputError(
+                f"All {counts.shape[0]:,} documents are empty, so there are no topics to learn. "
+                "Check the text, and that stop words and pruning leave some words."
+            )
         return counts
+
+    def _concentration(self, name: str) -> float:
+        """The constructor's argument of this name, checked."""
+        value = getattr(self, name)
+        least, most = CONCENTRATIONS
+        if (
+            isinstance(value, Real)
+            and not isinstance(value, bool)
+            and least <= float(value) <= most
+        ):
+            return float(value)
+        raise InputError(f"{name} is {value!r}. Give a number from {least:g} to {most:g}.")
+
+    def _warn_if_degenerate(self, remedy: str, collapse: str | None) -> None:
+        """`remedy` says how to get more topics, and `collapse` is any other problem."""
+        too_few = (
+            f"{type(self).__name__} ended with only {self.n_topics_} topic(s), too few to tell "
+            f"documents apart. {remedy}, or fix the number with LDA."
+        )
+        if problem := too_few if self.n_topics_ < FEWEST_USEFUL_TOPICS else collapse:
+            warnings.warn(problem, DegenerateFitWarning, stacklevel=4)
 
     def _seed(self) -> int:
         return int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -125,9 +135,3 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     @property
     def _n_features_out(self) -> int:
         return self.n_topics_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.positive_only = True
-        return tags

@@ -20,7 +20,6 @@ import numpy as np
 from scipy import sparse
 
 from topic_kernels.errors import InputError
-from topic_kernels.topics.base import check_has_words
 from topic_kernels.topics.gibbs import normalised
 from topic_kernels.utils.arrays import Array, Floats, Indices, Sparse
 from topic_kernels.utils.compiled import (
@@ -169,7 +168,6 @@ def fold_in(counts: Sparse, topics: Floats, prior: Floats, *, steps: int) -> Flo
 
 
 def _check_tokens(counts: Sparse) -> None:
-    check_has_words(counts)
     if counts.sum() > MAX_TOKENS:
         raise InputError(
             f"The counts sum to over {MAX_TOKENS:g}, which is too much for the cvb back end; the "

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -18,21 +19,25 @@ from topic_kernels.utils.arrays import Floats, Matrix, Sparse
 from topic_kernels.utils.digests import derive_seed
 from topic_kernels.utils.progress import progress
 
-# Independent jobs on several cores. They are processes, since tomotopy holds Python's lock.
+FEWEST_TOKENS = 50_000  # with fewer, starting a process takes longer than a chain
+_CHAIN_OPTIONS = ("backend", "sweeps", "passes", "alpha", "eta")
 
 _Result = TypeVar("_Result")
 
 
-def in_parallel(
-    description: str, jobs: Sequence[Callable[[], _Result]], n_jobs: int | None
+def fit_chains(
+    jobs: Sequence[Callable[[], _Result]], counts: Matrix, n_jobs: int | None
 ) -> list[_Result]:
-    """Each job's result, in order. `n_jobs` is as in scikit-learn: None is one core, -1 is all."""
-    workers = min(effective_n_jobs(n_jobs), len(jobs))
+    """The result of each fit to `counts`, in order. `n_jobs` is as in scikit-learn.
+
+    The workers are processes, since tomotopy holds Python's lock.
+    """
+    workers = min(effective_n_jobs(n_jobs), len(jobs)) if counts.sum() >= FEWEST_TOKENS else 1
     if workers <= 1:
         return [job() for job in jobs]
     results = []
     parallel = Parallel(workers, return_as="generator", max_nbytes=None)
-    with progress(description, len(jobs)) as advance:
+    with progress("Fitting the topics", len(jobs)) as advance:
         for result, raised in parallel(delayed(_quietly)(job) for job in jobs):
             for warning in raised:
                 warnings.warn(warning, stacklevel=2)
@@ -48,15 +53,6 @@ def _quietly(job: Callable[[], _Result]) -> tuple[_Result, list[Warning | str]]:
         return job(), [warning.message for warning in raised]
 
 
-FEWEST_TOKENS = 50_000  # with fewer, starting a process takes longer than a chain
-_CHAIN_OPTIONS = ("backend", "sweeps", "passes", "alpha", "eta")
-
-
-def fit_chains(fits: Sequence[Callable[[], Any]], counts: Matrix, n_jobs: int | None) -> list[Any]:
-    """The result of each fit to `counts`, on up to `n_jobs` cores."""
-    return in_parallel("Fitting the topics", fits, n_jobs if counts.sum() >= FEWEST_TOKENS else 1)
-
-
 def side_by_side(proportions: Sequence[Floats]) -> Floats:
     """The models' proportions in one row, each divided by the number of models.
 
@@ -66,6 +62,7 @@ def side_by_side(proportions: Sequence[Floats]) -> Floats:
 
 
 @storable(members="members_", sample_proportions="sample_proportions_", trace="trace_")
+@dataclass(eq=False, repr=False)
 class TopicEnsemble(TopicModel):
     """Independent fits of LDA, called chains, whose proportions form one distribution.
 
@@ -91,26 +88,15 @@ class TopicEnsemble(TopicModel):
         ((4, 5), array([0.5, 0.5, 0.5, 0.5]))
     """
 
-    def __init__(
-        self,
-        n_topics: Sequence[int] = (20, 50, 100),
-        *,
-        backend: str = "cvb",
-        sweeps: int = 200,
-        passes: int | None = None,
-        alpha: float = 0.1,
-        eta: float = 0.01,
-        n_jobs: int | None = None,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_topics = n_topics
-        self.backend = backend
-        self.sweeps = sweeps
-        self.passes = passes
-        self.alpha = alpha
-        self.eta = eta
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_topics: Sequence[int] = (20, 50, 100)
+    _: KW_ONLY
+    backend: str = "cvb"
+    sweeps: int = 200
+    passes: int | None = None
+    alpha: float = 0.1
+    eta: float = 0.01
+    n_jobs: int | None = None
+    random_state: Any = 0
 
     def _fit(self, counts: Sparse) -> None:
         if np.ndim(self.n_topics) != 1 or len(self.n_topics) == 0:

@@ -1,16 +1,11 @@
 """Fisher scores: the gradient of a document's log likelihood in a topic model's parameters."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy import special
-from sklearn.base import (
-    BaseEstimator,
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-    clone,
-)
-from sklearn.utils import Tags
+from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from topic_kernels.errors import InputError, unknown
@@ -22,6 +17,7 @@ from topic_kernels.topics.inference import expected_log, mean_field, topic_weigh
 from topic_kernels.topics.lda import LDA
 from topic_kernels.topics.plsi import PLSI
 from topic_kernels.utils.arrays import Floats, Indices, Matrix, Sparse
+from topic_kernels.utils.transformers import NonNegativeTransformer
 
 GAMMA_STEPS = 2
 MAX_GAMMA_STEPS = 50
@@ -90,7 +86,8 @@ def _dirichlet_counts(model: TopicModel, counts: Matrix) -> Sparse:
 
 
 @storable(model="model_")
-class FisherScores(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+@dataclass(eq=False, repr=False)
+class FisherScores(NonNegativeTransformer):
     """Fits a topic model, and describes documents by its Fisher scores (Chandalia and Beal 2006).
 
     Args:
@@ -110,12 +107,10 @@ class FisherScores(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         (4, 2)
     """
 
-    def __init__(
-        self, model: TopicModel | None = None, *, output: str = "alpha", steps: int = GAMMA_STEPS
-    ) -> None:
-        self.model = model
-        self.output = output
-        self.steps = steps
+    model: TopicModel | None = None
+    _: KW_ONLY
+    output: str = "alpha"
+    steps: int = GAMMA_STEPS
 
     def fit(self, X: Matrix, y: object = None) -> Self:
         """Fit a copy of the topic model to a documents x words matrix. `y` is ignored."""
@@ -146,8 +141,3 @@ class FisherScores(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
     @property
     def _n_features_out(self) -> int:
         return self.model_.n_topics_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        return tags

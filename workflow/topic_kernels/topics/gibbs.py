@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from topic_kernels.errors import InputError
-from topic_kernels.topics.base import MAX_TOPICS, check_has_words
+from topic_kernels.topics.base import MAX_TOPICS
 from topic_kernels.utils.arrays import Floats, Matrix, Sparse
 from topic_kernels.utils.progress import progress
 
@@ -83,7 +83,6 @@ def normalised(rows: Floats) -> Floats:
 
 
 def whole_counts(counts: Sparse) -> Matrix:
-    check_has_words(counts)
     tokens = counts.copy()
     tokens.data = np.rint(counts.data).clip(1, MAX_TOKENS)
     lengths = tokens.sum(axis=1)

@@ -1,28 +1,20 @@
 """The hierarchical Dirichlet process, by tomotopy's Chinese restaurant franchise sampler."""
 
-import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import (
-    TOPIC_FIELDS,
-    DegenerateFitWarning,
-    TopicModel,
-    check_concentration,
-    check_topic_count,
-    check_whole,
-)
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel, check_topic_count, check_whole
 from topic_kernels.topics.gibbs import Chain, normalised
-from topic_kernels.topics.inference import fold_in
-from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.utils.arrays import Sparse
 
-FEWEST_USEFUL_TOPICS = 3
 COLLAPSED_CONCENTRATION = 1e-3
 
 
 @storable(**TOPIC_FIELDS)
+@dataclass(eq=False, repr=False, kw_only=True)
 class HDP(TopicModel):
     """The hierarchical Dirichlet process (Teh et al. 2006): LDA that infers its number of topics.
 
@@ -46,38 +38,33 @@ class HDP(TopicModel):
         True
     """
 
-    def __init__(
-        self,
-        *,
-        sweeps: int = 500,
-        alpha: float = 1.0,
-        gamma: float = 1.0,
-        eta: float = 0.01,
-        initial_topics: int = 20,
-        random_state: Any = 0,
-    ) -> None:
-        self.sweeps = sweeps
-        self.alpha = alpha
-        self.gamma = gamma
-        self.eta = eta
-        self.initial_topics = initial_topics
-        self.random_state = random_state
+    sweeps: int = 500
+    alpha: float = 1.0
+    gamma: float = 1.0
+    eta: float = 0.01
+    initial_topics: int = 20
+    random_state: Any = 0
 
     def _fit(self, counts: Sparse) -> None:
         sweeps = check_whole("sweeps", self.sweeps)
         chain = self._start(counts)
         self.trace_ = chain.run(sweeps)
         self._read(chain)
-        self._warn_if_degenerate()
+        self._warn_if_degenerate(
+            "Raise gamma or initial_topics, lower eta",
+            f"HDP with alpha={self.alpha:g} gives a document one topic. Raise it to 1."
+            if self.alpha < COLLAPSED_CONCENTRATION
+            else None,
+        )
 
     def _start(self, counts: Sparse) -> Chain:
         return Chain(
             "HDP",
             counts,
             initial_k=check_topic_count("initial_topics", self.initial_topics, counts),
-            alpha=check_concentration("alpha", self.alpha),
-            gamma=check_concentration("gamma", self.gamma),
-            eta=check_concentration("eta", self.eta),
+            alpha=self._concentration("alpha"),
+            gamma=self._concentration("gamma"),
+            eta=self._concentration("eta"),
             seed=self._seed(),
         )
 
@@ -88,18 +75,3 @@ class HDP(TopicModel):
         self.components_ = normalised(chain.word_counts(live.tolist()) + self.eta)
         self.prior_ = self.alpha * sizes[live] / sizes.sum()
         self.sample_proportions_ = normalised(assigned[:, live] + self.prior_)
-
-    def _proportions(self, counts: Sparse) -> Floats:
-        return fold_in(counts, self.components_, self.prior_)
-
-    def _warn_if_degenerate(self) -> None:
-        if self.n_topics_ < FEWEST_USEFUL_TOPICS:
-            problem = (
-                f"HDP ended with only {self.n_topics_} topic(s), too few to tell documents apart. "
-                "Raise gamma or initial_topics, lower eta, or fix the number with LDA."
-            )
-        elif self.alpha < COLLAPSED_CONCENTRATION:
-            problem = f"HDP with alpha={self.alpha:g} gives a document one topic. Raise it to 1."
-        else:
-            return
-        warnings.warn(problem, DegenerateFitWarning, stacklevel=4)

@@ -1,19 +1,13 @@
 """Hierarchical LDA: a tree of topics under the nested Chinese restaurant process."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from topic_kernels.errors import InputError
-from topic_kernels.storage import storable
-from topic_kernels.topics.base import (
-    MAX_TOPICS,
-    TOPIC_FIELDS,
-    TopicModel,
-    check_concentration,
-    check_has_words,
-    check_whole,
-)
+from topic_kernels.storage import fitted, storable
+from topic_kernels.topics.base import MAX_TOPICS, TOPIC_FIELDS, TopicModel, check_whole
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
 from topic_kernels.utils.arrays import Floats, Indices, Matrix, Sparse
@@ -22,13 +16,8 @@ MAX_DEPTH = 10
 SHORTLIST = 8  # paths on which a document's bound is computed
 
 
-@storable(
-    **TOPIC_FIELDS,
-    parents="parents_",
-    levels="levels_",
-    node_documents="node_documents_",
-    level_prior="level_prior_",
-)
+@storable(**TOPIC_FIELDS, **fitted("parents", "levels", "node_documents", "level_prior"))
+@dataclass(eq=False, repr=False, kw_only=True)
 class HLDA(TopicModel):
     """Hierarchical LDA (Blei, Griffiths, Jordan and Tenenbaum 2003), by tomotopy's sampler.
 
@@ -59,22 +48,12 @@ class HLDA(TopicModel):
         [[0, 1]]
     """
 
-    def __init__(
-        self,
-        *,
-        depth: int = 3,
-        sweeps: int = 200,
-        alpha: float = 1.0,
-        gamma: float = 1.0,
-        eta: float = 0.1,
-        random_state: Any = 0,
-    ) -> None:
-        self.depth = depth
-        self.sweeps = sweeps
-        self.alpha = alpha
-        self.gamma = gamma
-        self.eta = eta
-        self.random_state = random_state
+    depth: int = 3
+    sweeps: int = 200
+    alpha: float = 1.0
+    gamma: float = 1.0
+    eta: float = 0.1
+    random_state: Any = 0
 
     def paths(self, X: Matrix) -> Indices:
         """Each document's nodes from the root to a leaf, as a documents x depth array."""
@@ -83,8 +62,8 @@ class HLDA(TopicModel):
     def _fit(self, counts: Sparse) -> None:
         sweeps = check_whole("sweeps", self.sweeps)
         depth = check_whole("depth", self.depth, 2, MAX_DEPTH)
-        alpha, eta = check_concentration("alpha", self.alpha), check_concentration("eta", self.eta)
-        gamma = check_concentration("gamma", self.gamma)
+        alpha, eta = self._concentration("alpha"), self._concentration("eta")
+        gamma = self._concentration("gamma")
         _check_tree(counts, depth, gamma)
         chain = Chain(
             "HLDA", counts, depth=depth, alpha=alpha, gamma=gamma, eta=eta, seed=self._seed()
@@ -150,7 +129,6 @@ class HLDA(TopicModel):
 
 def _check_tree(counts: Sparse, depth: int, gamma: float) -> None:
     """tomotopy crashes on a lone document, and numbers its nodes in 16 bits."""
-    check_has_words(counts)
     documents = np.count_nonzero(np.diff(counts.indptr))
     if documents == 1:
         raise InputError("hLDA cannot grow a tree from 1 sample. Give two or more with words.")

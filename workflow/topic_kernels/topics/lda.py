@@ -1,6 +1,7 @@
 """Latent Dirichlet allocation, by Gibbs sampling or by one of two variational methods."""
 
 import math
+from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -10,14 +11,7 @@ import numpy as np
 from topic_kernels.errors import InputError, unknown
 from topic_kernels.storage import storable
 from topic_kernels.topics import cvb
-from topic_kernels.topics.base import (
-    TOPIC_FIELDS,
-    TopicModel,
-    check_concentration,
-    check_has_words,
-    check_topic_count,
-    check_whole,
-)
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel, check_topic_count, check_whole
 from topic_kernels.topics.gibbs import Chain, normalised
 from topic_kernels.topics.inference import MAX_STEPS, fold_in, lower_bound, mean_field
 from topic_kernels.utils.arrays import Floats, Sparse
@@ -30,6 +24,7 @@ CVB_FOLD_IN_STEPS = 20  # stored models rely on this number
 
 
 @storable(**TOPIC_FIELDS)
+@dataclass(eq=False, repr=False)
 class LDA(TopicModel):
     """Latent Dirichlet allocation (Blei, Ng and Jordan 2003), with proportions by fold-in.
 
@@ -56,40 +51,26 @@ class LDA(TopicModel):
         array([1., 1., 1., 1.])
     """
 
-    def __init__(
-        self,
-        n_topics: int = 20,
-        *,
-        backend: str = "tomotopy",
-        sweeps: int = 1000,
-        passes: int | None = None,
-        alpha: float = 0.1,
-        eta: float = 0.01,
-        fold_in_steps: int | None = None,
-        memory_gb: float = 1.0,
-        random_state: Any = 0,
-    ) -> None:
-        self.n_topics = n_topics
-        self.backend = backend
-        self.sweeps = sweeps
-        self.passes = passes
-        self.alpha = alpha
-        self.eta = eta
-        self.fold_in_steps = fold_in_steps
-        self.memory_gb = memory_gb
-        self.random_state = random_state
+    n_topics: int = 20
+    _: KW_ONLY
+    backend: str = "tomotopy"
+    sweeps: int = 1000
+    passes: int | None = None
+    alpha: float = 0.1
+    eta: float = 0.01
+    fold_in_steps: int | None = None
+    memory_gb: float = 1.0
+    random_state: Any = 0
 
     def _fit(self, counts: Sparse) -> None:
         backends = {"tomotopy": self._sample, "cvb": self._collapse, "gensim": self._optimise}
         if self.backend not in list(backends):
             raise unknown("LDA back end", self.backend, backends)
         self._fold_in_steps()  # refused now, and not after a long fit
-        backends[self.backend](
-            counts,
-            check_topic_count("n_topics", self.n_topics, counts),
-            check_concentration("alpha", self.alpha),
-            check_concentration("eta", self.eta),
-        )
+        n_topics = check_topic_count("n_topics", self.n_topics, counts)
+        alpha, eta = self._concentration("alpha"), self._concentration("eta")
+        backends[self.backend](counts, n_topics, alpha, eta)
+        self.prior_ = np.full(n_topics, alpha)
 
     def _proportions(self, counts: Sparse) -> Floats:
         infer = cvb.fold_in if self.backend == "cvb" else fold_in
@@ -108,7 +89,6 @@ class LDA(TopicModel):
         chain = Chain("LDA", counts, k=n_topics, alpha=alpha, eta=eta, seed=self._seed())
         self.trace_ = chain.run(sweeps)
         self.components_ = normalised(chain.word_counts(range(n_topics)) + eta)
-        self.prior_ = np.full(n_topics, alpha)
         self.sample_proportions_ = normalised(chain.topic_counts(n_topics) + alpha)
 
     def _collapse(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
@@ -123,7 +103,6 @@ class LDA(TopicModel):
             memory_gb=float(self.memory_gb),
             seed=self._seed(),
         )
-        self.prior_ = np.full(n_topics, alpha)
 
     def _optimise(self, counts: Sparse, n_topics: int, alpha: float, eta: float) -> None:
         try:
@@ -135,7 +114,6 @@ class LDA(TopicModel):
             ) from error
 
         passes = self._passes(GENSIM_PASSES)
-        check_has_words(counts)
         filled = counts[np.diff(counts.indptr) > 0]
         entries = list(zip(filled.indices.tolist(), filled.data.tolist(), strict=True))
         corpus = [entries[start:stop] for start, stop in pairwise(filled.indptr)]
@@ -159,5 +137,5 @@ class LDA(TopicModel):
                 bound = lower_bound(traced, topics, prior, mean_field(traced, topics, prior))
                 trace.append((done, bound.sum() / traced.sum()))
                 advance(1)
-        self.trace_, self.components_, self.prior_ = np.array(trace), topics, prior
+        self.trace_, self.components_ = np.array(trace), topics
         self.sample_proportions_ = normalised(mean_field(counts, topics, prior))

@@ -16,17 +16,10 @@ from sklearn.utils import check_array
 from threadpoolctl import threadpool_limits
 
 from topic_kernels.errors import InputError
-from topic_kernels.storage import storable
-from topic_kernels.topics.base import (
-    TOPIC_FIELDS,
-    DegenerateFitWarning,
-    TopicModel,
-    check_concentration,
-    check_topic_count,
-    check_whole,
-)
+from topic_kernels.storage import fitted, storable
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel, check_topic_count, check_whole
 from topic_kernels.topics.gibbs import checkpoints, normalised, whole_counts
-from topic_kernels.topics.inference import fold_in, lower_bound, mean_field
+from topic_kernels.topics.inference import lower_bound, mean_field
 from topic_kernels.topics.mc2_sampler import Priors, Sampler
 from topic_kernels.utils.arrays import Array, Floats, Indices, Matrix, Sparse
 from topic_kernels.utils.progress import progress
@@ -103,7 +96,7 @@ class ClusterPosterior:
         return np.column_stack([order, np.full(len(order), new)])
 
     def _mean_likelihoods(self, counts: Sparse, topics: Floats) -> Iterator[Floats]:
-        means = self.topic_priors[:-1] / self.topic_priors[:-1].sum(axis=1, keepdims=True)
+        means = normalised(self.topic_priors[:-1])
         step = max(1, BLOCK // topics.shape[1])
         for start in range(0, len(means), step):
             yield counts @ np.log(means[start : start + step] @ topics).T
@@ -111,28 +104,28 @@ class ClusterPosterior:
 
 def topic_shares(topic_counts: Floats, fallback: Floats) -> Floats:
     """Rows of topic counts, normalised. A document without tokens gets `fallback`'s shares."""
-    rows = np.where(topic_counts.any(axis=1, keepdims=True), topic_counts, fallback)
-    return rows / rows.sum(axis=1, keepdims=True)
+    return normalised(np.where(topic_counts.any(axis=1, keepdims=True), topic_counts, fallback))
 
 
-FEWEST_USEFUL_TOPICS = 3
 COLLAPSED_CONCENTRATION = 1e-2
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class DirectAssignmentModel(TopicModel):
     """A topic model that is fitted by `Sampler`."""
 
-    initial_topics: int
-    word_prior: float
-    concentration_shape: float
-    concentration_rate: float
+    initial_topics: int = 20
+    word_prior: float = 0.1
+    concentration_shape: float = 1.0
+    concentration_rate: float = 1.0
+    random_state: Any = 0
 
     def _start(self, counts: Sparse, context: Sparse, tag_prior: float = 1.0) -> Sampler:
         priors = Priors(
-            word=check_concentration("word_prior", self.word_prior),
-            tag=check_concentration("tag_prior", tag_prior),
-            shape=check_concentration("concentration_shape", self.concentration_shape),
-            rate=check_concentration("concentration_rate", self.concentration_rate),
+            word=self._concentration("word_prior"),
+            tag=tag_prior,
+            shape=self._concentration("concentration_shape"),
+            rate=self._concentration("concentration_rate"),
         )
         n_topics = check_topic_count("initial_topics", self.initial_topics, counts)
         return Sampler(whole_counts(counts), context, priors, n_topics, self._seed())
@@ -157,35 +150,21 @@ class DirectAssignmentModel(TopicModel):
         self.v_, self.eta_ = sampler.v, sampler.eta
         return order
 
-    def _warn_if_degenerate(self) -> None:
-        name = type(self).__name__
-        if self.n_topics_ < FEWEST_USEFUL_TOPICS:
-            problem = (
-                f"{name} ended with only {self.n_topics_} topic(s), too few to tell documents "
-                "apart. Raise initial_topics, lower word_prior, or fix the number with LDA."
-            )
-        elif self.v_ < COLLAPSED_CONCENTRATION:
-            problem = (
-                f"{name}'s concentration v collapsed to {self.v_:.1g}, which gives a document one "
-                "topic. Raise concentration_shape, or use LDA, whose concentration is fixed."
-            )
-        else:
-            return
-        warnings.warn(problem, DegenerateFitWarning, stacklevel=4)
+    def _collapse(self) -> str | None:
+        if self.v_ >= COLLAPSED_CONCENTRATION:
+            return None
+        return (
+            f"{type(self).__name__}'s concentration v collapsed to {self.v_:.1g}, which gives a "
+            "document one topic. Raise concentration_shape, or use LDA, whose concentration is "
+            "fixed."
+        )
 
 
 MAX_TAGS = 100_000_000
 
 
-@storable(
-    **TOPIC_FIELDS,
-    history="history_",
-    v="v_",
-    eta="eta_",
-    alpha="alpha_",
-    clusters="clusters_",
-    posterior="posterior_",
-)
+@storable(**TOPIC_FIELDS, **fitted("history", "v", "eta", "alpha", "clusters", "posterior"))
+@dataclass(eq=False, repr=False, kw_only=True)
 class MC2(DirectAssignmentModel):
     """Multilevel clustering with context (Nguyen et al., ICML 2014), by collapsed Gibbs sampling.
 
@@ -221,26 +200,9 @@ class MC2(DirectAssignmentModel):
         3
     """
 
-    def __init__(
-        self,
-        *,
-        sweeps: int = 300,
-        initial_topics: int = 20,
-        initial_clusters: int | None = None,
-        word_prior: float = 0.1,
-        tag_prior: float = 0.1,
-        concentration_shape: float = 1.0,
-        concentration_rate: float = 1.0,
-        random_state: Any = 0,
-    ) -> None:
-        self.sweeps = sweeps
-        self.initial_topics = initial_topics
-        self.initial_clusters = initial_clusters
-        self.word_prior = word_prior
-        self.tag_prior = tag_prior
-        self.concentration_shape = concentration_shape
-        self.concentration_rate = concentration_rate
-        self.random_state = random_state
+    sweeps: int = 300
+    initial_clusters: int | None = None
+    tag_prior: float = 0.1
 
     def fit(self, X: Matrix, y: object = None, context: Matrix = None) -> Self:
         """Learn clusters and topics from word counts and, if given, tag counts. `y` is ignored."""
@@ -268,7 +230,7 @@ class MC2(DirectAssignmentModel):
         if self.initial_clusters is not None:
             check_whole("initial_clusters", self.initial_clusters)
         tags = _checked_context(context, counts.shape[0], 0)
-        sampler = self._start(counts, tags, self.tag_prior)
+        sampler = self._start(counts, tags, self._concentration("tag_prior"))
 
         def first_full_sweep() -> None:
             group_documents(sampler, tags, self.initial_clusters)
@@ -280,7 +242,7 @@ class MC2(DirectAssignmentModel):
             sampler, [sampler.sweep_topics] * alone + [first_full_sweep] + [sampler.sweep] * later
         )
         self._read_clusters(sampler, tags, self._read_topics(sampler))
-        self._warn_if_degenerate()
+        self._warn_if_degenerate("Raise initial_topics, lower word_prior", self._collapse())
 
     def _read_clusters(self, sampler: Sampler, tags: Sparse, topic_order: Array) -> None:
         by_size = np.argsort(-np.bincount(sampler.clusters), kind="stable")
@@ -354,7 +316,8 @@ def group_documents(sampler: Sampler, tags: Sparse, n_clusters: int | None = Non
     sampler.clusters = np.unique(groups, return_inverse=True)[1].astype(np.int32)
 
 
-@storable(**TOPIC_FIELDS, history="history_", v="v_", eta="eta_")
+@storable(**TOPIC_FIELDS, **fitted("history", "v", "eta"))
+@dataclass(eq=False, repr=False, kw_only=True)
 class DirectHDP(DirectAssignmentModel):
     """The HDP by the direct-assignment sampler (Teh et al. 2006), with proportions by fold-in.
 
@@ -380,22 +343,7 @@ class DirectHDP(DirectAssignmentModel):
         True
     """
 
-    def __init__(
-        self,
-        *,
-        sweeps: int = 500,
-        initial_topics: int = 20,
-        word_prior: float = 0.1,
-        concentration_shape: float = 1.0,
-        concentration_rate: float = 1.0,
-        random_state: Any = 0,
-    ) -> None:
-        self.sweeps = sweeps
-        self.initial_topics = initial_topics
-        self.word_prior = word_prior
-        self.concentration_shape = concentration_shape
-        self.concentration_rate = concentration_rate
-        self.random_state = random_state
+    sweeps: int = 500
 
     def _fit(self, counts: Sparse) -> None:
         sweeps = check_whole("sweeps", self.sweeps)
@@ -403,7 +351,4 @@ class DirectHDP(DirectAssignmentModel):
         self._run(sampler, [sampler.sweep_topics] * sweeps)
         order = self._read_topics(sampler)
         self.sample_proportions_ = normalised(sampler.document_topic()[:, order] + self.prior_)
-        self._warn_if_degenerate()
-
-    def _proportions(self, counts: Sparse) -> Floats:
-        return fold_in(counts, self.components_, self.prior_)
+        self._warn_if_degenerate("Raise initial_topics, lower word_prior", self._collapse())

@@ -1,21 +1,15 @@
 """Probabilistic latent semantic indexing, by expectation maximisation."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 
 from topic_kernels.storage import storable
-from topic_kernels.topics.base import (
-    TOPIC_FIELDS,
-    TopicModel,
-    check_concentration,
-    check_has_words,
-    check_topic_count,
-    check_whole,
-)
+from topic_kernels.topics.base import TOPIC_FIELDS, TopicModel, check_topic_count, check_whole
 from topic_kernels.topics.gibbs import checkpoints, normalised
-from topic_kernels.topics.inference import fold_in, log_likelihood, word_ratios
-from topic_kernels.utils.arrays import Floats, Sparse
+from topic_kernels.topics.inference import log_likelihood, word_ratios
+from topic_kernels.utils.arrays import Sparse
 from topic_kernels.utils.progress import progress
 
 # pLSI has no prior. This much of one token makes fold-in unique, and defined for empty documents.
@@ -25,6 +19,7 @@ _FLOOR = 1e-100
 
 
 @storable(**TOPIC_FIELDS)
+@dataclass(eq=False, repr=False)
 class PLSI(TopicModel):
     """Probabilistic latent semantic indexing (Hofmann 1999): P(w | d) = sum_k theta_dk beta_kw.
 
@@ -44,19 +39,16 @@ class PLSI(TopicModel):
         array([1., 1., 1., 1.])
     """
 
-    def __init__(
-        self, n_topics: int = 20, *, iterations: int = 200, eta: float = 0.01, random_state: Any = 0
-    ) -> None:
-        self.n_topics = n_topics
-        self.iterations = iterations
-        self.eta = eta
-        self.random_state = random_state
+    n_topics: int = 20
+    _: KW_ONLY
+    iterations: int = 200
+    eta: float = 0.01
+    random_state: Any = 0
 
     def _fit(self, counts: Sparse) -> None:
         n_topics = check_topic_count("n_topics", self.n_topics, counts)
         iterations = check_whole("iterations", self.iterations)
-        eta = check_concentration("eta", self.eta)
-        check_has_words(counts)
+        eta = self._concentration("eta")
         generator = np.random.default_rng(self._seed())
         topics = normalised(generator.exponential(size=(n_topics, counts.shape[1])))
         proportions = np.full((counts.shape[0], n_topics), 1 / n_topics)
@@ -76,6 +68,3 @@ class PLSI(TopicModel):
         self.prior_ = FOLD_IN_PRIOR * by_word.sum(axis=1) / by_word.sum()
         proportions[np.diff(counts.indptr) == 0] = self.prior_ / FOLD_IN_PRIOR
         self.sample_proportions_ = proportions
-
-    def _proportions(self, counts: Sparse) -> Floats:
-        return fold_in(counts, self.components_, self.prior_)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -19,7 +20,7 @@ from topic_kernels.kernels.resolve import KernelLike, as_kernel, checked_rows, w
 from topic_kernels.kernels.sums import shares_of
 from topic_kernels.label_sets import LabelSets, share_right
 from topic_kernels.scores import ClassCounts, Scores
-from topic_kernels.storage import storable
+from topic_kernels.storage import fitted, storable
 from topic_kernels.utils.arrays import Floats
 from topic_kernels.utils.progress import progress
 
@@ -39,21 +40,11 @@ class SeveralLabelsMixin(ClassifierMixin):
 
 
 @storable(
-    classes="classes_",
-    preparation="preparation_",
-    loss="loss_",
-    params="params_",
-    cv_results="cv_results_",
-    best_score="best_score_",
-    n_left_out="n_left_out_",
-    parts="parts_",
-    intercepts="intercepts_",
-    sharpness="sharpness_",
-    rule="rule_",
-    form="form_",
-    approximate="approximate_",
-    converged="converged_",
+    **fitted("classes", "preparation", "parts", "intercepts", "sharpness", "rule", "form"),
+    **fitted("loss", "params", "cv_results", "best_score", "n_left_out"),
+    **fitted("approximate", "converged"),
 )
+@dataclass(eq=False, repr=False)
 class KernelRidgeClassifierCV(SeveralLabelsMixin, BaseEstimator):
     """Kernel ridge regression on one-hot labels, with probabilities.
 
@@ -103,34 +94,19 @@ class KernelRidgeClassifierCV(SeveralLabelsMixin, BaseEstimator):
     (['sport'], [[0.5, 0.5]])
     """
 
-    def __init__(
-        self,
-        kernel: KernelLike = "tmk",
-        *,
-        loss: Literal["squared", "hinge", "auto"] = "squared",
-        alphas: Sequence[float] = ALPHAS,
-        param_grid: GivenGrid | list[GivenGrid] | str | None = None,
-        class_weight: str | dict[Any, float] | None = None,
-        scale: Scale = True,
-        search_rows: int = 2000,
-        approximate: bool | Literal["auto"] = "auto",
-        landmarks: int | None = None,
-        leave_out_all: bool = False,
-        memory_gb: float = 2.0,
-        random_state: int | None = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.loss = loss
-        self.alphas = alphas
-        self.param_grid = param_grid
-        self.class_weight = class_weight
-        self.scale = scale
-        self.search_rows = search_rows
-        self.approximate = approximate
-        self.landmarks = landmarks
-        self.leave_out_all = leave_out_all
-        self.memory_gb = memory_gb
-        self.random_state = random_state
+    kernel: KernelLike = "tmk"
+    _: KW_ONLY
+    loss: Literal["squared", "hinge", "auto"] = "squared"
+    alphas: Sequence[float] = ALPHAS
+    param_grid: GivenGrid | list[GivenGrid] | str | None = None
+    class_weight: str | dict[Any, float] | None = None
+    scale: Scale = True
+    search_rows: int = 2000
+    approximate: bool | Literal["auto"] = "auto"
+    landmarks: int | None = None
+    leave_out_all: bool = False
+    memory_gb: float = 2.0
+    random_state: int | None = 0
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Choose the parameters and fit.

@@ -81,40 +81,6 @@ def _checked_axes(training: Training, given: Any) -> Grid:
     return {name: [training.value(name, value) for value in given[name]] for name in given}
 
 
-def search(
-    training: Training,
-    rows: Indices,
-    pairwise: Pairwise,
-    settings: Sequence[Params],
-    alphas: Sequence[float],
-    weights: Floats,
-    groups: Indices,
-) -> tuple[Trial, Trials]:
-    """The best trial on `rows`, whose pairwise part is given, and a table of all trials."""
-    codes = training.codes[rows]
-    targets = training.targets[rows].astype(float)
-    best, tried = None, []
-    losses: list[float] = []
-    with progress("Choosing the kernel's parameters", len(settings)) as advance:
-        for params in settings:
-            gram = training.gram(pairwise, params)
-            repeats = with_repeats(gram, groups[rows])
-            folds = deal_evenly(codes, repeats, MOST_FOLDS, training.seed)
-            path = RidgePath(gram, targets, weights[rows], folds)
-            for alpha in sorted(alphas, reverse=True):
-                left_out = LeftOut.of(rows, path.left_out(alpha), training, weights)
-                if not losses or left_out.loss < min(losses):
-                    best = Trial(
-                        params, alpha, alpha * path.variance, left_out, path.solution(alpha)
-                    )
-                losses.append(left_out.loss)
-                tried.append({"alpha": alpha, **params})
-            del gram, path  # before the next ones are made
-            advance(1)
-    assert best is not None
-    return best, {"params": tried, "loss": np.array(losses)}
-
-
 LOSSES = ("squared", "hinge", "auto")
 WORKING_MATRICES = 5  # the Gram matrix, its eigenvectors, LAPACK's workspace of two, a temporary
 REFITS = 10
@@ -217,13 +183,37 @@ class Fitting:
         if not training.exact:
             training.pairwise = pairwise  # or its defaults would come from a second sample
         settings = candidates(training, self.estimator.param_grid)
-        return search(training, sample, pairwise, settings, self.alphas, self.weights, self.groups)
+        return self._search(sample, pairwise, settings, self.groups)
 
     def _on_all_rows(self, params: Params, groups: Indices) -> Trial:
-        training, rows = self.training, np.arange(len(groups))
-        return search(
-            training, rows, training.pairwise, [params], self.alphas, self.weights, groups
-        )[0]
+        return self._search(np.arange(len(groups)), self.training.pairwise, [params], groups)[0]
+
+    def _search(
+        self, rows: Indices, pairwise: Pairwise, settings: Sequence[Params], groups: Indices
+    ) -> tuple[Trial, Trials]:
+        """The best trial on `rows`, whose pairwise part is given, and a table of all trials."""
+        training, weights = self.training, self.weights
+        codes = training.codes[rows]
+        targets = training.targets[rows].astype(float)
+        best, tried = None, []
+        losses: list[float] = []
+        with progress("Choosing the kernel's parameters", len(settings)) as advance:
+            for params in settings:
+                gram = training.gram(pairwise, params)
+                repeats = with_repeats(gram, groups[rows])
+                folds = deal_evenly(codes, repeats, MOST_FOLDS, training.seed)
+                path = RidgePath(gram, targets, weights[rows], folds)
+                for alpha in sorted(self.alphas, reverse=True):
+                    left_out = LeftOut.of(rows, path.left_out(alpha), training, weights)
+                    if not losses or left_out.loss < min(losses):
+                        penalty = alpha * path.variance
+                        best = Trial(params, alpha, penalty, left_out, path.solution(alpha))
+                    losses.append(left_out.loss)
+                    tried.append({"alpha": alpha, **params})
+                del gram, path  # before the next ones are made
+                advance(1)
+        assert best is not None
+        return best, {"params": tried, "loss": np.array(losses)}
 
     def _primal(self, terms: list[Term]) -> Primal:
         return Primal(terms, _landmarks(self.training, terms, self.estimator.landmarks))
