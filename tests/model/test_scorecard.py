@@ -1,4 +1,5 @@
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -8,10 +9,18 @@ from sklearn.calibration import calibration_curve
 
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.model.scorecard import BatchAnswers, Scorecard
+from topic_kernels.model.method import Predictions
+from topic_kernels.model.scorecard import Scorecard
 from topic_kernels.report.page.evaluation import write_evaluation_page
 
 ROWS = 500
+
+
+class BatchAnswers(NamedTuple):
+    labels: np.ndarray
+    confidence: np.ndarray
+    guessed: np.ndarray
+    trained_on: np.ndarray
 
 
 def answers_of(random, rows, shares, accuracy):
@@ -34,7 +43,11 @@ def rows():
 def scorecard(corpus, answers, batch, calibrated=True):
     card = Scorecard("0123", calibrated=calibrated)
     for rows in np.array_split(np.arange(ROWS), ROWS // batch):
-        card.add(corpus.take(rows), BatchAnswers(*(column[rows] for column in answers)))
+        labels, confidence, guessed, trained_on = (column[rows] for column in answers)
+        margins, chances = (
+            (confidence + 1, confidence[:, None]) if calibrated else (confidence, None)
+        )
+        card.add(corpus.take(rows), Predictions(labels, margins, guessed, chances), trained_on)
     return card
 
 
@@ -85,9 +98,9 @@ def test_a_threshold_keeps_the_rows_that_it_is_said_to(rows, calibrated):
 
 def test_a_column_of_ids_is_not_tallied_as_labels():
     ids = [str(row) for row in range(1100)]
-    answers = BatchAnswers(np.full(1100, "a"), np.ones(1100), np.zeros(1100, dtype=bool), None)
+    answers = Predictions(np.full(1100, "a"), np.ones(1100), np.zeros(1100, dtype=bool), None)
     with pytest.raises(InputError, match="Check --label-column"):
-        Scorecard("a", calibrated=True).add(Corpus(ids, np.array(ids), texts=ids), answers)
+        Scorecard("a", calibrated=True).add(Corpus(ids, np.array(ids), texts=ids), answers, None)
 
 
 def test_the_page_names_the_weakest_class_and_each_threshold_reaches_its_accuracy(rows, tmp_path):

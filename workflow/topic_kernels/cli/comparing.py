@@ -1,7 +1,5 @@
 """tmk compare: write a config for the corpus, run it, and name the method to train."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -9,7 +7,7 @@ import pandas as pd
 
 from topic_kernels.analysis.ranking import COMPETING, recommended
 from topic_kernels.cli.inspecting import read_labelled, say
-from topic_kernels.cli.options import Flags, as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.options import Request, as_argument, as_typed, dataset_entry
 from topic_kernels.cli.outputs import check_folder_target
 from topic_kernels.cli.workflow import run_in
 from topic_kernels.errors import InputError
@@ -36,13 +34,12 @@ WRITES = (
 )
 
 
-def compare_methods(
-    data: Path, out: Path, seed: int | None, cores: int | None, flags: Flags
-) -> None:
+def compare_methods(request: Request, out: Path) -> None:
+    data, flags, seed, cores, _ = request
     config_file = out / CONFIG
     if out.is_dir() and not config_file.is_file() and set(out.iterdir()) - {out / "logs"}:
         raise InputError(f"{out} holds something else already. Give --out a new or empty folder.")
-    check_folder_target(out, input_paths(data, flags=flags), WRITES)
+    check_folder_target(out, request.inputs(), WRITES)
     entry = dataset_entry(data, flags)
     edited = is_edited(config_file)
     if edited:
@@ -56,7 +53,10 @@ def compare_methods(
         designed = design_study(corpus, tested, seed or 0)
         text = designed_text(config_file, designed, entry, seed)
 
-    with _alone_in(out):
+    remedy = "Wait for it, or give --out another folder."
+    with hold(out, COMPARE_LOCK, remedy):  # the workflow takes its own only once it has started
+        with hold(out, RUN_LOCK, remedy):
+            pass
         if not edited or text != config_file.read_text(encoding="utf-8-sig", errors="replace"):
             write_text(config_file, text)
         config = resolve(read_yaml(config_file), str(out))
@@ -78,16 +78,6 @@ def compare_methods(
     if method is not None:
         say(f"Next, train the recommended method with this command, also in {out / 'train.txt'}:")
         click.echo(training_command(train, method))
-
-
-@contextmanager
-def _alone_in(out: Path) -> Iterator[None]:
-    """The workflow takes the run's own lock only once it has started, so this holds another."""
-    remedy = "Wait for it, or give --out another folder."
-    with hold(out, COMPARE_LOCK, remedy):
-        with hold(out, RUN_LOCK, remedy):
-            pass
-        yield
 
 
 def _recommended(config: Config, out: Path) -> pd.Series | None:

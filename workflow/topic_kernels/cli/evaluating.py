@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings, shown
-from topic_kernels.cli.options import Flags, as_argument, input_paths, read_options, registered
+from topic_kernels.cli.options import Request, as_argument, registered
 from topic_kernels.cli.outputs import check_folder_target
+from topic_kernels.cli.predicting import reading_for
 from topic_kernels.model.method import load_model
 from topic_kernels.model.scorecard import Summary, evaluate
-from topic_kernels.readers.options import ReadOptions
 from topic_kernels.report.page.evaluation import (
     cautions,
     class_sheet,
@@ -23,16 +23,13 @@ from topic_kernels.utils.progress import progress
 SUMMARY, PAGE = "evaluation.json", "report.html"
 
 
-def evaluate_model(
-    model_file: Path, data: Path, flags: Flags, out: Path | None, as_json: bool
-) -> None:
+def evaluate_model(request: Request, model_file: Path, out: Path | None, as_json: bool) -> None:
     if out:
-        check_folder_target(out, input_paths(model_file, data, flags=flags), [SUMMARY, PAGE])
-    model = load_model(model_file)
-    if (tags := model.schema.context_column) and not flags["context_column"]:
-        say(f"Note: the model can use tags too. Add --context-column {tags!r}.")
+        check_folder_target(out, request.inputs(model_file), [SUMMARY, PAGE])
+    model, data = load_model(model_file), request.data
+    options = reading_for(model, request)
     with progress("Evaluating"):
-        card = evaluate(model, data, ReadOptions(**read_options(flags)))
+        card = evaluate(model, data, options)
     say_choices(data.name, card.origin)
     say_warnings(card.origin)
     if card.documents < card.rows_read:

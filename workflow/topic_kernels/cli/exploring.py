@@ -6,11 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from topic_kernels.cli.inspecting import read_dataset, say
-from topic_kernels.cli.labelling import Fitting, suggest_rows
-from topic_kernels.cli.options import Flags, as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.labelling import suggest_rows
+from topic_kernels.cli.options import Request, as_argument, as_typed, dataset_entry
 from topic_kernels.cli.outputs import check_folder_target, check_sheet_target
 from topic_kernels.errors import InputError, excerpt
-from topic_kernels.features.embeddings import DEFAULT_MODEL, SentenceEmbeddings
+from topic_kernels.features.embeddings import SentenceEmbeddings
+from topic_kernels.model.input_schema import naming_rows
 from topic_kernels.model.review import LABEL, review_labels
 from topic_kernels.model.sheet import LabelSheet
 from topic_kernels.model.survey import Survey, map_of, survey_corpus
@@ -24,21 +25,14 @@ SUGGESTIONS = "to-label.csv"
 
 
 def explore_topics(
-    data: Path,
-    out: Path,
-    flags: Flags,
-    *,
-    n_topics: int | None,
-    chains: int,
-    suggest: int | None,
-    embeddings: str | None = None,
-    seed: int,
-    cores: int | None,
+    request: Request, out: Path, n_topics: int | None, chains: int, suggest: int | None
 ) -> None:
+    data, flags, fitting = request.data, request.flags, request.fitting()
+    seed, embeddings = fitting["seed"], fitting["embeddings"]
     names = [SUMMARY, PAGE, PROPORTIONS]
-    check_folder_target(out, input_paths(data, flags=flags), names)
+    check_folder_target(out, request.inputs(), names)
     if suggest:
-        check_sheet_target(out / SUGGESTIONS, input_paths(data, flags=flags))
+        check_sheet_target(out / SUGGESTIONS, request.inputs())
         LabelSheet.at(out / SUGGESTIONS)  # refused now, if it is some other file
     entry = dataset_entry(data, flags)
     corpus = read_dataset(entry, need_labels=False)
@@ -47,17 +41,14 @@ def explore_topics(
             f"{entry['title']} holds {corpus.kind}, but topics need texts or word counts. "
             "Check --text-column, or say what the file holds with --content."
         )
-    embeddings = DEFAULT_MODEL if embeddings == "" else embeddings
     if embeddings and corpus.texts is None:
         raise InputError(
             f"{data} holds no texts, which a transformer needs. Leave out --embeddings."
         )
     transformer = SentenceEmbeddings.named(embeddings) if embeddings else None
     say(f"Finding the topics of {len(corpus):,} documents.")
-    try:
-        survey = survey_corpus(corpus, n_topics, chains, seed, cores or -1)
-    except InputError as problem:
-        raise InputError(f"{data}: {problem}") from problem
+    with naming_rows(data):
+        survey = survey_corpus(corpus, n_topics, chains, seed, fitting["n_jobs"])
     if wordless := len(corpus) - len(survey.worded):
         say(f"Note: {wordless:,} documents have none of the model's words: their topics are equal.")
 
@@ -68,8 +59,7 @@ def explore_topics(
         write_json(files[SUMMARY], _summary(survey))
     say(f"Wrote {', '.join(str(out / name) for name in names[1:])} and {out / SUMMARY}.")
     if suggest:
-        fitting = Fitting(seed, cores, embeddings)
-        suggest_rows(data, out / SUGGESTIONS, dict(flags), fitting, suggest)
+        suggest_rows(request, out / SUGGESTIONS, suggest)
     elif corpus.labels.labelled.any() and not corpus.origin.labels_guessed:
         say("Next, open the page, or train a classifier:")
         say(f"  tmk train {as_argument(data)} --out model.tmk {as_typed(flags)}".rstrip())
@@ -96,14 +86,11 @@ def _summary(survey: Survey) -> dict[str, object]:
     }
 
 
-def review_data(data: Path, out: Path, flags: Flags, fitting: Fitting) -> None:
-    corpus = read_dataset(dataset_entry(data, flags), need_labels=True)
-    source = flags["labels"] or data
-    try:
-        with progress("Reviewing the labels"):
-            rows, twins = review_labels(corpus, **fitting.arguments())
-    except InputError as problem:
-        raise InputError(f"{source}: {problem}") from problem
+def review_data(request: Request, out: Path) -> None:
+    corpus = read_dataset(dataset_entry(request.data, request.flags), need_labels=True)
+    source = request.flags["labels"] or request.data
+    with naming_rows(source), progress("Reviewing the labels"):
+        rows, twins = review_labels(corpus, **request.fitting())
     write_csv(out, rows)
     doubted = int((rows["reason"] == LABEL).sum())
     say(f"Wrote {out}, with the most doubtful rows first.")

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from topic_kernels.cli.options import Request, dataset_entry
 from topic_kernels.corpus import Corpus, Origin
 from topic_kernels.data.catalog import load_dataset
 from topic_kernels.data.text import AUTO
@@ -94,7 +95,8 @@ def _say_conflicts(corpus: Corpus, count: int) -> None:
         say(f"Note: {count:,} {what} have two labels or more, in different rows. Check them.")
 
 
-def inspect_data(entry: dict[str, Any], as_json: bool) -> None:
+def inspect_data(request: Request, as_json: bool) -> None:
+    entry = dataset_entry(request.data, request.flags)
     with progress(f"Reading {entry['title']}"):
         corpus = load_dataset(entry["title"], entry, [], seed=0, need_labels=False)
     say_warnings(corpus.origin)

@@ -1,20 +1,20 @@
 """tmk suggest and tmk shares: rounds of labelling, and what the labels say of the whole corpus."""
 
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
 import pandas as pd
 
 from topic_kernels.cli.inspecting import read_dataset, say
-from topic_kernels.cli.options import Flags, as_argument, as_typed, dataset_entry, input_paths
+from topic_kernels.cli.options import Request, as_argument, as_typed, dataset_entry
 from topic_kernels.cli.outputs import check_folder_target
-from topic_kernels.cli.predicting import naming_rows
 from topic_kernels.errors import listed, shortened
-from topic_kernels.features.embeddings import DEFAULT_MODEL
 from topic_kernels.model.groups import groupings_of, rows_within
+from topic_kernels.model.input_schema import naming_rows
 from topic_kernels.model.rounds import Round, add_round
 from topic_kernels.model.sampling import FEWEST_DRAWN
 from topic_kernels.model.shares import Shares, estimate_shares
@@ -31,40 +31,16 @@ _HALVING = "About {:,} more random labels would halve the intervals of the whole
 _OF_OWN_LABELS = {"labels": None, "label_column": None, "no_labels": None}
 
 
-class _FitArguments(TypedDict):
-    seed: int
-    n_jobs: int
-    embeddings: str | None
-
-
-class Fitting(NamedTuple):
-    """The options of the classifier. `embeddings` is "" for the default model."""
-
-    seed: int | None = None
-    cores: int | None = None
-    embeddings: str | None = None
-
-    def arguments(self) -> _FitArguments:
-        model = DEFAULT_MODEL if self.embeddings == "" else self.embeddings
-        return {"seed": self.seed or 0, "n_jobs": self.cores or -1, "embeddings": model}
-
-    def typed(self) -> str:
-        """What a later command must repeat, to get the same classifier."""
-        named = as_typed({"seed": self.seed or None, "embeddings": self.embeddings or None})
-        return f"{named} --embeddings".strip() if self.embeddings == "" else named
-
-
 def suggest_rows(
-    data: Path,
+    request: Request,
     out: Path,
-    flags: Flags,
-    fitting: Fitting,
     count: int,
     *,
     all_random: bool = False,
     within: str | None = None,
     date_order: str | None = None,
 ) -> None:
+    data, flags = request.data, request.flags
     sheet, with_sheet = LabelSheet.at(out), {**flags, **_OF_OWN_LABELS, "labels": str(out)}
     entry = dataset_entry(data, with_sheet if sheet.rows else flags)
     corpus = read_dataset(entry, need_labels=False, keep_cells=True)
@@ -76,12 +52,12 @@ def suggest_rows(
         group = rows_within(corpus, within, date_order, keep_case) if within is not None else None
     with progress("Choosing rows"):
         done = add_round(
-            corpus, sheet, count, all_random=all_random, within=group, **fitting.arguments()
+            corpus, sheet, count, all_random=all_random, within=group, **request.fitting()
         )
     _say_round(done, out, count)
-    source, typed = as_argument(data), f"{as_typed(with_sheet)} {fitting.typed()}".strip()
+    source, typed = as_argument(data), _typed(request, labels=str(out))
     say(f"Next, type a label into each new row of {out}. Then ask for more, or go on:")
-    say(f"  {_suggestion(data, out, flags, fitting, f'--count {count}')}")
+    say(f"  {_suggestion(request, out, f'--count {count}')}")
     say(f"  tmk shares {source} --out shares {typed}")
     say(f"  tmk train {source} --out model.tmk {typed}")
 
@@ -103,18 +79,16 @@ def _say_round(done: Round, out: Path, count: int) -> None:
         say(f"Note: the draw also fell on {done.redrawn:,} earlier rows, now marked random.")
 
 
-def _suggestion(data: Path, sheet: Path, flags: Flags, fitting: Fitting, more: str) -> str:
+def _typed(request: Request, labels: str | None = None) -> str:
+    """What a later command must repeat to get the same classifier, with these `labels`."""
+    flags = {**request.flags, **_OF_OWN_LABELS, "labels": labels, "seed": request.seed or None}
+    return as_typed(flags | {"embeddings": request.embeddings == "" or request.embeddings})
+
+
+def _suggestion(request: Request, sheet: Path, *more: str) -> str:
     """The whole command that adds a round to this sheet."""
-    parts = ["tmk suggest", as_argument(data), "--out", as_argument(sheet), more]
-    return " ".join(filter(None, [*parts, as_typed({**flags, **_OF_OWN_LABELS}), fitting.typed()]))
-
-
-class Groups(NamedTuple):
-    """The options that divide a corpus."""
-
-    by: tuple[str, ...]
-    period: str | None
-    date_order: str | None
+    parts = ["tmk suggest", as_argument(request.data), "--out", as_argument(sheet), *more]
+    return " ".join(filter(None, [*parts, _typed(request)]))
 
 
 class Note(NamedTuple):
@@ -126,34 +100,26 @@ class Note(NamedTuple):
 
 
 def report_shares(
-    data: Path,
-    out: Path,
-    flags: Flags,
-    groups: Groups,
-    fitting: Fitting,
-    *,
-    labels_are_random: bool,
+    request: Request, out: Path, by: tuple[str, ...], labels_are_random: bool, **dates: Any
 ) -> None:
-    check_folder_target(out, input_paths(data, flags=flags), FILES)
+    data, flags = request.data, request.flags
+    check_folder_target(out, request.inputs(), FILES)
     entry = dataset_entry(data, flags)
     corpus = read_dataset(entry, need_labels=False, keep_cells=True)
     with naming_rows(data):
-        groupings = groupings_of(corpus, *groups, keep_case=flags["label_case"] == "keep")
-    with naming_rows(Path(str(flags["labels"] or data))), progress("Estimating the shares"):
+        groupings = groupings_of(corpus, by, **dates, keep_case=flags["label_case"] == "keep")
+    with naming_rows(flags["labels"] or data), progress("Estimating the shares"):
         shares = estimate_shares(
-            corpus, groupings, labels_are_random=labels_are_random, **fitting.arguments()
+            corpus, groupings, labels_are_random=labels_are_random, **request.fitting()
         )
     if flags["labels"] and (corpus.chosen() != "").any():
-        sheet, own_labels = Path(str(flags["labels"])), ""
+        sheet, own = Path(str(flags["labels"])), ""
     else:  # a new sheet starts from the labels that there are
         sheet = Path("to-label.csv")
-        own_labels = as_typed({name: flags[name] for name in _OF_OWN_LABELS})
+        own = as_typed({name: flags[name] for name in _OF_OWN_LABELS})
     notes = [
-        note._replace(
-            command=note.command
-            and _suggestion(data, sheet, flags, fitting, f"{note.command} {own_labels}".strip())
-        )
-        for note in _notes(shares, groups)
+        note._replace(command=note.command and _suggestion(request, sheet, note.command, own))
+        for note in _notes(shares, dates["date_order"])
     ]
     changes = [_in_words(change) for _, change in shares.changes.iterrows()]
     tables = shares.table, shares.differences, shares.trends, shares.labelled
@@ -183,41 +149,39 @@ def report_shares(
     say(f"Wrote {out / FILES[-1]}, and beside it {', '.join(FILES[:-2])} and {FILES[-2]}.")
 
 
-def _notes(shares: Shares, groups: Groups) -> list[Note]:
-    table, classes = shares.table, shares.classes
-    documents, notes = int(table["documents"].iloc[0]), []
+def _notes(shares: Shares, date_order: str | None) -> Iterator[Note]:
+    documents, classes = int(shares.table["documents"].iloc[0]), shares.classes
     if shares.labels == documents:
-        notes.append(Note("Every document has a label, so the shares are exact."))
+        yield Note("Every document has a label, so the shares are exact.")
     elif shares.random_rows.scored < FEWEST_DRAWN:
         text = (
             "There are no intervals, since too few labelled rows are known to be a random sample. "
             "The shares are the classifier's guesses, and can be far out. If you drew these rows "
             "at random, give --labels-are-random. Otherwise, draw some and label them:"
         )
-        notes.append(Note(text, "--count 100 --all-random", is_warning=True))
+        yield Note(text, "--count 100 --all-random", is_warning=True)
     else:
-        notes += _on_intervals(shares, documents, groups)
+        yield from _on_intervals(shares, documents, date_order)
     if len(weak := classes[classes["needs_labels"]]):
         text = (
             f"These classes need more labels: {listed(weak['class'].tolist(), shown=20)}. In "
             "labelled.csv the model may miss them, or give them wrongly. Add a round:"
         )
-        notes.append(Note(text, "--count 100"))
+        yield Note(text, "--count 100")
     if shares.uncounted:
         text = f"{shares.uncounted:,} rows are empty or marked as a test set, and are not counted."
-        notes.append(Note(text))
-    return notes
+        yield Note(text)
 
 
-def _on_intervals(shares: Shares, documents: int, groups: Groups) -> list[Note]:
-    table, rows, notes = shares.table, shares.random_rows, []
+def _on_intervals(shares: Shares, documents: int, date_order: str | None) -> Iterator[Note]:
+    table, rows = shares.table, shares.random_rows
     if shares.unreached:
         text = (
             f"No labelled round could draw {shares.unreached:,} of the {documents:,} documents. "
             "A share that rests on them is the classifier's guess, and has no interval. "
             "Label any rows that are waiting in the sheet, or add a round:"
         )
-        notes.append(Note(text, "--count 100", is_warning=True))
+        yield Note(text, "--count 100", is_warning=True)
     for first, late in shares.classes.groupby("first_round"):
         text = (
             f"Only the labels from round {first:.0f} on count towards "
@@ -226,23 +190,22 @@ def _on_intervals(shares: Shares, documents: int, groups: Groups) -> list[Note]:
         )
         if late["miss_rows"].any():
             text += " Those rounds could not draw every document, so add one that can:"
-        notes.append(Note(text, "--count 100" if late["miss_rows"].any() else ""))
-    notes.append(Note(f"The intervals allow for the classifier's mistakes. {rows.on_accuracy()}"))
+        yield Note(text, "--count 100" if late["miss_rows"].any() else "")
+    yield Note(f"The intervals allow for the classifier's mistakes. {rows.on_accuracy()}")
     if rows.on_skipped():
-        notes.append(Note(rows.on_skipped(), is_warning=True))
+        yield Note(rows.on_skipped(), is_warning=True)
     if more := shares.more_to_halve:
-        notes.append(Note(_HALVING.format(more), f"--count {more} --all-random"))
+        yield Note(_HALVING.format(more), f"--count {more} --all-random")
     bare = table[table["low"].isna() & (table["random_labels"] < FEWEST_DRAWN)]
     if len(bare := bare.drop_duplicates(["by", "group"])) and not shares.unreached:
         largest = bare.loc[bare["documents"].idxmax()]
         within = shlex.quote(f"{largest['by']}={largest['group']}")
-        order = as_typed({"date_order": groups.date_order})
+        order = as_typed({"date_order": date_order})
         text = (
             f"Groups with fewer than {FEWEST_DRAWN} random labels have no intervals, and there are "
             f"{len(bare):,}. To draw rows from the largest of them:"
         )
-        notes.append(Note(text, f"--count 20 --all-random --within {within} {order}".strip()))
-    return notes
+        yield Note(text, f"--count 20 --all-random --within {within} {order}".strip())
 
 
 def _in_words(change: pd.Series) -> str:

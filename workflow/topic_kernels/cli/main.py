@@ -10,6 +10,7 @@ import click
 
 from topic_kernels import __version__
 from topic_kernels.cli import options, outputs
+from topic_kernels.cli.options import PATH, Request
 from topic_kernels.errors import InputError
 
 
@@ -48,31 +49,27 @@ def tmk() -> None:
     """Classify documents by their topic-model features, and learn which kernel suits them."""
 
 
-tmk.command_class = options.Command
+def _command(*examples: str, **settings: Any) -> Any:
+    return tmk.command(cls=options.Command, epilog=_examples(*examples), context_settings=settings)
 
 
-@tmk.command(
-    epilog=_examples("tmk inspect posts.xlsx", "tmk inspect counts.ldac --labels y.txt --json")
-)
+@_command("tmk inspect posts.xlsx", "tmk inspect counts.ldac --labels y.txt --json")
 @options.data
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@options.reading
 @options.preparing
-def inspect(data: Path, as_json: bool, **flags: Any) -> None:
+def inspect(request: Request, as_json: bool) -> None:
     """Show what is understood of DATA."""
     from topic_kernels.cli.inspecting import inspect_data
 
-    inspect_data(options.dataset_entry(data, flags), as_json)
+    inspect_data(request, as_json)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk topics posts.csv --out topics",
-        "tmk topics posts.csv --out topics --topics 30 --suggest 100",
-    )
+@_command(
+    "tmk topics posts.csv --out topics",
+    "tmk topics posts.csv --out topics --topics 30 --suggest 100",
 )
 @options.data
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The results' folder.")
+@click.option("--out", required=True, type=PATH, help="The results' folder.")
 @click.option("--suggest", type=click.IntRange(1), help="Also run tmk suggest, for so many rows.")
 @click.option(
     "--topics",
@@ -87,86 +84,64 @@ def inspect(data: Path, as_json: bool, **flags: Any) -> None:
     help="How many times to find them, from different starts.  [default: 4]",
 )
 @_embeddings
-@options.seed
-@options.cores
-@options.reading
-@options.preparing
-def topics(data: Path, out: Path, seed: int | None, cores: int | None, **flags: Any) -> None:
+@options.learning
+def topics(request: Request, **own: Any) -> None:
     """Find the topics of DATA, which needs no labels.
 
     The folder gets report.html, and proportions.csv with each document's share of each topic.
     """
     from topic_kernels.cli.exploring import explore_topics
 
-    choices = {key: flags.pop(key) for key in ("n_topics", "chains", "suggest", "embeddings")}
-    explore_topics(data, out, flags, seed=seed or 0, cores=cores, **choices)
+    explore_topics(request, **own)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk suggest posts.csv --out labels.csv --count 100",
-        "tmk suggest posts.csv --out labels.xlsx --count 30 --within date=2024-03",
-    )
+@_command(
+    "tmk suggest posts.csv --out labels.csv --count 100",
+    "tmk suggest posts.csv --out labels.xlsx --count 30 --within date=2024-03",
 )
 @options.data
-@click.option(
-    "--out", required=True, type=click.Path(path_type=Path), help="The sheet, as CSV or XLSX."
-)
+@click.option("--out", required=True, type=PATH, help="The sheet, as CSV or XLSX.")
 @click.option("--count", type=click.IntRange(1), default=100, help="Rows to add.  [default: 100]")
 @click.option("--all-random", is_flag=True, help="Draw them all at random, to narrow the shares.")
 @click.option("--within", metavar="COLUMN=VALUE", help="Choose them from one group or period.")
 @_date_order
 @_embeddings
-@options.seed
-@options.cores
-@options.reading
-@options.preparing
-def suggest(data: Path, out: Path, count: int, **flags: Any) -> None:
+@options.learning
+def suggest(request: Request, out: Path, **own: Any) -> None:
     """Add rows of DATA to a sheet of rows to label.
 
     Half are drawn at random. The others are varied at first, and later those that a classifier of
     your labels is least sure of. Rows that are new to DATA come first. What you typed is never
     changed.
     """
-    outputs.check_sheet_target(out, options.input_paths(data, flags=flags))
-    from topic_kernels.cli.labelling import Fitting, suggest_rows
+    outputs.check_sheet_target(out, request.inputs())
+    from topic_kernels.cli.labelling import suggest_rows
 
-    fitting = Fitting(*map(flags.pop, Fitting._fields))
-    choices = {key: flags.pop(key) for key in ("all_random", "within", "date_order")}
-    suggest_rows(data, out, flags, fitting, count, **choices)
+    suggest_rows(request, out, **own)
 
 
-@tmk.command(epilog=_examples("tmk review posts.csv --labels labels.csv --out review.csv"))
+@_command("tmk review posts.csv --labels labels.csv --out review.csv")
 @options.data
-@click.option(
-    "--out", required=True, type=click.Path(path_type=Path), help="The CSV file to write."
-)
+@click.option("--out", required=True, type=PATH, help="The CSV file to write.")
 @_embeddings
-@options.seed
-@options.cores
-@options.reading
-@options.preparing
-def review(data: Path, out: Path, **flags: Any) -> None:
+@options.learning
+def review(request: Request, out: Path) -> None:
     """List the labels of DATA that may be wrong.
 
     It also lists the unlabelled documents that are unlike every class. No label is changed.
     """
-    outputs.check_csv_target(out, options.input_paths(data, flags=flags))
+    outputs.check_csv_target(out, request.inputs())
     from topic_kernels.cli.exploring import review_data
-    from topic_kernels.cli.labelling import Fitting
 
-    fitting = Fitting(*map(flags.pop, Fitting._fields))
-    review_data(data, out, flags, fitting)
+    review_data(request, out)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk shares posts.csv --labels labels.csv --out shares",
-        "tmk shares posts.csv --labels labels.csv --out shares --by region --by date",
-    )
+@_command(
+    "tmk shares posts.csv --labels labels.csv --out shares",
+    "tmk shares posts.csv --labels labels.csv --out shares --by region --by date",
 )
 @options.data
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The results' folder.")
+@click.option("--out", required=True, type=PATH, help="The results' folder.")
 @click.option(
     "--by", metavar="COLUMN", multiple=True, help="Compare its groups. Repeat it for several."
 )
@@ -178,31 +153,24 @@ def review(data: Path, out: Path, **flags: Any) -> None:
 @_date_order
 @click.option("--labels-are-random", is_flag=True, help="You drew the labelled rows at random.")
 @_embeddings
-@options.seed
-@options.cores
-@options.reading
-@options.preparing
-def shares(data: Path, out: Path, labels_are_random: bool, **flags: Any) -> None:
+@options.learning
+def shares(request: Request, **own: Any) -> None:
     """Estimate each class's share of DATA, with a 95% interval.
 
     Give --labels the sheet of tmk suggest. The folder gets report.html, shares.csv,
     differences.csv, trends.csv and labelled.csv.
     """
-    from topic_kernels.cli.labelling import Fitting, Groups, report_shares
+    from topic_kernels.cli.labelling import report_shares
 
-    groups = Groups(*map(flags.pop, Groups._fields))
-    fitting = Fitting(*map(flags.pop, Fitting._fields))
-    report_shares(data, out, flags, groups, fitting, labels_are_random=labels_are_random)
+    report_shares(request, **own)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk compare posts.csv --out study",
-        "tmk compare posts.csv --out study --text-column title --text-column body --label-column 3",
-    )
+@_command(
+    "tmk compare posts.csv --out study",
+    "tmk compare posts.csv --out study --text-column title --text-column body --label-column 3",
 )
 @options.data
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The run's folder.")
+@click.option("--out", required=True, type=PATH, help="The run's folder.")
 @click.option(
     "--test",
     metavar="DATA",
@@ -210,29 +178,24 @@ def shares(data: Path, out: Path, labels_are_random: bool, **flags: Any) -> None
     help="Also score every method on these labelled rows. They play no part in the ranking.",
 )
 @options.unlabelled
-@options.seed
-@options.cores
-@options.reading
-@options.preparing
-def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags: Any) -> None:
+@options.learning
+def compare(request: Request, out: Path) -> None:
     """Rank features and kernels on DATA by cross-validation.
 
     The folder gets a config.yaml. Run the command again to resume, or after editing that file.
     """
     from topic_kernels.cli.comparing import compare_methods
 
-    compare_methods(data, out, seed, cores, flags)
+    compare_methods(request, out)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk train posts.csv --out posts.tmk",
-        "tmk train few.csv --unlabelled many.csv --out posts.tmk",
-        "tmk train posts.csv --out posts.tmk --features lda50 --kernel tmk+tfidf",
-    )
+@_command(
+    "tmk train posts.csv --out posts.tmk",
+    "tmk train few.csv --unlabelled many.csv --out posts.tmk",
+    "tmk train posts.csv --out posts.tmk --features lda50 --kernel tmk+tfidf",
 )
 @options.data
-@click.option("--out", required=True, type=click.Path(path_type=Path), help="The model's file.")
+@click.option("--out", required=True, type=PATH, help="The model's file.")
 @options.unlabelled
 @click.option(
     "--features",
@@ -248,65 +211,48 @@ def compare(data: Path, out: Path, seed: int | None, cores: int | None, **flags:
 @_embeddings
 @click.option("--tuning", type=click.Choice(["default", "tuned"]), help="[default: tuned]")
 @click.option("--variant", metavar="NAME", help="Which variant of a run of --config to follow.")
-@click.option("--config", type=click.Path(path_type=Path), help="An edited config of tmk compare.")
+@click.option("--config", type=PATH, help="An edited config of tmk compare.")
 @options.register
-@options.seed
-@options.cores
-@options.reading
-@options.preparing
-def train(
-    data: Path,
-    out: Path,
-    config: Path | None,
-    seed: int | None,
-    cores: int | None,
-    **flags: Any,
-) -> None:
+@options.learning
+def train(request: Request, out: Path, config: Path | None, **method: str | None) -> None:
     """Train a classifier on DATA.
 
     By default it is kernel ridge on an ensemble of topic models, words, pairs of words and
     character n-grams, which it weighs on the training rows. --features and --kernel choose another
     method.
     """
-    outputs.check_model_target(out, options.input_paths(data, config, flags=flags))
+    outputs.check_model_target(out, request.inputs(config))
     from topic_kernels.cli.training import Choice, train_model
 
-    choice = Choice(*map(flags.pop, Choice._fields))
-    train_model(options.dataset_entry(data, flags), out, choice, config, seed, cores)
+    train_model(request, out, Choice(**method), config)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk evaluate posts.tmk test.csv",
-        "tmk evaluate posts.tmk test.csv --out evaluation --json",
-    )
+@_command(
+    "tmk evaluate posts.tmk test.csv",
+    "tmk evaluate posts.tmk test.csv --out evaluation --json",
 )
-@click.argument("model", type=click.Path(path_type=Path))
+@click.argument("model", type=PATH)
 @options.data
-@click.option("--out", type=click.Path(path_type=Path), help="Also write a page, in this folder.")
+@click.option("--out", type=PATH, help="Also write a page, in this folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @options.register
 @options.cores
 @options.reading
-def evaluate(
-    model: Path, data: Path, out: Path | None, as_json: bool, cores: int | None, **flags: Any
-) -> None:
+def evaluate(request: Request, model: Path, out: Path | None, as_json: bool) -> None:
     """Score a trained MODEL on the labelled rows of DATA."""
     from topic_kernels.cli.evaluating import evaluate_model
 
-    evaluate_model(model, data, flags, out, as_json)
+    evaluate_model(request, model, out, as_json)
 
 
-@tmk.command(
-    epilog=_examples(
-        "tmk predict posts.tmk new.csv > labelled.csv",
-        "tmk predict posts.tmk new.xlsx --out labelled.csv",
-        "tmk predict posts.tmk new.csv --probabilities --explain",
-    )
+@_command(
+    "tmk predict posts.tmk new.csv > labelled.csv",
+    "tmk predict posts.tmk new.xlsx --out labelled.csv",
+    "tmk predict posts.tmk new.csv --probabilities --explain",
 )
-@click.argument("model", type=click.Path(path_type=Path))
+@click.argument("model", type=PATH)
 @options.data
-@click.option("--out", type=click.Path(path_type=Path), help="Write here, whole or not at all.")
+@click.option("--out", type=PATH, help="Write here, whole or not at all.")
 @click.option("--verbatim", is_flag=True, help="Do not guard cells that look like formulas.")
 @click.option("--probabilities", is_flag=True, help="Add the probability of each class.")
 @click.option("--explain", is_flag=True, help="Add the words, topics and documents behind a label.")
@@ -314,33 +260,23 @@ def evaluate(
 @options.register
 @options.cores
 @options.reading
-def predict(
-    model: Path,
-    data: Path,
-    out: Path | None,
-    verbatim: bool,
-    cores: int | None,
-    **flags: Any,
-) -> None:
+def predict(request: Request, model: Path, out: Path | None, **own: bool) -> None:
     """Label each row of DATA with a trained MODEL.
 
     The CSV has id, predicted, score (the label's lead over the next class) and flag.
     """
     if out:
-        outputs.check_csv_target(out, options.input_paths(model, data, flags=flags))
+        outputs.check_csv_target(out, request.inputs(model))
     from topic_kernels.cli.predicting import predict_rows
 
-    shown = {name: flags.pop(name) for name in ("probabilities", "explain", "keep_columns")}
-    predict_rows(model, data, flags, out, verbatim, **shown)
+    predict_rows(request, model, out, **own)
 
 
-@tmk.command(
-    context_settings={"ignore_unknown_options": True},
-    epilog=_examples(
-        "tmk run",
-        "tmk run --configfile config/config.yaml --cores 8",
-        "tmk run table1 --configfile config/config.yaml",
-    ),
+@_command(
+    "tmk run",
+    "tmk run --configfile config/config.yaml --cores 8",
+    "tmk run table1 --configfile config/config.yaml",
+    ignore_unknown_options=True,
 )
 @click.option("--seed", type=int, help="Seeds every random choice.  [default: the config's]")
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)

@@ -4,8 +4,9 @@ import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import fields
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -16,6 +17,9 @@ _READING = {field.name: field for field in fields(ReadOptions)}
 _FILES = ("labels", "vocabulary", "stop_words")
 _SWITCHES = [name for name, field in _READING.items() if field.default is False]
 _MORE_DATA = ("unlabelled", "test")
+_TEXT = ("stop_words", "character_ngrams")
+_FLAGS = (*_READING, *_MORE_DATA, *_TEXT, "min_class_size")
+PATH = click.Path(path_type=Path)
 
 Callback = Callable[..., None]
 Flags = Mapping[str, object]  # a command's options, by name, as click passes them
@@ -33,8 +37,39 @@ class Command(click.Command):
         return super().parse_args(ctx, args)
 
 
-data = click.argument("data", type=click.Path(path_type=Path))
-seed = click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
+class Request(NamedTuple):
+    """The shared options, as typed: `embeddings` is "" for the default model."""
+
+    data: Path
+    flags: Flags
+    seed: int | None
+    cores: int | None
+    embeddings: str | None
+
+    def inputs(self, *others: Path | None) -> list[Path]:
+        """All that the command reads: the data, the files that its flags name, and `others`."""
+        more = [Path(str(self.flags[key])) for key in _MORE_DATA if self.flags.get(key)]
+        return [self.data, *filter(None, others), *more, *_named_files(self.flags).values()]
+
+    def fitting(self) -> dict[str, Any]:
+        """The `seed`, `n_jobs` and `embeddings`, as the library takes them."""
+        from topic_kernels.features.embeddings import DEFAULT_MODEL
+
+        model = DEFAULT_MODEL if self.embeddings == "" else self.embeddings
+        return {"seed": self.seed or 0, "n_jobs": self.cores or -1, "embeddings": model}
+
+
+def data(command: Callback) -> Callback:
+    """Add the argument DATA. The command gets a `Request`, and then the options of its own."""
+
+    @wraps(command)
+    def with_request(data: Path, **given: Any) -> None:
+        flags = {name: given.pop(name) for name in list(given) if name in _FLAGS}
+        fitting = (given.pop(name, None) for name in ("seed", "cores", "embeddings"))
+        command(Request(data, flags, *fitting), **given)
+
+    return click.argument("data", type=PATH)(with_request)
+
 
 unlabelled = click.option(
     "--unlabelled",
@@ -96,7 +131,7 @@ def reading(command: Callback) -> Callback:
 
 
 def preparing(command: Callback) -> Callback:
-    """Add the flags that say how labelled rows are prepared for training."""
+    """Add the flags of `reading`, and those that say how rows are prepared for training."""
     stop_words = 'A language, a file of words, or "none".  [default: the corpus\'s language]'
     ngrams = "Cut words into character n-grams.  [default: in scripts without spaces]"
     for option in (
@@ -105,7 +140,13 @@ def preparing(command: Callback) -> Callback:
         click.option("--min-class-size", type=click.IntRange(1), help="Set smaller classes aside."),
     ):
         command = option(command)
-    return command
+    return reading(command)
+
+
+def learning(command: Callback) -> Callback:
+    """Add the options of every command that fits something to a corpus."""
+    seed = click.option("--seed", type=int, help="Seeds every random choice.  [default: 0]")
+    return seed(cores(preparing(command)))
 
 
 def read_options(flags: Flags) -> dict[str, Any]:
@@ -121,15 +162,9 @@ def dataset_entry(path: Path, flags: Flags) -> dict[str, Any]:
         **{key: str(Path(str(given[key])).absolute()) for key in _MORE_DATA if key in given},
         "title": path.absolute().name,
         "options": read_options(given),
-        "text": {name: given[name] for name in ("stop_words", "character_ngrams") if name in given},
+        "text": {name: given[name] for name in _TEXT if name in given},
         "min_class_size": given.get("min_class_size", 1),
     }
-
-
-def input_paths(*paths: Path | None, flags: Flags) -> list[Path]:
-    """All that a command reads: the given paths, and the files that its flags name."""
-    more = [Path(str(flags[key])) for key in _MORE_DATA if flags.get(key)]
-    return [*filter(None, paths), *more, *_named_files(flags).values()]
 
 
 def _named_files(flags: Flags) -> dict[str, Path]:

@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import pandas as pd
 
 from topic_kernels.cli.inspecting import say, say_choices, say_warnings
-from topic_kernels.cli.options import Flags, read_options
+from topic_kernels.cli.options import Request, read_options
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
-from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.labels import JOINER, Labels
 from topic_kernels.model.explanation import Evidence, Explanation
-from topic_kernels.model.method import TRAIN_AGAIN, Method, Predictions, load_model
+from topic_kernels.model.input_schema import naming_rows
+from topic_kernels.model.method import TRAIN_AGAIN, Method, load_model
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
 from topic_kernels.utils.arrays import Floats
@@ -31,18 +31,16 @@ UNKNOWN = "no known words"
 
 
 def predict_rows(
+    request: Request,
     model_file: Path,
-    data: Path,
-    flags: Flags,
     out: Path | None,
     verbatim: bool,
-    *,
-    probabilities: bool = False,
-    explain: bool = False,
-    keep_columns: bool = False,
+    probabilities: bool,
+    explain: bool,
+    keep_columns: bool,
 ) -> None:
     model = load_model(model_file)
-    if probabilities and not model.has_probabilities:
+    if probabilities and model.calibration is None:
         raise InputError(f"{model_file}: {TRAIN_AGAIN.format('probabilities')}")
     if explain and model.neighbours is None:
         raise InputError(f"{model_file}: {TRAIN_AGAIN.format('explanations')}")
@@ -52,15 +50,19 @@ def predict_rows(
     bar = nullcontext() if out is None and sys.stdout.isatty() else progress("Predicting")
     with _output(out) as stream, bar:
         writer = csv.writer(stream, lineterminator="\n")
-        for batch in new_rows(model, data, read_options(flags), keep_cells=keep_columns):
-            with naming_rows(data, rows + 1):
-                features = model.features_of(batch)
-                predictions = model.predictions_of(features)
-                columns = {"id": batch.typed_ids(), **_labels(predictions)}
-                if probabilities and predictions.probabilities is not None:
-                    columns |= _probabilities(model, predictions.probabilities)
+        for batch in _new_rows(model, request, keep_columns):
+            with naming_rows(request.data, rows + 1):
+                labels, margins, unknown, chances = model.predictions(batch)
+                columns = {
+                    "id": batch.typed_ids(),
+                    "predicted": [str(label) for label in Labels(labels).shown()],
+                    "score": [f"{margin:.4f}" for margin in margins],
+                    "flag": [UNKNOWN if guessed else "" for guessed in unknown],
+                }
+                if probabilities and chances is not None:
+                    columns |= _probabilities(model, chances)
                 if explain:
-                    columns |= _explanations(model, features)
+                    columns |= _explanations(model, batch)
             table = beside(batch.cells, pd.DataFrame(columns), batch.origin.columns)
             if not rows:
                 writer.writerow(map(guard, table.columns))
@@ -74,27 +76,11 @@ def predict_rows(
         say("Add --probabilities to see how sure each label is, or --explain to see why.")
 
 
-def new_rows(
-    model: Method,
-    data: Path,
-    options: dict[str, Any],
-    *,
-    need_labels: bool = False,
-    keep_cells: bool = False,
-) -> Iterator[Corpus]:
+def _new_rows(model: Method, request: Request, keep_cells: bool) -> Iterator[Corpus]:
     """The file in batches, read in the form of the model's training file."""
-    schema, batch = model.schema, None
-    if schema.context_column and "context_column" not in options:
-        say(f"Note: the model can use tags too. Add --context-column {schema.context_column!r}.")
-    form = replace(schema.form, classes=list(map(str, model.classes_)))
-    batches = stream_corpus(
-        data,
-        ReadOptions(**options),
-        batch_size=BATCH_ROWS,
-        form=form,
-        need_labels=need_labels,
-        keep_cells=keep_cells,
-    )
+    data, options, batch = request.data, reading_for(model, request), None
+    form = replace(model.schema.form, classes=list(map(str, model.classes_)))
+    batches = stream_corpus(data, options, batch_size=BATCH_ROWS, form=form, keep_cells=keep_cells)
     for number, batch in enumerate(batches):
         if not number:
             say_choices(data.name, batch.origin)
@@ -104,23 +90,10 @@ def new_rows(
     say_warnings(batch.origin)
 
 
-@contextmanager
-def naming_rows(data: Path, first_row: int = 1) -> Iterator[None]:
-    """A model knows neither the file nor where in it a batch starts."""
-    try:
-        yield
-    except InputError as problem:
-        place = f"{data}, counting from row {first_row}" if first_row > 1 else data
-        raise InputError(f"{place}: {problem}") from problem
-
-
-def _labels(predictions: Predictions) -> dict[str, list[str]]:
-    labels, margins, unknown, _ = predictions
-    return {
-        "predicted": [str(label) for label in Labels(labels).shown()],
-        "score": [f"{margin:.4f}" for margin in margins],
-        "flag": [UNKNOWN if guessed else "" for guessed in unknown],
-    }
+def reading_for(model: Method, request: Request) -> ReadOptions:
+    if (tags := model.schema.context_column) and not request.flags["context_column"]:
+        say(f"Note: the model can use tags too. Add --context-column {tags!r}.")
+    return ReadOptions(**read_options(request.flags))
 
 
 def _probabilities(model: Method, table: Floats) -> dict[str, list[str]]:
@@ -129,7 +102,7 @@ def _probabilities(model: Method, table: Floats) -> dict[str, list[str]]:
     return {name: [f"{value:.6f}" for value in column] for name, column in columns}
 
 
-def _explanations(model: Method, features: FeatureSet) -> dict[str, list[str]]:
+def _explanations(model: Method, batch: Corpus) -> dict[str, list[str]]:
     def listed(evidence: list[Evidence]) -> str:
         return "; ".join(f"{one.name} ({one.weight:.2g})" for one in evidence)
 
@@ -139,7 +112,7 @@ def _explanations(model: Method, features: FeatureSet) -> dict[str, list[str]]:
         each = (f"{one.label}: {listed(getattr(one, part))}" for one in (why, *why.others))
         return f" {JOINER} ".join(each)
 
-    explanations = model.explanations_of(features)
+    explanations = model.explain(batch)
     return {
         "words": [of_each_label(why, "words") for why in explanations],
         "topics": [of_each_label(why, "topics") for why in explanations],

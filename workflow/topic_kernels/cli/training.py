@@ -8,11 +8,17 @@ import numpy as np
 from topic_kernels import plugins
 from topic_kernels.classifiers.ridge.entries import AUTO
 from topic_kernels.cli.inspecting import read_labelled, say
-from topic_kernels.cli.options import as_argument, as_typed, register_code, registered
+from topic_kernels.cli.options import (
+    Request,
+    as_argument,
+    as_typed,
+    dataset_entry,
+    register_code,
+    registered,
+)
 from topic_kernels.corpus import Corpus
 from topic_kernels.data.text import WordLimits
 from topic_kernels.errors import InputError, unknown
-from topic_kernels.features.embeddings import DEFAULT_MODEL
 from topic_kernels.labels import Labels
 from topic_kernels.model.default import (
     NAME,
@@ -41,26 +47,18 @@ class Choice(NamedTuple):
     variant: str | None
     tuning: str | None
     class_weight: str | None
-    embeddings: str | None
 
 
-def train_model(
-    entry: dict[str, Any],
-    out: Path,
-    choice: Choice,
-    config_file: Path | None,
-    seed: int | None,
-    cores: int | None,
-) -> None:
-    config, name, pruning = None, NAME, None
+def train_model(request: Request, out: Path, choice: Choice, config_file: Path | None) -> None:
+    entry, fitting = dataset_entry(request.data, request.flags), request.fitting()
+    config, name, pruning, seed = None, NAME, None, fitting["seed"]
     if config_file:
         config, name, loading = _given_config(config_file)
-        dataset = config.datasets[name]
         entry = _laid_over(loading, entry)
-        pruning = cast(WordLimits, dataset.pruning.plain())
-        seed = config.seed if seed is None else seed
+        pruning = cast(WordLimits, config.datasets[name].pruning.plain())
+        seed = config.seed if request.seed is None else seed
     corpus = read_labelled(entry)
-    recipe = _recipe(choice, corpus, config)
+    recipe = _recipe(choice, corpus, config, fitting["embeddings"])
     recipe.check_labels(corpus.labels.several, entry["title"])
     was_chosen, is_default = bool((corpus.chosen() != "").any()), recipe.classifier is AUTO
     least, tuned = 1 if is_default else recipe.settings.folds, choice.tuning != "default"
@@ -70,12 +68,7 @@ def train_model(
     say(f"Training {what}.")
     with progress("Training"):
         features = learn_features(
-            corpus,
-            recipe,
-            seed=seed or 0,
-            name=name,
-            pruning=pruning,
-            n_jobs=cores or -1,
+            corpus, recipe, seed=seed, name=name, pruning=pruning, n_jobs=fitting["n_jobs"]
         )
         model = fit_labels(features, recipe, task, tuned=tuned, leave_out_all=was_chosen)
         model.save(out)
@@ -108,7 +101,9 @@ def _on_random_rows(model: Method, corpus: Corpus) -> list[str]:
     return [found.on_accuracy(), found.on_skipped()]
 
 
-def _recipe(choice: Choice, corpus: Corpus, config: "Config | None") -> Recipe:
+def _recipe(
+    choice: Choice, corpus: Corpus, config: "Config | None", embeddings: str | None
+) -> Recipe:
     """The method as the config runs it, or else under the protocol of the config's first run."""
     features, kernel = _registered(choice.features), _registered(choice.kernel)
     runs = [run for name in config.experiments for run in config.runs_of(name)] if config else []
@@ -123,8 +118,8 @@ def _recipe(choice: Choice, corpus: Corpus, config: "Config | None") -> Recipe:
     own = (run for run in runs if run.features == features and kernel in run.kernels)
     settings = next(own, runs[0]).settings if runs else None
     recipe = recipe_named(features, kernel, corpus, config.specs if config else None, settings)
-    if choice.embeddings is not None:
-        recipe = with_embeddings(recipe, choice.embeddings or DEFAULT_MODEL)
+    if embeddings:
+        recipe = with_embeddings(recipe, embeddings)
     return with_class_weight(recipe, choice.class_weight) if choice.class_weight else recipe
 
 

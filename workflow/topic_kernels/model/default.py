@@ -120,7 +120,9 @@ def completed_names(features: str | None, kernel: str | None, corpus: Corpus) ->
     if not features and kernel in (None, AUTO.name):
         return _default_names(corpus)
     kernel = kernel or _OWN_KERNELS.get(features or "") or _usual_kernel(corpus)
-    return features or _OWN_FEATURES.get(kernel) or _usual_features(kernel, corpus), kernel
+    has_topics = corpus.kind == "counts" and not reads_words(kernel)
+    usual = f"lda{topic_counts_for(len(corpus))[0]}" if has_topics else "raw"
+    return features or _OWN_FEATURES.get(kernel, usual), kernel
 
 
 def recipe_named(
@@ -149,11 +151,6 @@ def with_class_weight(recipe: Recipe, class_weight: str | None) -> Recipe:
 
 def _usual_kernel(corpus: Corpus) -> str:
     return "rbf" if corpus.counted().min() < 0 else "tmk"
-
-
-def _usual_features(kernel: str, corpus: Corpus) -> str:
-    has_topics = corpus.kind == "counts" and not reads_words(kernel)
-    return f"lda{topic_counts_for(len(corpus))[0]}" if has_topics else "raw"
 
 
 def _default_names(corpus: Corpus) -> tuple[str, str]:
@@ -189,16 +186,10 @@ def choice_of(method: Method, *, estimate: bool = True) -> str:
         score = f"{ridge.best_score_:.1%}"
         return f"{chosen} Its micro F1 was {score} on the training rows that it left out."
     accuracy = ridge.best_score_ if report.cv_score is None else report.cv_score
-    return f"{chosen} {_estimate(accuracy, ridge.n_left_out_)}"
-
-
-def _estimate(accuracy: float, rows: int | None) -> str:
-    if rows is None:
-        return f"It was right on {accuracy:.1%} of the training rows that it left out."
-    if rows < FEWEST_LEFT_OUT:
-        return "There are too few labels to estimate its accuracy."
-    low, high = share_interval(accuracy, rows)
-    return (
-        f"It was right on {accuracy:.1%} of the training rows that it left out "
-        f"(95% interval {low:.0%} to {high:.0%})."
-    )
+    right = f"It was right on {accuracy:.1%} of the training rows that it left out"
+    if ridge.n_left_out_ is None:
+        return f"{chosen} {right}."
+    if ridge.n_left_out_ < FEWEST_LEFT_OUT:
+        return f"{chosen} There are too few labels to estimate its accuracy."
+    low, high = share_interval(accuracy, ridge.n_left_out_)
+    return f"{chosen} {right} (95% interval {low:.0%} to {high:.0%})."

@@ -1,6 +1,7 @@
 """Brings new rows into the form that a method's training rows had."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -133,6 +134,16 @@ class InputSchema:
             width = values.shape[1]
             names = self.vocabulary if width == len(self.vocabulary) else [*map(str, range(width))]
         return _numbered(values.shape[0], values=values, vocabulary=names)
+
+
+@contextmanager
+def naming_rows(file: object, first_row: int = 1) -> Iterator[None]:
+    """Add the place to an error. A model knows neither the file nor where in it a batch starts."""
+    try:
+        yield
+    except InputError as problem:
+        place = f"{file}, counting from row {first_row}" if first_row > 1 else file
+        raise InputError(f"{place}: {problem}") from problem
 
 
 def _with_rare_masked(words: list[str], counts: Matrix) -> list[str]:

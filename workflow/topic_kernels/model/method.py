@@ -50,16 +50,17 @@ class HeldOutFeatures:
             for view in views
         }
 
-    def rows(self, inputs: Sequence[Input], rows: Indices) -> list[Rows]:
-        """What each input reads. Fisher scores and Gibbs samples belong to the fit as it is."""
+    def rows(self, inputs: Sequence[Input], train: Indices, places: Indices) -> Rows:
+        """What the inputs read. Fisher scores and Gibbs samples belong to the fit as it is."""
+        rows = train[places]
         seen, unseen = self._features, self.features(rows)
         samples = any(seen[name].kind.fitted_rows_only for name in seen.specs)
-        return [
-            one.rows(seen)[rows]
-            if samples or one.needs == "fisher" or not self._forgetful
-            else one.rows(unseen)
+        as_fitted = samples or not self._forgetful
+        views = [
+            one.rows(seen)[rows] if as_fitted or one.needs == "fisher" else one.rows(unseen)
             for one in inputs
         ]
+        return _joined(views)
 
     def features(self, rows: Indices) -> FeatureSet:
         features = self._features
@@ -210,7 +211,7 @@ class Method:
             hashes = np.unique(features.corpus.hashes()[train])
             calibration = Calibration()
             if not (recipe.classifier.calibrated or report.left_out):
-                unseen = partial(_unseen_rows, inputs, HeldOutFeatures(features), train)
+                unseen = partial(HeldOutFeatures(features).rows, inputs, train)
                 calibration = calibrate(recipe.classifier, problem, report.params, unseen)
             inputs = _without_unused(recipe, classifier, report)
             neighbours = Neighbours.of(features, next(i for i in inputs if i.used), train, seed)
@@ -276,16 +277,9 @@ class Method:
 
         `X` is as in `predict`. A row takes as long as predicting one for each of its words.
         """
-        return self.explanations_of(self.features_of(X))
-
-    @property
-    def has_probabilities(self) -> bool:
-        return self.calibration is not None
-
-    def explanations_of(self, features: FeatureSet) -> list[Explanation]:
-        """As `explain`, from what `features_of` gave."""
         if self.neighbours is None:
             raise InputError(TRAIN_AGAIN.format("explanations"))
+        features = self.features_of(X)
         labels = Labels(self.predictions_of(features).labels).sets()
         return explain(
             features, labels, self.predict_proba, self.classes_, self.neighbours, self.schema
@@ -305,14 +299,13 @@ class Method:
             Labels.chosen(self.classes_, scores.winners), scores.margins, unknown, probabilities
         )
 
-    def scores_of(self, features: FeatureSet) -> Scores:
-        """The scores of every row of these features."""
-        read = _joined([one.rows(features) for one in self.inputs])
-        return self._scores(read, features, np.arange(len(features.corpus)))
-
-    def _scores(self, read: Rows, features: FeatureSet, rows: Indices) -> Scores:
-        """`read` is what the classifier reads of these rows."""
-        scores = scores_of(self.classifier, read)
+    def scores_of(
+        self, features: FeatureSet, rows: Indices | None = None, share: Sharing | None = None
+    ) -> Scores:
+        """The scores of every row of these features, or of some `rows`."""
+        _, read = _classifier_input(self.inputs, features, share)
+        scores = scores_of(self.classifier, read if rows is None else read[rows])
+        rows = np.arange(len(features.corpus)) if rows is None else rows
         return self.smoothing.scores(scores, features, rows) if self.smoothing else scores
 
     def features_of(self, X: Any) -> FeatureSet:
@@ -323,8 +316,7 @@ class Method:
         self, features: FeatureSet, rows: Indices, share: Sharing | None = None
     ) -> tuple[Array, Floats]:
         """The labels and margins of some rows of the corpus that it was fitted to."""
-        _, all_rows = _classifier_input(self.inputs, features, share)
-        scores = self._scores(all_rows[rows], features, rows)
+        scores = self.scores_of(features, rows, share)
         return Labels.chosen(self.classes_, scores.winners), scores.margins
 
     def save(self, path: str | Path) -> None:
@@ -361,12 +353,6 @@ def _classifier_input(
         kernel, numbers = share([KERNELS[name] for name in names], views)
         return kernel, _joined(numbers)
     return "+".join(names), _joined(views)
-
-
-def _unseen_rows(
-    inputs: Sequence[Input], unseen: HeldOutFeatures, train: Indices, places: Indices
-) -> Rows:
-    return _joined(unseen.rows(inputs, train[places]))
 
 
 def _joined(views: Sequence[Rows]) -> Rows:

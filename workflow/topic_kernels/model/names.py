@@ -13,17 +13,12 @@ from topic_kernels.registry import Entry, look
 
 # Sums are no entries. Those that the studies draw together get looks that stay apart.
 _SUMS = {
-    "tmk+tfidf": Entry("tmk+tfidf", colour="#882255", marker="H"),
-    "fisher+tfidf": Entry("fisher+tfidf", colour="#111111", marker=">"),
-    **{
-        name: Entry(name, **look(title, colour, marker))
-        for name, title, colour, marker in [
-            ("ridge/tmk", "TMK (ridge)", "#993404", "D"),
-            ("ridge/cosine", "Cosine (ridge)", "#0072B2", "s"),
-            ("tmk+cosine@words", "TMK + words", "#882255", "H"),
-            ("ridge/tmk+cosine@words", "TMK + words (ridge)", "#332288", "P"),
-        ]
-    },
+    "tmk+tfidf": look("", "#882255", "H"),
+    "fisher+tfidf": look("", "#111111", ">"),
+    "ridge/tmk": look("TMK (ridge)", "#993404", "D"),
+    "ridge/cosine": look("Cosine (ridge)", "#0072B2", "s"),
+    "tmk+cosine@words": look("TMK + words", "#882255", "H"),
+    "ridge/tmk+cosine@words": look("TMK + words (ridge)", "#332288", "P"),
 }
 # For whatever has no colour of its own. No built-in entry has one of these.
 _SPARE_COLOURS = ("#663333", "#666633", "#222255", "#CC3311", "#009988", "#7B3294", "#B8860B")
@@ -36,8 +31,8 @@ def kernel_title(name: str) -> str:
     >>> kernel_title("poly"), kernel_title("tmk+rbf@raw"), kernel_title("svm/tmk")
     ('Polynomial', 'TMK + RBF on raw', 'TMK (SVM)')
     """
-    if name in _SUMS and _SUMS[name].title:
-        return _SUMS[name].title
+    if name in _SUMS and _entry(name).title:
+        return _entry(name).title
     classifier, _, kernel = name.rpartition("/")
     if classifier == AUTO.name:  # its kernel follows from the corpus
         return AUTO.title
@@ -64,7 +59,7 @@ def _entry(name: str) -> Entry:
     for registry in (KERNELS, CLASSIFIERS):
         if name in registry:
             return registry[name]
-    return _SUMS.get(name, Entry(name))
+    return Entry(name, **_SUMS[name]) if name in _SUMS else Entry(name)
 
 
 def _hash(name: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 from topic_kernels.classifiers.base import Classifier, Settings
 from topic_kernels.classifiers.registry import CLASSIFIERS, SVM
@@ -15,56 +15,6 @@ from topic_kernels.kernels.base import Rows
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import no_columns
 from topic_kernels.storage import storable
-
-
-class NamedTerm(NamedTuple):
-    """One input of a classifier.
-
-    Attributes:
-        kernel: its name, or "" if the classifier takes no kernel.
-        features: the features that it names, or "" for the run's own.
-        needs: what the kernel, or else the classifier, takes.
-    """
-
-    kernel: str
-    features: str
-    needs: str
-
-
-def parse(name: str) -> tuple[Classifier, list[NamedTerm]]:
-    """The classifier and the terms of a name such as `tmk`, `naive-bayes` or `svm/tmk+rbf@raw`.
-
-    >>> classifier, terms = parse("tmk+rbf@raw")
-    >>> classifier.name, terms[1]
-    ('svm', NamedTerm(kernel='rbf', features='raw', needs='vectors'))
-    """
-    head, _, kernel = name.partition("/")
-    first, _, features = head.partition("@")
-    if not kernel and (first in KERNELS or first not in CLASSIFIERS):
-        return SVM, _terms(name)
-    classifier = CLASSIFIERS[first]
-    if classifier.takes == "kernel":
-        return classifier, _terms(kernel or classifier.kernel, features)
-    if kernel:
-        raise InputError(f"The classifier {first!r} takes no kernel. Write {head!r} alone.")
-    return classifier, [NamedTerm("", features, classifier.takes)]
-
-
-def reads_words(name: str) -> bool:
-    """Whether a method reads only word counts, whatever features it is listed under."""
-    try:
-        return all(term.needs == "counts" for term in parse(name)[1])
-    except InputError:  # stored results may name a user's kernel that is not registered here
-        return False
-
-
-def _terms(kernel: str, usual_features: str = "") -> list[NamedTerm]:
-    terms = []
-    for name, _, features in (term.partition("@") for term in kernel.split("+")):
-        if name not in KERNELS:
-            raise unknown("kernel", name, [*KERNELS, *CLASSIFIERS])
-        terms.append(NamedTerm(name, features or usual_features, KERNELS[name].needs))
-    return terms
 
 
 @storable("kernel", "features", "needs", "used")
@@ -85,6 +35,44 @@ class Input:
             return features.fisher_rows(self.features)
         view = features[self.features]
         return view.distributions if self.needs == "distributions" else view.rows
+
+
+def parse(name: str) -> tuple[Classifier, list[Input]]:
+    """The classifier and the terms of a name such as `tmk`, `naive-bayes` or `svm/tmk+rbf@raw`.
+
+    A term's `features` are "" unless it names its own.
+
+    >>> classifier, terms = parse("tmk+rbf@raw")
+    >>> classifier.name, terms[1]
+    ('svm', Input(kernel='rbf', features='raw', needs='vectors', used=True))
+    """
+    head, _, kernel = name.partition("/")
+    first, _, features = head.partition("@")
+    if not kernel and (first in KERNELS or first not in CLASSIFIERS):
+        return SVM, _terms(name)
+    classifier = CLASSIFIERS[first]
+    if classifier.takes == "kernel":
+        return classifier, _terms(kernel or classifier.kernel, features)
+    if kernel:
+        raise InputError(f"The classifier {first!r} takes no kernel. Write {head!r} alone.")
+    return classifier, [Input("", features, classifier.takes)]
+
+
+def reads_words(name: str) -> bool:
+    """Whether a method reads only word counts, whatever features it is listed under."""
+    try:
+        return all(term.needs == "counts" for term in parse(name)[1])
+    except InputError:  # stored results may name a user's kernel that is not registered here
+        return False
+
+
+def _terms(kernel: str, usual_features: str = "") -> list[Input]:
+    terms = []
+    for name, _, features in (term.partition("@") for term in kernel.split("+")):
+        if name not in KERNELS:
+            raise unknown("kernel", name, [*KERNELS, *CLASSIFIERS])
+        terms.append(Input(name, features or usual_features, KERNELS[name].needs))
+    return terms
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ import numpy as np
 from topic_kernels.corpus import Corpus, Origin
 from topic_kernels.errors import InputError, listed
 from topic_kernels.labels import Labels
-from topic_kernels.model.method import Method
+from topic_kernels.model.input_schema import naming_rows
+from topic_kernels.model.method import Method, Predictions
 from topic_kernels.readers.options import ReadOptions
 from topic_kernels.readers.read import stream_corpus
 from topic_kernels.readers.table import is_number
@@ -23,22 +24,6 @@ STEPS = 1000  # confidence is counted in so many equal steps
 CALIBRATION_BINS = 10
 MISTAKES_OF_A_LABEL = 5
 MOST_CLASSES = 1000
-
-
-class BatchAnswers(NamedTuple):
-    """A model's answers for a batch, each of shape (rows,).
-
-    Attributes:
-        confidence: the predicted label's probability, or its margin if the model has none. With
-            several labels a row, it has a column for the probability of each.
-        guessed: the row has nothing that the model knows.
-        trained_on: the row is also in the training data. None if the model cannot tell.
-    """
-
-    labels: Array
-    confidence: Floats
-    guessed: Array
-    trained_on: Array | None
 
 
 class Mistake(NamedTuple):
@@ -97,19 +82,18 @@ class Summary(TypedDict):
 def evaluate(model: Method, path: str | Path, options: ReadOptions | None = None) -> "Scorecard":
     """Score a model on the labelled rows at `path`: on its test set, if it marks one."""
     options, known = options or ReadOptions(), list(map(str, model.classes_))
-    card = Scorecard(known, calibrated=model.has_probabilities, several=model.schema.several)
+    card = Scorecard(known, calibrated=bool(model.calibration), several=model.schema.several)
     form = replace(model.schema.form, classes=known)
     for batch in stream_corpus(path, options, batch_size=BATCH_ROWS, form=form, need_labels=True):
         done, card.origin = card.rows_read, batch.origin
         card.rows_read += len(batch)
         if "part" in batch.tasks:
             batch = batch.take(np.flatnonzero(batch.given_test()))
-        try:
-            if len(batch):
-                card.add(batch, _answers(model, batch))
-        except InputError as problem:
-            place = f"{path}, counting from row {done + 1}" if done else path
-            raise InputError(f"{place}: {problem}") from problem
+        if len(batch):
+            with naming_rows(path, done + 1):
+                features, hashes = model.features_of(batch), model.training_hashes
+                trained_on = None if hashes is None else np.isin(features.corpus.hashes(), hashes)
+                card.add(batch, model.predictions_of(features), trained_on)
     if card.rows_read and not card.documents:  # its partition marks no row as test
         return evaluate(model, path, replace(options, split="all"))
     if not card.scored:
@@ -128,24 +112,12 @@ def evaluate(model: Method, path: str | Path, options: ReadOptions | None = None
     return card
 
 
-def _answers(model: Method, batch: Corpus) -> BatchAnswers:
-    features = model.features_of(batch)
-    labels, margins, guessed, probabilities = model.predictions_of(features)
-    confidence = margins
-    if probabilities is not None:
-        confidence = probabilities if model.schema.several else probabilities.max(axis=1)
-    trained_on = None
-    if model.training_hashes is not None:
-        trained_on = np.isin(features.corpus.hashes(), model.training_hashes)
-    return BatchAnswers(labels, confidence, guessed, trained_on)
-
-
 class Scorecard:
     """Counts of a model's answers. Every labelled row is scored, whatever else is true of it.
 
     Args:
         known: the model's classes.
-        calibrated: whether confidences are probabilities.
+        calibrated: whether confidence is the predicted label's probability, and not its margin.
         several: whether a row can have several labels. Confidence is then counted for each label.
     """
 
@@ -164,11 +136,14 @@ class Scorecard:
     def scored(self) -> int:
         return self.confusion.total()
 
-    def add(self, batch: Corpus, answers: BatchAnswers) -> None:
+    def add(self, batch: Corpus, answers: Predictions, trained_on: Array | None) -> None:
+        """`trained_on` marks the rows that are in the training data, if the model can tell."""
         self.documents += len(batch)
         rows = np.flatnonzero(batch.labels.labelled)
         labels, predicted = batch.labels[rows], answers.labels[rows].astype(str)
-        right, confidence = labels == predicted, answers.confidence[rows]
+        right, confidence = labels == predicted, answers.margins[rows]
+        if (chances := answers.probabilities) is not None:
+            confidence = chances[rows] if self.several else chances[rows].max(axis=1)
         self.confusion.update(zip(labels.tolist(), predicted.tolist(), strict=True))
         self.found |= batch.labels.sizes().keys()
         if len(self.found.difference(self.known)) > MOST_CLASSES:
@@ -176,10 +151,10 @@ class Scorecard:
                 f"Over {MOST_CLASSES:,} different labels are unknown to the model. "
                 "Check --label-column."
             )
-        self.guessed += int(answers.guessed[rows].sum())
-        if answers.trained_on is not None:
+        self.guessed += int(answers.unknown[rows].sum())
+        if trained_on is not None:
             self.trained_on = self.trained_on or Counter()
-            self.trained_on.update(right[answers.trained_on[rows]].tolist())
+            self.trained_on.update(right[trained_on[rows]].tolist())
 
         if self.several:
             self._add_each_label(batch, rows, Labels(predicted), confidence)

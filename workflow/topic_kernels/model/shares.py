@@ -13,13 +13,7 @@ from topic_kernels.labels import Labels
 from topic_kernels.model.groups import Grouping
 from topic_kernels.model.rounds import Answers, Learner, counted_corpus
 from topic_kernels.model.sampling import Estimate, RandomRows, Sample, drawn_rows
-from topic_kernels.readers.label_file import (
-    UNCERTAIN,
-    VARIED,
-    Draw,
-    draws_of,
-    population,
-)
+from topic_kernels.readers.label_file import UNCERTAIN, VARIED, Draw, draws_of, population
 from topic_kernels.scores import ClassCounts
 from topic_kernels.utils.arrays import Array, Floats
 from topic_kernels.utils.spreadsheet import beside

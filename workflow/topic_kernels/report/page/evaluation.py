@@ -1,11 +1,11 @@
 """The page of `tmk evaluate`."""
 
-from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+
+import numpy as np
 
 from topic_kernels.errors import listed, shortened
-from topic_kernels.model.scorecard import Band, ClassScore, Mistake, Scorecard, Summary
+from topic_kernels.model.scorecard import Band, Scorecard, Summary
 from topic_kernels.report.page.render import NAME_LENGTH, write_page
 from topic_kernels.report.tables.sheet import Column, Sheet
 
@@ -115,6 +115,8 @@ def write_evaluation_page(
     path: Path, card: Scorecard, summary: Summary, model_name: str, data_name: str
 ) -> None:
     kept = [band for band in card.kept() if band.rows >= min(FEWEST_KEPT, card.scored)]
+    labels = dict.fromkeys([*weakest_first(summary), *summary["classes"]])
+    confused = [pair for pair, _ in card.confusion.most_common() if pair[0] != pair[1]]
     write_page(
         path,
         "evaluation.html",
@@ -124,34 +126,12 @@ def write_evaluation_page(
         cautions=cautions(summary),
         classes=class_sheet(summary),
         matrix=None if card.several else _matrix(card, summary),
-        calibrated=card.calibrated,
-        reliability=card.reliability(),
+        card=card,
         kept=kept,
         thresholds=None if card.several else _thresholds(kept, card),
-        several=card.several,
-        mistaken=_mistaken(card, summary),
+        mistaken=[label for label in labels if card.mistakes_of.get(label)][:MOST_WITH_MISTAKES],
+        instead={} if card.several else dict(reversed(confused)),  # so the commonest wins
     )
-
-
-class _Mistaken(NamedTuple):
-    label: str
-    score: ClassScore
-    instead: str | None
-    mistakes: list[Mistake]
-
-
-def _mistaken(card: Scorecard, summary: Summary) -> list[_Mistaken]:
-    """The weakest classes, each with its surest mistakes and the class most often given instead."""
-    instead: dict[str, str] = {}
-    for (label, given), _ in [] if card.several else card.confusion.most_common():
-        if label != given:
-            instead.setdefault(label, given)
-    labels = dict.fromkeys([*weakest_first(summary), *summary["classes"]])
-    return [
-        _Mistaken(label, summary["classes"][label], instead.get(label), card.mistakes_of[label])
-        for label in labels
-        if card.mistakes_of.get(label)
-    ][:MOST_WITH_MISTAKES]
 
 
 def _matrix(card: Scorecard, summary: Summary) -> list[tuple[str, list[int]]]:
@@ -164,13 +144,10 @@ def _matrix(card: Scorecard, summary: Summary) -> list[tuple[str, list[int]]]:
     if len(shown) < len(scores):
         names.append(f"{len(scores) - len(shown)} other classes")
     places = {name: place for place, name in enumerate(shown)}
-    cells: Counter[tuple[int, ...]] = Counter()
-    for pair, count in card.confusion.items():
-        cells[tuple(places.get(name, len(shown)) for name in pair)] += count
-    return [
-        (name, [cells[row, column] for column in range(len(names))])
-        for row, name in enumerate(names)
-    ]
+    cells = np.zeros((len(names), len(names)), int)
+    for (label, given), count in card.confusion.items():
+        cells[places.get(label, -1), places.get(given, -1)] += count
+    return list(zip(names, cells.tolist(), strict=True))
 
 
 def _thresholds(kept: list[Band], card: Scorecard) -> Sheet:
