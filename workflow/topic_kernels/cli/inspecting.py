@@ -116,11 +116,9 @@ def inspect_data(request: Request, as_json: bool) -> None:
         click.echo(f"{count:>14,}  {shown(label)}")
     if len(classes) > SHOWN_CLASSES:
         click.echo(f"{'':16}and {len(classes) - SHOWN_CLASSES:,} more, which --json lists")
-    command = "compare" if len(classes) > 1 else "topics"
-    if command == "compare" or summary["kind"] == "counts":
-        say(
-            f"Nothing was written. If this is right, go on with tmk {command} and the same options."
-        )
+    if len(classes) > 1 or summary["kind"] == "counts":
+        command = "tmk compare" if len(classes) > 1 else "tmk topics"
+        say(f"Nothing was written. If this is right, go on with {command} and the same options.")
 
 
 def shown(value: Any) -> str:

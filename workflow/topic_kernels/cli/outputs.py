@@ -19,25 +19,22 @@ def check_model_target(out: Path, inputs: Sequence[Path]) -> None:
     """A model may replace another model, or an empty file."""
     if out.exists() and not _is_model(out) and not (out.is_file() and out.stat().st_size == 0):
         raise InputError(f"{out} exists and is not a model. Delete it, or give --out another name.")
-    _refuse_inputs([out], inputs)
+    _refuse_to_replace([out], inputs, models=False, sheets=False)
     _refuse_unwritable(out.parent, out)
 
 
 def check_csv_target(out: Path, inputs: Sequence[Path]) -> None:
     """A table may replace any file but an input, a model or a sheet of labels."""
-    _refuse_inputs([out], inputs)
+    _refuse_to_replace([out], inputs)
     _refuse_unwritable(out.parent, out)
-    _refuse_models([out])
-    _refuse_sheets([out])
     if out.is_dir() or out.suffix.lower() in (*OTHER_FORMATS, ".xlsx"):
         raise InputError(f"{out} is no name for a CSV file. Give --out one that ends in .csv.")
 
 
 def check_sheet_target(out: Path, inputs: Sequence[Path]) -> None:
     """A sheet is added to, and whoever opens it refuses a file that is none."""
-    _refuse_inputs([out], inputs)
+    _refuse_to_replace([out], inputs, sheets=False)
     _refuse_unwritable(out.parent, out)
-    _refuse_models([out])
     if out.is_dir() or out.suffix.lower() in OTHER_FORMATS:
         raise InputError(
             f"{out} is no name for a sheet. Give --out one that ends in .csv or .xlsx."
@@ -58,9 +55,7 @@ def check_folder_target(out: Path, inputs: Sequence[Path], writes: Sequence[str]
                 f"{out} is inside {folder}, and would be read as documents. Choose another --out."
             )
     taken = [out / name for name in writes if (out / name).exists()]
-    _refuse_inputs(taken, inputs)
-    _refuse_models(taken)
-    _refuse_sheets(taken)
+    _refuse_to_replace(taken, inputs)
     if taken and not (out / writes[0]).is_file():
         raise InputError(
             f"{out} holds something else already, and {taken[0].name} would be overwritten. "
@@ -80,34 +75,30 @@ def _refuse_unwritable(folder: Path, out: Path) -> None:
         ) from None
 
 
-def _refuse_inputs(targets: Iterable[Path], inputs: Sequence[Path]) -> None:
+def _refuse_to_replace(
+    targets: Iterable[Path], inputs: Sequence[Path], *, models: bool = True, sheets: bool = True
+) -> None:
     from topic_kernels.readers.read import input_files
 
+    remedy = "and would be overwritten. Give --out another name."
     for target in filter(Path.exists, targets):
         for file in (file for path in inputs if path.exists() for file in input_files(path)):
             if target.samefile(file) or target.resolve() in file.resolve().parents:
-                raise InputError(
-                    f"{file} is an input, and would be overwritten. Give --out another name."
-                )
+                raise InputError(f"{file} is an input, {remedy}")
+        if models and _is_model(target):
+            raise InputError(f"{target} is a model, {remedy}")
+        if sheets and target.is_file() and _is_sheet(target):
+            raise InputError(f"{target} is a sheet of labels, {remedy}")
 
 
-def _refuse_models(targets: Iterable[Path]) -> None:
-    for target in filter(_is_model, targets):
-        raise InputError(f"{target} is a model, and would be overwritten. Give --out another name.")
-
-
-def _refuse_sheets(targets: Iterable[Path]) -> None:
+def _is_sheet(path: Path) -> bool:
     """A sheet is told by its header alone, so that even one that no longer opens is safe."""
     from topic_kernels.readers.label_file import is_label_file
 
-    for target in filter(Path.is_file, targets):
-        with target.open("rb") as stream:
-            top = stream.read(2**16).replace(b"\0", b"").decode("ascii", "ignore").lower()
-        rows = (re.split("[,;|\t]", line) for line in top.splitlines()[:30])
-        if any(is_label_file([cell.strip('" ') for cell in row]) for row in rows):
-            raise InputError(
-                f"{target} is a sheet of labels, and would be overwritten. Give --out another name."
-            )
+    with path.open("rb") as stream:
+        top = stream.read(2**16).replace(b"\0", b"").decode("ascii", "ignore").lower()
+    rows = (re.split("[,;|\t]", line) for line in top.splitlines()[:30])
+    return any(is_label_file([cell.strip('" ') for cell in row]) for row in rows)
 
 
 def _is_model(path: Path) -> bool:

@@ -16,7 +16,7 @@ from topic_kernels.cli.options import Request, read_options
 from topic_kernels.corpus import Corpus
 from topic_kernels.errors import InputError
 from topic_kernels.labels import JOINER, Labels
-from topic_kernels.model.explanation import Evidence, Explanation
+from topic_kernels.model.explanation import Explanation
 from topic_kernels.model.input_schema import naming_rows
 from topic_kernels.model.method import TRAIN_AGAIN, Method, load_model
 from topic_kernels.readers.options import ReadOptions
@@ -103,21 +103,17 @@ def _probabilities(model: Method, table: Floats) -> dict[str, list[str]]:
 
 
 def _explanations(model: Method, batch: Corpus) -> dict[str, list[str]]:
-    def listed(evidence: list[Evidence]) -> str:
-        return "; ".join(f"{one.name} ({one.weight:.2g})" for one in evidence)
+    def listed(why: Explanation, part: str) -> str:
+        return "; ".join(f"{one.name} ({one.weight:.2g})" for one in getattr(why, part))
 
     def of_each_label(why: Explanation, part: str) -> str:
         if not model.schema.several or why.label is None:
-            return listed(getattr(why, part))
-        each = (f"{one.label}: {listed(getattr(one, part))}" for one in (why, *why.others))
-        return f" {JOINER} ".join(each)
+            return listed(why, part)
+        return f" {JOINER} ".join(f"{one.label}: {listed(one, part)}" for one in (why, *why.others))
 
-    explanations = model.explain(batch)
-    return {
-        "words": [of_each_label(why, "words") for why in explanations],
-        "topics": [of_each_label(why, "topics") for why in explanations],
-        "nearest": ["; ".join(why.nearest) for why in explanations],
-    }
+    found = model.explain(batch)
+    columns = {part: [of_each_label(why, part) for why in found] for part in ("words", "topics")}
+    return columns | {"nearest": ["; ".join(why.nearest) for why in found]}
 
 
 @contextmanager

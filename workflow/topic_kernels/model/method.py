@@ -16,7 +16,6 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.base import FeatureSpec
 from topic_kernels.features.feature_set import FeatureSet, ingredients
 from topic_kernels.features.registry import FEATURES
-from topic_kernels.features.topic_fit import TopicFit
 from topic_kernels.kernels.base import Kernel, Rows
 from topic_kernels.kernels.registry import KERNELS
 from topic_kernels.kernels.sums import Views, shares_of
@@ -45,17 +44,14 @@ class HeldOutFeatures:
     def __init__(self, features: FeatureSet) -> None:
         self._features = features
         views = [features[name] for name, spec in features.specs.items() if spec.models]
-        self._forgetful = {
-            view.name: _ForgetfulFit(view.learned, view.learned.counts(features.corpus), view.rows)
-            for view in views
-        }
+        self._counts = {view.name: view.learned.counts(features.corpus) for view in views}
+        self._totals = {name: self._given(name, slice(None)) + SMOOTHING for name in self._counts}
 
     def rows(self, inputs: Sequence[Input], train: Indices, places: Indices) -> Rows:
         """What the inputs read. Fisher scores and Gibbs samples belong to the fit as it is."""
         rows = train[places]
         seen, unseen = self._features, self.features(rows)
-        samples = any(seen[name].kind.fitted_rows_only for name in seen.specs)
-        as_fitted = samples or not self._forgetful
+        as_fitted = not self._counts or any(seen[name].kind.fitted_rows_only for name in seen.specs)
         views = [
             one.rows(seen)[rows] if as_fitted or one.needs == "fisher" else one.rows(unseen)
             for one in inputs
@@ -63,25 +59,19 @@ class HeldOutFeatures:
         return _joined(views)
 
     def features(self, rows: Indices) -> FeatureSet:
+        """Each word keeps the part of its weight in a topic that the other documents gave it."""
         features = self._features
         learned = {name: features[name].learned for name in features.specs}
-        learned |= {name: fit.without(rows) for name, fit in self._forgetful.items()}
+        for name, total in self._totals.items():
+            model = copy(learned[name].model)
+            kept = model.components_ * (1 - self._given(name, rows) / total)
+            vars(model)["components_"] = kept / kept.sum(axis=1, keepdims=True)
+            learned[name] = replace(learned[name], model=model, ids=[])
         return replace(features, corpus=features.corpus.take(rows), learned=learned)
 
-
-class _ForgetfulFit:
-    def __init__(self, fit: TopicFit, counts: Sparse, proportions: Floats) -> None:
-        self.fit, self.counts, self.proportions = fit, counts, proportions
-        self.total = _topic_counts(counts, proportions, fit.model.components_) + SMOOTHING
-
-    def without(self, rows: Indices) -> TopicFit:
-        """Each word keeps the part of its weight in a topic that the other documents gave it."""
-        topics = self.fit.model.components_
-        theirs = _topic_counts(self.counts[rows], self.proportions[rows], topics)
-        kept = topics * (1 - theirs / self.total)
-        model = copy(self.fit.model)
-        vars(model)["components_"] = kept / kept.sum(axis=1, keepdims=True)
-        return replace(self.fit, model=model, ids=[])
+    def _given(self, name: str, rows: Indices | slice) -> Floats:
+        view, counts = self._features[name], self._counts[name]
+        return _topic_counts(counts[rows], view.rows[rows], view.learned.model.components_)
 
 
 def _topic_counts(counts: Sparse, proportions: Floats, topics: Floats) -> Floats:

@@ -21,12 +21,12 @@ from topic_kernels.errors import InputError
 from topic_kernels.features.feature_set import FeatureSet
 from topic_kernels.labels import Labels
 from topic_kernels.model.default import NAME, default_recipe, pruning_for
-from topic_kernels.model.method import Method, Predictions
+from topic_kernels.model.method import Predictions
 from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.sampling import FEWEST_DRAWN, RandomRows, Sample, chances_of, drawn_rows
 from topic_kernels.model.sheet import LabelSheet
 from topic_kernels.model.task import Task
-from topic_kernels.model.training import search_seed
+from topic_kernels.model.training import fit_labels
 from topic_kernels.readers.label_file import (
     DRAWN_FROM,
     GIVEN,
@@ -87,20 +87,16 @@ class Answers:
         assert self.predictions.probabilities is not None
         return self.predictions.probabilities
 
+    def on_random_rows(self, labels: Labels, draws: Sequence[Draw]) -> RandomRows:
+        return RandomRows.of(labels, self.predictions.labels, self.trusted, draws)
+
     def sample(self, corpus: Corpus, draws: Sequence[Draw]) -> Sample:
         """These answers and the corpus's labels, as evidence on the rows of its `population`."""
         counted = population(corpus)
         labels = Labels(corpus.labels[counted])
-        return Sample.of(
-            self.probabilities[counted],
-            labels.indicator(self.classes).toarray() > 0,
-            labels.labelled,
-            [
-                Draw(one.round, one.pool[counted], (one.rows & self.trusted)[counted])
-                for one in draws
-            ],
-            round_numbers(corpus)[counted],
-        )
+        truth, rounds = labels.indicator(self.classes).toarray() > 0, round_numbers(corpus)[counted]
+        draws = [Draw(n, pool[counted], (rows & self.trusted)[counted]) for n, pool, rows in draws]
+        return Sample.of(self.probabilities[counted], truth, labels.labelled, draws, rounds)
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,6 @@ class Learner:
     recipe: Recipe
     features: FeatureSet
     task: Task
-    seed: int
 
     @classmethod
     def of(
@@ -125,13 +120,12 @@ class Learner:
         topics = {}
         with suppress(InputError):
             topics = storage.load(path, "topics")
-        features = FeatureSet(corpus, recipe.specs, topics, pruning, name=NAME, seed=seed).fit(
-            n_jobs
-        )
+        features = FeatureSet(corpus, recipe.specs, topics, pruning, name=NAME, seed=seed)
+        features.fit(n_jobs)
         if specs and not topics:
             topics = {name: features.learned[name] for name in specs}
             keep(path, lambda file: storage.save(file, "topics", topics))
-        return cls(recipe, features, Task.of(corpus, NAME), seed)
+        return cls(recipe, features, Task.of(corpus, NAME))
 
     def answers(self, labels: Labels) -> Answers | None:
         """What a fit to these labels says, or None while they name fewer than two classes."""
@@ -139,10 +133,7 @@ class Learner:
         task = replace(self.task, labels=labels, usable=labels.labelled & population(corpus))
         if len(task.class_sizes()) < 2:
             return None
-        train, seed = np.flatnonzero(task.usable), search_seed(self.seed, NAME, 0)
-        method = Method.fit(
-            self.recipe, self.features, task, train, tuned=True, seed=seed, leave_out_all=True
-        )
+        method = fit_labels(self.features, self.recipe, task, to_store=False, leave_out_all=True)
         scores, trusted = method.scores_of(self.features), ~task.usable
         if method.left_out:
             rows, own = method.left_out
@@ -168,14 +159,12 @@ class Learner:
         rows = np.sort(rows[np.unique(copies[rows], return_index=True)[1]])
         if answers:
             return rows[np.lexsort((answers.predictions.margins[rows], ~first[rows]))[:count]]
-        seed = derive_seed(self.seed, "round", int(taken.sum()))
-        return varied_rows(self._positions(), rows, count, seed) if count else rows[:0]
-
-    def _positions(self) -> Any:
-        """Rows whose Euclidean distance means something: for distributions, their square roots."""
-        first = self.recipe.inputs[0]
-        rows: Any = first.rows(self.features)
-        return rows**0.5 if first.needs in ("distributions", "counts") else rows
+        seed = derive_seed(self.features.seed, "round", int(taken.sum()))
+        view = self.recipe.inputs[0]
+        positions: Any = view.rows(self.features)
+        if view.needs in ("distributions", "counts"):  # so that Euclidean distance means something
+            positions = positions**0.5
+        return varied_rows(positions, rows, count, seed) if count else rows[:0]
 
 
 def draw_rows(
@@ -225,8 +214,8 @@ class Round(NamedTuple):
     redrawn: int
     of_new_documents: int
     labels: int
-    random_rows: RandomRows | None = None
-    more_to_halve: int | None = None
+    random_rows: RandomRows | None
+    more_to_halve: int | None
 
 
 def add_round(
@@ -279,17 +268,13 @@ def add_round(
     new = new[np.argsort(~taken[new], kind="stable")]
     sheet.add(corpus, new, _rows_to_label(corpus, new, chosen, number), [*earlier, *draws])
     added = (chosen != "") & ~taken
-    done = Round(
+    return Round(
         added=dict(Counter(chosen[added]).most_common()),
         redrawn=int(np.sum(drawn & in_file)),
         of_new_documents=int(np.sum(added & unseen)),
         labels=int(labels.labelled.sum()),
-    )
-    if not answers:
-        return done
-    return done._replace(
-        random_rows=RandomRows.of(labels, answers.predictions.labels, answers.trusted, earlier),
-        more_to_halve=answers.sample(corpus, earlier).more_to_halve(),
+        random_rows=answers.on_random_rows(labels, earlier) if answers else None,
+        more_to_halve=answers.sample(corpus, earlier).more_to_halve() if answers else None,
     )
 
 

@@ -105,7 +105,7 @@ def estimate_shares(
         beyond_chance(changes),
         int(changes["p"].count()),
         class_scores(corpus.labels, answers, counted).assign(**_late_starts(sample, draws)),
-        RandomRows.of(corpus.labels, answers.predictions.labels, answers.trusted, draws),
+        answers.on_random_rows(corpus.labels, draws),
         sample.more_to_halve(),
         int(labels.labelled.sum()),
         int(sample.unreached(~labels.labelled).all(axis=1).sum()),

@@ -135,15 +135,11 @@ class LabelSheet:
     def places(self, corpus: Corpus) -> dict[int, int]:
         """For each row whose document is found, by its place in `rows`, that document's place."""
         columns = self.columns if self.rows else []
-        entries = {
-            number: dict.fromkeys(columns, "")
-            | {
-                name: unescape_formula(cell.strip())
-                for name, cell in zip(columns, row, strict=False)
-            }
-            for number, row in enumerate(self.rows)
-            if number > self.header and any(map(str.strip, row))
-        }
+        entries = {}
+        for number, row in enumerate(self.rows):
+            if number > self.header and any(cells := [cell.strip() for cell in row]):
+                named = zip(columns, map(unescape_formula, cells), strict=False)
+                entries[number] = dict.fromkeys(columns, "") | dict(named)
         found = zip(entries, RowFinder(corpus, list(entries.values())).places, strict=True)
         return {number: place for number, place in found if place is not None}
 

@@ -110,9 +110,8 @@ class Survey:
         """The topics of the largest classes. A row with several labels counts for each."""
         labels = Labels(self.corpus.labels[self.worded])
         sizes = Counter(labels.sizes())
-        totals = dict(
-            zip(sizes, labels.indicator(sizes).T @ self.proportions[self.worded], strict=True)
-        )
+        sums = labels.indicator(sizes).T @ self.proportions[self.worded]
+        totals = dict(zip(sizes, sums, strict=True))
         return [ClassTopics(name, n, totals[name] / n) for name, n in sizes.most_common(most)]
 
 

@@ -4,6 +4,8 @@ A second round of labels repeats only the second step. The workflow takes the sa
 it fits each topic model in a job of its own, and calls `Method.fit` for each split.
 """
 
+from typing import Any
+
 import numpy as np
 
 from topic_kernels.corpus import Corpus
@@ -26,13 +28,8 @@ def learn_features(
     n_jobs: int | None = None,
 ) -> FeatureSet:
     """The recipe's features, learned from every row of a counted corpus."""
-    return FeatureSet(
-        corpus,
-        recipe.specs,
-        pruning=pruning or pruning_for(corpus),
-        name=name,
-        seed=seed,
-    ).fit(n_jobs)
+    pruning = pruning or pruning_for(corpus)
+    return FeatureSet(corpus, recipe.specs, pruning=pruning, name=name, seed=seed).fit(n_jobs)
 
 
 def trainable(corpus: Corpus, title: str, least: int = 1, repeats: bool = True) -> Task:
@@ -45,26 +42,14 @@ def trainable(corpus: Corpus, title: str, least: int = 1, repeats: bool = True) 
     return task
 
 
-def fit_labels(
-    features: FeatureSet,
-    recipe: Recipe,
-    task: Task,
-    *,
-    tuned: bool = True,
-    leave_out_all: bool = False,
-) -> Method:
-    """A model to keep, fitted to all usable rows as the workflow would fit its first split."""
+def fit_labels(features: FeatureSet, recipe: Recipe, task: Task, **options: Any) -> Method:
+    """A model of all usable rows, fitted as the workflow would fit its first split.
+
+    It is tuned and fit to be stored, unless the `options` of `Method.fit` say otherwise.
+    """
     rows, seed = np.flatnonzero(task.usable), search_seed(features.seed, features.name, 0)
-    return Method.fit(
-        recipe,
-        features,
-        task,
-        rows,
-        tuned=tuned,
-        seed=seed,
-        to_store=True,
-        leave_out_all=leave_out_all,
-    )
+    options = {"tuned": True, "to_store": True} | options
+    return Method.fit(recipe, features, task, rows, seed=seed, **options)
 
 
 def search_seed(master: int, dataset: str, split: int) -> int:

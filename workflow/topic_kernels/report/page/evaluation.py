@@ -1,5 +1,6 @@
 """The page of `tmk evaluate`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +21,8 @@ def _with_interval(share: float, ends: tuple[float, float]) -> str:
 
 def weakest_first(summary: Summary) -> list[str]:
     """The classes that have any rows, from the lowest F1 up."""
-    scores = summary["classes"]
-    return sorted(
-        (name for name in scores if scores[name]["rows"]), key=lambda n: scores[n]["f1"] or 0
-    )
+    f1 = {name: score["f1"] or 0 for name, score in summary["classes"].items() if score["rows"]}
+    return sorted(f1, key=f1.__getitem__)
 
 
 def headline(summary: Summary) -> dict[str, str]:
@@ -50,24 +49,23 @@ def headline(summary: Summary) -> dict[str, str]:
     return lines
 
 
-def cautions(summary: Summary) -> list[str]:
+def cautions(summary: Summary) -> Iterator[str]:
     """A sentence or two for each kind of row that a reader of the scores should know about."""
-    found = []
     if summary["unlabelled"]:
-        found.append(f"Rows with no label: {summary['unlabelled']:,}. They are not scored.")
+        yield (f"Rows with no label: {summary['unlabelled']:,}. They are not scored.")
     if unknown := summary["unknown_classes"]:
-        found.append(
+        yield (
             f"Rows of a class that the model does not know: {sum(unknown.values()):,} "
             f"({listed([*unknown])}). They count as mistakes."
         )
     if summary["in_training"] is None:
-        found.append(
+        yield (
             "This model kept no record of its training rows, so any that are here cannot be "
             "counted. Train it again to have them counted."
         )
     elif summary["in_training"]:
         rest = summary["accuracy_on_new_rows"]
-        found.append(
+        yield (
             f"Rows that are also in the training data: {summary['in_training']:,}. "
             + (
                 "That is all of them, so the scores say nothing about new documents."
@@ -81,15 +79,12 @@ def cautions(summary: Summary) -> list[str]:
         if name not in unknown and score["rows"] >= 5 and score["predicted"] <= score["rows"] / 10
     ]:
         weights = "" if "micro_f1" in summary else ", or train with --class-weight balanced"
-        found.append(
-            f"The model almost never predicts {listed(shunned)}. Label more such rows{weights}."
-        )
+        yield (f"The model almost never predicts {listed(shunned)}. Label more such rows{weights}.")
     if summary["no_known_words"]:
-        found.append(
+        yield (
             f"Rows with no word that the model knows: {summary['no_known_words']:,}. "
             "Their labels are guesses, and are scored."
         )
-    return found
 
 
 def class_sheet(summary: Summary) -> Sheet:

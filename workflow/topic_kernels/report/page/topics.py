@@ -20,7 +20,7 @@ TOPICS_PER_CLASS = 3
 
 def write_topics_page(path: Path, survey: Survey, chart: Map, name: str, seed: int) -> None:
     """`name` is what the page calls the corpus."""
-    corpus, classes = survey.corpus, survey.classes(MOST_CLASSES)
+    classes = survey.classes(MOST_CLASSES)
     typical = [row for topic in survey.topics for row in topic.typical]
     rows = _held_rows(survey, [*chart.rows.tolist(), *typical], seed)
     write_page(
@@ -28,12 +28,10 @@ def write_topics_page(path: Path, survey: Survey, chart: Map, name: str, seed: i
         "topics.html",
         title=f"The topics of {name}",
         survey=survey,
-        documents=len(corpus),
         topics=sorted(survey.topics, key=_firmness),
         names={topic.number: _name(topic) for topic in survey.topics},
         held=_documents(survey, rows, classes),
         place_of={row: place for place, row in enumerate(rows)},
-        excerpts={row: corpus.excerpt(row) for row in typical},
         same_topic=SAME_TOPIC,
         handful=HANDFUL,
         longest=LONGEST_TEXT,
