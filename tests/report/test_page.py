@@ -98,7 +98,8 @@ def test_no_mention_of_a_table_or_figure_is_left_unlinked(papers):
         flags=re.DOTALL,
     )
     shown = re.sub(r'<div class="turning">.*?</section>', "", shown, flags=re.DOTALL)
-    assert re.findall(r"(?:Table|Figure)s? \d+|“.*?”", re.sub("<[^>]*>", "", shown)) == []
+    quoted = re.findall(r"(?:Table|Figure)s? \d+|“.*?”", re.sub("<[^>]*>", "", shown))
+    assert quoted == ["“as written”", "“as released”"]  # the names of readings
 
 
 def test_the_tables_of_eigenvalues_and_costs_agree_with_their_claims(papers):

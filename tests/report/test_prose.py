@@ -70,7 +70,8 @@ def test_a_changed_result_trips_its_guard_and_the_verdicts_stand_beside_it(prose
     what, wins, _, reproduces, *_ = changed(prose, scores.assign(kernel=swapped)).findings()
     assert wins.title.objection.startswith(OBJECTION)
     assert "Tuned TMK beats the four baselines on Reuters: supported." in wins.title.objection
-    assert "by −1.2 to " in wins.text[0].text
+    means = scores[on_reuters].groupby(["tuning", "kernel"])["held_out_accuracy"].mean()["tuned"]
+    assert f"by −{100 * (means['tmk'] - means['rbf']):.1f} to " in wins.text[0].text
     assert OBJECTION in as_markdown([wins], [])
     assert not any(one.objection for one in (what.title, reproduces.title, *reproduces.text))
 
