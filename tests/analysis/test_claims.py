@@ -214,7 +214,7 @@ def test_a_verdict_uses_the_held_out_documents_and_not_just_the_test_rows():
     assert means == pytest.approx((0.90, 0.87), abs=0.002)
     old = judged(claim("greater"), *(rows.drop(columns="answers") for rows in (ours, rival)))
     assert (old.verdict, old.settled_by) == ("inconclusive", "a new run")
-    assert "format 1" in old.basis
+    assert "format 1" in old.deciding.basis
 
 
 def test_a_slope_counts_each_document_once():

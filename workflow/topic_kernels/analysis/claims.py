@@ -229,21 +229,6 @@ CLOSE_RACE = Remedy(
 )
 
 
-def ruled_out(comparison: Comparison, entry: Claim) -> str:
-    """A sentence on the effects outside the comparison's interval, if it has one."""
-    if comparison.estimate is None or math.isnan(comparison.low):
-        return ""
-    scale, measure = entry.scale, MEASURES[entry.measure]
-    ends = comparison.low, comparison.high
-    if scale == "ratio":
-        low, high = map(MEASURES["vc_estimate"].number, ends)
-    else:
-        unit = "points" if measure.unit == "%" else measure.unit
-        low, high = (measure.number(end, signed=True) for end in ends)
-        high = " ".join(filter(None, [high, unit, "per step" if scale == "slope" else ""]))
-    return f"For {comparison.name}, the data rule out a {scale} below {low} or above {high}."
-
-
 def remedy(
     comparisons: list[Comparison], entry: Claim, level: float, *, has_evidence: bool
 ) -> Remedy:
@@ -318,18 +303,16 @@ class Judgement:
 
     @property
     def ruled_out(self) -> str:
-        """A sentence on the effects that lie outside the deciding interval."""
-        return ruled_out(self.deciding, self.entry)
-
-    @property
-    def basis(self) -> str:
-        """Sentences on how the deciding interval was made."""
-        return self.deciding.basis
-
-    @property
-    def converged(self) -> bool:
-        """Whether every fit behind the claim converged."""
-        return all(one.converged for one in self.comparisons)
+        """A sentence on the effects that lie outside the deciding interval, if there is one."""
+        one, scale, measure = self.deciding, self.entry.scale, MEASURES[self.entry.measure]
+        if one.estimate is None or math.isnan(one.low):
+            return ""
+        if scale == "ratio":
+            low, high = map(MEASURES["vc_estimate"].number, (one.low, one.high))
+        else:
+            low, high = (measure.number(end, signed=True) for end in (one.low, one.high))
+            high = " ".join(filter(None, [high, measure.gap_unit, "per step" * (scale == "slope")]))
+        return f"For {one.name}, the data rule out a {scale} below {low} or above {high}."
 
 
 def judge(claims: dict[str, Claim], results: Results) -> list[Judgement]:
@@ -356,7 +339,7 @@ def claims_table(judgements: list[Judgement]) -> pd.DataFrame:
             column: " ".join(map(str, listed(one.entry.where.get(column, []))))
             for column in ("dataset", "tuning")
         }
-        | {"converged": one.converged, "ruled_out": one.ruled_out}
+        | {"converged": all(each.converged for each in one.comparisons), "ruled_out": one.ruled_out}
         for one in judgements
     ]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"splits_needed": "Int64"})

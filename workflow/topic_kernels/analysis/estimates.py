@@ -1,6 +1,6 @@
 """From rows of scores to an estimate. Every interval in a table, figure or verdict is made here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -75,10 +75,10 @@ def contrast(
     return replace(found, parts=tuple(values.mean(axis=1)))
 
 
-def mean_and_deviation(rows: pd.DataFrame, measure: str) -> tuple[float, float]:
-    """In percent, the mean over splits and their deviation, which is 0 for a single split."""
-    values = 100 * rows[measure]
-    return values.mean(), values.std() if len(values) > 1 else 0.0
+def means_and_deviations(parts: Iterable[pd.DataFrame], measure: str) -> Floats:
+    """In percent, each part's mean over splits, and below it their deviation: 0 for one split."""
+    percents = (100 * rows[measure] for rows in parts)
+    return np.transpose([(one.mean(), one.std() if len(one) > 1 else 0.0) for one in percents])
 
 
 def basis_of(found: Estimate) -> str:

@@ -1,7 +1,5 @@
 """A method's lead in accuracy over the best of its rivals, on each data set."""
 
-from typing import NamedTuple
-
 import pandas as pd
 
 from topic_kernels.analysis.convergence import converged
@@ -12,28 +10,13 @@ from topic_kernels.errors import InputError
 from topic_kernels.study.schema.report import LeadEntry
 
 
-class Lead(NamedTuple):
-    """One method against its most accurate `rival`, a kernel. Accuracies lie in 0..1.
-
-    `low` and `high` are the 95% interval of `lead`. They are also those of a claim that the method
-    beats these rivals, so that a lead is the same number wherever it is shown.
-    """
-
-    dataset: str
-    features: str
-    kernel: str
-    train_per_class: float
-    rival: str
-    ours: float
-    theirs: float
-    lead: float
-    low: float
-    high: float
-    converged: bool
-
-
 def find_leads(entry: LeadEntry, results: Results) -> pd.DataFrame:
-    """A `Lead` for each method `a` and training size, on the data sets where some of `b` ran."""
+    """A row for each method `a` and training size, on the data sets where some of `b` ran.
+
+    It sets the method against its most accurate `rival`, a kernel. Accuracies lie in 0..1. `low`
+    and `high` are the 95% interval of `lead`. They are also those of a claim that the method beats
+    these rivals, so that a lead is the same number wherever it is shown.
+    """
     scores = scores_of(entry, results)
     ours, rivals, leads = pick(scores, entry.a), pick(scores, entry.b), []
     for _, own in ours.groupby(CELL, sort=False):
@@ -49,21 +32,18 @@ def find_leads(entry: LeadEntry, results: Results) -> pd.DataFrame:
     return pd.DataFrame(leads)
 
 
-def _lead(own: pd.DataFrame, rivals: pd.DataFrame, measure: str) -> Lead:
+def _lead(own: pd.DataFrame, rivals: pd.DataFrame, measure: str) -> dict[str, object]:
     pairs = [beside(own, one, ["split"], measure) for _, one in rivals.groupby(CELL, sort=False)]
     gaps = [difference(a, b, measure) for a, b in pairs]
     gap, (a, b) = min(zip(gaps, pairs, strict=True), key=lambda one: one[0].mean)
     first, (ours, theirs), (low, high) = a.iloc[0], gap.parts, gap.interval()
-    return Lead(
-        dataset=first["dataset"],
-        features=first["features"],
-        kernel=first["kernel"],
-        train_per_class=first.get("train_per_class"),
-        rival=b["kernel"].iloc[0],
-        ours=ours,
-        theirs=theirs,
-        lead=gap.mean,
-        low=low,
-        high=high,
-        converged=converged(a) and converged(b),
-    )
+    return {
+        **{key: first.get(key) for key in ("dataset", "features", "kernel", "train_per_class")},
+        "rival": b["kernel"].iloc[0],
+        "ours": ours,
+        "theirs": theirs,
+        "lead": gap.mean,
+        "low": low,
+        "high": high,
+        "converged": converged(a) and converged(b),
+    }

@@ -34,6 +34,11 @@ class Measure:
     def heading(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit else self.title
 
+    @property
+    def gap_unit(self) -> str:
+        """The unit of a difference between two values."""
+        return "points" if self.unit == "%" else self.unit
+
     def number(self, value: float, *, signed: bool = False, like: float | None = None) -> str:
         """`like` is a value whose decimals this one shares, as a deviation shares its mean's."""
         if math.isnan(value):
@@ -49,10 +54,6 @@ class Measure:
         scaled = round(value * scale, decimals + 6)
         sign = "+" if signed and round(scaled, decimals) else ""
         return _typeset(f"{scaled:{sign}z,.{decimals}f}")
-
-    def spread(self, mean: float, deviation: float) -> str:
-        parts = self.number(mean), self.number(deviation, like=mean)
-        return " ± ".join(filter(None, parts))
 
     def interval(self, low: float, high: float, *, signed: bool = False) -> str:
         ends = (self.number(end, signed=signed) for end in (low, high))

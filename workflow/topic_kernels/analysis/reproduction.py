@@ -31,7 +31,7 @@ from topic_kernels.errors import InputError
 from topic_kernels.study.readings import Reading, spelled
 from topic_kernels.study.schema.protocol import AS_WRITTEN, CLOSEST, Diagnosis, Tolerance
 
-PLACE = ("experiment", "dataset", "features", "kernel", "tuning", "train_size", "measure")
+PLACE = ["experiment", "dataset", "features", "kernel", "tuning", "train_size", "measure"]
 
 
 class Figure(NamedTuple):
@@ -122,8 +122,7 @@ def means_of(
     return pd.DataFrame(records)
 
 
-NUMBER = ["experiment", "dataset", "features", "kernel", "tuning", "train_size", "measure"]
-COLUMNS = [*NUMBER, "published", "reading", "ours", "reproduced", "options"]
+COLUMNS = [*PLACE, "published", "reading", "ours", "reproduced", "options"]
 COLUMNS += ["tried", "matching", "matched_by"]
 
 
@@ -174,7 +173,7 @@ def _numbers(means: pd.DataFrame, published: Published) -> pd.DataFrame:
         if not math.isnan(method[measure])
         if (figure := published.figure(method, measure)).value
     ]
-    return pd.DataFrame(rows, columns=[*NUMBER, "published", "label"])
+    return pd.DataFrame(rows, columns=[*PLACE, "published", "label"])
 
 
 def _under_readings(
@@ -224,7 +223,7 @@ def _distance(numbers: pd.DataFrame) -> float:
     return float(np.abs(shares["ours"] - shares["published"]).mean()) if len(shares) else 0.0
 
 
-DIAGNOSIS_COLUMNS = ["diagnosis", *NUMBER, "data", "reading", "published", "ours", "reproduced"]
+DIAGNOSIS_COLUMNS = ["diagnosis", *PLACE, "data", "reading", "published", "ours", "reproduced"]
 DIAGNOSIS_COLUMNS += ["as_stated", "reproduced_as_stated"]
 
 
@@ -247,13 +246,13 @@ def diagnoses(results: Results) -> pd.DataFrame:
 def _diagnosed(
     entry: Diagnosis, numbers: pd.DataFrame, means: pd.DataFrame, results: Results
 ) -> Iterator[dict[str, Any]]:
-    specification = results.specification
+    specification, tolerance = results.specification, results.specification.tolerance
     stated, departing = (
         under_reading(select(means, where), means, entry.reading, specification)
         for where in (entry.explains, entry.by)
     )
     changed = {*entry.by, "train_size"} if "train_per_class" in entry.by else {*entry.by}
-    shared = [column for column in NUMBER[:-1] if column not in changed]
+    shared = [column for column in PLACE[:-1] if column not in changed]
     wanted = numbers["label"].isin(stated.index) & numbers["measure"].isin(entry.measures)
     for number in numbers[wanted].to_dict("records"):
         partners = departing[(departing[shared] == pd.Series(number)[shared]).all(axis=1)]
@@ -263,15 +262,13 @@ def _diagnosed(
             yield number | {
                 "data": Names(results).standing(number["dataset"]),
                 "ours": ours,
-                "reproduced": reproduces(ours, published, measure, specification.tolerance),
+                "reproduced": reproduces(ours, published, measure, tolerance),
                 "as_stated": before,
-                "reproduced_as_stated": reproduces(
-                    before, published, measure, specification.tolerance
-                ),
+                "reproduced_as_stated": reproduces(before, published, measure, tolerance),
             }
 
 
-CONSISTENCY_COLUMNS = [*NUMBER[:5], "published", "deviation", "splits", "test_size", "possible"]
+CONSISTENCY_COLUMNS = [*PLACE[:5], "published", "deviation", "splits", "test_size", "possible"]
 CONSISTENCY_COLUMNS += ["mean_possible", "deviation_possible", "possible_as_error", "fewest"]
 
 

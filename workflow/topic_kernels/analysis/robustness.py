@@ -112,11 +112,7 @@ def _rows(
             judged_alone(written.claim, entry, reread.under(reading), names) if reading else written
         )
         # The claim takes its own place in its family, whose other claims stay as written.
-        p = (
-            math.nan
-            if math.isnan(one.p_unadjusted)
-            else float(holm([one.p_unadjusted, *family])[0])
-        )
+        p = float(holm([one.p_unadjusted, *family])[0])
         deciding = one.deciding
         for name in _names_of(reading, reread):
             yield (

@@ -46,14 +46,9 @@ class Reread:
         self._method_of_row = groups.ngroup().tolist()
         self._changes = [specification.changes_to([method]) for method in self.methods]
 
-    @cached_property
-    def changes(self) -> Reading:
-        """Every option that would change one of the rows."""
-        return self.specification.changes_to(self.methods)
-
     def named(self, name: str) -> Reading:
         """A named reading, without the options that change none of the rows."""
-        return within(self.specification.reading(name), self.changes)
+        return within(self.specification.reading(name), sum(self._changes, ()))
 
     def readings(self) -> list[Reading]:
         """Those that the run has all the fits for, beginning with the one as written."""

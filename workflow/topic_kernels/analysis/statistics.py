@@ -158,7 +158,7 @@ def corrected_estimate(
 
 
 def holm(p_values: ArrayLike) -> Floats:
-    """Holm's step-down adjustment, in the order given."""
+    """Holm's step-down adjustment, in the order given. A NaN stays NaN."""
     raw = np.asarray(p_values, dtype=float)
     order = np.argsort(raw, kind="stable")
     adjusted = np.empty_like(raw)

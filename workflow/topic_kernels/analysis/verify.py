@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from topic_kernels.analysis.selection import CELL
 from topic_kernels.errors import InputError
 from topic_kernels.features.registry import standalone_features
-from topic_kernels.study.records import KEY, read_records
+from topic_kernels.study.records import read_records
 from topic_kernels.utils.files import read_json
 
 SLACK = 0.01
@@ -30,7 +31,6 @@ SCORES = [
     "grid_deviation",
 ]
 COSTS = ["kernel_evaluations", "vc_estimate"]  # compared as logarithms, so `SLACK` is a percent
-CELL = [column for column in KEY if column != "split"]
 
 
 def compare_runs(fresh: pd.DataFrame, reference: pd.DataFrame, other_topics: bool) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -99,7 +100,7 @@ def _exhibit(one: Exhibit, contents: Contents) -> dict[str, Any]:
     if one.kind == "figure":
         return shown
     sheet = contents.sheet(one.name)
-    layout = sheet.as_json() | {"groups": sheet.groups(), "characters": sheet.characters}
+    layout = asdict(sheet) | {"groups": sheet.groups(), "characters": sheet.characters}
     return shown | {"caption": small_print(one.entry.caption, sheet), "sheet": layout}
 
 

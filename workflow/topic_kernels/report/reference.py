@@ -59,16 +59,12 @@ def store(run: Path, reference: Path) -> None:
     for fit in fits:
         whole = f"topics/{fit}.json"  # a model that never saw all rows is shown by its first split
         for path in run.glob(whole if (run / whole).is_file() else f"topics/{fit}.*-0.json"):
-            _store_compactly(path, reference / path.relative_to(run))
+            # Indentation would be nearly half of a topic summary's size.
+            compact = json.dumps(read_json(path), ensure_ascii=False, separators=(",", ":"))
+            write_text(reference / path.relative_to(run), compact + "\n")
     for path in run.glob("datasets/*.json"):
         summary = {key: value for key, value in read_json(path).items() if key != "samples"}
         write_json(reference / "datasets" / path.name, summary)
-
-
-def _store_compactly(summary: Path, target: Path) -> None:
-    """Indentation would be nearly half of a topic summary's size."""
-    compact = json.dumps(read_json(summary), ensure_ascii=False, separators=(",", ":"))
-    write_text(target, compact + "\n")
 
 
 def _runs(table: pd.DataFrame) -> list[tuple[str, str, str]]:
@@ -135,9 +131,8 @@ def with_current_quotations(page: str, reference: Path) -> str:
             findings = (reference / "findings.md").read_text(encoding="utf-8")
             return "\n".join([match[1], findings, match[3]])
         lines = (reference / "tables" / f"{match[2]}.md").read_text(encoding="utf-8").splitlines()
-        return "\n".join(
-            [match[1], *(line for line in lines if line.startswith("|")), "", match[3]]
-        )
+        grid = [line for line in lines if line.startswith("|")]
+        return "\n".join([match[1], *grid, "", match[3]])
 
     return _QUOTATION.sub(quote, page)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby, product
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ from topic_kernels.model.training import search_seed
 from topic_kernels.scores import measures_of
 from topic_kernels.study.evidence import Pool
 from topic_kernels.study.jobs import Arm, EvaluationJob, SplitJob
+from topic_kernels.study.matching import method_of
 from topic_kernels.study.records import KEY, RECORD_FILES, FitKey, Records
 from topic_kernels.study.sharing import SharedPairs
 from topic_kernels.study.splits import Split, check_sizes, make_split, rows_apart_from_test
@@ -88,16 +89,8 @@ def evaluate(
     recipes = job.recipes()
     for planned, split, features, share in trial.splits(open_fit):
         for place, (arm, recipe) in enumerate(zip(run.arms, recipes, strict=True)):
-            key = FitKey(
-                experiment=run.experiment,
-                dataset=run.dataset,
-                features=run.features,
-                kernel=arm.kernel,
-                tuning=arm.tuning,
-                train_size=len(split.train),
-                split=split.number,
-                variant=arm.variant,
-            )
+            named = method_of(run, arm) | {"train_size": len(split.train), "split": split.number}
+            key = cast(FitKey, {column: named[column] for column in KEY})
             if loan := planned.borrowed.get(place):
                 theirs: FitKey = {**key, "kernel": loan.kernel, "variant": loan.variant}
                 outcome = replace(Outcome.recorded(lenders(loan.job), theirs, arm), key=key)
@@ -115,15 +108,11 @@ def evaluate(
     return {name: _table(ordered, name) for name in RECORD_FILES}
 
 
-@dataclass
 class _Trial:
     """What all the fits of a job share."""
 
-    job: EvaluationJob
-    corpus: Corpus
-
-    def __post_init__(self) -> None:
-        job = self.job
+    def __init__(self, job: EvaluationJob, corpus: Corpus) -> None:
+        self.job, self.corpus = job, corpus
         self.task = job.splitting.task_of(self.corpus)
         check_sizes(self.task, job.run.sampling)
         kind, test_only = job.run.sampling.kind, not job.run.topics_see_test
@@ -219,9 +208,8 @@ class _Trial:
         if run.sampling.kind == "given":
             new = ~np.isin(self.copies[split.test], self.copies[split.train])
             scores["test_repeats"] = int((~new).sum())
-            scores["accuracy_on_new_rows"] = (
-                (truth == predicted)[new].mean() if new.any() else np.nan
-            )
+            right = (truth == predicted)[new]
+            scores["accuracy_on_new_rows"] = right.mean() if new.any() else np.nan
         return Outcome(
             key,
             scores=scores | evidence_columns | setting | facts,
@@ -268,12 +256,8 @@ def _surface_columns(surface: Surface | None) -> Columns:
     """Grids follow each split's scale, so `setting` is what matches points across splits."""
     if surface is None:
         return {}
-    settings = np.array(
-        [
-            _as_json({name: value for name, value in point.items() if name != "C"})
-            for point in surface.points
-        ]
-    )
+    but_c = ({name: v for name, v in point.items() if name != "C"} for point in surface.points)
+    settings = np.array([_as_json(point) for point in but_c])
     return {
         "C": np.array([point.get("C", np.nan) for point in surface.points], dtype=float),
         "setting": pd.factorize(settings)[0],

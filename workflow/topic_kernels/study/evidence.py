@@ -4,6 +4,7 @@ A split's test rows are few, so each fit also predicts every document of a fixed
 not trained on. The record of that holds only bits and counts, and no id, label or text.
 """
 
+from bisect import bisect
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -201,13 +202,8 @@ class Pool:
 
 def _most_per_class(sizes: Indices, cap: int) -> int:
     """The largest limit on a class's rows that keeps their total within `cap`."""
-    remaining = cap
-    for place, size in enumerate(np.sort(sizes)):
-        fair_share = remaining // (len(sizes) - place)
-        if size > fair_share:
-            return max(int(fair_share), 2)
-        remaining -= size
-    return int(sizes.max())
+    limits = range(1, sizes.max() + 1)
+    return max(bisect(limits, cap, key=lambda limit: np.minimum(sizes, limit).sum()), 2)
 
 
 def _pack_integers(values: Array) -> bytes:

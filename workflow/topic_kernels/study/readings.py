@@ -101,10 +101,6 @@ class Specification:
             derived={name: spec for name, spec in known.items() if name not in specs},
         )
 
-    def describe(self, reading: Reading) -> str:
-        """For readers, such as "square root, one-vs-rest"."""
-        return ", ".join(self.choices[choice].options[name].title for choice, name in reading)
-
 
 def within(reading: Reading, changes: Reading) -> Reading:
     return tuple(change for change in reading if change in changes)

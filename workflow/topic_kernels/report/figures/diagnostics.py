@@ -9,7 +9,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from topic_kernels.analysis.estimates import mean_and_deviation
+from topic_kernels.analysis.estimates import means_and_deviations
 from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.ranking import recommended
 from topic_kernels.analysis.results import Results, select
@@ -112,9 +112,7 @@ def _variants(panel: Axes, method: Series, column: str, entry: TimeFigure) -> No
     for approximate, rows in method.rows.groupby("approximate", sort=False):
         variants = dict(list(rows.groupby("variant", sort=False)))
         seconds = [max(own[column].median(), 1e-4) for own in variants.values()]
-        means, deviations = np.array(
-            [mean_and_deviation(own, entry.measure) for own in variants.values()]
-        ).T
+        means, deviations = means_and_deviations(variants.values(), entry.measure)
         look: dict = {"markerfacecolor": "white"} if approximate else {"linestyle": ""}
         label = f"{method.marked_title}, {'approximate' if approximate else 'exact'}"
         style: dict = method.style | look | {"markersize": 5, "elinewidth": 0.7, "label": label}
@@ -171,14 +169,12 @@ def confusion(entry: ScoresFigure, results: Results) -> Figure:
     panel.tick_params(length=0)
     panel.spines[:].set_visible(True)
     if n <= MOST_WITH_NUMBERS:
+        look: dict = {"ha": "center", "va": "center", "in_layout": False}
+        look["fontsize"] = min(9, 0.45 * cell * POINTS)
         for row, column in np.argwhere(shares > 0):
             share = shares[row, column]
             text = "<1" if share < 0.5 else f"{share:.0f}"
-            ink: dict = {
-                "color": "white" if share > 36 else INK,
-                "fontsize": min(9, 0.45 * cell * POINTS),
-            }
-            panel.text(column, row, text, ha="center", va="center", in_layout=False, **ink)
+            panel.text(column, row, text, color="white" if share > 36 else INK, **look)
     else:  # guides from a cell to its labels
         edges = np.arange(4.5, n - 1, 5)
         for draw in (panel.hlines, panel.vlines):

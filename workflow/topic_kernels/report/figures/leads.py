@@ -80,9 +80,8 @@ def lead_curves(entry: LeadsFigure, results: Results) -> Figure:
     for panel in axes[-columns:]:
         panel.set_xlabel("Labels per class")
     figure.supylabel(f"{entry.leads[0].title} (points)")
-    keys = [
-        Line2D([], [], color=kernel_colour(k), label=kernel_title(k)) for k in found["rival"][:1]
-    ]
+    rival = found["rival"].iloc[0]
+    keys = [Line2D([], [], color=kernel_colour(rival), label=kernel_title(rival))]
     keys += [Line2D([], [], label=kernel_title(k), **_look(k)) for k in found["kernel"].unique()]
     note = {} if found["converged"].all() else {"title": NOTE, "title_fontsize": 7}
     figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 4), **note)
@@ -123,12 +122,10 @@ def _dot(panel: Axes, lead: Any, place: int, colour: str) -> None:
 def _name_rows(panel: Axes, found: pd.DataFrame, results: Results) -> None:
     """By data set. One that has several rows also gets its features, on a line of their own."""
     names = [
-        f"{data_title(results, dataset)}\n{features_title(results, features)}"
-        if is_repeated
-        else fitted(data_title(results, dataset), 7.5, 1.5)
-        for dataset, features, is_repeated in zip(
-            found["dataset"], found["features"], found["dataset"].duplicated(False), strict=True
-        )
+        f"{data_title(results, one.dataset)}\n{features_title(results, one.features)}"
+        if (found["dataset"] == one.dataset).sum() > 1
+        else fitted(data_title(results, one.dataset), 7.5, 1.5)
+        for one in found.itertuples()
     ]
     panel.axvline(0, color=INK, linewidth=0.8)
     panel.set_yticks(range(len(found)), names, fontsize=7.5, linespacing=0.95)

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from topic_kernels.analysis.convergence import MARK, NOTE, mark
-from topic_kernels.analysis.estimates import mean_and_deviation
+from topic_kernels.analysis.convergence import MARK, mark, note
+from topic_kernels.analysis.estimates import means_and_deviations
 from topic_kernels.analysis.measures import MEASURES, Measure
 from topic_kernels.analysis.reproduction import Published
 from topic_kernels.analysis.results import Results
@@ -88,7 +88,7 @@ def _filling(colour: str, number: int) -> dict:
 def _bar(
     panel: Axes, x: float, width: float, rows: pd.DataFrame, measure: str, filling: dict
 ) -> None:
-    mean, deviation = mean_and_deviation(rows, measure)
+    [mean], [deviation] = means_and_deviations([rows], measure)
     whisker = {"ecolor": INK, "elinewidth": 0.7, "capthick": 0.7}
     panel.bar(x, mean, width, yerr=deviation, capsize=1.5, error_kw=whisker, **filling)
     above: dict = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "va": "bottom"}
@@ -130,9 +130,7 @@ def curves(entry: CurvesFigure, results: Results) -> Figure:
         levels = []
         for method in lines:
             if points := dict(list(method.within(part).groupby(x))):
-                means, deviations = np.array(
-                    [mean_and_deviation(p, measures[row]) for p in points.values()]
-                ).T
+                means, deviations = means_and_deviations(points.values(), measures[row])
                 whiskers: dict[str, Any] = {"elinewidth": 0.6, "capsize": 1.5}
                 panel.errorbar(list(points), means, deviations, **whiskers, **_style(method))
                 levels.extend(means)
@@ -205,8 +203,8 @@ def _percent(logits: Any) -> Floats:
 
 def leaderboard(entry: ScoresFigure, results: Results) -> Figure:
     """Every method's mean and 95% interval, the best at the top and the recommended in bold."""
-    measure, board = MEASURES[entry.measure], [row for _, row in ranked(entry, results).iterrows()]
-    scale = 10**measure.power
+    measure, table = MEASURES[entry.measure], ranked(entry, results)
+    scale, board = 10**measure.power, [row for _, row in table.iterrows()]
     figure, [panel] = panels(1, 1, 0.21 * len(board), 1.0)
     for place, row in enumerate(board):
         colour, marker = kernel_colour(row["kernel"]), kernel_marker(row["kernel"])
@@ -223,10 +221,8 @@ def leaderboard(entry: ScoresFigure, results: Results) -> Figure:
             label.set_fontweight("bold" if row["recommended"] else "normal")
     panel.grid()
     panel.set_xlabel(f"{measure.heading}, with its 95% interval")
-    notes = ["In bold is the simplest method that is as good as the best."]
-    if not all(row["converged"] for row in board):
-        notes.append(NOTE)
-    figure.supxlabel(" ".join(notes), fontsize=7)
+    notes = f"In bold is the simplest method that is as good as the best. {note(table)}"
+    figure.supxlabel(notes.strip(), fontsize=7)
     heading(figure, common_title(chosen(entry, results.scores), results, ["dataset", "tuning"]))
     return figure
 

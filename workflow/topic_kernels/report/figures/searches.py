@@ -55,16 +55,11 @@ def surfaces(entry: SurfacesFigure, results: Results) -> Figure:
 def _heat_map(panel: Axes, surface: Surface, scale: Normalize) -> None:
     scores = 100 * surface.scores
     panel.pcolormesh(scores, cmap=_COLOURS, norm=scale, edgecolors="face", linewidth=0.2)
+    look: dict = {"ha": "center", "va": "center_baseline", "fontsize": 6, "in_layout": False}
     for row, column in np.argwhere(np.isfinite(scores)):
         score = scores[row, column]
-        ink: dict = {
-            "color": "white" if scale(score) < 0.55 else INK,
-            "fontsize": 6,
-            "in_layout": False,
-        }
-        panel.text(
-            column + 0.5, row + 0.5, f"{score:.0f}", ha="center", va="center_baseline", **ink
-        )
+        ink = "white" if scale(score) < 0.55 else INK
+        panel.text(column + 0.5, row + 0.5, f"{score:.0f}", color=ink, **look)
     row, column = surface.peak
     outline: dict = {"fill": False, "edgecolor": _PEAK, "linewidth": 1.4, "clip_on": False}
     panel.add_patch(Rectangle((column, row), 1, 1, zorder=3, **outline))

@@ -40,24 +40,15 @@ def specification(entry: SpecificationFigure, results: Results) -> Figure:
         rows = readings[number].sort_values("effect", kind="stable").reset_index(drop=True)
         claim = results.claims.loc[name]
         _draw_curve(curve, rows, claim)
-        _draw_options(
-            figure.add_subplot(grid[2 * row + 1, column], sharex=curve), rows, options[number]
-        )
+        below = figure.add_subplot(grid[2 * row + 1, column], sharex=curve)
+        _draw_options(below, rows, options[number])
         curve.set_title(lettered(statement(claim), number, len(claims)))
     keys = [
         Line2D([], [], color=colour, marker="o", label=verdict.capitalize())
         for verdict, colour in VERDICT_COLOURS.items()
     ]
     keys += [
-        Line2D(
-            [],
-            [],
-            color=INK,
-            marker=_marker(name),
-            linestyle="",
-            fillstyle="none",
-            label=name.replace("-", " ").capitalize(),
-        )
+        Line2D([], [], label=name.replace("-", " ").capitalize(), **_ring(name))
         for name in results.specification.names
         if any((own["reading"] == name).any() for own in readings)
     ]
@@ -75,8 +66,10 @@ def _options(readings: pd.DataFrame, results: Results) -> list[tuple[str, str, s
     ]
 
 
-def _marker(reading: str) -> str:
-    return "s" if reading == AS_WRITTEN else "D"
+def _ring(reading: str) -> dict:
+    """The hollow mark around a named reading's dot."""
+    marker = "s" if reading == AS_WRITTEN else "D"
+    return {"marker": marker, "color": INK, "fillstyle": "none", "linestyle": ""}
 
 
 def _draw_curve(panel: Axes, rows: pd.DataFrame, claim: pd.Series) -> None:
@@ -90,13 +83,11 @@ def _draw_curve(panel: Axes, rows: pd.DataFrame, claim: pd.Series) -> None:
     panel.scatter(rows.index, effect, s=_dot(rows), c=colours, linewidths=0, zorder=3)
     for place, name in rows["reading"].items():
         if "=" not in name:
-            panel.plot(
-                place, effect[place], _marker(name), color=INK, fillstyle="none", markersize=6
-            )
+            panel.plot(place, effect[place], markersize=6, **_ring(name))
     if is_ratio:
         panel.set_yscale("log")
         plain_log_ticks(panel.yaxis, float(np.log10(high.max() / low.min())))
-    unit = "points" if measure.unit == "%" else measure.unit
+    unit = measure.gap_unit
     panel.set_ylabel("Ratio" if is_ratio else f"Effect ({unit})" if unit else "Effect", size=7)
     panel.set(xticks=[], xlim=(-1, len(rows)))
     panel.spines["bottom"].set_visible(False)

@@ -205,7 +205,7 @@ def pack(boxes: Floats, aspect: float) -> Floats:
 
 
 _MOST_CLASSES = 12
-_IMAGE_MARGIN, _TOP = 0.06, 0.46  # inches
+_TOP = 0.46  # inches
 
 
 def images(entry: ImagesFigure, results: Results) -> Figure:
@@ -224,14 +224,14 @@ def images(entry: ImagesFigure, results: Results) -> Figure:
         if label not in classes:
             raise unknown(f"class in the figure {entry.title!r}:", label, classes)
     tall, wide = summary["image_shape"]
-    step = min(1.0, (WIDTH - 2 * _IMAGE_MARGIN) / len(labels))
+    step = min(1.0, (WIDTH - 2 * _MARGIN) / len(labels))
     rise = step * tall / wide
     figure, page = sheet(_TOP + rise * max(len(classes[label]) for label in labels))
     heading(figure, f"{data_title(results, name)}: {what}")
     darkest = max(np.max(classes[label]) for label in labels)
     look: dict = {"cmap": "gray_r", "vmin": 0, "vmax": darkest, "interpolation": "none"}
     for column, label in enumerate(labels):
-        left = _IMAGE_MARGIN + column * step
+        left = _MARGIN + column * step
         page.text(left + 0.46 * step, _TOP - 0.07, fitted(label, 8, step), ha="center")
         for row, pixels in enumerate(classes[label]):
             top = _TOP + row * rise

@@ -73,12 +73,9 @@ def tree(entry: TreeFigure, results: Results) -> Figure:
 def main_paths(parents: list[int], documents: list[int], most: int) -> list[list[int]]:
     """Paths to the `most` largest leaves, in drawing order. A large family's lesser ones wait."""
     leaves = sorted(set(range(len(parents))) - set(parents), key=lambda n: (-documents[n], n))
-    siblings: dict[int, int] = {}
-    turn = {}
-    for leaf in leaves:
-        siblings[parents[leaf]] = siblings.get(parents[leaf], 0) + 1
-        turn[leaf] = siblings[parents[leaf]] > _CHILDREN
-    paths = [[leaf] for leaf in sorted(leaves, key=turn.__getitem__)[:most]]
+    families = [parents[leaf] for leaf in leaves]
+    waits = {leaf: families[:n].count(parents[leaf]) >= _CHILDREN for n, leaf in enumerate(leaves)}
+    paths = [[leaf] for leaf in sorted(leaves, key=waits.__getitem__)[:most]]
     for path in paths:
         while parents[path[0]] >= 0:
             path.insert(0, parents[path[0]])

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import yaml
 from markupsafe import Markup, escape
+from pydantic import TypeAdapter
 
 from topic_kernels.analysis.results import Results
 from topic_kernels.analysis.selection import Names, at_largest_size
@@ -20,7 +21,7 @@ from topic_kernels.report.page.render import embedded_csv, embedded_picture, wri
 from topic_kernels.report.page.verdicts import shown_claims
 from topic_kernels.report.prose import Prose, Said, as_markdown
 from topic_kernels.report.stored import read_provenance
-from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.report.tables.sheet import Sheet
 from topic_kernels.study.records import JobCost, Provenance
 from topic_kernels.study.schema.base import Output
 from topic_kernels.study.schema.claims import Claim
@@ -81,10 +82,9 @@ def _costs(jobs: list[JobCost]) -> Sheet | None:
         [name, f"{len(part):,}", *map(_duration, part["seconds"].agg(["sum", "max"])), _peak(part)]
         for name, part in [*stages, ("All", table)]
     ]
-    columns = [Column(name) for name in ("Jobs", "Time", "Longest job", "Peak memory")]
     note = "Time is the sum of the jobs' wall times. Jobs that ran side by side took less in all. "
     note += "The memory is that of the whole run at the time."
-    return Sheet.of(["Stage"], columns, rows, note)
+    return Sheet.of(["Stage"], ["Jobs", "Time", "Longest job", "Peak memory"], rows, note)
 
 
 def _peak(jobs: pd.DataFrame) -> str:
@@ -176,7 +176,8 @@ class Contents:
         return tables + [Exhibit.of("figure", *item) for item in self.figures.items()]
 
     def sheet(self, table: str) -> Sheet:
-        return Sheet.from_json(read_json(Path(self.run, "cache", "tables", f"{table}.json")))
+        stored = read_json(Path(self.run, "cache", "tables", f"{table}.json"))
+        return TypeAdapter(Sheet).validate_python(stored)
 
 
 class Part(NamedTuple):

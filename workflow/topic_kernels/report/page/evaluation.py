@@ -8,7 +8,7 @@ import numpy as np
 from topic_kernels.errors import listed, shortened
 from topic_kernels.model.scorecard import Band, Scorecard, Summary
 from topic_kernels.report.page.render import NAME_LENGTH, write_page
-from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.report.tables.sheet import Sheet
 
 
 def percent(share: float | None) -> str:
@@ -96,8 +96,7 @@ def class_sheet(summary: Summary) -> Sheet:
         ]
         for name, score in summary["classes"].items()
     ]
-    columns = [Column(name) for name in ("Rows", "Precision (%)", "Recall (%)", "F1 (%)")]
-    return Sheet.of(["Class"], columns, rows)
+    return Sheet.of(["Class"], ["Rows", "Precision (%)", "Recall (%)", "F1 (%)"], rows)
 
 
 MOST_IN_MATRIX = 40
@@ -156,6 +155,5 @@ def _thresholds(kept: list[Band], card: Scorecard) -> Sheet:
             cells.append(" to ".join(map(percent, band.interval)))
         rows.append([f"{wanted:.0%}", *cells])
     headings = ["Least probability" if card.calibrated else "Least score", "Rows kept (%)"]
-    columns = [Column(name) for name in (*headings, "Accuracy (%)", "95% interval")]
     note = "The thresholds were chosen on these rows, so expect a little less on new ones."
-    return Sheet.of(["Accuracy wanted"], columns, rows, note)
+    return Sheet.of(["Accuracy wanted"], [*headings, "Accuracy (%)", "95% interval"], rows, note)

@@ -37,9 +37,8 @@ def embedded_picture(path: str | Path) -> dict[str, Any]:
     return size | {"source": _address("image/webp", encoded.getvalue())}
 
 
-def embedded_csv(path: str | Path) -> dict[str, str]:
+def embedded_csv(file: Path) -> dict[str, str]:
     """A CSV file as the macros `download` and `table` of `parts.html` take it."""
-    file = Path(path)
     return {"name": file.name, "source": _address("text/csv;charset=utf-8", file.read_bytes())}
 
 

@@ -9,7 +9,7 @@ from topic_kernels.corpus import Corpus
 from topic_kernels.errors import shortened
 from topic_kernels.model.survey import HANDFUL, SAME_TOPIC, ClassTopics, Map, Survey, Topic
 from topic_kernels.report.page.render import NAME_LENGTH, write_page
-from topic_kernels.report.tables.sheet import Column, Sheet
+from topic_kernels.report.tables.sheet import Sheet
 from topic_kernels.utils.digests import derive_seed
 
 LONGEST_TEXT = 20_000  # characters
@@ -98,6 +98,6 @@ def _by_class(survey: Survey, classes: list[ClassTopics]) -> Sheet:
             topic = survey.topics[place]
             percentages = [f"{100 * share:.1f}" for share in (shares[place], topic.share)]
             rows.append([heading, f"{topic.number}. {_name(topic, 5)}", *percentages])
-    columns = [Column("In the class (%)"), Column("In the corpus (%)")]
+    columns = ["In the class (%)", "In the corpus (%)"]
     note = f"These are the {len(classes)} largest of {in_all:,} classes."
     return Sheet.of(["Class", "Topic"], columns, rows, note if in_all > MOST_CLASSES else "")

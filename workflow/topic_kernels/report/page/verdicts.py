@@ -92,9 +92,9 @@ def _comparisons(comparisons: pd.DataFrame, claim: pd.Series) -> Sheet:
         agreeing = f"{one['agreeing']} of {one['splits']}"
         rows.append([Cell(text, strong=one["name"] == claim["deciding"]) for text in texts])
         rows[-1].append(Cell(agreeing))
-    columns = [Column("Effect"), Column("95% interval")]
-    columns += [Column(side, measure.heading) for side in ("First", "Second")]
-    return Sheet.of(["Comparison"], [*columns, Column("Splits where it is true")], rows)
+    means = [Column(side, measure.heading) for side in ("First", "Second")]
+    columns: list[str | Column] = ["Effect", "95% interval", *means, "Splits where it is true"]
+    return Sheet.of(["Comparison"], columns, rows)
 
 
 def _options(claim: pd.Series, results: Results) -> dict[str, list[OptionTally]]:

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from topic_kernels.analysis.convergence import MARK, converged, mark, note
+from topic_kernels.analysis.convergence import converged, mark, note
 from topic_kernels.analysis.estimates import basis_of, difference
-from topic_kernels.analysis.measures import MEASURES, Measure
+from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.results import Results
 from topic_kernels.analysis.selection import (
     CELL,
@@ -34,22 +34,20 @@ _INTERVALS = (
 
 def differences(entry: DifferencesTable, results: Results, names: Names) -> Table:
     """For each row of the table, the means of `a` and `b` and their paired difference."""
-    measure = MEASURES[entry.measure]
     a, b = paired(scores_of(entry, results), entry.a, entry.b, entry.measure)
     records, rows = [], []
     for labels, part in grouped(a, entry.rows, names):
         require_one_method(part)
-        partners = b.loc[part.index]
-        contrast = _contrast(part, partners, entry.measure)
+        contrast, cells = _contrast(part, b.loc[part.index], entry.measure)
         records.append(_place(part, CELL, entry, names) | contrast)
-        rows.append([*labels, *_contrast_cells(contrast, part, partners, measure)])
+        rows.append([*labels, *cells])
     headings = [names.heading(axis) for axis in entry.rows]
     return _table(records, headings, _columns(entry), rows)
 
 
 def best(entry: BestTable, results: Results, names: Names) -> Table:
     """No test score takes part in the choice. A tie goes to the candidate that was run first."""
-    measure, scores = MEASURES[entry.measure], scores_of(entry, results)
+    scores = scores_of(entry, results)
     candidates = scores[measured(scores, "cv_score").notna()]
     reference = pick(scores, entry.b)
     records, rows = [], []
@@ -58,12 +56,12 @@ def best(entry: BestTable, results: Results, names: Names) -> Table:
         chosen = part.loc[part.groupby("split")["cv_score"].idxmax()]
         pairs = beside(chosen, reference, ["dataset", "train_size", "split"], entry.measure)
         wins = chosen["method"].value_counts(sort=False)
-        favourite, contrast = wins.idxmax(), _contrast(*pairs, entry.measure)
-        count = part.groupby(CELL).ngroups
+        contrast, cells = _contrast(*pairs, entry.measure)
+        favourite, count = wins.idxmax(), part.groupby(CELL).ngroups
         choice = {"candidates": count, "most_chosen": favourite, "times_chosen": wins.max()}
         records.append(_place(part, ["dataset", "train_size"], entry, names) | choice | contrast)
         often = f"{names('method', favourite)} ({wins.max()} of {len(chosen)})"
-        rows.append([*labels, *_contrast_cells(contrast, *pairs, measure), str(count), often])
+        rows.append([*labels, *cells, str(count), often])
     columns = [*_columns(entry), Column("Candidates"), Column("Most often chosen", numeric=False)]
     return _table(records, [names.heading("dataset")], columns, rows)
 
@@ -76,39 +74,28 @@ def _place(
     return first[columns].to_dict() | {"data": standing, "measure": entry.measure}
 
 
-def _contrast(a: pd.DataFrame, b: pd.DataFrame, measure: str) -> dict[str, Any]:
-    found = difference(a, b, measure)
-    low, high = found.interval()
-    return (
+def _contrast(a: pd.DataFrame, b: pd.DataFrame, name: str) -> tuple[dict[str, Any], list[Cell]]:
+    """The paired difference in a measure, as a record and as the cells under `_columns`."""
+    found, measure = difference(a, b, name), MEASURES[name]
+    (low, high), both = found.interval(), pd.concat([a, b])
+    record = (
         {"a": found.parts[0], "b": found.parts[1]}
         | {"difference": found.mean, "low": low, "high": high, "splits": found.splits}
-        | {"interval": found.basis, "converged": converged(a) and converged(b)}
-        | {"basis": basis_of(found)}
+        | {"interval": found.basis, "converged": converged(both), "basis": basis_of(found)}
     )
+    return record, [
+        Cell(measure.number(found.parts[0]) + mark(a)),
+        Cell(measure.number(found.parts[1]) + mark(b)),
+        Cell(measure.number(found.mean, signed=True) + mark(both), strong=low > 0 or high < 0),
+        Cell(measure.interval(low, high, signed=True)),
+    ]
 
 
 def _columns(entry: TableOfSides) -> list[Column]:
     measure = MEASURES[entry.measure]
-    unit = "points" if measure.unit == "%" else measure.unit
     sides = [Column(side, group=measure.heading) for side in entry.sides]
-    return [
-        *sides,
-        Column(f"Difference ({unit})" if unit else "Difference"),
-        Column("95% interval"),
-    ]
-
-
-def _contrast_cells(
-    contrast: dict[str, Any], a: pd.DataFrame, b: pd.DataFrame, measure: Measure
-) -> list[str | Cell]:
-    low, high = contrast["low"], contrast["high"]
-    gap = measure.number(contrast["difference"], signed=True)
-    return [
-        measure.number(contrast["a"]) + mark(a),
-        measure.number(contrast["b"]) + mark(b),
-        Cell(gap if contrast["converged"] else gap + MARK, strong=low > 0 or high < 0),
-        measure.interval(low, high, signed=True),
-    ]
+    gap = f"Difference ({measure.gap_unit})" if measure.gap_unit else "Difference"
+    return [*sides, Column(gap), Column("95% interval")]
 
 
 def _table(

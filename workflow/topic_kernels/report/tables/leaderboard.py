@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from topic_kernels.analysis.convergence import MARK, NOTE, mark, note
+from topic_kernels.analysis.convergence import MARK, mark, note
 from topic_kernels.analysis.estimates import estimate
 from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.ranking import (
@@ -52,8 +52,7 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
                 Cell("Recommended" if chosen else standing, strong=chosen),
             ]
         )
-    columns = [Column("Rank"), Column(measure.heading), Column("95% interval")]
-    columns += [Column("Against the best"), Column("95% interval"), Column("Verdict", "", False)]
+    columns = ["Rank", measure.heading, "95% interval", "Against the best", "95% interval"]
     splits = ranked["splits"].max()
     setting = f"{names('dataset', ranked['dataset'][0])}, {splits} split{'s' if splits > 1 else ''}"
     notes = [f"{setting}. {ranked['basis'][0]}", _HOW_TO_READ, note(ranked)]
@@ -61,7 +60,8 @@ def leaderboard(entry: RankingTable, results: Results, names: Names) -> Table:
     guessing = ranked[ranked["kernel"] == GUESSING].dropna(subset="low")
     if guessing["standing"].ne("worse").any():
         notes.insert(0, _NOTHING_LEARNED)
-    return Table(ranked.drop(columns="basis"), Sheet.of(["Method"], columns, rows, *notes))
+    sheet = Sheet.of(["Method"], [*columns, Column("Verdict", numeric=False)], rows, *notes)
+    return Table(ranked.drop(columns="basis"), sheet)
 
 
 def per_class(entry: RankingTable, results: Results, names: Names) -> Table:
@@ -81,13 +81,12 @@ def per_class(entry: RankingTable, results: Results, names: Names) -> Table:
         [str(label), f"{count:,}", *map(percent, values)]
         for label, count, *values in data.itertuples(index=False)
     ]
-    columns = [Column(name) for name in ("Tested", "Precision (%)", "Recall (%)", "F1 (%)")]
+    columns = ["Tested", "Precision (%)", "Recall (%)", "F1 (%)"]
     method = method_titles(ranked, names)[winner.name]
     notes = [f"{method}{'' if winner['converged'] else MARK}, on the test rows of all splits."]
     if (counts.predicted == 0).any():
         notes.append("A class that was never predicted has no precision.")
-    if not winner["converged"]:
-        notes.append(NOTE)
+    notes.append(note(ranked[ranked["recommended"]]))
     return Table(data, Sheet.of(["Class"], columns, rows, *notes))
 
 

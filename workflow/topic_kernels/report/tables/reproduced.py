@@ -6,7 +6,7 @@ import pandas as pd
 
 from topic_kernels.analysis import convergence, reproduction
 from topic_kernels.analysis.measures import MEASURES, Measure
-from topic_kernels.analysis.reproduction import NUMBER, Published, means_of, reproduces
+from topic_kernels.analysis.reproduction import PLACE, Published, means_of, reproduces
 from topic_kernels.analysis.results import Results, select
 from topic_kernels.analysis.selection import (
     Names,
@@ -57,7 +57,7 @@ def tolerance_note(results: Results, measures: Iterable[str], sign: str = REPROD
 def _counts(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
     rows: list[list[str | Cell]] = []
     for labels, table in grouped(data, ["experiment"], names):
-        numbers, closest = table.drop_duplicates(NUMBER), table[table["reading"] == CLOSEST]
+        numbers, closest = table.drop_duplicates(PLACE), table[table["reading"] == CLOSEST]
         counts = table.groupby("reading")["reproduced"].sum()
         rows.append(
             [
@@ -68,11 +68,8 @@ def _counts(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
                 *(_described(options, names) for options in closest["options"].unique()),
             ]
         )
-    columns = [
-        Column("Numbers"),
-        *(Column(names("reading", one), "Reproduced") for one in readings),
-    ]
-    columns.append(Column("Matched by no reading"))
+    counted = [Column(names("reading", one), "Reproduced") for one in readings]
+    columns = [Column("Numbers"), *counted, Column("Matched by no reading")]
     columns += [Column("The closest reading", numeric=False)] * (CLOSEST in readings)
     notes = tolerance_note(names.results, data["measure"], ""), _HINDSIGHT * (CLOSEST in readings)
     return Sheet.of([names.heading("experiment")], columns, rows, *notes)
@@ -86,7 +83,7 @@ def _numbers(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
     published = Published(names.results.published_file)
     rows: list[list[str | Cell]] = []
     for labels, part in grouped(data, axes, names):
-        for _, number in part.groupby(NUMBER, sort=False):
+        for _, number in part.groupby(PLACE, sort=False):
             first = number.iloc[0]
             measure = MEASURES[first["measure"]]
             ours = {
@@ -107,10 +104,11 @@ def _numbers(data: pd.DataFrame, readings: list[str], names: Names) -> Sheet:
 
 
 def _described(options: str, names: Names) -> str:
+    """A spelled reading for readers, such as "square root, one-vs-rest"."""
     if options in ("", AS_WRITTEN):
         return "as written"
-    reading = tuple((one.partition("=")[0], one.partition("=")[2]) for one in options.split())
-    return names.results.specification.describe(reading)
+    choices, changes = names.results.specification.choices, (o.split("=") for o in options.split())
+    return ", ".join(choices[choice].options[name].title for choice, name in changes)
 
 
 def diagnoses(entry: DiagnosesTable, results: Results, names: Names) -> Table:

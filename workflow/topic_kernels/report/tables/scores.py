@@ -91,7 +91,8 @@ def _cell(rows: pd.DataFrame) -> Cell:
     require_one_method(rows)
     one = rows.iloc[0]
     measure = MEASURES[one["measure"]]
-    ours = measure.spread(one["mean"], one["deviation"])
+    parts = measure.number(one["mean"]), measure.number(one["deviation"], like=one["mean"])
+    ours = " ± ".join(filter(None, parts))
     return Cell(
         ours and ours + one["mark"], measure.as_published(*one["figure"]), bool(one["best"])
     )

@@ -3,8 +3,9 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple, Self
 
 import pandas as pd
 from rich.cells import cell_len
@@ -41,12 +42,13 @@ class Sheet:
     def of(
         cls,
         labels: Sequence[str],
-        columns: Sequence[Column],
+        columns: Sequence[str | Column],
         rows: Sequence[Sequence[str | Cell]],
         *notes: str,
     ) -> Self:
         return cls(
-            [*(Column(name, numeric=False) for name in labels), *columns],
+            [Column(name, numeric=False) for name in labels]
+            + [Column(column) if isinstance(column, str) else column for column in columns],
             [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows],
             len(labels),
             [note for note in notes if note],
@@ -70,30 +72,14 @@ class Sheet:
 
     def blocks(self) -> Iterator[list[list[Cell]]]:
         """Runs of rows with one first label, if there are several labels; or else all the rows."""
-        starts = [
-            number
-            for number, row in enumerate(self.rows)
-            if number == 0 or (self.labels > 1 and row[0] != self.rows[number - 1][0])
-        ]
-        for start, end in zip(starts, [*starts[1:], None], strict=True):
-            yield self.rows[start:end]
+        for _, rows in groupby(self.rows, lambda row: row[0] if self.labels > 1 else None):
+            yield list(rows)
 
     def groups(self) -> list[tuple[str, int]]:
         """The upper headings, each with the number of columns that it spans. There may be none."""
-        spans: list[tuple[str, int]] = []
-        for column in self.columns:
-            joined = spans.pop()[1] if spans and spans[-1][0] == column.group else 0
-            spans.append((column.group, joined + 1))
+        runs = groupby(column.group for column in self.columns)
+        spans = [(name, len(list(run))) for name, run in runs]
         return spans if any(name for name, _ in spans) else []
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        columns = [Column(**column) for column in stored["columns"]]
-        rows = [[Cell(**cell) for cell in row] for row in stored["rows"]]
-        return cls(columns, rows, stored["labels"], stored["notes"])
 
 
 class Table(NamedTuple):

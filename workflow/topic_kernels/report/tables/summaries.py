@@ -100,13 +100,12 @@ def clusters(entry: TopicsTable, results: Results, names: Names) -> Table:
         "rand_index": ("Rand index", _SCORE),
         "f_score": ("F-score", _SCORE),
     }
-    note = (
+    notes = [
         "The last five columns say how well the clusters agree with the classes, from 0 to 1. NMI "
         "is their normalised mutual information, and its value by chance is found by shuffling the "
         "classes. Purity is the share of documents in their cluster's commonest class. The Rand "
         "index and the F-score count the pairs of documents that are rightly joined or parted."
-    )
-    notes = [note]
+    ]
     if any(record["r_hat"] is not None for record in records):
         notes.append(
             "R-hat compares the chains' numbers of clusters over the last third of the sweeps. "

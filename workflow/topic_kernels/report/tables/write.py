@@ -1,6 +1,7 @@
 """From an entry under `tables` to its files."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -63,4 +64,4 @@ def write_table(name: str, entry: TableEntry, results: Results, run: str | Path)
     }
     for ending, text in texts.items():
         write_text(Path(run, "tables", f"{name}.{ending}"), text)
-    write_json(Path(run, "cache", "tables", f"{name}.json"), sheet.as_json())
+    write_json(Path(run, "cache", "tables", f"{name}.json"), asdict(sheet))

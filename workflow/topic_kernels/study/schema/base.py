@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -92,6 +92,8 @@ class Model(BaseModel):
     model_config = ConfigDict(
         extra="forbid", strict=True, serialize_by_alias=True, defer_build=True
     )
+    # Exactly one of these must be given. Each is some keys that go together, as "of with task".
+    one_of: ClassVar[tuple[str, ...]] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -103,15 +105,21 @@ class Model(BaseModel):
                 raise UnknownKey(key, known)
         return given
 
+    def changed_by(self, *layers: "Model") -> Self:
+        """With those of its keys that the layers give. The last to give a key wins."""
+        given = {key: getattr(one, key) for one in layers for key in one.model_fields_set}
+        return self.model_copy(update={k: given[k] for k in given.keys() & type(self).model_fields})
+
     def plain(self) -> dict[str, Any]:
         """As YAML or JSON would hold it."""
         return self.model_dump()
 
-    def require_one_of(self, *choices: str) -> None:
-        """Each choice is some keys that go together, such as "of with task"."""
-        given = [all(getattr(self, key) for key in keys.split(" with ")) for keys in choices]
-        if sum(given) != 1:
-            raise ValueError(f"Give exactly one of these: {', '.join(choices)}")
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        given = [all(getattr(self, key) for key in keys.split(" with ")) for keys in self.one_of]
+        if given and sum(given) != 1:
+            raise ValueError(f"Give exactly one of these: {', '.join(self.one_of)}")
+        return self
 
 
 class Output(Model):

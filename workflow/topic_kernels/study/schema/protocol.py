@@ -59,11 +59,6 @@ class Protocol(Model):
     spectrum: list[str] = []
     options: dict[str, dict[str, Any]] = {}
 
-    def changed_by(self, *layers: "Protocol") -> "Protocol":
-        """With the keys that the layers give. The last to give a key wins."""
-        given = {key: getattr(one, key) for one in layers for key in one.model_fields_set}
-        return self.model_copy(update={k: given[k] for k in given.keys() & Protocol.model_fields})
-
     def run(self, experiment: str, dataset: str, features: str, variant: str) -> Run:
         sampling = Sampling(
             self.sampling,
@@ -137,10 +132,6 @@ class Option(Model):
         self.protocol.refuse_other_splits()
         return self
 
-    @property
-    def changes_anything(self) -> bool:
-        return bool(self.protocol.model_fields_set or self.kernels or self.features)
-
 
 class Choice(Model):
     """Its first option is what the experiments do as they are written. `text` explains it."""
@@ -153,7 +144,8 @@ class Choice(Model):
     def _begins_as_written(self) -> Self:
         for place, (name, option) in enumerate(self.options.items()):
             option.title = option.title or name
-            if option.changes_anything != bool(place):
+            changes = option.protocol.model_fields_set or option.kernels or option.features
+            if bool(changes) != bool(place):
                 raise ValueError(
                     f"The first option names what the experiments already do, and each of the "
                     f"others changes `protocol`, `kernels` or `features`. Mend {name!r}"
@@ -188,10 +180,6 @@ class Diagnosis(Model):
     by: WithExperiment[Selection]
     measures: Several[Measure] = ["accuracy"]
     reading: str = AS_WRITTEN
-
-    @property
-    def experiments(self) -> list[str]:
-        return [*listed(self.explains["experiment"]), *listed(self.by["experiment"])]
 
 
 class Tolerance(Model):

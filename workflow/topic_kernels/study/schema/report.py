@@ -1,11 +1,11 @@
 """The config's `report` and `article`: the layout and prose of report.html and manuscript.pdf."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from jinja2 import Environment, TemplateSyntaxError
 from jinja2.nodes import Name
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
 from topic_kernels.study.schema.base import (
     Measure,
@@ -42,11 +42,7 @@ class Number(Model):
     measure: Measure = "accuracy"
     published: bool = False
     setting: str = ""
-
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        self.require_one_of("where", "setting")
-        return self
+    one_of = ("where", "setting")
 
     @property
     def experiments(self) -> list[str]:

@@ -59,11 +59,7 @@ class Dataset(Model):
     repeats: bool = True
     text: Text = Text()
     pruning: Pruning = Pruning()
-
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        self.require_one_of("loader", "path", "of with task")
-        return self
+    one_of = ("loader", "path", "of with task")
 
     @property
     def loading(self) -> dict[str, Any]:
@@ -83,10 +79,10 @@ class FeaturesEntry(Model):
     blocks: dict[str, PositiveFloat] | None = Field(default=None, min_length=2)
     options: dict[str, Any] = {}
     title: str = ""
+    one_of = ("model", "kind", "of with take", "blocks")
 
     @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        self.require_one_of("model", "kind", "of with take", "blocks")
+    def _suits_its_source(self) -> Self:
         if self.take and len(self.spec.parts) > 1:
             raise ValueError("`take` reads one model. Name one in `of`")
         if self.context and self.model != ["mc2"]:
@@ -119,10 +115,10 @@ class Experiment(ProtocolChanges):
     diagnosis: bool = False
     runs: list[RunEntry] = []
     rereads: list[Rereading] = []
+    one_of = ("runs", "rereads")
 
     @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        self.require_one_of("runs", "rereads")
+    def _rereads_the_same_splits(self) -> Self:
         if self.rereads:
             self.refuse_other_splits()
         return self
@@ -173,11 +169,8 @@ class Config(Model):
             for name, entry in section.items():
                 entry.title = entry.title or name
         for dataset in self.datasets.values():
-            text, pruning = (
-                one.model_dump(exclude_unset=True) for one in (dataset.text, dataset.pruning)
-            )
-            dataset.text = self.text.model_copy(update=text)
-            dataset.pruning = self.pruning.model_copy(update=pruning)
+            dataset.text = self.text.changed_by(dataset.text)
+            dataset.pruning = self.pruning.changed_by(dataset.pruning)
         extras = {name for name, experiment in self.experiments.items() if experiment.extra}
         for claim in self.claims.values():
             claim.family = claim.family or ("extra" if extras & {*claim.experiments} else "main")
