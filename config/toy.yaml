@@ -55,16 +55,19 @@ protocol:
 choices:
   form:
     title: TMK's form
+    text: The kernel can use the divergence, or its square root.
     options:
       equation-2: {title: equation 2}
       square-root: {title: square root, where: {kernel: tmk}, kernels: {tmk: tmk-sqrt}}
   multiclass:
     title: the multiclass scheme
+    text: One machine can be trained for each pair of classes, or for each class against the rest.
     options:
       one-vs-one: {}
       one-vs-rest: {protocol: {multiclass: ovr}}
   proportions:
     title: how proportions are estimated
+    text: They can be inferred from the fitted topics, or counted in the sampler's last draw.
     options:
       fold-in: {}
       last-sample: {title: last Gibbs sample, where: {features: lda8}, features: {lda8: lda8-sample}}

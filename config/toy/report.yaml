@@ -1,6 +1,6 @@
 report:
   introduction: >-
-    A toy run has no findings. It only shows what a report holds, and `make figures` draws the real
+    A toy run has no findings. It only shows what a report holds, and the command "make figures" draws the real
     one. Every kernel meets the same {splits} splits, which are too few to decide most claims.
   sections:
     - title: Topic features

@@ -63,7 +63,7 @@
     columns: widths-of(sheet),
     align: columns.map(column => top + if column.numeric { right } else { left }),
     stroke: none,
-    inset: (x: 0.45em, y: 0.36em),
+    inset: (x: 0.45em, y: 0.3em),
     table.hline(stroke: 0.7pt),
     table.header(
       ..sheet.groups.enumerate().map(((place, (name, span))) => table.cell(
