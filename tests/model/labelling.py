@@ -1,5 +1,6 @@
 """Rounds of labelling in which the true labels stand in for the person."""
 
+from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -55,7 +56,8 @@ def label_rounds(learner, truth, rounds, seed, at_first=None):
     `at_first` are the labels that the first round gets, if they are not the true ones.
     """
     simulation, answers = Simulation(len(truth), seed), None
-    learner, everyone = replace(learner, seed=seed), np.ones(len(truth), bool)
+    learner, everyone = replace(learner, features=copy(learner.features)), np.ones(len(truth), bool)
+    learner.features.seed = seed  # for the rounds and the folds; the topics stay as fitted
     for count, n_random in rounds:
         taken = simulation.draw(n_random).labelled
         simulation.add(learner.chosen_rows(taken, everyone, everyone, answers, count - n_random))
