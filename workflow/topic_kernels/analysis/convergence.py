@@ -9,6 +9,7 @@ from topic_kernels.topics.convergence import FEWEST_DRAWS, r_hat, settled_cluste
 
 MARK = "†"
 NOTE = f"{MARK} At least one fit behind this number stopped before it converged."
+FIGURE_NOTE = f"{MARK} Some of these fits did not converge."
 
 
 def converged(rows: pd.DataFrame) -> bool:

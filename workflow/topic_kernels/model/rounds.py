@@ -26,7 +26,7 @@ from topic_kernels.model.recipe import Recipe
 from topic_kernels.model.sampling import FEWEST_DRAWN, RandomRows, Sample, chances_of, drawn_rows
 from topic_kernels.model.sheet import LabelSheet
 from topic_kernels.model.task import Task
-from topic_kernels.model.training import fit_labels
+from topic_kernels.model.training import fit_labels, learn_features
 from topic_kernels.readers.label_file import (
     DRAWN_FROM,
     GIVEN,
@@ -120,8 +120,7 @@ class Learner:
         topics = {}
         with suppress(InputError):
             topics = storage.load(path, "topics")
-        features = FeatureSet(corpus, recipe.specs, topics, pruning, name=NAME, seed=seed)
-        features.fit(n_jobs)
+        features = learn_features(corpus, recipe, seed=seed, learned=topics, n_jobs=n_jobs)
         if specs and not topics:
             topics = {name: features.learned[name] for name in specs}
             keep(path, lambda file: storage.save(file, "topics", topics))

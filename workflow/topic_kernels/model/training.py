@@ -25,11 +25,13 @@ def learn_features(
     seed: int,
     name: str = NAME,
     pruning: WordLimits | None = None,
+    learned: dict[str, Any] | None = None,
     n_jobs: int | None = None,
 ) -> FeatureSet:
-    """The recipe's features, learned from every row of a counted corpus."""
+    """The recipe's features, learned from every row of a counted corpus if not yet `learned`."""
     pruning = pruning or pruning_for(corpus)
-    return FeatureSet(corpus, recipe.specs, pruning=pruning, name=name, seed=seed).fit(n_jobs)
+    features = FeatureSet(corpus, recipe.specs, learned or {}, pruning, name=name, seed=seed)
+    return features.fit(n_jobs)
 
 
 def trainable(corpus: Corpus, title: str, least: int = 1, repeats: bool = True) -> Task:

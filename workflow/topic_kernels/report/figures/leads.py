@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from topic_kernels.analysis.convergence import MARK, NOTE
+from topic_kernels.analysis.convergence import FIGURE_NOTE, MARK, NOTE
 from topic_kernels.analysis.leads import find_leads
 from topic_kernels.analysis.measures import MEASURES
 from topic_kernels.analysis.results import Results
@@ -55,7 +55,7 @@ def leads(entry: LeadsFigure, results: Results) -> Figure:
         panel.set_title(lettered(entry.leads[number].title, number, len(rows)))
     axes[-1].set_xlabel("Lead in accuracy (points)")
     if not pd.concat(found)["converged"].all():
-        figure.supxlabel(f"{MARK} Some of these fits did not converge.", fontsize=7)
+        figure.supxlabel(FIGURE_NOTE, fontsize=7)
     return figure
 
 

@@ -145,7 +145,6 @@ def by_panel(
 
 def explain_marks(figure: Figure, rows: pd.DataFrame) -> None:
     """If a fit among the rows did not converge, say in the top right corner what its mark means."""
-    if mark := convergence.mark(rows):
-        top = 1 - 0.06 / figure.get_figheight()
-        text = f"{mark} Some of these fits did not converge."
+    if not convergence.converged(rows):
+        top, text = 1 - 0.06 / figure.get_figheight(), convergence.FIGURE_NOTE
         figure.text(0.99, top, text, ha="right", va="top", fontsize=7, color=MUTED)
